@@ -2,22 +2,29 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.base import clone
 
 import replhalf_core
-from replhalf_core import run_pair
+from replhalf_core import ReplicableHalfspaceClassifier, ReplicableModel, measure, run_pair
 from replhalf_core.experiments.sharing import read_link
 from replhalf_core.mechanisms.projection import project
 from replhalf_core.mechanisms.rounding import ALON_KLARTAG
 from replhalf_core.mechanisms.streams import normal, shared_randomness
 
-LINKS = json.loads((Path(__file__).parent / "fixtures" / "links-v1.json").read_text())
+FIXTURES = Path(__file__).parent / "fixtures"
+LINKS, LEARNERS, ESTIMATOR = (
+    json.loads((FIXTURES / f"{name}-v1.json").read_text())
+    for name in ("links", "learners", "estimator")
+)
 
 
 def test_xi_has_its_known_values():
@@ -64,3 +71,46 @@ def test_every_public_name_is_still_there():
     ]
     assert all(getattr(replhalf_core, name) for name in released)
     assert set(released) <= set(replhalf_core.__all__)
+
+
+@pytest.mark.parametrize("saved", LEARNERS["runs"], ids=range(len(LEARNERS["runs"])))
+def test_every_learner_and_rounding_gives_its_fingerprints(saved):
+    link = read_link(dict(parse_qsl(saved["query"])))
+    assert link.problems == ()
+    report = run_pair(link.settings, link.pair)
+    for key in ("fingerprints", "rounding", "samples_per_run"):
+        assert report[key] == saved[key]
+    assert saved["plan"].items() <= report["plan"].items()
+
+
+def test_every_json_key_is_still_there():
+    settings = read_link(dict(parse_qsl(LEARNERS["runs"][0]["query"]))).settings
+    assert set(LEARNERS["run_keys"]) <= run_pair(settings).keys()
+    assert set(LEARNERS["measure_keys"]) <= measure(settings, 3).keys()
+
+
+@pytest.fixture
+def rows():
+    frame = pd.read_csv(FIXTURES / "model-v1-rows.csv")
+    return frame.iloc[:, :-1], frame.iloc[:, -1]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("saved", ESTIMATOR["fits"], ids=["default", "positional", "foams"])
+def test_the_estimator_keeps_its_defaults_its_order_and_its_fits(saved, rows):
+    fit = ReplicableHalfspaceClassifier(*saved["arguments"]).fit(*rows)
+    assert saved["parameters"].items() <= fit.get_params().items()
+    assert (fit.fingerprint_, fit.vertex_.tolist()) == (saved["fingerprint"], saved["vertex"])
+    assert [*fit.coef_[0], *fit.intercept_] == pytest.approx([*saved["coef"], saved["intercept"]])
+    resolved = [fit.batch_size_, fit.n_batches_, fit.n_components_, fit.grid_length_]
+    assert resolved == saved["resolved"]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_pickled_estimator_predicts_saves_clones_and_refits(rows):
+    saved, old = ESTIMATOR["pickled"], pickle.loads((FIXTURES / "estimator-v1.pickle").read_bytes())
+    assert old.score(*rows) == saved["score"]
+    assert "batch_size=10" in repr(old)
+    assert ReplicableModel.from_estimator(old).fingerprint == saved["model_fingerprint"]
+    assert clone(old).fit(*rows).fingerprint_ == saved["fingerprint"]
+    assert old.fit(*rows).fingerprint_ == saved["fingerprint"]
