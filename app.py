@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from replhalf_core.dashboard.pacing import REPORTS
-from replhalf_core.dashboard.startup import start_loading, wait_until_loaded
-from replhalf_core.dashboard.uploads import keep_uploads_in_memory
+from replhalf_core.ui.pacing import REPORTS
+from replhalf_core.ui.startup import start_loading, wait_until_loaded
+from replhalf_core.ui.uploads import keep_uploads_in_memory
 
 PAGES = Path(__file__).resolve().parent / "pages"
 
@@ -22,9 +22,9 @@ def main() -> None:
     ]
     page = st.navigation([walkthrough, learn, *others], position="top")
     wait_until_loaded()
-    from replhalf_core.dashboard.shell import dress_page  # Slow to import before the loading ends.
+    from replhalf_core.ui.shell import prepare_page  # Slow to import before the loading ends.
 
-    dress_page(page.url_path, can_present=page not in others)
+    prepare_page(page.url_path, can_present=page not in others)
     page.run()
 
 

@@ -6,12 +6,12 @@ is Chromium filling pixels without a GPU.
 """
 
 from benchmarks.harness import chromium, print_table
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.presets import PRESETS
-from replhalf_core.experiments.settings import Settings
-from replhalf_core.experiments.trace import trace_pair
-from replhalf_core.scenes.player import standalone_html
-from replhalf_core.scenes.walkthrough import walkthrough_deck
+from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.player import standalone_html
 
 CASES = {
     "2-D, d = 2": PRESETS["plane"].settings,

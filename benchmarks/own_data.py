@@ -25,8 +25,8 @@ from benchmarks.promise import TABLE
 from replhalf_core import InputError, MarginWarning, ReplicableHalfspaceClassifier
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import read_sheet
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.measurement import count_agreement
+from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.experiment import prepare
 from replhalf_core.mechanisms.streams import key_of, numbered
 
 # How far apart the two classes' means are, in standard deviations of each feature.

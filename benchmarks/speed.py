@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import print_table
 from replhalf_core import Settings
 from replhalf_core.data.synthetic import Clouds
-from replhalf_core.experiments.experiment import prepare
+from replhalf_core.measurement.experiment import prepare
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import numbered
 from replhalf_core.runtime.workers import no_tick, on_pool, ordered_map

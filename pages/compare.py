@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from replhalf_core.dashboard import compare, state
-from replhalf_core.dashboard.controls import sidebar
-from replhalf_core.dashboard.text import plain, show_warnings
-from replhalf_core.experiments.compare.ladder import BUDGETS, OPENING, entered
-from replhalf_core.experiments.compare.margins import DIMENSIONS
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.wording import big_number, data_sentence
+from replhalf_core.features.compare.computing.ladder import BUDGETS, OPENING, entered
+from replhalf_core.features.compare.computing.margins import DIMENSIONS
+from replhalf_core.features.compare.ui import sections as compare
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.wording import big_number, data_sentence
+from replhalf_core.ui import state
+from replhalf_core.ui.controls import sidebar
+from replhalf_core.ui.text import plain, show_warnings
 
 COUNTED = (
     "Measured, with 95% intervals; error is on a square-root scale. The promise is kept when the "

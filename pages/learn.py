@@ -5,16 +5,16 @@ from typing import Literal
 
 import streamlit as st
 
-from replhalf_core.dashboard import state
-from replhalf_core.dashboard.player import show_player
-from replhalf_core.dashboard.progress import progress
-from replhalf_core.dashboard.text import show_warnings
-from replhalf_core.dashboard.toolbar import present
+from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, SCRIPTS, chapter_stage
+from replhalf_core.features.lesson.pictures.symbols import SYMBOLS
+from replhalf_core.features.lesson.pictures.theorem import BIBTEX
+from replhalf_core.player.deck import Deck
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.scenes.deck import Deck
-from replhalf_core.scenes.lesson import CHAPTER, CHAPTERS, SCRIPTS, chapter_stage
-from replhalf_core.scenes.lesson.symbols import SYMBOLS
-from replhalf_core.scenes.lesson.theorem import BIBTEX
+from replhalf_core.ui import state
+from replhalf_core.ui.player import show_player
+from replhalf_core.ui.progress import progress
+from replhalf_core.ui.state import present
+from replhalf_core.ui.text import show_warnings
 
 LAST = len(CHAPTERS)
 HOW_TO_READ = (

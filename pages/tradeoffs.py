@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from replhalf_core.dashboard.controls import sidebar
-from replhalf_core.dashboard.text import plain, show_warnings
-from replhalf_core.dashboard.tradeoffs import ChartView, StatusBar, fill_in, study_of
 from replhalf_core.data.catalogue import DISTRIBUTIONS
-from replhalf_core.experiments.settings import Settings
-from replhalf_core.experiments.wording import data_sentence, plan_sentence
+from replhalf_core.features.tradeoffs.ui.views import ChartView, StatusBar, fill_in, study_of
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.measurement.wording import data_sentence, plan_sentence
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.ui.controls import sidebar
+from replhalf_core.ui.text import plain, show_warnings
 
 # A wider margin than the walkthrough's, so that more points can be counted while one watches.
 OPENING = Settings(tau=0.5)

@@ -4,18 +4,20 @@ from html import escape
 
 import streamlit as st
 
-from replhalf_core.dashboard import state
-from replhalf_core.dashboard.controls import current_preset, planned_sidebar
-from replhalf_core.dashboard.counting import show_count
-from replhalf_core.dashboard.player import show_player
-from replhalf_core.dashboard.progress import progress
-from replhalf_core.dashboard.sizing import runnable
-from replhalf_core.dashboard.text import show_warnings
-from replhalf_core.dashboard.toolbar import picked_coordinates, present, show_toolbar
-from replhalf_core.experiments.presets import PRESETS
-from replhalf_core.experiments.trace import trace_pair
-from replhalf_core.experiments.wording import data_sentence, plan_sentence
-from replhalf_core.scenes.walkthrough import walkthrough_deck
+from replhalf_core.features.talk.ui.export import talk_export
+from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.features.walkthrough.ui.counting import show_count
+from replhalf_core.features.walkthrough.ui.sizing import runnable
+from replhalf_core.features.walkthrough.ui.toolbar import picked_coordinates, show_toolbar
+from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.measurement.wording import data_sentence, plan_sentence
+from replhalf_core.ui import state
+from replhalf_core.ui.controls import current_preset, planned_sidebar
+from replhalf_core.ui.player import show_player
+from replhalf_core.ui.progress import progress
+from replhalf_core.ui.state import present
+from replhalf_core.ui.text import show_warnings
 
 visit = state.visit()
 planned = planned_sidebar()
@@ -42,7 +44,7 @@ with picture, st.container(gap="xsmall"):
     )
     if not visit.presenting:
         st.html(f'<p class="rh-plan"><b>Plan.</b> {escape(plan_sentence(experiment))}</p>')
-        show_toolbar(experiment, visit.pair)
+        show_toolbar(experiment, visit.pair, lambda: talk_export(experiment, visit.pair))
         st.html(f'<p class="rh-plan"><b>Data.</b> {escape(data_sentence(experiment))}</p>')
 
 with figures:

@@ -4,25 +4,25 @@ from functools import partial
 
 import streamlit as st
 
-from replhalf_core.dashboard import state
-from replhalf_core.dashboard.controls import planned_sidebar, sidebar
-from replhalf_core.dashboard.counting import show_count
-from replhalf_core.dashboard.own_data.drawing import pick_by_drawing
-from replhalf_core.dashboard.own_data.exchange import offer_model, use_model
-from replhalf_core.dashboard.own_data.findings import preload_charts, show_margin, show_two_labs
-from replhalf_core.dashboard.own_data.picking import pick_from_file
-from replhalf_core.dashboard.own_data.session import belongings
-from replhalf_core.dashboard.player import show_player
-from replhalf_core.dashboard.progress import progress
-from replhalf_core.dashboard.sizing import runnable
-from replhalf_core.dashboard.text import show_warnings
-from replhalf_core.dashboard.widgets import bound
 from replhalf_core.data.catalogue import OWN
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.experiments.trace import trace_pair
-from replhalf_core.scenes.walkthrough import walkthrough_deck
+from replhalf_core.features.own_data.ui.drawing import pick_by_drawing
+from replhalf_core.features.own_data.ui.exchange import offer_model, use_model
+from replhalf_core.features.own_data.ui.findings import preload_charts, show_margin, show_two_labs
+from replhalf_core.features.own_data.ui.picking import pick_from_file
+from replhalf_core.features.own_data.ui.session import workspace
+from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.features.walkthrough.ui.counting import show_count
+from replhalf_core.features.walkthrough.ui.sizing import runnable
+from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.ui import state
+from replhalf_core.ui.controls import planned_sidebar, sidebar
+from replhalf_core.ui.player import show_player
+from replhalf_core.ui.progress import progress
+from replhalf_core.ui.text import show_warnings
+from replhalf_core.ui.widgets import bound
 
-visit, mine = state.visit(), belongings()
+visit, mine = state.visit(), workspace()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Would it replicate on your data?", anchor=False)
     st.segmented_control(

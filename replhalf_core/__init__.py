@@ -10,10 +10,10 @@ from replhalf_core.runtime.errors import InputError, MarginWarning, SmallSampleW
 
 if TYPE_CHECKING:
     from replhalf_core.data.files.reading import read_table
-    from replhalf_core.experiments.reports import measure, run_pair
-    from replhalf_core.experiments.settings import Settings
     from replhalf_core.learners.estimator import ReplicableHalfspaceClassifier
     from replhalf_core.learners.saved.model import ReplicableModel
+    from replhalf_core.measurement.reports import measure, run_pair
+    from replhalf_core.measurement.settings import Settings
 
 __all__ = [
     "InputError",

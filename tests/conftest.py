@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import chromium
+from replhalf_core.player.browser import chromium
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -15,7 +15,7 @@ from sklearn.base import clone
 
 import replhalf_core
 from replhalf_core import ReplicableHalfspaceClassifier, ReplicableModel, measure, run_pair
-from replhalf_core.experiments.sharing import read_link
+from replhalf_core.measurement.sharing import read_link
 from replhalf_core.mechanisms.projection import project
 from replhalf_core.mechanisms.rounding import ALON_KLARTAG
 from replhalf_core.mechanisms.streams import normal, shared_randomness

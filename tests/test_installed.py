@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import running_server
 from replhalf_core import Settings, run_pair
+from tests.harness import running_server
 
 ROOT = Path(__file__).resolve().parents[1]
 

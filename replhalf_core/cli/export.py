@@ -8,14 +8,14 @@ from tqdm import tqdm
 
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.terminal import planned, sample_bar
-from replhalf_core.experiments.settings import PAIR, Setting
-from replhalf_core.experiments.trace import trace_pair
+from replhalf_core.features.lesson.pictures import CHAPTER
+from replhalf_core.features.talk.pictures.export import talk_html
+from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.measurement.settings import PAIR, STAGES, Setting
+from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.player import media
+from replhalf_core.player.deck import Deck
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.scenes import media
-from replhalf_core.scenes.deck import Deck
-from replhalf_core.scenes.lesson import CHAPTER
-from replhalf_core.scenes.talk import talk_html
-from replhalf_core.scenes.walkthrough import STAGES, walkthrough_deck
 
 _TALK = ".html"
 _DRAWN = (*media.PICTURES, *media.FILMS)

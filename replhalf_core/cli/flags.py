@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from replhalf_core.data.catalogue import BUNDLED, DISTRIBUTIONS, OWN
-from replhalf_core.experiments.presets import PRESET, PRESETS
-from replhalf_core.experiments.settings import SETTINGS, Setting, Settings
+from replhalf_core.measurement.presets import PRESET, PRESETS
+from replhalf_core.measurement.settings import SETTINGS, Setting, Settings
 from replhalf_core.runtime.errors import InputError
 
 _NAMED_DATA = (*DISTRIBUTIONS, *BUNDLED)

@@ -9,14 +9,14 @@ from tqdm import tqdm
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.terminal import planned, print_json, print_lines
 from replhalf_core.data.catalogue import OWN
-from replhalf_core.experiments.experiment import Experiment
-from replhalf_core.experiments.measurement import (
+from replhalf_core.measurement.count import (
     PROMISE_HALF_WIDTH,
     Measurement,
     stream_measurement,
 )
-from replhalf_core.experiments.reports import measurement_report
-from replhalf_core.experiments.settings import PAIRS
+from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.reports import measurement_report
+from replhalf_core.measurement.settings import PAIRS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,13 @@ from typing import Any
 
 from replhalf_core.cli.terminal import sample_bar
 from replhalf_core.data.files.wording import counted
-from replhalf_core.experiments.experiment import Experiment
-from replhalf_core.experiments.two_labs import count_halves, has_recipe, rows_needed, rows_to_split
+from replhalf_core.features.own_data.computing.two_labs import (
+    count_halves,
+    has_recipe,
+    rows_needed,
+    rows_to_split,
+)
+from replhalf_core.measurement.experiment import Experiment
 
 
 def own_data_report(experiment: Experiment) -> dict[str, Any]:

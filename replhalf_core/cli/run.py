@@ -4,9 +4,9 @@ import argparse
 
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.terminal import planned, print_json, print_lines, sample_bar
-from replhalf_core.experiments.measurement import count_pair
-from replhalf_core.experiments.reports import pair_report
-from replhalf_core.experiments.settings import PAIR
+from replhalf_core.measurement.count import count_pair
+from replhalf_core.measurement.reports import pair_report
+from replhalf_core.measurement.settings import PAIR
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

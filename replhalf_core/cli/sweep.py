@@ -9,11 +9,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
-from replhalf_core.experiments.settings import PAIRS, SETTINGS
-from replhalf_core.experiments.sweeps.file import SweepFile, open_sweep
-from replhalf_core.experiments.sweeps.grid import GridPoint, grid_points, parse_axes
-from replhalf_core.experiments.sweeps.rows import COUNTED, REFUSED
-from replhalf_core.experiments.sweeps.run import Counter, counter
+from replhalf_core.features.sweep.file import SweepFile, open_sweep
+from replhalf_core.features.sweep.grid import GridPoint, grid_points, parse_axes
+from replhalf_core.features.sweep.rows import COUNTED, REFUSED
+from replhalf_core.features.sweep.run import Counter, counter
+from replhalf_core.measurement.settings import PAIRS, SETTINGS
 from replhalf_core.runtime.errors import InputError
 
 

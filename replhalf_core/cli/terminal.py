@@ -8,9 +8,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from replhalf_core.experiments.experiment import Experiment, prepare
-from replhalf_core.experiments.settings import Settings
-from replhalf_core.experiments.wording import big_number, data_sentence, duration, plan_sentence
+from replhalf_core.measurement.experiment import Experiment, prepare
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.measurement.wording import big_number, data_sentence, duration, plan_sentence
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick
 

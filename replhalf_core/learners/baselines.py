@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging import MAX_BATCH_NUMBERS
+from replhalf_core.learners.averaging.learner import MAX_BATCH_NUMBERS
+from replhalf_core.learners.averaging.pilot import run_seconds
+from replhalf_core.learners.averaging.worst_case import safe_batch_size
 from replhalf_core.learners.bounds import BOUNDS, Bound
 from replhalf_core.learners.overrides import unused_overrides
-from replhalf_core.learners.planning.pilot import run_seconds
-from replhalf_core.learners.planning.worst_case import safe_batch_size
-from replhalf_core.learners.protocol import Goal, Learner, Models, Plan
+from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.errors import InputError
@@ -35,16 +35,16 @@ class PlainLearner(Learner):
         self.solver, self.bound = solver, bound
         self.name, self.label = f"plain-{solver.name}", f"Plain {solver.name.upper()}"
 
-    def plan(self, population: Population, goal: Goal, tick: Tick) -> Plan:
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
         most = MAX_BATCH_NUMBERS // population.d
-        samples = goal.samples or min(most, 4 * safe_batch_size(population.tau, goal.eps))
+        samples = request.samples or min(most, 4 * safe_batch_size(population.tau, request.eps))
         if samples > most:
             raise InputError(
                 f"{self.name} holds its whole sample in memory, so at d = {population.d} it takes "
                 f"at most {most:,} samples, not {samples:,}. Ask for fewer."
             )
         seconds = run_seconds(samples, population.d, passes=100 if self.solver is SVM else 2)
-        unused = unused_overrides(self.name, goal)
+        unused = unused_overrides(self.name, request)
         return Plan(samples, seconds, tolerance=PLAIN_TOLERANCE, warnings=unused)
 
     def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Floats:
@@ -68,8 +68,8 @@ class ConstantLearner(Learner):
 
     name, label = "constant", "Constant"
 
-    def plan(self, population: Population, goal: Goal, tick: Tick) -> Plan:
-        unused = unused_overrides(self.name, goal)
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
+        unused = unused_overrides(self.name, request)
         return Plan(samples=0, seconds=0.0, predicted_agreement=1.0, warnings=unused)
 
     def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Floats:

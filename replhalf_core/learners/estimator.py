@@ -14,11 +14,11 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
+from replhalf_core.algorithm import Recipe
 from replhalf_core.data.table import signed_on_sphere
-from replhalf_core.learners.algorithm import Recipe
-from replhalf_core.learners.planning import worst_case
+from replhalf_core.learners.averaging import worst_case
 from replhalf_core.learners.row_fit import fit_rows
-from replhalf_core.learners.saved.record import Columns, Method, Record
+from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.mechanisms.rounding import ROUNDINGS
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError, MarginWarning, SmallSampleWarning
@@ -145,8 +145,8 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         intercept = bool(self.fit_intercept)
         signed = signed_on_sphere(features, self._signs(targets), None, intercept)
         recipe = self._recipe(features.shape[1] + intercept)
-        method = Method(recipe, self._seed(), intercept, scaler=None)
-        fit = fit_rows(signed, recipe, method.seed)
+        spec = ModelSpec(recipe, self._seed(), intercept, scaler=None)
+        fit = fit_rows(signed, recipe, spec.seed)
         for warning in _voided_guarantees(signed, recipe):
             warnings.warn(warning, stacklevel=3)
 
@@ -155,10 +155,10 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         self.vertex_ = fit.vertex
         self.coef_ = fit.weights[np.newaxis, : features.shape[1]]
         self.intercept_ = fit.weights[-1:] if intercept else np.zeros(1)
-        self.fingerprint_ = method.fingerprint(fit.vertex)
+        self.fingerprint_ = spec.fingerprint(fit.vertex)
         self.predicted_agreement_ = fit.predicted_agreement
         # Plain values, so that a pickle holds no solver and set_params cannot rewrite the past.
-        self._fitted_settings, self._fitted_rows = method.settings, len(features)
+        self._fitted_settings, self._fitted_rows = spec.settings, len(features)
         self._label = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else None
         return self
 
@@ -181,13 +181,13 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     @property
     def _record(self) -> Record:
         """The fit, as `ReplicableModel.from_estimator` takes it."""
-        method = Method.from_settings(self._fitted_settings, scaler=None)
+        spec = ModelSpec.from_settings(self._fitted_settings, scaler=None)
         names = getattr(self, "feature_names_in_", None)
         first, second = self.classes_.tolist()
         columns = Columns(None if names is None else tuple(names), self._label, (first, second))
-        weights = np.append(self.coef_, self.intercept_)[: method.recipe.d]
+        weights = np.append(self.coef_, self.intercept_)[: spec.recipe.d]
         rows, agreement = self._fitted_rows, self.predicted_agreement_
-        return Record(method, columns, self.vertex_, weights, rows, agreement)
+        return Record(spec, columns, self.vertex_, weights, rows, agreement)
 
     def _signs(self, targets: Any) -> Ints:
         # Hashing first: sorting a million strings would take longer than the fit.

@@ -1,6 +1,6 @@
 """A word about settings that were given to a learner that has no use for them."""
 
-from replhalf_core.learners.protocol import Goal
+from replhalf_core.learners.protocol import PlanRequest
 
 _FLAGS = {
     "n_batches": "batches",
@@ -11,13 +11,15 @@ _FLAGS = {
 }
 
 
-def unused_overrides(learner: str, goal: Goal, used: tuple[str, ...] = ()) -> tuple[str, ...]:
-    """A warning, or none, about the fields of `goal` that are set but not among `used`."""
-    unset = Goal(goal.eps, goal.rho)
+def unused_overrides(
+    learner: str, request: PlanRequest, used: tuple[str, ...] = ()
+) -> tuple[str, ...]:
+    """A warning, or none, about the fields of `request` that are set but not among `used`."""
+    unset = PlanRequest(request.eps, request.rho)
     given = [
         flag
         for field, flag in _FLAGS.items()
-        if field not in used and getattr(goal, field) != getattr(unset, field)
+        if field not in used and getattr(request, field) != getattr(unset, field)
     ]
     if not given:
         return ()

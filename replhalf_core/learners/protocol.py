@@ -15,7 +15,7 @@ DELTA = 0.05
 
 
 @dataclass(frozen=True)
-class Goal:
+class PlanRequest:
     """What is asked of a plan. A value that is given overrides the planned one."""
 
     eps: float
@@ -74,7 +74,7 @@ class Learner(ABC):
     bound: Bound | None = None
 
     @abstractmethod
-    def plan(self, population: Population, goal: Goal, tick: Tick) -> Plan:
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
         """Choose the parameters, or raise `InputError` at once if the cost is out of reach."""
 
     @abstractmethod

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from replhalf_core.learners.algorithm import BatchAverage, Recipe, average_batches
-from replhalf_core.learners.planning.spread import Spread
+from replhalf_core.algorithm import BatchAverage, Recipe, average_batches
+from replhalf_core.learners.averaging.spread import Spread
 from replhalf_core.mechanisms.streams import named, permutation, shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.workers import Tick, no_tick

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import running_server
+from tests.harness import running_server
 
 # Generous, because no test is about speed.
 PATIENCE_MS = 120_000

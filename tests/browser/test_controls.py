@@ -6,8 +6,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.settings import SETTINGS, Settings
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import SETTINGS, Settings
 
 LINK = "/?data=iris&classes=versicolor,setosa&eps=0.2&rho=0.3&learner=sgd&seed=7"
 

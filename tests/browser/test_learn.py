@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from replhalf_core.scenes.lesson import CHAPTERS
+from replhalf_core.features.lesson.pictures import CHAPTERS
 
 
 def expect_chapter(page, number):

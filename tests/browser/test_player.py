@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from replhalf_core.scenes.deck import Axis, Control, Deck, Figure, Frame, Panel, Stage, Step
-from replhalf_core.scenes.marks import Points, Text
-from replhalf_core.scenes.palette import PALETTE
-from replhalf_core.scenes.player import encode_deck, standalone_html
+from replhalf_core.player import encode_deck, standalone_html
+from replhalf_core.player.deck import Axis, Control, Deck, Frame, Panel, Readout, Stage, Step
+from replhalf_core.player.marks import Points, Text
+from replhalf_core.player.palette import PALETTE
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -30,7 +30,7 @@ def dot_at(x, words="dot", seconds=0.2, **step):
 def deck_with(last=0.8):
     space = Panel("space", [Points("dot", [0.9, 0.5, 0.5])], UNIT, UNIT, z=UNIT, camera=(0, 0))
     places = Control("place", "Place", ["left", "right"])
-    words = {"prose": [HOSTILE], "figures": [Figure(HOSTILE, HOSTILE, HOSTILE)]}
+    words = {"prose": [HOSTILE], "figures": [Readout(HOSTILE, HOSTILE, HOSTILE)]}
     variants = {(i,): [dot_at(x), dot_at(0.5, controls=())] for i, x in enumerate((0.1, 0.9))}
     return Deck(
         HOSTILE,

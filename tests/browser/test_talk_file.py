@@ -8,12 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from replhalf_core.data.table import Table
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.settings import Settings
+from replhalf_core.features.lesson.pictures.rounding import SCRIPT
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.rounding import ALON_KLARTAG, corner_probability, exact_agreement
 from replhalf_core.mechanisms.streams import shared_randomness
-from replhalf_core.scenes import talk
-from replhalf_core.scenes.lesson.rounding import SCRIPT
+from replhalf_core.player import talk
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8, L=0.1)

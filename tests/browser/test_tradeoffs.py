@@ -3,7 +3,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from replhalf_core.experiments.tradeoffs.questions import QUESTIONS
+from replhalf_core.features.tradeoffs.computing.questions import QUESTIONS
 
 
 def section(page, name):

@@ -11,8 +11,8 @@ from replhalf_core.cli import main
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import read_sheet
 from replhalf_core.data.files.writing import rows_csv
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.sharing import OWN_ROWS_FILE, command, snippet
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.sharing import OWN_ROWS_FILE, command, snippet
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 from replhalf_core.cli import main
-from replhalf_core.experiments.settings import SETTINGS
-from replhalf_core.experiments.sweeps import run
-from replhalf_core.experiments.sweeps.file import open_sweep
-from replhalf_core.experiments.sweeps.rows import COLUMNS
+from replhalf_core.features.sweep import run
+from replhalf_core.features.sweep.file import open_sweep
+from replhalf_core.features.sweep.rows import COLUMNS
+from replhalf_core.measurement.settings import SETTINGS
 
 SMALL = ["--d", "6", "--batch-size", "20", "--pairs", "3"]
 GRID = [*SMALL, "--vary", "tau=0.5,0.7", "--vary", "k=5,9"]
@@ -248,7 +248,7 @@ def cluster():
 
 
 def test_a_dask_cluster_gives_the_same_rows(cluster, finished, out, monkeypatch):
-    monkeypatch.setattr("replhalf_core.experiments.sweeps.rows.prepare", None)  # Not here.
+    monkeypatch.setattr("replhalf_core.features.sweep.rows.prepare", None)  # Not here.
     assert sweep(out, *GRID, "--scheduler", cluster.scheduler_address) == 0
     assert rows_of(out) == rows_of(finished)
 
@@ -261,7 +261,7 @@ def test_a_worker_that_dies_ends_the_sweep_with_a_remedy(cluster, out, capsys, m
 
 def test_a_scheduler_that_does_not_answer_is_named(out, capsys, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("replhalf_core.experiments.sweeps.cluster._WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("replhalf_core.features.sweep.cluster._WAIT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
@@ -272,7 +272,7 @@ def test_a_scheduler_that_does_not_answer_is_named(out, capsys, monkeypatch):
 
 def test_without_dask_the_message_says_what_to_install(out, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "replhalf_core.experiments.sweeps.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "replhalf_core.features.sweep.cluster", raising=False)
     assert sweep(out, *GRID, "--scheduler", "") == 2
     assert 'pip install ".[dask]"' in capsys.readouterr().err
     assert not out.exists()

@@ -7,7 +7,7 @@ from scipy import stats
 from replhalf_core import InputError, Settings
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.data.synthetic import Clouds, Lopsided, NearMargin
-from replhalf_core.experiments.experiment import population_of
+from replhalf_core.measurement.experiment import population_of
 from replhalf_core.mechanisms.streams import numbered
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from replhalf_core.data.synthetic import Lopsided
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.measurement import count_pair
-from replhalf_core.experiments.settings import Settings
 from replhalf_core.learners.boosting.rounds import Booster, Boosting, weighted_sums
+from replhalf_core.measurement.count import count_pair
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.rounding import BOX, FOAMS
 from replhalf_core.mechanisms.streams import key_of, shared_randomness

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.measurement import count_agreement
-from replhalf_core.experiments.settings import Settings
-from replhalf_core.experiments.tradeoffs.points import share_within_eps
 from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.estimates import share_within_eps
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import no_tick
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from replhalf_core.data.synthetic import Lopsided, NearMargin
-from replhalf_core.experiments.experiment import prepare
-from replhalf_core.experiments.measurement import count_agreement
-from replhalf_core.experiments.settings import Settings
 from replhalf_core.learners.nets import search
 from replhalf_core.learners.nets.landscape import landscape_of
+from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.streams import normal, numbered, shared_randomness
 from replhalf_core.runtime.workers import no_tick
 

@@ -11,7 +11,7 @@ from replhalf_core.learners.boosting.rounds import Booster, Boosting, weighted_s
 from replhalf_core.learners.boosting.tuning import round_seconds, tune, weighing_seconds
 from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.learners.overrides import unused_overrides
-from replhalf_core.learners.protocol import Goal, Learner, Models, Plan
+from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.rounding import BOX, FOAMS, Rounding
 from replhalf_core.mechanisms.streams import key_of, numbered
@@ -42,26 +42,26 @@ class BoostingLearner(Learner):
         self.rounding, self.name, self.label = rounding, f"boost-{rounding.name}", label
         self.bound = BOUNDS[self.name]
 
-    def plan(self, population: Population, goal: Goal, tick: Tick) -> Plan:
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
         d, limit = population.d, self.rounding.max_k
         if limit is not None and d > limit:
             raise InputError(
                 f"{self.name} takes 2^d draws in every round, so it stops at d = {limit}, and this "
                 f"data has d = {d}. Lower d, or use boost-box."
             )
-        trial = tune(population, self.rounding, goal, tick)
+        trial = tune(population, self.rounding, request, tick)
         booster, rounds = trial.booster, trial.rounds
         # Above 1 − ρ, because a count is noisy; and enough points to see a mean weight of ε.
-        needed = max(trial.samples_for(1 - 0.75 * goal.rho), rounds * round(20 / goal.eps))
-        samples = goal.samples or int(float(f"{needed:.3g}"))
+        needed = max(trial.samples_for(1 - 0.75 * request.rho), rounds * round(20 / request.eps))
+        samples = request.samples or int(float(f"{needed:.3g}"))
         if samples < rounds:
             raise InputError(
-                f"samples is {goal.samples}, but {self.name} needs fresh points for each of its "
+                f"samples is {request.samples}, but {self.name} needs fresh points for each of its "
                 f"{rounds} rounds. Raise it to at least {rounds}."
             )
         draws = int(np.clip(_ROUNDINGS_WORK / (rounds * self.rounding.cost(d)), 10, _DRAWS))
         overhead = rounds * round_seconds(d, draws, self.rounding)
-        warnings = unused_overrides(self.name, goal, used=("L",))
+        warnings = unused_overrides(self.name, request, used=("L",))
         return BoostingPlan(
             samples=samples,
             seconds=weighing_seconds(samples, d, draws) + overhead,

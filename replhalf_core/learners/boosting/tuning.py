@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from replhalf_core.data.population import Population
+from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.learners.boosting.rounds import Booster, Boosting, weighted_means, weighted_sums
-from replhalf_core.learners.planning.pilot import run_seconds
-from replhalf_core.learners.protocol import Goal
+from replhalf_core.learners.protocol import PlanRequest
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.rounding import BOX, Rounding
 from replhalf_core.mechanisms.streams import key_of, numbered
@@ -94,18 +94,20 @@ def _needs(cuts: Floats) -> Floats:
     return needs
 
 
-def tune(population: Population, rounding: Rounding, goal: Goal, tick: Tick) -> Trial:
-    key = (population.key, rounding.name, goal.eps, goal.L)
-    return _tunings.get(key, lambda: _search(population, rounding, goal, tick))
+def tune(population: Population, rounding: Rounding, request: PlanRequest, tick: Tick) -> Trial:
+    key = (population.key, rounding.name, request.eps, request.L)
+    return _tunings.get(key, lambda: _search(population, rounding, request, tick))
 
 
-def _search(population: Population, rounding: Rounding, goal: Goal, tick: Tick) -> Trial:
+def _search(population: Population, rounding: Rounding, request: PlanRequest, tick: Tick) -> Trial:
     """Walk over the table of steps and noises, until no neighbour of the best is better."""
     tau, noise_per_length = population.tau, math.sqrt(population.d * rounding.variance)
     steps = [_three_digits(each * tau) for each in _STEPS_IN_TAU if each * tau < 0.85]
     steps += _BOLDEST_STEPS
-    lengths = [goal.L] if goal.L else [_three_digits(n * tau / noise_per_length) for n in _NOISES]
-    tolerance = _three_digits(goal.eps / 3)
+    lengths = (
+        [request.L] if request.L else [_three_digits(n * tau / noise_per_length) for n in _NOISES]
+    )
+    tolerance = _three_digits(request.eps / 3)
     places = list(itertools.product(range(len(steps)), range(len(lengths))))
     trials: dict[tuple[int, int], Trial] = {}
     centre, best = _START, None
@@ -116,7 +118,7 @@ def _search(population: Population, rounding: Rounding, goal: Goal, tick: Tick) 
         places.remove(place)
         step, length = steps[place[0]], lengths[place[1]]
         booster = Booster(rounding, length, step, tolerance, population.best_error)
-        trials[place] = _trial(population, booster, goal.eps, best, tick)
+        trials[place] = _trial(population, booster, request.eps, best, tick)
         centre, best = min(trials.items(), key=lambda item: item[1].rank)
     assert best is not None
     return best

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import betainc
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.planning.tolerance import points_to_test
+from replhalf_core.learners.averaging.tolerance import points_to_test
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import key_of, normal, numbered
 from replhalf_core.runtime.arrays import Floats

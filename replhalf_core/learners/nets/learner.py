@@ -9,14 +9,14 @@ import numpy as np
 from scipy.special import ndtri
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging import MAX_BATCH_NUMBERS
+from replhalf_core.learners.averaging.learner import MAX_BATCH_NUMBERS
+from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.learners.nets import search, tuning
 from replhalf_core.learners.nets.landscape import Landscape, landscape_of
 from replhalf_core.learners.nets.tuning import Choice, Forecast
 from replhalf_core.learners.overrides import unused_overrides
-from replhalf_core.learners.planning.pilot import run_seconds
-from replhalf_core.learners.protocol import DELTA, Goal, Learner, Models, Plan
+from replhalf_core.learners.protocol import DELTA, Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import lift, unit
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.cache import BoundedCache
@@ -44,32 +44,34 @@ class NetLearner(Learner):
     def pick(self, points: Floats, plan: Plan, xi: Keys, tick: Tick) -> search.Picks:
         """Search the net under each draw of ξ."""
 
-    def plan(self, population: Population, goal: Goal, tick: Tick) -> Plan:
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
         d, most = population.d, MAX_BATCH_NUMBERS // population.d
-        if goal.k is not None and goal.k > d:
-            raise InputError(f"k is {goal.k}, but the data has only d = {d}. Use k from 1 to {d}.")
-        if goal.samples is not None and goal.samples > most:
+        if request.k is not None and request.k > d:
+            raise InputError(
+                f"k is {request.k}, but the data has only d = {d}. Use k from 1 to {d}."
+            )
+        if request.samples is not None and request.samples > most:
             raise InputError(
                 f"{self.name} holds its whole sample in memory, so at d = {d} it takes at most "
-                f"{most:,} samples, not {goal.samples:,}. Ask for fewer."
+                f"{most:,} samples, not {request.samples:,}. Ask for fewer."
             )
-        landscape = landscape_of(population, goal.eps, tick)
-        compute = partial(self._plan, population, goal, landscape)
-        return _plans.get((self.name, population.key, goal), partial(on_pool, compute, tick))
+        landscape = landscape_of(population, request.eps, tick)
+        compute = partial(self._plan, population, request, landscape)
+        return _plans.get((self.name, population.key, request), partial(on_pool, compute, tick))
 
-    def _plan(self, population: Population, goal: Goal, landscape: Landscape) -> Plan:
+    def _plan(self, population: Population, request: PlanRequest, landscape: Landscape) -> Plan:
         d, most = population.d, MAX_BATCH_NUMBERS // population.d
-        choices = self._affordable(self.choices(landscape, population.best_error, goal.eps))
-        samples = goal.samples or _fewest_samples(choices, goal.rho, most)
+        choices = self._affordable(self.choices(landscape, population.best_error, request.eps))
+        samples = request.samples or _fewest_samples(choices, request.rho, most)
         choice, forecast = _best_at(choices, samples)
-        warnings = unused_overrides(self.name, goal, used=("k",))
-        if goal.samples is None and not _keeps_promise(forecast, goal.rho):
+        warnings = unused_overrides(self.name, request, used=("k",))
+        if request.samples is None and not _keeps_promise(forecast, request.rho):
             warnings += (
                 f"{self.name} holds its whole sample in memory, so it takes {samples:,} samples, "
                 "and the pilot predicts that these are too few. Raise ρ or ε, or lower d.",
             )
-        suggested = _components(d, population.tau, goal.eps)
-        k, guesses = goal.k or suggested, choice.guesses
+        suggested = _components(d, population.tau, request.eps)
+        k, guesses = request.k or suggested, choice.guesses
         if k < suggested:
             guesses = choice.size
             warnings += (

@@ -34,9 +34,9 @@ def features_of(data: Any, record: Record) -> Floats:
         features = np.asarray(data, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"The features must be numbers ({error}).") from None
-    if features.ndim != 2 or features.shape[1] != record.method.n_features:
+    if features.ndim != 2 or features.shape[1] != record.spec.n_features:
         raise InputError(
-            f"The features have shape {features.shape}. Give {record.method.n_features} columns, "
+            f"The features have shape {features.shape}. Give {record.spec.n_features} columns, "
             "with one example to a row."
         )
     return features
@@ -84,12 +84,12 @@ def _features_in(sheet: Sheet, record: Record, label: str | None) -> tuple[str, 
                 f"{listed(sheet.names, 12)}. Add or rename them."
             )
         return wanted
-    if len(sheet.columns) == record.method.n_features:
+    if len(sheet.columns) == record.spec.n_features:
         return tuple(sheet.names)
     found = guess_features(sheet, label or guess_label(sheet))[0]
-    if len(found) != record.method.n_features:
+    if len(found) != record.spec.n_features:
         raise InputError(
-            f"The model has {record.method.n_features} unnamed features, and the file has "
+            f"The model has {record.spec.n_features} unnamed features, and the file has "
             f"{len(found)} ({listed(found)}). Keep only the model's columns, in its order."
         )
     return tuple(found)

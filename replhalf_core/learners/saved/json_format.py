@@ -9,7 +9,7 @@ import numpy as np
 
 from replhalf_core.data.files.wording import quoted
 from replhalf_core.data.table import Scaler
-from replhalf_core.learners.saved.record import Columns, Method, Record
+from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.mechanisms.projection import lift, unit
 from replhalf_core.mechanisms.rounding import ROUNDINGS
 from replhalf_core.mechanisms.streams import shared_randomness
@@ -25,13 +25,13 @@ _REMEDY = "Get an unedited copy from whoever made it."
 
 
 def encode(record: Record) -> str:
-    method, columns, scaler = record.method, record.columns, record.method.scaler
+    spec, columns, scaler = record.spec, record.columns, record.spec.scaler
     agreement = record.predicted_agreement
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "fingerprint": method.fingerprint(record.vertex),
-        "settings": method.settings,
+        "fingerprint": spec.fingerprint(record.vertex),
+        "settings": spec.settings,
         "features": columns.features,
         "label": columns.label,
         "classes": columns.classes,
@@ -47,18 +47,18 @@ def encode(record: Record) -> str:
 
 def decode(content: bytes) -> Record:
     file = _Fields(_document(content))
-    method = _method(file)
-    d, k = method.recipe.d, method.recipe.k
+    spec = _spec(file)
+    d, k = spec.recipe.d, spec.recipe.k
     vertex = np.array(file.many("vertex", k, "whole numbers", _whole(-(2**62), 2**62)))
     weights = np.array(file.many("weights", d, "numbers", _number(-1.001, 1.001)), dtype=float)
-    if file.one("fingerprint", "text", _is(str)) != method.fingerprint(vertex):
+    if file.one("fingerprint", "text", _is(str)) != spec.fingerprint(vertex):
         raise _damaged("its fingerprint does not match its settings, scaler and vertex")
-    if np.abs(weights - _weights_of(method, vertex)).max() > _WEIGHT_TOLERANCE:
+    if np.abs(weights - _weights_of(spec, vertex)).max() > _WEIGHT_TOLERANCE:
         raise _damaged("its weights are not those of its vertex")
 
     names = None
     if not file.is_null("features"):
-        names = tuple(file.many("features", method.n_features, "names", _is(str)))
+        names = tuple(file.many("features", spec.n_features, "names", _is(str)))
     first, second = file.many("classes", 2, "names", _is(str, int, float, bool))
     if first == second:
         raise _damaged("its two classes are the same")
@@ -69,7 +69,7 @@ def decode(content: bytes) -> Record:
         agreement = file.one("predicted_agreement", "from 0 to 1", _number(0, 1))
     rows = file.one("rows", "a count", _whole(1, 10**15))
     columns = Columns(names, label, (first, second), against_rest)
-    return Record(method, columns, vertex, weights, rows, agreement)
+    return Record(spec, columns, vertex, weights, rows, agreement)
 
 
 def _document(content: bytes) -> Mapping[str, Any]:
@@ -96,7 +96,7 @@ def _document(content: bytes) -> Mapping[str, Any]:
     return document
 
 
-def _method(file: "_Fields") -> Method:
+def _spec(file: "_Fields") -> ModelSpec:
     settings = _Fields(file.one("settings", "an object", _is(dict)))
     intercept = settings.one("fit_intercept", "true or false", _is(bool))
     d = settings.one("d", "a count", _whole(1 + intercept, _MAX_PROJECTION_NUMBERS))
@@ -118,11 +118,11 @@ def _method(file: "_Fields") -> Method:
         centre = lists.many("centre", count, "numbers", _number(-1e300, 1e300))
         scale = lists.many("scale", count, "positive numbers", _number(1e-300, 1e300))
         scaler = Scaler(np.array(centre, dtype=float), np.array(scale, dtype=float))
-    return Method.from_settings(checked, scaler)
+    return ModelSpec.from_settings(checked, scaler)
 
 
-def _weights_of(method: Method, vertex: Ints) -> Floats:
-    recipe, xi = method.recipe, shared_randomness(method.seed)
+def _weights_of(spec: ModelSpec, vertex: Ints) -> Floats:
+    recipe, xi = spec.recipe, shared_randomness(spec.seed)
     offset = recipe.rounding.round(xi, np.zeros((1, recipe.k)), recipe.L).offset
     weights: Floats = unit(lift(xi, (offset + recipe.L * vertex)[:, np.newaxis], recipe.d))[0, 0]
     return weights

@@ -12,7 +12,7 @@ from replhalf_core.data.table import Scaler, signed_on_sphere
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved import json_format
 from replhalf_core.learners.saved.inputs import features_of, labelled_rows
-from replhalf_core.learners.saved.record import Columns, Method, Record
+from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick
@@ -61,10 +61,10 @@ class ReplicableModel:
             raise InputError("This is not a fitted ReplicableHalfspaceClassifier. Call fit first.")
         if not before:
             return cls(record)
-        method = replace(record.method, scaler=_scaler_of(before, record.method.n_features))
+        spec = replace(record.spec, scaler=_scaler_of(before, record.spec.n_features))
         names = getattr(before[0], "feature_names_in_", None)
         columns = replace(record.columns, features=None if names is None else tuple(names))
-        return cls(replace(record, method=method, columns=columns))
+        return cls(replace(record, spec=spec, columns=columns))
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON. The file holds the scaler and the names, but no rows."""
@@ -73,11 +73,11 @@ class ReplicableModel:
     @property
     def fingerprint(self) -> str:
         """Covers the vertex, the settings, the seed and the scaler."""
-        return self._record.method.fingerprint(self._record.vertex)
+        return self._record.spec.fingerprint(self._record.vertex)
 
     @property
     def settings(self) -> dict[str, str | int | float | bool]:
-        return self._record.method.settings
+        return self._record.spec.settings
 
     def predict(self, data: Any) -> Any:
         """The class of each row, or None for a row with a missing or infinite value."""
@@ -103,20 +103,20 @@ class ReplicableModel:
 
 
 def fit_record(
-    method: Method, columns: Columns, features: Floats, signs: Ints, tick: Tick = no_tick
+    spec: ModelSpec, columns: Columns, features: Floats, signs: Ints, tick: Tick = no_tick
 ) -> Record:
-    signed = signed_on_sphere(features, signs, method.scaler, method.intercept)
-    fit = fit_rows(signed, method.recipe, method.seed, tick)
-    return Record(method, columns, fit.vertex, fit.weights, len(signs), fit.predicted_agreement)
+    signed = signed_on_sphere(features, signs, spec.scaler, spec.intercept)
+    fit = fit_rows(signed, spec.recipe, spec.seed, tick)
+    return Record(spec, columns, fit.vertex, fit.weights, len(signs), fit.predicted_agreement)
 
 
 def scores_of(record: Record, features: Floats) -> Floats:
     """Positive for the second class. Scaling a row to length 1 would not change a sign."""
-    method = record.method
+    spec = record.spec
     with np.errstate(invalid="ignore", over="ignore"):
-        scaled = features if method.scaler is None else method.scaler.transform(features)
-        scores: Floats = scaled @ record.weights[: method.n_features]
-    return scores + record.weights[-1] if method.intercept else scores
+        scaled = features if spec.scaler is None else spec.scaler.transform(features)
+        scores: Floats = scaled @ record.weights[: spec.n_features]
+    return scores + record.weights[-1] if spec.intercept else scores
 
 
 def error_of(record: Record, features: Floats, signs: Ints) -> float:
@@ -127,7 +127,7 @@ def replicate(
     record: Record, data: Any, y: Any = None, tick: Tick = no_tick
 ) -> tuple[Comparison, Record]:
     features, signs, notes = labelled_rows(data, y, record)
-    refit = fit_record(record.method, record.columns, features, signs, tick)
+    refit = fit_record(record.spec, record.columns, features, signs, tick)
     error = error_of(refit, features, signs)
     return replace(compare(record, refit), error=error, notes=notes), refit
 
@@ -136,10 +136,10 @@ def compare(first: Record, second: Record) -> Comparison:
     theirs = ReplicableModel(second)
     differences = [
         f"{name} is {value} against {theirs.settings[name]}"
-        for name, value in first.method.settings.items()
+        for name, value in first.spec.settings.items()
         if value != theirs.settings[name]
     ]
-    if first.method.scaler_digest != second.method.scaler_digest:
+    if first.spec.scaler_digest != second.spec.scaler_digest:
         differences.append("the scalers differ")
     if differences:
         message = (

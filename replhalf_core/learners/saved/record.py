@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from replhalf_core.algorithm import Recipe
 from replhalf_core.data.table import Scaler
-from replhalf_core.learners.algorithm import Recipe
 from replhalf_core.mechanisms.rounding import ROUNDINGS
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
@@ -31,7 +31,7 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False)
-class Method:
+class ModelSpec:
     """All that a second lab must copy to have a chance of the same model."""
 
     recipe: Recipe
@@ -40,7 +40,7 @@ class Method:
     scaler: Scaler | None
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, Any], scaler: Scaler | None) -> "Method":
+    def from_settings(cls, settings: Mapping[str, Any], scaler: Scaler | None) -> "ModelSpec":
         """The inverse of `settings`."""
         numbers = {name: settings[name] for name in ("d", "tau", "batch_size", "k", "L")}
         recipe = Recipe(SOLVERS[settings["solver"]], ROUNDINGS[settings["rounding"]], **numbers)
@@ -79,7 +79,7 @@ class Method:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    method: Method
+    spec: ModelSpec
     columns: Columns
     vertex: Ints
     weights: Floats

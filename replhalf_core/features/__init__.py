@@ -1,0 +1,1 @@
+"""One folder a feature: its `computing`, its `pictures` and its `ui`."""

@@ -1,0 +1,1 @@
+"""Every learner on one problem."""

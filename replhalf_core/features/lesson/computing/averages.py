@@ -1,0 +1,59 @@
+"""How the average of batch solutions settles as there are more of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from replhalf_core.algorithm import BatchAverage, average_batches
+from replhalf_core.data.population import Population
+from replhalf_core.mechanisms.streams import key_of, numbered
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.workers import Tick, no_tick, on_pool
+from replhalf_core.solvers import SGD
+
+PAIRS = 200
+
+
+@dataclass(frozen=True)
+class Averages:
+    counts: tuple[int, ...]
+    #: Every batch's unit solution, (pairs, 2, batches, d).
+    solutions: Floats
+    #: The mean after each of `counts` batches, (pairs, 2, counts, d).
+    means: Floats
+
+    @property
+    def gaps(self) -> Floats:
+        """For each count, the root mean square distance between a pair's two averages."""
+        squares = np.sum((self.means[:, 0] - self.means[:, 1]) ** 2, axis=-1)
+        gaps: Floats = np.sqrt(squares.mean(axis=0))
+        return gaps
+
+    @property
+    def predicted_gaps(self) -> Floats:
+        """σ√(2/B), where σ² is the total variance of one solution."""
+        variance = self.solutions.var(axis=(0, 1, 2), dtype=np.float64).sum()
+        gaps: Floats = np.sqrt(2 * variance / np.array(self.counts))
+        return gaps
+
+
+def average_pairs(
+    population: Population, batch_size: int, counts: tuple[int, ...], tick: Tick = no_tick
+) -> Averages:
+    """Run SGD on the largest of `counts` batches, in both runs of every pair."""
+    most, d = counts[-1], population.d
+
+    def run(number: int) -> BatchAverage:
+        def batches(start: int, count: int) -> Floats:
+            keys = numbered(key_of("lesson", "averages", number), count, start)
+            return population.draw(keys, batch_size)
+
+        shape = (most, batch_size, d)
+        return average_batches(batches, shape, SGD, population.tau, no_tick, most, counts)
+
+    runs = on_pool(lambda: [run(number) for number in range(2 * PAIRS)], tick)
+    return Averages(
+        counts,
+        np.reshape([each.solutions for each in runs], (PAIRS, 2, most, d)),
+        np.reshape([each.running_means for each in runs], (PAIRS, 2, len(counts), d)),
+    )

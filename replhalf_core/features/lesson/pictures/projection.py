@@ -1,0 +1,134 @@
+"""Chapter 6: fewer coordinates to agree on, with nearly the same scores."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from replhalf_core.data.synthetic import Clouds
+from replhalf_core.features.lesson.computing.distortion import PROJECTIONS, Distortion, distort
+from replhalf_core.features.lesson.pictures.chapter import Beat, Chapter, Guess, formula
+from replhalf_core.features.lesson.pictures.plane import signed
+from replhalf_core.mechanisms.projection import project, unit
+from replhalf_core.mechanisms.streams import key_of, normal, numbered, shared_randomness
+from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
+from replhalf_core.player.marks import Boxes, Line, Mark, Points, bars
+from replhalf_core.player.style import percent
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.workers import Tick
+
+_TAU = 0.4
+_DS = (200, 1000)
+_KS = (2, 5, 10, 20, 40, 80)
+_USUAL = _KS.index(40)
+_EACH_FAILS = 0.01
+_K = Control("kept", "Coordinates kept k", [*map(str, _KS)], default=_USUAL)
+_D = Control("dimensions", "Dimensions d", [f"{d:,}" for d in _DS], default=1, kind="choice")
+
+
+def _shadow(option: int) -> Step:
+    d, k = _DS[0], _KS[option]
+    w = unit(normal(numbered(key_of("lesson", "arrow"), 1), d).astype(float))
+    shadow = project(shared_randomness(0), w, k)[0, 0]
+    reach = 1.1 * float(np.abs(shadow).max(initial=np.abs(w).max()))
+
+    def coordinates(id: str, values: Floats, title: str, top: float) -> Panel:
+        marks = [bars("bars", np.arange(len(values)), values, 0.8, role="run1", fill=1)]
+        return Panel(id, marks, (-1, d), (-reach, reach), title=title, box=(0, top, 1, 0.5))
+
+    whole = coordinates("whole", w[0], f"An arrow w with d = {d} coordinates, as bars", 0)
+    kept = coordinates("kept", shadow, f"Its shadow Aw, with k = {k}", 0.5)
+    return Step(
+        "Two runs must round every coordinate alike, and each is a chance to fail. So first cut "
+        "down their number.",
+        [Frame([whole], 0.6), Frame([whole, kept])],
+        prose=[
+            "Real data has many dimensions, d. The shared seed picks a random projection A, which "
+            "mixes them into just k coordinates."
+        ],
+        figures=[
+            Readout(f"All {count} match, predicted", percent((1 - _EACH_FAILS) ** count), note)
+            for count, note in ((d, f"if each fails {_EACH_FAILS:.0%} of the time"), (k, ""))
+        ],
+    )
+
+
+def _scores(distortion: Distortion, k: int | None) -> Panel:
+    """Each point's score, before against after. Without a k, nothing is projected yet."""
+    before = distortion.before
+    at = np.column_stack([before, before if k is None else distortion.after])
+    marks: list[Mark] = [
+        Boxes("flips", [(-1.1, 0), (0, -2)], [(0, 2), (1.1, 0)], role="bad", fill=0.1,
+              legend="changed sides"),
+        Line("same", [(-1.1, -1.1), (1.1, 1.1)], role="muted", dashed=True, legend="unchanged"),
+        Points("points", at, role="run1", size=0.8, opacity=0.7),
+    ]  # fmt: skip
+    return Panel(
+        "scores",
+        marks,
+        (-1.1, 1.1),
+        (-1.5, 1.5),
+        title=f"{len(before)} points" + (f", {PROJECTIONS} projections" if k else ""),
+        x_axis=Axis("score before, ⟨w, x⟩", ticks={x: signed(x, 0) for x in (-1, 0, 1)}),
+        y_axis=Axis("score after, ⟨Aw, Ax⟩", ticks={y: signed(y, 0) for y in (-1, 0, 1)}),
+    )
+
+
+def _changes(distortions: Sequence[Distortion], now: int | None) -> Panel:
+    marks: list[Mark] = [
+        Line("margin", [(1.5, _TAU), (110, _TAU)], role="good", label="the margin τ")
+    ]
+    if now is not None:
+        ks = np.geomspace(_KS[0], _KS[-1], 30)
+        measured = [(k, each.typical_change) for k, each in zip(_KS, distortions, strict=True)]
+        law = np.column_stack([ks, ks**-0.5])
+        marks += [
+            Line("law", law, role="accent", size=1.3, legend="predicted, 1/√k"),
+            Points("measured", measured, shape="square", size=1.2, legend="measured"),
+            Points("now", measured[now], shape="diamond", size=2.6, hollow=True),
+        ]
+    axis = Axis("coordinates kept k", log=True, ticks={k: str(k) for k in _KS})
+    title = "Typical change of a score"
+    return Panel("changes", marks, (1.5, 110), (0, 1.1), title=title, x_axis=axis, y_axis=Axis())
+
+
+def _beats(tick: Tick) -> list[Beat]:
+    distortions = [distort(Clouds(d, _TAU), _KS, tick) for d in _DS]
+    asked = distortions[-1][_USUAL]
+    options = {"Almost none": 0.0, "A quarter": 0.25, "Half of them": 0.5}
+    guess = Guess(
+        "projection-guess",
+        "How many will change sides?",
+        options,
+        asked.flipped / len(asked.before),
+    )
+    question = Step(
+        f"Guess first: squeeze {_DS[-1]:,} dimensions into {_KS[_USUAL]}. How many points end up "
+        "on the wrong side of the boundary?",
+        [Frame([_scores(asked, None), _changes([], None)])],
+        prose=[
+            "Project the points and the arrow alike, and every score moves a little. A point "
+            "changes sides if its score crosses zero.",
+            f"Here the margin τ is {_TAU:g}.",
+        ],
+    )
+
+    def distorted(kept: int, dimensions: int) -> Step:
+        shown = distortions[dimensions][kept]
+        return Step(
+            "The margin absorbs the noise. How much noise there is depends on k, and hardly at all "
+            "on d.",
+            [Frame([_scores(shown, _KS[kept]), _changes(distortions[dimensions], kept)], 1.4)],
+            prose=["This is the Johnson–Lindenstrauss effect. Lower k until it breaks."],
+            formula=formula(r"⟨Aw, Ax⟩ \approx ⟨w, x⟩ \;\text{±}\; 1/√k"),
+            figures=[Readout("Changed sides, measured", f"{shown.flipped} of {len(shown.before)}")],
+        )
+
+    return [
+        Beat(_shadow, [_K]),
+        guess.ask(question),
+        Beat(distorted, [replace(_K, id="scores-kept"), _D], guess),
+    ]
+
+
+CHAPTER = Chapter("random-projection", "Projecting to fewer coordinates", "Projection", _beats)

@@ -1,0 +1,67 @@
+"""One row of a sweep. It holds no timing, so it is the same wherever it is counted."""
+
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import urlencode
+
+from replhalf_core.data.catalogue import OWN
+from replhalf_core.features.sweep.grid import GridPoint
+from replhalf_core.measurement.count import Measurement, count_agreement
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.reports import measurement_report
+from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.measurement.wording import big_number, duration
+from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.workers import Tick, no_tick
+
+FORMAT_COLUMN, FORMAT = "replhalf_sweep_format", "1"
+COUNTED, REFUSED = "counted", "refused"
+# fmt: off
+#: Format 1. `status` is last, so a line that ends with one is whole.
+COLUMNS = (
+    FORMAT_COLUMN, "learner", "rounding", "data", "table", "classes", "jitter", "d", "tau", "eps",
+    "rho", "L", "k", "batches", "batch_size", "samples", "seed", "data_seed", "samples_per_run",
+    "agreement", "agreement_low", "agreement_high", "predicted_agreement", "error",
+    "share_within_eps", "best_linear_error", "promise_kept", "pairs", "draws_per_pair",
+    "theorem_samples", "tuning", "note", "asked", "version", "status",
+)
+# fmt: on
+# One run on one core. A size that was asked for by number may take a day.
+_LONGEST_PLANNED_SECONDS, _LONGEST_CHOSEN_SECONDS = 3600, 86_400
+
+
+def count_row(point: GridPoint, tick: Tick = no_tick) -> dict[str, Any]:
+    """Count one point. A setting that its learner refuses gets a row that says why."""
+    settings = point.settings
+    row = {each.attribute: getattr(settings, each.attribute) for each in SETTINGS.values()}
+    row |= {FORMAT_COLUMN: FORMAT, "asked": urlencode(point.asked), "version": version("replhalf")}
+    if settings.data == OWN and settings.table is not None:
+        row |= {"table": settings.table.name, "classes": ",".join(settings.table.class_names)}
+    try:
+        row |= _results(_count(point, tick))
+    except InputError as refusal:
+        row |= {"status": REFUSED, "note": str(refusal)}
+    return {column: row.get(column) for column in COLUMNS}
+
+
+def _count(point: GridPoint, tick: Tick) -> Measurement:
+    experiment = prepare(point.settings, tick)
+    plan, is_chosen = experiment.plan, point.settings.samples or point.settings.batches
+    if plan.seconds > (_LONGEST_CHOSEN_SECONDS if is_chosen else _LONGEST_PLANNED_SECONDS):
+        raise InputError(
+            f"One run needs {big_number(plan.samples)} samples, and about "
+            f"{duration(plan.seconds)} of one core. Raise tau, eps or rho, or set fewer samples."
+        )
+    return count_agreement(experiment, point.pairs, tick=tick)
+
+
+def _results(measurement: Measurement) -> dict[str, Any]:
+    report, plan = measurement_report(measurement, 0.0), measurement.experiment.plan
+    return {
+        **report,
+        **report["plan"],
+        "batches": plan.n_batches,
+        "tuning": urlencode(plan.tuning),
+        "note": " ".join(measurement.experiment.warnings),
+        "status": COUNTED,
+    }

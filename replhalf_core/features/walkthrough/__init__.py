@@ -1,0 +1,1 @@
+"""The home page: one pair of labs, step by step, and the count."""

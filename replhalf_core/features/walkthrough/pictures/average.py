@@ -1,0 +1,124 @@
+"""Stage 3: each cloud of solutions contracts to its mean, and the two means nearly meet."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from replhalf_core.features.walkthrough.pictures.batches import solution_tips
+from replhalf_core.features.walkthrough.pictures.space import Space
+from replhalf_core.measurement.trace import Trace
+from replhalf_core.player.deck import Axis, Frame, Panel, Step
+from replhalf_core.player.marks import Anchor, Line, Mark, Points, Segments, Text
+from replhalf_core.player.style import RUNS, SIDE, cube_around, number
+from replhalf_core.runtime.arrays import Floats
+
+# Two averages can be equal, and a logarithmic axis has no place for zero.
+_SMALLEST_GAP = 1e-7
+_LAW = "1\N{WORD JOINER}/\N{WORD JOINER}√B"
+
+
+def average_steps(trace: Trace, space: Space) -> list[Step]:
+    records = [run.record for run in trace.runs]
+    gaps = np.linalg.norm(records[0].running_means - records[1].running_means, axis=1)
+    clouds = [space.view(record.solutions) for record in records]
+    means = np.array([space.view(record.average) for record in records])
+    tips = solution_tips(trace, space)
+    markers: list[Mark] = []
+    # Each name on its own outer side. A space is seen down w*, with its second axis across.
+    leftmost = int(np.argmin(means[:, int(space.d == 3)]))
+    for index, (style, mean) in enumerate(zip(RUNS, means, strict=True)):
+        side: Anchor = "left" if index == leftmost else "right"
+        name = f"w̄{style.subscript}"
+        markers += [
+            style.marker("average", mean, 2.4),
+            Text(
+                style.name, mean, name, role=style.role, anchor=side, bold=True, size=1.2, clear=0.9
+            ),
+        ]
+    ghosts = [replace(cloud, id=f"ghost {cloud.id}", size=1, opacity=0.35) for cloud in tips]
+    gathered = [
+        style.points("tips", np.broadcast_to(mean, cloud.shape), opacity=0.6)
+        for style, mean, cloud in zip(RUNS, means, clouds, strict=True)
+    ]
+    # A few far-off solutions should not keep the view from closing in on the rest.
+    bulk = np.percentile(np.concatenate(clouds), [4, 96], axis=0)
+    centre, reach = cube_around(np.concatenate([bulk, means]), 1.7)
+
+    def among_solutions(marks: list[Mark]) -> Panel:
+        sphere = [] if space.d == 3 else [space.outline]
+        return space.close_up([*sphere, *marks], centre, reach, "The solutions")
+
+    start, chart = _gap_chart(trace, gaps, drawn=False), _gap_chart(trace, gaps)
+    gathering = [
+        Frame(
+            [among_solutions([*ghosts, *(replace(cloud, size=1) for cloud in tips)]), start], 1.4
+        ),
+        Frame([among_solutions([*ghosts, *gathered]), chart], 1.8),
+        Frame([among_solutions([*ghosts, *markers]), chart], 0.5),
+    ]
+    if trace.n_batches == 1:
+        caption = (
+            "With one batch there is nothing to average: each run’s average w̄ is its only "
+            f"solution, and the two are {number(gaps[0])} apart. More batches would narrow it."
+        )
+        return [Step(caption, gathering[-1:])]
+
+    seen = number(float(np.linalg.norm(means[0] - means[1])))
+    note = f"This flat view shows a gap of only {seen}" if space.d > 3 else ""
+    gap: list[Mark] = [
+        Segments("gap", *means, size=1.3, legend="the gap"),
+        Text("note", (0.5, 0.02), note, role="muted", anchor="above", pinned=True, size=0.92),
+    ]
+    zoomed = space.close_up([*ghosts, *gap, *markers], *cube_around(means, 2.6), "The two averages")
+    return [
+        Step(
+            f"Each run averages its {trace.n_batches:,} solutions into one vector, w̄. "
+            "Each cloud contracts to its mean, and the scatter cancels out.",
+            gathering,
+        ),
+        Step(
+            f"Two single solutions are typically {number(_typical_gap(trace))} apart; the averages "
+            f"of B = {trace.n_batches:,} are {number(gaps[-1])} apart. The gap tends to shrink "
+            f"like {_LAW}, so more data makes the averages near, but not equal.",
+            [Frame([zoomed, _gap_chart(trace, gaps, predicted=True)], 2.6)],
+        ),
+    ]
+
+
+def _typical_gap(trace: Trace) -> float:
+    """The root mean square distance between two of the solutions that the trace kept."""
+    solutions = np.concatenate([run.record.solutions for run in trace.runs])
+    return float(np.sqrt(2 * solutions.var(axis=0, ddof=1).sum()))
+
+
+def _gap_chart(trace: Trace, gaps: Floats, drawn: bool = True, predicted: bool = False) -> Panel:
+    counts = np.array(trace.runs[0].record.checkpoints, dtype=float)
+    gaps = np.maximum(gaps, _SMALLEST_GAP)
+    ends = counts[[0, -1]]
+    expected = np.maximum(_typical_gap(trace) / np.sqrt(ends), _SMALLEST_GAP)
+    curve = np.column_stack([counts, gaps])
+    marks: list[Mark] = [
+        Line("gap", curve, size=1.3, shown=float(drawn)),
+        Points("first", curve[0], size=1.3, label=number(gaps[0])),
+    ]
+    if drawn and len(curve) > 1:
+        marks.append(Points("last", curve[-1], size=1.3))
+        marks.append(
+            Text("last", curve[-1] * [1, 0.9], number(gaps[-1]), anchor="below", bold=True)
+        )
+    if predicted:
+        line = np.column_stack([ends, expected])
+        marks.insert(
+            0, Line("law", line, role="shared", dashed=True, grow=True, legend="predicted: 1/√B")
+        )
+    heights, d = np.concatenate([gaps, expected]), trace.recipe.d
+    return Panel(
+        "gap",
+        marks,
+        (0.7, 1.6 * max(5.0, counts[-1])),
+        (heights.min() / 2.5, heights.max() * 2),
+        title=f"The gap in all {d:,} dimensions" if d > 3 else "The gap between the runs",
+        x_axis=Axis("batches averaged, B", log=True),
+        y_axis=Axis("distance between the averages", log=True),
+        box=SIDE,
+    )

@@ -1,0 +1,95 @@
+"""The rounding's geometry, measured in cells from the shared offset, and two coordinates of it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from replhalf_core.measurement.trace import Trace
+from replhalf_core.mechanisms.rounding import AlonKlartag, Box, corner_probability
+from replhalf_core.runtime.arrays import Bools, Floats, Ints
+from replhalf_core.runtime.errors import InputError
+
+# Finding one point's foam cell takes 2^k draws, and a picture may spend about this many.
+_FOAM_DRAWS = 400_000
+_FOAM_RESOLUTION = (20, 110)
+
+
+class Foam(NamedTuple):
+    #: The two ends of each piece of wall.
+    walls: tuple[Floats, Floats]
+    #: Opposite corners of the strips that make up run 1's cell.
+    cell: tuple[Floats, Floats]
+
+
+class GridView:
+    """With k = 1 the second coordinate of everything drawn is zero."""
+
+    def __init__(self, trace: Trace, coordinates: tuple[int, int] | None = None) -> None:
+        self.trace, recipe = trace, trace.recipe
+        self.k = recipe.k
+        #: Each is (2 runs, k).
+        self.positions = (np.array([run.projected for run in trace.runs]) - trace.offset) / recipe.L
+        self.vertices: Ints = np.array([run.vertex for run in trace.runs])
+        self.mismatched: Bools = self.vertices[0] != self.vertices[1]
+        #: Each coordinate's cut nearest to the runs. Foams have curved walls instead.
+        self.cuts: Floats | None = None
+        if isinstance(recipe.rounding, AlonKlartag | Box):
+            thresholds = recipe.rounding.thresholds(trace.xi, self.k)[0]
+            self.cuts = np.round(self.positions.mean(axis=0) - thresholds) + thresholds
+        self.picked = coordinates is not None and self.k > 1
+        self.drawn = self._checked(coordinates) if coordinates and self.picked else self._closest()
+        self.points = self.flat(self.positions)
+
+    def _checked(self, coordinates: tuple[int, int]) -> list[int]:
+        if len(set(coordinates)) != 2 or not all(0 <= each < self.k for each in coordinates):
+            asked = " and ".join(str(each + 1) for each in coordinates)
+            raise InputError(
+                f"Cannot draw coordinates {asked}. Pick two different ones from 1 to {self.k}."
+            )
+        return list(coordinates)
+
+    def _closest(self) -> list[int]:
+        """Those that disagree, then those nearest a cut or, for foams, with the widest gap."""
+        if self.cuts is None:
+            safety = -np.abs(self.positions[0] - self.positions[1])
+        else:
+            safety = np.abs(self.positions - self.cuts).min(axis=0)
+        closest: list[int] = np.lexsort((safety, ~self.mismatched))[:2].tolist()
+        return sorted(closest) if self.k == 2 else closest
+
+    def flat(self, vectors: Floats | Ints) -> Floats:
+        """The drawn coordinates of each vector."""
+        drawn = np.zeros((*vectors.shape[:-1], 2))
+        drawn[..., : len(self.drawn)] = vectors[..., self.drawn]
+        return drawn
+
+    def corner_chances(self) -> tuple[Floats, list[float]]:
+        """The corners of run 1's cell, and the chance of each under Alon–Klartag."""
+        steps = [(0, 0), (1, 0), (0, 1), (1, 1)][: 2 * len(self.drawn)]
+        corners = np.floor(self.points[0]) + np.array(steps)
+        return corners, [corner_probability(self.points[0], corner, 1) for corner in corners]
+
+    def foam(self, centre: Floats, reach: float) -> Foam | None:
+        """The slice through run 1, found by rounding a mesh of points. None if too costly."""
+        side = min(int(math.sqrt(_FOAM_DRAWS / 2**self.k)), _FOAM_RESOLUTION[1])
+        if side < _FOAM_RESOLUTION[0]:
+            return None
+        steps = np.linspace(-reach, reach, side)
+        spots = centre + np.stack(np.meshgrid(steps, steps, indexing="ij"), axis=-1)
+        probes = np.tile(self.positions[0], (side, side, 1))
+        probes[..., self.drawn] = spots[..., : len(self.drawn)]
+        xi = np.repeat(self.trace.xi, side * side)
+        cells = self.trace.recipe.rounding.vertex(xi, probes.reshape(-1, self.k)).reshape(
+            probes.shape
+        )
+        half = (steps[1] - steps[0]) / 2
+        upright = spots[:-1][(cells[:-1] != cells[1:]).any(axis=-1)]
+        level = spots[:, :-1][(cells[:, :-1] != cells[:, 1:]).any(axis=-1)]
+        starts = np.concatenate(
+            [upright + np.array([half, -half]), level + np.array([-half, half])]
+        )
+        inside = (cells == self.vertices[0]).all(axis=-1)
+        edges = np.diff(inside.astype(int), axis=1, prepend=0, append=0)
+        strips = spots[edges[:, :-1] > 0] - half, spots[edges[:, 1:] < 0] + half
+        return Foam((starts, np.concatenate([upright, level]) + half), strips)

@@ -1,0 +1,299 @@
+"""The rounding stage's three panels: two coordinates as a grid, a close-up, and all k at once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from replhalf_core.features.walkthrough.pictures.grid import GridView
+from replhalf_core.features.walkthrough.pictures.space import CIRCLE
+from replhalf_core.player.deck import Axis, Panel
+from replhalf_core.player.marks import (
+    Anchor,
+    Area,
+    Arrow,
+    Boxes,
+    Line,
+    Mark,
+    Points,
+    Segments,
+    Text,
+)
+from replhalf_core.player.style import (
+    CROWD,
+    MAIN,
+    RUNS,
+    SIDE_BOTTOM,
+    SIDE_TOP,
+    counted,
+    cube_around,
+    number,
+    paired_markers,
+    percent,
+    whole_ticks,
+)
+from replhalf_core.runtime.arrays import Floats
+
+# The radius, in cells, of the disc for a corner that is certain.
+_CERTAIN_RADIUS = 0.3
+_CUT: dict[str, Any] = {"role": "shared", "dashed": True, "size": 1.7, "legend": "cut"}
+
+
+class GridPanels:
+    def __init__(self, grid: GridView) -> None:
+        self.grid = grid
+        self.is_line = grid.k == 1
+        cells = np.floor(grid.points)
+        held = np.concatenate([cells, cells + 1, grid.flat(grid.vertices)])
+        self.centre, half = cube_around(held * [1, not self.is_line], 1)
+        self.near, self.far = half + 0.42, half + 1.15
+
+    def _rules(self, through: Floats, centre: Floats, reach: float) -> tuple[Floats, Floats]:
+        """The ends of lines one cell apart, both ways, of which two pass `through` a point."""
+        count = int(np.ceil(2.5 * reach))
+        steps = np.arange(-count, count + 1)[:, np.newaxis]
+        x, y = (through + np.round(centre - self.centre) + steps).T
+        low, high = centre - 4 * reach, centre + 4 * reach
+        if self.is_line:
+            low[1], high[1] = -0.55 * min(1, 2 * reach), 0.55 * min(1, 2 * reach)
+        ends = [
+            [
+                np.column_stack(np.broadcast_arrays(x, end[1])),
+                np.column_stack(np.broadcast_arrays(end[0], y)),
+            ]
+            for end in (low, high)
+        ]
+        start, end = (np.concatenate(each[: len(self.grid.drawn)]) for each in ends)
+        return start, end
+
+    def lattice(self, shifted: bool = True) -> list[Mark]:
+        """Before it is shifted, the grid has a vertex at the origin of z."""
+        grid = self.grid
+        slide = 0 if shifted else -grid.flat(grid.trace.offset) / grid.trace.recipe.L
+        corner = np.floor(self.centre) + slide
+        lines = self._rules(corner, self.centre, self.far)
+        marks: list[Mark] = [
+            Segments("grid", *lines, role="shared", size=0.7, opacity=0.55, legend="shared grid")
+        ]
+        if self.far < 4:
+            steps = np.arange(-6, 7)
+            vertices = np.stack(np.meshgrid(steps, [0] if self.is_line else steps), axis=-1)
+            marks.append(
+                Points("vertices", corner + vertices.reshape(-1, 2), role="shared", size=0.9)
+            )
+        if self.is_line:
+            marks.append(
+                Line(
+                    "line",
+                    [self.centre + np.array([side * 9 * self.far, 0]) for side in (-1, 1)],
+                    role="shared",
+                )
+            )
+        return marks
+
+    def offset_arrow(self) -> Mark:
+        grid = self.grid
+        corner = np.floor(grid.points[0]) - np.array([0, 0.3 * self.is_line])
+        start = corner - grid.flat(grid.trace.offset) / grid.trace.recipe.L
+        return Arrow("offset", start, corner, role="shared", size=1.5, grow=True, label="offset")
+
+    def runs(self, snapped: bool = False) -> list[Mark]:
+        at = self.grid.flat(self.grid.vertices) if snapped else self.grid.points
+        letter = "b" if snapped else "z"
+        labels = [letter + style.subscript for style in RUNS]
+        met = snapped and self.grid.trace.agree
+        marks: list[Mark] = [
+            style.marker("z", point, 2.2, label="" if met else label)
+            for style, point, label in zip(RUNS, at, labels, strict=True)
+        ]
+        if met:
+            side: Anchor = "left" if at[0, 0] < self.grid.points[0, 0] else "right"
+            marks.append(
+                Text("met", at[0], " = ".join(labels), anchor=side, bold=True, size=1.15, clear=0.9)
+            )
+        return marks
+
+    def corner_discs(self) -> list[Mark]:
+        marks: list[Mark] = []
+        corners, chances = self.grid.corner_chances()
+        for i, (corner, chance) in enumerate(zip(corners, chances, strict=True)):
+            radius = _CERTAIN_RADIUS * np.sqrt(chance)
+            above = i >= 2 or self.is_line
+            edge = corner + np.array([0, radius if above else -radius])
+            marks += [
+                Area(
+                    f"disc {i}",
+                    corner + radius * CIRCLE[::2],
+                    role="run1",
+                    fill=0.3,
+                    outline=True,
+                    size=0.6,
+                    legend="chance of this corner",
+                ),
+                Text(
+                    f"chance {i}",
+                    edge,
+                    percent(chance),
+                    anchor="above" if above else "below",
+                    bold=True,
+                    size=1.1,
+                ),
+            ]
+        return marks
+
+    def cuts(self) -> list[Mark]:
+        """The cuts, and shading over all that rounds to each run's vertex."""
+        grid = self.grid
+        if grid.cuts is None:
+            foam = grid.foam(self.centre, 1.3 * self.near)
+            if foam is None:
+                return []
+            return [
+                Boxes("cell", *foam.cell, role="run1", fill=0.13, legend="rounds like z₁"),
+                Segments("walls", *foam.walls, role="shared", legend="wall"),
+            ]
+        thresholds = grid.flat(grid.cuts) % 1
+        height = np.array([0, 0.45 * self.is_line])
+        corners = grid.flat(grid.vertices) + thresholds + height
+        size = np.array([1, 0.9 if self.is_line else 1])
+        if np.array_equal(*corners):
+            legend = "rounds to one vertex"
+            shades = [
+                Boxes("shade", corners[0] - size, corners[0], role="good", fill=0.11, legend=legend)
+            ]
+        else:
+            shades = [
+                Boxes(style.name, corner - size, corner, role=style.role, fill=0.12)
+                for style, corner in zip(RUNS, corners, strict=True)
+            ]
+        lines = self._rules(np.floor(self.centre) + thresholds, self.centre, self.near)
+        return [*shades, Segments("cuts", *lines, **_CUT)]
+
+    def snaps(self) -> list[Mark]:
+        marks: list[Mark] = []
+        for style, point, vertex in zip(
+            RUNS, self.grid.points, self.grid.flat(self.grid.vertices), strict=True
+        ):
+            marks += [
+                Arrow(
+                    f"snap {style.name}",
+                    point,
+                    vertex,
+                    role=style.role,
+                    dashed=style.on_top,
+                    grow=True,
+                ),
+                style.marker("was", point, 1.3, opacity=0.7),
+            ]
+        return marks
+
+    def main(self, marks: Sequence[Mark], wide: bool = False) -> Panel:
+        grid = self.grid
+        names = [f"coordinate {each + 1}" for each in grid.drawn]
+        if grid.k <= 2:
+            title = "The only coordinate of z" if self.is_line else "Both coordinates of z"
+        elif grid.picked:
+            title = f"The chosen 2 of {grid.k:,} coordinates"
+        else:
+            title = f"The 2 of {grid.k:,} coordinates closest to disagreeing"
+        reach = self.far if wide else self.near
+        x, y = ((middle - reach, middle + reach) for middle in self.centre)
+        x_axis, *y_axis = (Axis(name, ticks={}) for name in names)
+        return Panel(
+            "grid",
+            marks,
+            x,
+            y,
+            equal=True,
+            border=True,
+            title=title,
+            x_axis=x_axis,
+            y_axis=y_axis[0] if y_axis else None,
+            box=MAIN,
+        )
+
+    def close_up(self, cut: bool) -> Panel:
+        """The two points, magnified until their gap shows; with `cut`, the nearest cut too."""
+        grid, marks = self.grid, self.runs()
+        gap = float(np.linalg.norm(grid.points[0] - grid.points[1]))
+        title = "Close-up: two points, not one" if gap else "Close-up"
+        centre, reach = cube_around(grid.points, 1.9)
+        reaches = np.array([1.7 * reach, reach])
+        if cut and grid.cuts is not None:
+            cuts = grid.flat(grid.cuts)
+            distances = np.abs(grid.points - cuts).min(axis=0)[: len(grid.drawn)]
+            axis = int(np.lexsort((distances, ~grid.mismatched[grid.drawn]))[0])
+            # Across that cut the scale is its own, so that the side of each point can be seen.
+            across = np.append(grid.points[:, axis], cuts[axis])[:, np.newaxis]
+            centre[axis : axis + 1], reaches[axis] = cube_around(across, 2.1)
+            nearby = cuts - np.round(centre - self.centre)
+            marks.insert(0, Segments("cuts", *self._rules(nearby, centre, reaches.max()), **_CUT))
+            between = grid.mismatched[grid.drawn[axis]]
+            title = (
+                "Close-up: a cut between them" if between else "Close-up: the nearest cut misses"
+            )
+        x, y = zip(centre - reaches, centre + reaches, strict=True)
+        note = Axis(f"they are {number(gap)} cells apart", ticks={})
+        return Panel(
+            "close-up", marks, x, y, border=True, title=title, x_axis=note, box=SIDE_BOTTOM
+        )
+
+    def every_coordinate(self, cut: bool, judged: bool = False) -> Panel:
+        """Each run's place in its cell; with `cut`, measured from the nearest cut instead."""
+        grid, k = self.grid, self.grid.k
+        numbers = np.arange(1, k + 1)
+        across = (0.3 - k / 40, k + 0.7 + k / 40)
+        marks: list[Mark] = []
+        if cut and grid.cuts is not None:
+            heights = grid.positions - grid.cuts
+            reach = max(0.5, float(np.abs(heights).max())) * 1.15
+            up, y_axis = (-reach, reach), Axis("cells from the cut")
+            marks.append(Line("cut", [(across[0], 0), (across[1], 0)], **_CUT))
+        else:
+            heights = grid.positions % 1
+            up, y_axis = (
+                (-0.075, 1.075),
+                Axis("place in the cell", ticks={0: "0", 0.5: "0.5", 1: "1"}),
+            )
+        if k > 2:
+            drawn = numbers[grid.drawn]
+            corners = [
+                np.column_stack([drawn + side * max(0.5, k / 120), [end] * 2])
+                for side, end in zip((-1, 1), up, strict=True)
+            ]
+            marks.insert(
+                0, Boxes("drawn", *corners, role="shared", fill=0.18, legend="drawn as the grid")
+            )
+        size = float(np.clip(5.2 / np.sqrt(k), 0.4, 1.7))
+        places = [np.column_stack([numbers, height]) for height in heights]
+        marks += paired_markers("places", places, size, opacity=0.6 if k > CROWD else 1)
+        title = f"All {k:,} coordinates" if k > 2 else "Coordinate by coordinate"
+        wrong = int(grid.mismatched.sum())
+        if judged:
+            title = (
+                f"{wrong:,} of {counted(k, 'coordinate')} differ{'s' * (wrong == 1)}"
+                if wrong
+                else "Every coordinate agrees"
+            )
+        if judged and wrong:
+            at = np.column_stack([numbers, heights.mean(axis=0)])[grid.mismatched]
+            marks.append(
+                Points(
+                    "wrong",
+                    at,
+                    role="bad",
+                    shape="cross",
+                    size=1.9 if wrong < 12 else 1,
+                    legend="mismatch",
+                )
+            )
+        return Panel(
+            "every",
+            marks,
+            across,
+            up,
+            title=title,
+            x_axis=Axis(ticks=whole_ticks(k)),
+            y_axis=y_axis,
+            box=SIDE_TOP,
+        )

@@ -1,1 +1,0 @@
-"""From (d, τ, ε, ρ) to a batch size, B, k and L."""

@@ -1,0 +1,187 @@
+"""Agreement and error, counted over independent pairs of samples."""
+
+import itertools
+from collections import deque
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from replhalf_core.learners.protocol import DELTA
+from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.interval import rate_interval
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
+
+#: The promise is judged on an interval at least this tight.
+PROMISE_HALF_WIDTH = 0.02
+_MIN_PAIRS = 20
+# A pair whose runs cost less than this is one task. A larger one is spread over the cores.
+_ONE_TASK_SECONDS = 0.06
+
+_pairs = BoundedCache(megabytes=32)
+
+
+@dataclass(frozen=True)
+class PairResult:
+    """Two independent samples, each rounded under the same fresh draws of ξ."""
+
+    index: int
+    #: Under how many draws the two models were identical.
+    matches: int
+    #: Over both runs and all draws: the mean error, and how many models met the error target.
+    mean_error: float
+    accurate: int
+    #: The rest describes the first draw, which is the one that is shown.
+    agree: bool
+    fingerprints: tuple[str, str]
+    errors: tuple[float, float]
+    angle_degrees: float
+
+
+def angle_between(first: Floats, second: Floats) -> Floats:
+    """Between unit vectors, in radians, by a formula that is accurate for tiny angles."""
+    apart: Floats = np.linalg.norm(first - second, axis=-1)
+    angles: Floats = 2 * np.arctan2(apart, np.linalg.norm(first + second, axis=-1))
+    return angles
+
+
+def count_pair(
+    experiment: Experiment, index: int, tick: Tick = no_tick, draws: int | None = None
+) -> PairResult:
+    """Run one pair under `draws` draws of ξ: by default, as many as the plan says."""
+    population, learner, plan = experiment.population, experiment.learner, experiment.plan
+    xi = experiment.xi(index, draws or plan.draws_per_pair)
+
+    def compute() -> PairResult:
+        first, second = (
+            learner.decide(population, plan, experiment.summary(index, run, tick), xi, tick)
+            for run in (0, 1)
+        )
+        angles = angle_between(first.weights, second.weights)
+        same = np.all(first.identity == second.identity, axis=1)
+        # Identical models have one error, so only the second run's other models are tested.
+        tested = experiment.errors(np.concatenate([first.weights, second.weights[~same]]), index)
+        errors = np.tile(tested[: len(xi)], (2, 1))
+        errors[1, ~same] = tested[len(xi) :]
+        if plan.tolerance:
+            same = angles <= plan.tolerance
+        return PairResult(
+            index=index,
+            matches=int(same.sum()),
+            mean_error=float(errors.mean()),
+            accurate=int(np.sum(errors <= experiment.error_target)),
+            agree=bool(same[0]),
+            fingerprints=(
+                experiment.fingerprint(first.identity[0], index),
+                experiment.fingerprint(second.identity[0], index),
+            ),
+            errors=(float(errors[0, 0]), float(errors[1, 0])),
+            angle_degrees=float(np.degrees(angles[0])),
+        )
+
+    key = (experiment.run_key(index, 0), plan, experiment.settings.eps, int(xi[0]), len(xi))
+    return _pairs.get(key, compute)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What has been counted so far."""
+
+    experiment: Experiment
+    results: tuple[PairResult, ...]
+
+    @property
+    def pairs(self) -> int:
+        return len(self.results)
+
+    @property
+    def draws_per_pair(self) -> int:
+        return self.experiment.plan.draws_per_pair
+
+    @property
+    def agreement(self) -> float:
+        return sum(pair.matches for pair in self.results) / (self.pairs * self.draws_per_pair)
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval of the agreement."""
+        return rate_interval([pair.matches for pair in self.results], self.draws_per_pair)
+
+    @property
+    def half_width(self) -> float:
+        """How far the further end of the interval is from the agreement."""
+        low, high = self.interval
+        return max(self.agreement - low, high - self.agreement)
+
+    @property
+    def error(self) -> float:
+        return sum(pair.mean_error for pair in self.results) / self.pairs
+
+    @property
+    def share_within_eps(self) -> float:
+        return sum(pair.accurate for pair in self.results) / (2 * self.pairs * self.draws_per_pair)
+
+    @cached_property
+    def within_eps_interval(self) -> tuple[float, float]:
+        return rate_interval([pair.accurate for pair in self.results], 2 * self.draws_per_pair)
+
+    @property
+    def keeps_agreement(self) -> bool:
+        return self.agreement >= 1 - self.experiment.settings.rho
+
+    @property
+    def keeps_error(self) -> bool:
+        return self.share_within_eps >= 1 - DELTA
+
+    @property
+    def keeps_promise(self) -> bool:
+        return self.keeps_agreement and self.keeps_error and self.is_within(PROMISE_HALF_WIDTH)
+
+    def is_within(self, half_width: float) -> bool:
+        return self.half_width <= half_width
+
+    def first(self, pairs: int) -> "Measurement":
+        """The measurement as it stood after so many pairs."""
+        return Measurement(self.experiment, self.results[:pairs])
+
+
+def stream_measurement(
+    experiment: Experiment,
+    pairs: int | None = None,
+    half_width: float = PROMISE_HALF_WIDTH,
+    tick: Tick = no_tick,
+) -> Generator[Measurement, None, None]:
+    """Yield the measurement after each pair: for `pairs`, or else until it is tight enough.
+
+    `tick` is for stopping the work and for progress within a large pair.
+    """
+    indices: Iterable[int] = itertools.count() if pairs is None else range(pairs)
+    is_cached = pairs is not None and experiment.only_needs_rounding(pairs)
+    if is_cached or experiment.plan.seconds < _ONE_TASK_SECONDS:
+        counted = ordered_map(lambda index: count_pair(experiment, index), indices, tick)
+    else:
+        counted = (count_pair(experiment, index, tick) for index in indices)
+    results: tuple[PairResult, ...] = ()
+    with closing(counted):
+        for result in counted:
+            results += (result,)
+            so_far = Measurement(experiment, results)
+            tick(0)
+            yield so_far
+            if pairs is None and so_far.pairs >= _MIN_PAIRS and so_far.is_within(half_width):
+                return
+
+
+def count_agreement(
+    experiment: Experiment,
+    pairs: int | None = None,
+    half_width: float = PROMISE_HALF_WIDTH,
+    tick: Tick = no_tick,
+) -> Measurement:
+    """The last measurement of `stream_measurement`."""
+    (last,) = deque(stream_measurement(experiment, pairs, half_width, tick), maxlen=1)
+    return last

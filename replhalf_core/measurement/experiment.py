@@ -1,0 +1,141 @@
+"""Settings, resolved: a population, a learner and a plan."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from replhalf_core.data.catalogue import BUNDLED, DISTRIBUTIONS
+from replhalf_core.data.population import Population
+from replhalf_core.data.table_population import TablePopulation
+from replhalf_core.learners.averaging.learner import AveragingLearner
+from replhalf_core.learners.averaging.tolerance import points_to_test
+from replhalf_core.learners.protocol import Learner, Plan, PlanRequest
+from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.mechanisms.streams import key_of, shared_randomness
+from replhalf_core.runtime.arrays import Floats, Keys
+from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.workers import Tick, no_tick, thread_count
+
+#: A run predicted to cost more than this, on one core, is too large to watch.
+LIVE_SECONDS = 1.0
+_SMALLER_SECONDS = 0.25
+
+_summaries = BoundedCache(megabytes=128)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    settings: Settings
+    population: Population
+    learner: Learner
+    plan: Plan
+
+    @property
+    def error_target(self) -> float:
+        """ε, or the best linear error plus ε where the data has no margin."""
+        return self.population.best_error + self.settings.eps
+
+    @property
+    def theorem_samples(self) -> float | None:
+        bound, settings = self.learner.bound, self.settings
+        if bound is None:
+            return None
+        return bound.samples(self.population.d, self.population.tau, settings.eps, settings.rho)
+
+    @property
+    def pair_seconds(self) -> float:
+        """The predicted wait for one pair on this machine's cores."""
+        return 2 * self.plan.seconds / thread_count()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        if self.population.has_margin:
+            return self.plan.warnings
+        return (
+            "This data has no usable margin, so the theorem's guarantee does not apply. The run "
+            f"uses a soft margin with a working τ = {self.population.tau:g}, and aims for the best "
+            f"linear error found ({self.population.best_error:.3f}) plus ε.",
+            *self.plan.warnings,
+        )
+
+    def pinned(self) -> Settings:
+        """The settings with the plan spelled out, so that no later planner can change the run."""
+        plan = self.plan
+        if not isinstance(self.learner, AveragingLearner):
+            return replace(self.settings, samples=plan.samples or None, batches=None)
+        planned: dict[str, Any] = {"k": plan.k, "L": plan.L, "batch_size": plan.batch_size}
+        return replace(self.settings, samples=None, batches=plan.n_batches, **planned)
+
+    def live(self, tick: Tick = no_tick) -> "Experiment":
+        """This experiment if it is quick enough to watch, or else one with fewer samples."""
+        if self.plan.seconds <= LIVE_SECONDS:
+            return self
+        affordable = self.plan.samples * _SMALLER_SECONDS / self.plan.seconds
+        # One leading digit, so that the last bits of a cost cannot change the run.
+        magnitude = 10 ** max(0, math.floor(math.log10(affordable)))
+        samples = max(int(affordable // magnitude * magnitude), self.plan.batch_size or 1)
+        if samples >= self.plan.samples:
+            return self
+        return prepare(replace(self.settings, samples=samples, batches=None), tick)
+
+    def sample_key(self, pair: int, run: int) -> int:
+        return key_of("sample", self.settings.data_seed, pair, run)
+
+    def xi(self, pair: int, draws: int = 1) -> Keys:
+        return shared_randomness(self.settings.seed, pair, draws)
+
+    def summary(
+        self, pair: int, run: int, tick: Tick, known: Callable[[], Any] | None = None
+    ) -> Any:
+        """What the learner keeps of one sample. It does not depend on k, L or ξ, and is cached."""
+        sample_key = self.sample_key(pair, run)
+        return _summaries.get(
+            self.run_key(pair, run),
+            known or (lambda: self.learner.summarise(self.population, self.plan, sample_key, tick)),
+        )
+
+    def only_needs_rounding(self, pairs: int) -> bool:
+        """Whether the averages of the first so many pairs are all cached."""
+        keys = (self.run_key(pair, run) for pair in range(pairs) for run in (0, 1))
+        return isinstance(self.learner, AveragingLearner) and all(key in _summaries for key in keys)
+
+    def run_key(self, pair: int, run: int) -> tuple[object, ...]:
+        """Equal for runs that see the same sample and do the same with it before ξ."""
+        sizes = (self.plan.samples, self.plan.batch_size)
+        return (self.population.key, self.learner.name, *sizes, self.sample_key(pair, run))
+
+    def errors(self, weights: Floats, pair: int) -> Floats:
+        """The error of each row of `weights`, on test points that only this pair uses."""
+        key = key_of("test", self.settings.data_seed, pair)
+        return self.population.errors(weights, key, points_to_test(self.settings.eps))
+
+    def fingerprint(self, identity: Any, pair: int) -> str:
+        """The fingerprint of a model made under the pair's first draw of ξ."""
+        return self.learner.fingerprint(self.population, self.plan, identity, int(self.xi(pair)[0]))
+
+
+def population_of(settings: Settings) -> Population:
+    if settings.data in DISTRIBUTIONS:
+        return DISTRIBUTIONS[settings.data](settings.d, settings.tau)
+    bundled = BUNDLED.get(settings.data)
+    table = bundled.table(settings.classes) if bundled else settings.table
+    assert table is not None
+    return TablePopulation(table, settings.tau, settings.jitter)
+
+
+def prepare(settings: Settings, tick: Tick = no_tick) -> Experiment:
+    """Plan an experiment. Pilots are cached, so planning a neighbouring one is cheap."""
+    population, learner = population_of(settings), LEARNERS[settings.learner]
+    request = PlanRequest(
+        eps=settings.eps,
+        rho=settings.rho,
+        rounding=settings.rounding,
+        samples=settings.samples,
+        n_batches=settings.batches,
+        batch_size=settings.batch_size,
+        k=settings.k,
+        L=settings.L,
+    )
+    return Experiment(settings, population, learner, learner.plan(population, request, tick))

@@ -1,0 +1,79 @@
+"""Results as plain dictionaries: what `--json` prints, and what the Python functions return."""
+
+import time
+from typing import Any
+
+from replhalf_core.measurement.count import (
+    Measurement,
+    PairResult,
+    count_agreement,
+    count_pair,
+)
+from replhalf_core.measurement.experiment import Experiment, prepare
+from replhalf_core.measurement.settings import PAIR, PAIRS, Settings
+
+
+def run_pair(settings: Settings | None = None, pair: int = 0) -> dict[str, Any]:
+    """Run one pair of independent samples under shared randomness, as `replhalf run` does."""
+    experiment = prepare(settings or Settings())
+    return pair_report(experiment, count_pair(experiment, PAIR.checked(pair), draws=1))
+
+
+def measure(settings: Settings | None = None, pairs: int | None = None) -> dict[str, Any]:
+    """Count agreement and error, as `replhalf measure` does: by default, to within ±0.02."""
+    started = time.perf_counter()
+    measurement = count_agreement(prepare(settings or Settings()), PAIRS.checked(pairs))
+    return measurement_report(measurement, time.perf_counter() - started)
+
+
+def pair_report(experiment: Experiment, result: PairResult) -> dict[str, Any]:
+    return {
+        "pair": result.index,
+        "agree": result.agree,
+        "fingerprints": list(result.fingerprints),
+        "errors": list(result.errors),
+        "angle_degrees": result.angle_degrees,
+        **experiment_report(experiment),
+    }
+
+
+def measurement_report(measurement: Measurement, seconds: float) -> dict[str, Any]:
+    return {
+        "agreement": measurement.agreement,
+        "agreement_low": measurement.interval[0],
+        "agreement_high": measurement.interval[1],
+        "pairs": measurement.pairs,
+        "draws_per_pair": measurement.draws_per_pair,
+        "predicted_agreement": measurement.experiment.plan.predicted_agreement,
+        "error": measurement.error,
+        "share_within_eps": measurement.share_within_eps,
+        "promise_kept": measurement.keeps_promise,
+        **experiment_report(measurement.experiment),
+        "seconds": seconds,
+    }
+
+
+def experiment_report(experiment: Experiment) -> dict[str, Any]:
+    settings, plan = experiment.settings, experiment.plan
+    return {
+        "learner": settings.learner,
+        "rounding": plan.rounding,
+        "data": settings.data,
+        "d": experiment.population.d,
+        "tau": experiment.population.tau,
+        "eps": settings.eps,
+        "rho": settings.rho,
+        "seed": settings.seed,
+        "data_seed": settings.data_seed,
+        "has_margin": experiment.population.has_margin,
+        "best_linear_error": experiment.population.best_error,
+        "samples_per_run": plan.samples,
+        "theorem_samples": experiment.theorem_samples,
+        "plan": {
+            "n_batches": plan.n_batches,
+            "batch_size": plan.batch_size,
+            "k": plan.k,
+            "L": plan.L,
+            **dict(plan.tuning),
+        },
+    }

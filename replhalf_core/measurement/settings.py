@@ -1,0 +1,185 @@
+"""The settings, and the one table that drives their widgets, URL, flags and validation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
+from typing import Any
+
+from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, OWN
+from replhalf_core.data.table import Table
+from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.mechanisms.rounding import ROUNDINGS
+from replhalf_core.runtime.errors import InputError
+
+AUTO = "auto"
+MAX_SEED = 2**32 - 1
+_SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Setting:
+    #: Its flag and its URL parameter.
+    name: str
+    kind: type
+    label: str
+    help: str
+    low: float = 0
+    high: float = 0
+    #: For a choice: each stable name, with the words shown for it.
+    choices: Mapping[str, str] | None = None
+    #: Whether it may be left as None, written "auto".
+    optional: bool = False
+
+    @property
+    def attribute(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def allowed(self) -> str:
+        if self.choices is not None:
+            return "one of " + ", ".join(self.choices)
+        if self.kind is int:
+            words = f"a whole number from {self.low:,} to {self.high:,}"
+        elif self.kind is float:
+            words = f"a number from {self.low:g} to {self.high:g}"
+        else:
+            words = "on or off" if self.kind is bool else "a short text"
+        return f"{words}, or {AUTO}" if self.optional else words
+
+    def checked(self, value: object) -> Any:
+        """The value as a plain Python one, if it is allowed."""
+        if value is None and self.optional:
+            return None
+        if self.kind in (int, float):
+            is_number = isinstance(value, Integral if self.kind is int else Real)
+            number: Any = value
+            if is_number and not isinstance(value, bool) and self.low <= number <= self.high:
+                return self.kind(number)
+        elif isinstance(value, self.kind) and (self.choices is None or value in self.choices):
+            return value
+        raise self._refusal(value)
+
+    def parse(self, text: str) -> Any:
+        """The value that a flag or a link spells."""
+        word = text.strip()
+        if self.optional and word.lower() == AUTO:
+            return None
+        try:
+            if self.kind is bool:
+                return _SWITCH[word.lower()]
+            return self.checked(word.lower() if self.choices else self.kind(word))
+        except (KeyError, ValueError):
+            raise self._refusal(text) from None
+
+    def spell(self, value: object) -> str:
+        """The inverse of `parse`."""
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return AUTO if value is None else str(value)
+
+    def _refusal(self, value: object) -> InputError:
+        shown = repr(value)
+        shown = shown if len(shown) <= 40 else shown[:37] + "..."
+        return InputError(f"{self.name} is {shown}. Use {self.allowed}.")
+
+
+# fmt: off
+_TABLE = (
+    Setting("d", int, "Dimensions d", "How many numbers describe each point. For real data it is "
+            "measured.", 2, 1000),
+    Setting("tau", float, "Margin τ", "How far every point stays from the true boundary. A thin "
+            "margin needs many more samples. For real data it is measured, if there is one.",
+            0.05, 0.9),
+    Setting("eps", float, "Error allowed ε", "The share of new points that the model may get "
+            "wrong, in 95% of runs.", 0.01, 0.3),
+    Setting("rho", float, "Disagreement allowed ρ", "How often two runs on independent samples may "
+            "end with different models.", 0.01, 0.5),
+    Setting("L", float, "Grid length L", "The side of a grid cell. Larger cells make two runs "
+            "agree more often, but move the model further. It changes only the rounding.",
+            0.01, 2, optional=True),
+    Setting("data", str, "Data", "What the samples are drawn from.", choices=DATA_LABELS),
+    Setting("classes", str, "Classes", "For real data: two classes as A,B, or one to set it "
+            "against the rest.", optional=True),
+    Setting("jitter", bool, "Jitter the rows", "For real data: move each drawn row at random by a "
+            "tenth of the margin. Without it, large samples of a small table hold the same rows."),
+    Setting("learner", str, "Solver", "The learner. svm and sgd are the paper's algorithm, with "
+            "that solver on each batch.",
+            choices={name: learner.label for name, learner in LEARNERS.items()}),
+    Setting("rounding", str, "Rounding", "How the projected average is moved to a vertex of the "
+            "grid.", choices={name: rounding.label for name, rounding in ROUNDINGS.items()}),
+    Setting("k", int, "Coordinates kept k", "How many coordinates the projection keeps, at most d.",
+            1, 5001, optional=True),
+    Setting("batches", int, "Batches B", "How many batch solutions are averaged.",
+            1, 10**15, optional=True),
+    Setting("batch-size", int, "Batch size", "How many points each batch holds.",
+            1, 10**6, optional=True),
+    Setting("samples", int, "Samples a run", "A fixed number of samples a run, in place of a plan.",
+            1, 10**15, optional=True),
+    Setting("seed", int, "Shared seed", "The seed of ξ, the randomness that both runs share.",
+            0, MAX_SEED),
+    Setting("data-seed", int, "Sample seed", "The seed of the samples.", 0, MAX_SEED),
+)
+# fmt: on
+SETTINGS = {setting.name: setting for setting in _TABLE}
+#: Which pair is shown. It is read like a setting, but is no part of the experiment.
+PAIR = Setting("pair", int, "Pair", "Which pair of samples, counting from 0.", 0, 10**6)
+#: Links and the export command name the walkthrough's stages by these, so they must not change.
+STAGES = ("samples", "batches", "average", "projection", "rounding", "verdict")
+PAIRS = Setting(
+    "pairs", int, "Pairs", "How many pairs. auto is enough for a verdict.", 1, 10**5, optional=True
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """One experiment. A value left as None is planned. The names are those of the flags."""
+
+    d: int = 50
+    tau: float = 0.4
+    eps: float = 0.05
+    rho: float = 0.1
+    L: float | None = None
+    data: str = "lopsided"
+    classes: str | None = None
+    jitter: bool = True
+    learner: str = "svm"
+    rounding: str = "alon-klartag"
+    k: int | None = None
+    batches: int | None = None
+    batch_size: int | None = None
+    samples: int | None = None
+    seed: int = 0
+    data_seed: int = 0
+    #: The user's own rows, when `data` is "own". No link holds them.
+    table: Table | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        for setting in _TABLE:
+            value = setting.checked(getattr(self, setting.attribute))
+            object.__setattr__(self, setting.attribute, value)
+        if self.samples is not None and self.batches is not None:
+            raise InputError(
+                f"samples ({self.samples:,}) and batches ({self.batches:,}) both set the size of "
+                "a run. Give only one of them."
+            )
+        if self.data == OWN and self.table is None:
+            raise InputError(
+                "data is 'own', but no table is loaded, and a link never holds one. Upload it on "
+                "the Your data page, or pass --data FILE."
+            )
+        if self.data in BUNDLED:
+            BUNDLED[self.data].chosen(self.classes)
+
+    def spelled(self) -> dict[str, str]:
+        """Every setting as text, by its flag's name."""
+        return {each.name: each.spell(getattr(self, each.attribute)) for each in _TABLE}
+
+
+#: The settings that the planner fills in where they are None.
+PLAN_VALUES = ("L", "k", "batches", "batch_size", "samples")
+
+
+def without_overrides(settings: Settings) -> Settings:
+    """The same problem, with the whole plan left to the planner."""
+    released: dict[str, Any] = dict.fromkeys(PLAN_VALUES)
+    return replace(settings, **released)

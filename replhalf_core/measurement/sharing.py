@@ -1,0 +1,96 @@
+"""An experiment as a link, a command or a Python snippet, and a link read back."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from replhalf_core.data.catalogue import DISTRIBUTIONS, OWN
+from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.presets import PRESET, PRESETS
+from replhalf_core.measurement.settings import AUTO, PAIR, SETTINGS, Setting, Settings
+from replhalf_core.runtime.errors import InputError
+
+#: Stands for a visitor's table in code, so that none of their text gets there.
+OWN_ROWS_FILE = "rows.csv"
+
+
+@dataclass(frozen=True)
+class Link:
+    settings: Settings
+    pair: int
+    #: A sentence for each value that could not be used.
+    problems: tuple[str, ...]
+
+
+def read_link(parameters: Mapping[str, str]) -> Link:
+    """Keep every good value of a link, and explain each bad one. No value can name a file."""
+    problems: list[str] = []
+    settings = PRESETS[read_value(PRESET, parameters, "default", problems)].settings
+    for setting in SETTINGS.values():
+        value = read_value(setting, parameters, getattr(settings, setting.attribute), problems)
+        try:
+            settings = replace(settings, **{setting.attribute: value})
+        except InputError as error:
+            problems.append(str(error))
+    pair = read_value(PAIR, parameters, 0, problems)
+    return Link(settings, pair, tuple(problems))
+
+
+def read_value(
+    setting: Setting, parameters: Mapping[str, str], fallback: Any, problems: list[str]
+) -> Any:
+    """One value of a link, or `fallback` if it is missing or bad. A bad one joins `problems`."""
+    if setting.name in parameters:
+        try:
+            return setting.parse(parameters[setting.name])
+        except InputError as error:
+            problems.append(str(error))
+    return fallback
+
+
+def link_query(experiment: Experiment, pair: int) -> str:
+    """Every setting, both seeds and the resolved plan."""
+    return urlencode({**_shareable(experiment).spelled(), PAIR.name: pair})
+
+
+def command(experiment: Experiment, pair: int) -> str:
+    """A command that prints this pair's fingerprints."""
+    spelled = _shareable(experiment).spelled()
+    if experiment.settings.data in DISTRIBUTIONS:
+        del spelled["jitter"]
+    else:
+        del spelled["d"]
+    words = ["replhalf", "run"]
+    for name, text in spelled.items():
+        if text != AUTO:
+            words += [f"--{name}", OWN_ROWS_FILE if text == OWN else text]
+    return shlex.join([*words, "--pair", str(pair)])
+
+
+def snippet(experiment: Experiment, pair: int) -> str:
+    """Python that prints this pair's fingerprints."""
+    settings = _shareable(experiment)
+    values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    del values["table"]
+    lines = [f"    {name}={value!r}," for name, value in values.items() if value is not None]
+    names = "Settings, run_pair"
+    if settings.data == OWN:
+        lines.append(f"    table=read_table({OWN_ROWS_FILE!r}),")
+        names = "Settings, read_table, run_pair"
+    return "\n".join(
+        [
+            f"from replhalf_core import {names}",
+            "",
+            "settings = Settings(",
+            *lines,
+            ")",
+            f'print(run_pair(settings, pair={pair})["fingerprints"])',
+        ]
+    )
+
+
+def _shareable(experiment: Experiment) -> Settings:
+    settings = experiment.pinned()
+    return replace(settings, classes=None) if settings.data in DISTRIBUTIONS else settings

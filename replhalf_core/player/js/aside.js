@@ -1,0 +1,114 @@
+// What stands beside the picture: prose, a formula, controls over variants, and figures.
+import { button, element, setWords } from "./dom.js";
+/** @import {Control, Readout, Step} from "./types.js" */
+
+export class Aside {
+  /** @param {(control: Control, option: number) => void} onPick */
+  constructor(onPick) {
+    this.onPick = onPick;
+    this.prose = element("div", { class: "rh-prose" });
+    this.formula = element("div", { class: "rh-formula" });
+    this.controls = element("div", { class: "rh-controls" });
+    this.widgetControls = element("div", { class: "rh-controls rh-widget-controls" });
+    this.figures = element("dl", { class: "rh-figures" });
+    // It may scroll, so the keyboard must be able to reach it.
+    const attributes = { class: "rh-aside", role: "group", "aria-label": "Notes and controls", tabindex: 0 };
+    const parts = [this.prose, this.formula, this.controls, this.widgetControls, this.figures];
+    this.node = element("div", attributes, ...parts);
+    /** @type {Map<Element, string>} */
+    this.contents = new Map();
+    /** @type {((option: number) => void)[]} */
+    this.showOption = [];
+  }
+
+  /**
+   * Whether a part must be built again. One that is kept keeps its focus and its drag.
+   * @param {Element} part
+   * @param {unknown} content
+   */
+  changed(part, content) {
+    const [before, now] = [this.contents.get(part), JSON.stringify(content)];
+    this.contents.set(part, now);
+    return before !== now;
+  }
+
+  /**
+   * @param {Step} step
+   * @param {Control[]} controls
+   * @param {number[]} options
+   */
+  show(step, controls, options) {
+    if (this.changed(this.prose, step.prose)) {
+      this.prose.replaceChildren(...step.prose.map((words) => element("p", {}, words)));
+      this.node.scrollTop = 0;
+    }
+    if (this.changed(this.formula, step.formula)) this.formula.innerHTML = step.formula;
+    if (this.changed(this.controls, controls)) {
+      const built = controls.map((control) => this.build(control));
+      this.controls.replaceChildren(...built.map(({ node }) => node));
+      this.showOption = built.map(({ show }) => show);
+    }
+    options.forEach((option, i) => this.showOption[i](option));
+    const parts = step.prose.length + step.formula.length + step.figures.length + controls.length;
+    this.node.hidden = !parts && !step.widget;
+    this.fitFormula();
+  }
+
+  fitFormula() {
+    const { style } = this.formula;
+    style.fontSize = "";
+    const share = this.formula.clientWidth / this.formula.scrollWidth;
+    if (share < 1) style.fontSize = `${Math.max(0.55, share * 0.97)}em`;
+  }
+
+  /** @param {Readout[]} figures */
+  showFigures(figures) {
+    if (!this.changed(this.figures, figures)) return;
+    this.figures.replaceChildren(
+      ...figures.map(({ label, value, note, role }) =>
+        element(
+          "div",
+          {},
+          element("dt", {}, label),
+          element("dd", { class: "rh-value", style: `color: var(--rh-${role ?? "ink"})` }, value),
+          ...(note ? [element("dd", {}, note)] : []),
+        ),
+      ),
+    );
+  }
+
+  /**
+   * @param {Control} control
+   * @returns {{node: HTMLElement, show: (option: number) => void}}
+   */
+  build(control) {
+    const { id, label, options } = control;
+    if (control.kind === "button") {
+      let current = 0;
+      const node = button(label, () => this.onPick(control, (current + 1) % options.length));
+      node.dataset.control = id;
+      return { node, show: (option) => (current = option) };
+    }
+    if (control.kind === "choice") {
+      const buttons = options.map((words, i) => button(words, () => this.onPick(control, i)));
+      const attributes = { class: "rh-choice", role: "group", "aria-label": label, "data-control": id };
+      return {
+        node: element("div", attributes, element("span", {}, label), ...buttons),
+        show: (option) => buttons.forEach((node, i) => node.setAttribute("aria-pressed", `${i === option}`)),
+      };
+    }
+    const input = element("input", { type: "range", max: options.length - 1, "aria-label": label, "data-control": id });
+    const value = element("b");
+    input.addEventListener("input", () => this.onPick(control, input.valueAsNumber));
+    // Some clickers send arrow keys, which must not move a slider that the mouse left focused.
+    input.addEventListener("pointerup", () => input.closest("section")?.focus({ preventScroll: true }));
+    return {
+      node: element("div", { class: "rh-slider" }, element("span", {}, `${label}: `, value), input),
+      show(option) {
+        input.valueAsNumber = option;
+        input.setAttribute("aria-valuetext", options[option]);
+        setWords(value, options[option]);
+      },
+    };
+  }
+}

@@ -1,0 +1,135 @@
+// The shapes that cross the player's files. `deck.py` and `marks.py` explain the fields.
+
+/** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"ink"|"muted"|"faint"|"paper"} Role */
+/** @typedef {Record<Role, string>} Colours */
+/** @typedef {"light"|"dark"} Theme */
+
+/**
+ * `at` is flat: x, y, x, y, or x, y, z in a space. Segments, arrows, boxes and images take their
+ * points in pairs.
+ * @typedef {object} Mark
+ * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"} kind
+ * @property {string} id
+ * @property {Role} role
+ * @property {number[]} at
+ * @property {number} [size]
+ * @property {number} [opacity]
+ * @property {number} [shown]
+ * @property {number} [fill]
+ * @property {number} [clear]
+ * @property {boolean} [grow]
+ * @property {boolean} [hollow]
+ * @property {boolean} [dashed]
+ * @property {boolean} [outline]
+ * @property {boolean} [bold]
+ * @property {boolean} [mono]
+ * @property {boolean} [pinned]
+ * @property {string} [legend]
+ * @property {string} [label]
+ * @property {string} [text]
+ * @property {string} [shape]
+ * @property {string} [anchor]
+ * @property {number[]} [values]
+ * @property {number} [columns]
+ * @property {Role} [negative]
+ * @property {boolean} [border]
+ */
+
+/** @typedef {{label: string, log?: boolean, ticks?: [number, string][] | null}} Axis */
+
+/**
+ * @typedef {object} Panel
+ * @property {string} id
+ * @property {Mark[]} marks
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[]} [z]
+ * @property {number[]} [camera]
+ * @property {number[]} [box]
+ * @property {boolean} [equal]
+ * @property {boolean} [border]
+ * @property {string} [title]
+ * @property {Axis} [xAxis]
+ * @property {Axis} [yAxis]
+ */
+
+/** @typedef {{panels: Panel[], seconds: number, steady: boolean}} Frame */
+/** @typedef {{label: string, value: string, note?: string, role?: Role}} Readout */
+
+/**
+ * @typedef {object} Step
+ * @property {string} caption
+ * @property {Frame[]} frames
+ * @property {string[]} prose
+ * @property {string} formula
+ * @property {Readout[]} figures
+ * @property {{name: string, data: any} | null} widget
+ * @property {string[] | null} controls
+ */
+
+/** @typedef {{id: string, label: string, options: string[], default: number, kind: string}} Control */
+/** @typedef {{id: string, title: string, controls: Control[], variants: Record<string, Step[]>}} Stage */
+/** @typedef {{title: string, palette: Record<Theme, Colours>, stages: Stage[]}} Deck */
+
+/**
+ * @typedef {object} Options
+ * @property {string} height a CSS length
+ * @property {Theme | "system" | "page"} theme "page" follows the text colour around the player
+ * @property {boolean} [presenter]
+ * @property {boolean} [stageInUrl]
+ * @property {boolean} [standalone]
+ * @property {boolean} [autoplay]
+ * @property {boolean} [atEnd] open on the last step
+ * @property {(edge: "start" | "end") => void} [onEdge] a step was asked for beyond the first or last
+ */
+
+/** @typedef {{left: number, top: number, width: number, height: number}} Rect */
+
+/**
+ * The room for a picture, in CSS pixels. `em` is the size of its type.
+ * @typedef {{width: number, height: number, em: number, stacked: boolean, margin?: number}} Room
+ */
+
+/**
+ * A panel given its place. `view` has a span for each dimension, as logarithms on a log axis.
+ * @typedef {object} PlacedPanel
+ * @property {Panel} panel
+ * @property {Mark[]} marks
+ * @property {Rect} outer
+ * @property {Rect} plot
+ * @property {number[][]} view
+ * @property {number[]} camera
+ * @property {string[]} title
+ * @property {number} opacity
+ */
+
+/** @typedef {{mark: Mark, x: number, y: number, opacity: number}} LegendEntry */
+/** @typedef {{panels: PlacedPanel[], legend: LegendEntry[]}} Picture */
+
+/** @typedef {{fill?: string, stroke?: string, width?: number, dash?: number, opacity: number}} Ink */
+
+/**
+ * @typedef {object} Type
+ * @property {number} size
+ * @property {string} [colour]
+ * @property {number} [opacity]
+ * @property {"left"|"center"|"right"} [align]
+ * @property {boolean} [bold]
+ * @property {boolean} [mono]
+ * @property {boolean} [upright] turned to read from bottom to top
+ * @property {string} [halo]
+ */
+
+/**
+ * All that drawing needs, so that the screen, a PNG and an SVG come from the same code.
+ * @typedef {object} Painter
+ * @property {(points: number[], closed: boolean, ink: Ink) => void} path
+ * @property {(x: number, y: number, radius: number, ink: Ink) => void} circle
+ * @property {(words: string, x: number, y: number, type: Type) => void} text y is the middle
+ * @property {(words: string, type: Type) => number} measure
+ * @property {(rect: Rect, draw: () => void) => void} clipped
+ */
+
+/** @typedef {{painter: Painter, colours: Colours, em: number}} Brush */
+
+export {};

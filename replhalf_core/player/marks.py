@@ -1,0 +1,168 @@
+"""What a panel can hold. Coordinates are the panel's own, two or three to a point.
+
+A mark that keeps its `id`, its class and its number of points from one keyframe to the next moves
+there. Any other fades out or in. All text is drawn as text.
+"""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from replhalf_core.player.palette import Role
+from replhalf_core.runtime.arrays import Floats
+
+Shape: TypeAlias = Literal["circle", "triangle", "square", "diamond", "cross", "plus", "star"]
+Anchor: TypeAlias = Literal["centre", "left", "right", "above", "below", "auto"]
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """What all marks share.
+
+    `size` multiplies the usual radius, line width or type size. `shown` is the share of the points
+    or of the line that is drawn; it moves between keyframes too. With `grow`, a new mark enters
+    that way instead of fading in. A mark with a `legend` gets an entry under the picture.
+    """
+
+    id: str
+    _: KW_ONLY
+    role: Role = "ink"
+    size: float = 1
+    opacity: float = 1
+    shown: float = 1
+    grow: bool = False
+    legend: str = ""
+
+    def coordinates(self) -> Floats:
+        """The points that place the mark, one to a row."""
+        raise NotImplementedError
+
+
+def _rows(points: ArrayLike) -> Floats:
+    return np.atleast_2d(np.asarray(points, dtype=float))
+
+
+def _paired(first: ArrayLike, second: ArrayLike) -> Floats:
+    both = np.stack(np.broadcast_arrays(_rows(first), _rows(second)), axis=1)
+    return both.reshape(-1, both.shape[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class _Placed(Mark):
+    at: ArrayLike
+
+    def coordinates(self) -> Floats:
+        return _rows(self.at)
+
+
+@dataclass(frozen=True, eq=False)
+class _Spanning(Mark):
+    start: ArrayLike
+    end: ArrayLike
+
+    def coordinates(self) -> Floats:
+        return _paired(self.start, self.end)
+
+
+@dataclass(frozen=True, eq=False)
+class Points(_Placed):
+    """One marker or many. A `label` stands by the first, clear of other labels."""
+
+    _: KW_ONLY
+    shape: Shape = "circle"
+    hollow: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Line(_Placed):
+    """A path through the points. A `label` stands by its end."""
+
+    _: KW_ONLY
+    dashed: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Area(_Placed):
+    """A filled polygon. `fill` is the opacity of its inside."""
+
+    _: KW_ONLY
+    fill: float = 0.18
+    outline: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Text(_Placed):
+    """Words by a point: `anchor` says on which side of it, and "auto" finds a free one.
+
+    With `pinned`, the point is a fraction of the panel, from (0, 0) at the bottom left.
+    `clear` is how many ems the words keep from the point, where that is not the usual small gap.
+    """
+
+    text: str
+    _: KW_ONLY
+    anchor: Anchor = "centre"
+    bold: bool = False
+    mono: bool = False
+    pinned: bool = False
+    clear: float = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(_Spanning):
+    """Separate straight lines, each from a row of `start` to the same row of `end`."""
+
+    _: KW_ONLY
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow(_Spanning):
+    """An arrow, with a `label` beyond its tip."""
+
+    _: KW_ONLY
+    dashed: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(_Spanning):
+    """Upright rectangles, each between two opposite corners."""
+
+    _: KW_ONLY
+    fill: float = 0.18
+    outline: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Image(_Spanning):
+    """A small grid of `values` between two corners, its first row at the top.
+
+    Values run from 0 (paper) to 1 (the role's colour); those down to −1 take `negative`'s colour.
+    """
+
+    values: ArrayLike
+    _: KW_ONLY
+    negative: Role = "ink"
+    border: bool = True
+
+
+def bars(
+    id: str,
+    centres: ArrayLike,
+    heights: ArrayLike,
+    width: float,
+    *,
+    base: float = 0,
+    role: Role = "ink",
+    fill: float = 0.8,
+    legend: str = "",
+) -> Boxes:
+    """Upright bars from `base` to `heights`."""
+    x = np.atleast_1d(np.asarray(centres, dtype=float))
+    start = np.column_stack([x - width / 2, np.full_like(x, base)])
+    end = np.column_stack([x + width / 2, np.atleast_1d(np.asarray(heights, dtype=float))])
+    return Boxes(id, start, end, role=role, fill=fill, legend=legend)

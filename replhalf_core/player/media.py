@@ -1,0 +1,183 @@
+"""Pictures and films of a deck, made by driving the player itself in headless Chromium."""
+
+import base64
+import io
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from replhalf_core.player import standalone_html
+from replhalf_core.player.browser import chromium
+from replhalf_core.player.deck import Deck
+from replhalf_core.player.palette import PALETTE, Theme
+from replhalf_core.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+PICTURES = (".svg", ".pdf", ".png")
+#: Each kind of film's frames a second and usual width in pixels.
+FILMS = {".gif": (12.5, 800), ".mp4": (30.0, 1920)}
+PICTURE_WIDTH = 2200
+
+_PICTURE_SHEET = {"width": 880, "height": 495, "em": 17}
+_FILM_SHEET = {"width": 960, "height": 540, "em": 18.5, "captioned": True}
+_LIBRARIES = {".gif": ("PIL",), ".mp4": ("PIL", "imageio_ffmpeg")}
+_TINTS = (0.11, 0.3, 0.5, 0.75, 1)
+
+
+class Moment(NamedTuple):
+    step: int
+    progress: float
+    #: How many of the film's frames it stays for.
+    frames: int
+
+
+def check_tools(suffix: str) -> None:
+    """Say what to install before any long work is done."""
+    missing = [name for name in ("playwright", *_LIBRARIES.get(suffix, ())) if not find_spec(name)]
+    if missing:
+        raise InputError(
+            f"Writing {suffix} needs {' and '.join(missing)}. Install the export extra. "
+            'In a clone: pip install ".[export]", then python -m playwright install chromium. '
+            "The dashboard’s player saves SVG and PNG without it."
+        )
+
+
+@contextmanager
+def open_player(deck: Deck, theme: Theme = "light") -> Iterator["Page"]:
+    """The deck's page, in a headless browser."""
+    with chromium() as browser:
+        page = browser.new_page()
+        page.set_content(standalone_html(deck, theme=theme))
+        page.wait_for_function("window.player")
+        yield page
+
+
+def picture(page: "Page", step: int, suffix: str, width: int = PICTURE_WIDTH) -> bytes:
+    """A step's finished picture, with its legend and without its caption."""
+    if suffix == ".png":
+        return _bitmap(page, Moment(step, 1, 1), _PICTURE_SHEET, width, "png")
+    svg: str = page.evaluate(
+        "([step, sheet]) => (player.seek(step, 1), player.svg(sheet))", [step, _PICTURE_SHEET]
+    )
+    if suffix == ".svg":
+        return svg.encode()
+    size = f"{_PICTURE_SHEET['width']}px {_PICTURE_SHEET['height']}px"
+    style = f"@page {{ size: {size}; margin: 0 }} svg {{ position: fixed; inset: 0 }}"
+    page.goto("about:blank")
+    page.set_content(f"<style>{style}</style>{svg}")
+    return page.pdf(prefer_css_page_size=True)
+
+
+def film_moments(page: "Page", steps: Iterable[int], suffix: str, speed: float) -> list[Moment]:
+    """What Play would show: each step's motion, then a rest long enough to read its caption."""
+    rate = FILMS[suffix][0] / speed
+    moments = []
+    for step in steps:
+        moving, resting = page.evaluate(
+            """(step) => {
+                player.seek(step, 1);
+                return [player.timeline.stop.seconds, player.timeline.restNeeded(false)];
+            }""",
+            step,
+        )
+        count = round(moving * rate)
+        moments += [Moment(step, frame / count, 1) for frame in range(1, count)]
+        moments.append(Moment(step, 1, max(1, round(resting * rate))))
+    return moments
+
+
+def film(
+    page: "Page", moments: Sequence[Moment], suffix: str, width: int, drawn: Callable[[], object]
+) -> bytes:
+    """The moments as a GIF or an MP4, with captions. `drawn` is called after each."""
+
+    def frames() -> Iterator[bytes]:
+        for moment in moments:
+            # An MP4 is lossy anyway, and large JPEGs are several times quicker to make.
+            yield _bitmap(page, moment, _FILM_SHEET, width, "png" if suffix == ".gif" else "jpeg")
+            drawn()
+
+    rate = FILMS[suffix][0]
+    if suffix == ".gif":
+        return _gif(frames(), moments, rate, page.evaluate("player.theme()"))
+    return _mp4(frames(), moments, rate)
+
+
+def _bitmap(
+    page: "Page", moment: Moment, sheet: Mapping[str, float], width: int, kind: str
+) -> bytes:
+    url: str = page.evaluate(
+        """([step, progress, sheet, density, kind]) => {
+            player.timeline.seek(step, progress);
+            return player.bitmap(sheet, density, kind);
+        }""",
+        [moment.step, moment.progress, sheet, width / sheet["width"], kind],
+    )
+    return base64.b64decode(url.partition(",")[2])
+
+
+def _gif_colours(theme: Theme) -> bytes:
+    """Every role's tints on the paper, and the mixtures where the two runs overlap."""
+    colours = {
+        role: np.array(list(bytes.fromhex(code[1:]))) for role, code in PALETTE[theme].items()
+    }
+    paper, faint = colours.pop("paper"), colours.pop("faint")
+    mixtures = [colours["run1"] * share + colours["run2"] * (1 - share) for share in (0.3, 0.6)]
+    tints = [
+        paper + (each - paper) * tint for each in (*colours.values(), *mixtures) for tint in _TINTS
+    ]
+    return np.array([paper, faint, *tints]).round().astype(np.uint8).tobytes()
+
+
+def _gif(frames: Iterable[bytes], moments: Sequence[Moment], rate: float, theme: Theme) -> bytes:
+    from PIL import Image
+
+    images = [Image.open(io.BytesIO(png)) for png in frames]
+    # One palette and no dithering: what stands still then costs nothing from frame to frame.
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(_gif_colours(theme))
+    first, *rest = (
+        image.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE) for image in images
+    )
+    durations = [round(1000 * moment.frames / rate) for moment in moments]
+    file = io.BytesIO()
+    first.save(
+        file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True
+    )
+    return file.getvalue()
+
+
+def _mp4(frames: Iterable[bytes], moments: Sequence[Moment], rate: float) -> bytes:
+    import imageio_ffmpeg
+    from PIL import Image
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, writer = Path(folder, "film.mp4"), None
+        try:
+            for jpeg, moment in zip(frames, moments, strict=True):
+                image = Image.open(io.BytesIO(jpeg)).convert("RGB")
+                if writer is None:
+                    writer = imageio_ffmpeg.write_frames(
+                        str(path),
+                        image.size,
+                        fps=rate,
+                        quality=6,
+                        macro_block_size=2,
+                        ffmpeg_log_level="error",
+                        output_params=["-preset", "veryfast", "-movflags", "+faststart"],
+                    )
+                    writer.send(None)
+                pixels = image.tobytes()
+                for _ in range(moment.frames):
+                    writer.send(pixels)
+        finally:
+            if writer is not None:
+                writer.close()
+        return path.read_bytes()

@@ -1,0 +1,88 @@
+"""Joins the player's files into one script, and wraps a deck in a page that needs no network."""
+
+import html
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from replhalf_core.player.deck import Deck
+from replhalf_core.player.encode import encode_deck
+from replhalf_core.player.palette import PALETTE, Theme
+
+_HERE = Path(__file__).with_name("js")
+_IMPORT = re.compile(r'^import\s[^;]*?from\s+"([^"]+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=const|function|class|async)", re.MULTILINE)
+
+
+def _with_imports(path: Path, seen: set[Path]) -> str:
+    """The module after everything that it imports, all in one scope, and each file only once."""
+    path = path.resolve()
+    if path in seen:
+        return ""
+    seen.add(path)
+    source = path.read_text(encoding="utf-8")
+    imported = [_with_imports(path.parent / name, seen) for name in _IMPORT.findall(source)]
+    return "".join([*imported, _EXPORT.sub("", _IMPORT.sub("", source))])
+
+
+def player_script(scripts: Sequence[Path] = ()) -> str:
+    """JavaScript that defines `mountPlayer`, followed by `scripts` that register widgets."""
+    seen: set[Path] = set()
+    player = _with_imports(_HERE / "player.js", seen)
+    # A block of their own keeps the widgets' names from clashing with the player's.
+    widgets = "".join(_with_imports(script, seen) for script in scripts)
+    return f"{player}\n{{\n{widgets}}}\n"
+
+
+def player_css() -> str:
+    return (_HERE / "player.css").read_text(encoding="utf-8")
+
+
+def standalone_html(
+    deck: Deck,
+    *,
+    presenter: bool = False,
+    theme: Theme | None = None,
+    scripts: Sequence[Path] = (),
+) -> str:
+    """One file that plays the deck in the whole window. Its player is `window.player`.
+
+    Without a `theme` it follows the system's, and has a button to change it.
+    """
+    options = {
+        "height": "100dvh",
+        "presenter": presenter,
+        "theme": theme or "system",
+        "stageInUrl": True,
+        "standalone": True,
+    }
+    data = json.dumps(
+        {"deck": encode_deck(deck), "options": options},
+        separators=(",", ":"),
+        ensure_ascii=False,
+        allow_nan=False,
+    ).replace("<", "\\u003c")  # no text in the deck can close the script element
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{html.escape(deck.title)}</title>
+<link rel="icon" href="data:,">
+<style>
+body {{ margin: 0; background: {PALETTE[theme or "light"]["paper"]};
+  font-family: "Helvetica Neue", Helvetica, Arial, sans-serif; }}
+{player_css()}</style>
+</head>
+<body>
+<main><h1 class="rh-unseen">{html.escape(deck.title)}</h1></main>
+<script type="application/json" id="deck">{data}</script>
+<script type="module">
+{player_script(scripts)}
+const sent = JSON.parse(document.getElementById("deck").textContent);
+window.player = mountPlayer(document.querySelector("main"), sent.deck, sent.options);
+</script>
+</body>
+</html>
+"""

@@ -1,1 +1,0 @@
-"""A trace or a result in; keyframes, figures and exported files out."""

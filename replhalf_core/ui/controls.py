@@ -1,0 +1,188 @@
+"""The sidebar that pages share."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
+from replhalf_core.data.table_population import TablePopulation
+from replhalf_core.learners.averaging.learner import AveragingLearner
+from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.measurement.experiment import Experiment, population_of, prepare
+from replhalf_core.measurement.presets import PRESET, PRESETS
+from replhalf_core.measurement.settings import (
+    MAX_SEED,
+    PLAN_VALUES,
+    SETTINGS,
+    Settings,
+    without_overrides,
+)
+from replhalf_core.runtime.errors import InputError
+from replhalf_core.ui import state, widgets
+from replhalf_core.ui.class_boxes import class_boxes
+from replhalf_core.ui.progress import progress
+from replhalf_core.ui.text import plain, show_warnings
+
+_SOLVERS = {
+    name: learner.label
+    for name, learner in LEARNERS.items()
+    if isinstance(learner, AveragingLearner)
+}
+
+
+def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Settings:
+    """Draw the controls of the problem, and return the settings.
+
+    A page shows `opening` until the visitor chooses something. `hide` takes any of "preset",
+    "learner", "rounding" and "seeds".
+    """
+    _draw(opening, hide)
+    state.write_url()
+    show_warnings(state.visit().notices)
+    return state.visit().settings
+
+
+def planned_sidebar(hide: Collection[str] = ()) -> Experiment:
+    """`sidebar`, with L and the plan's overrides too. If no plan is possible, it says why."""
+    grid_slot, plan_slot = _draw(None, hide)
+    visit = state.visit()
+    with st.container(key="notices"):
+        try:
+            experiment = _plan(visit)
+        except InputError as error:
+            st.error(plain(str(error)))
+            experiment = None
+        state.write_url()
+        show_warnings(visit.notices)
+    with grid_slot:
+        _grid_controls(visit.settings, experiment)
+    with plan_slot:
+        _plan_controls(visit.settings, experiment)
+    if experiment is None:
+        st.stop()
+    return experiment
+
+
+def current_preset() -> str | None:
+    """The preset that is showing, whatever the seeds."""
+    unseeded = replace(state.visit().settings, seed=0, data_seed=0)
+    return next((name for name, each in PRESETS.items() if each.settings == unseeded), None)
+
+
+def _plan(visit: state.Visit) -> Experiment:
+    with progress("Planning on a pilot sample") as tick:
+        try:
+            return prepare(visit.settings, tick)
+        except InputError as error:
+            # An override may not fit this problem, as a k above d. Anything else is raised again.
+            settings = replace(visit.settings, k=None, batch_size=None, samples=None)
+            experiment = prepare(settings, tick)
+            visit.settings = settings
+            visit.notices.append(f"{error} The planned value is used instead.")
+            return experiment
+
+
+def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
+    """Returns the places kept for the controls that need a plan."""
+    visit = state.visit()
+    if not visit.chosen:
+        visit.settings = opening or Settings()
+    if visit.settings.learner not in _SOLVERS:
+        visit.notices.append(
+            f"{visit.settings.learner} runs on the Compare page. The solver here is the SVM."
+        )
+        visit.settings = replace(visit.settings, learner="svm")
+    with st.sidebar:
+        if "preset" not in hide:
+            _preset_control()
+        _problem_controls(visit.settings)
+        grid_slot = st.container()
+        _data_controls(visit)
+        if "learner" not in hide:
+            widgets.choice("learner", _SOLVERS)
+        if "seeds" not in hide:
+            _seed_buttons(visit.settings)
+        with st.expander("Rounding, plan and seeds"):
+            if "rounding" not in hide:
+                widgets.choice("rounding", SETTINGS["rounding"].choices or {})
+            plan_slot = st.container()
+            widgets.whole_number("seed")
+            widgets.whole_number("data-seed")
+    return grid_slot, plan_slot
+
+
+def _preset_control() -> None:
+    def start(name: str | None) -> None:
+        if name is not None:
+            state.start_from(PRESETS[name].settings)
+
+    st.selectbox(
+        PRESET.label,
+        format_func=lambda name: PRESETS[name].title,
+        placeholder="Your own settings",
+        help=PRESET.help,
+        **widgets.bound_choice("preset", list(PRESETS), current_preset(), start),
+    )
+
+
+def _problem_controls(settings: Settings) -> None:
+    if settings.data in DISTRIBUTIONS:
+        widgets.slider("d")
+        widgets.slider("tau")
+    else:
+        population = population_of(settings)
+        assert isinstance(population, TablePopulation)
+        margin = f"τ = {population.tau:g}" if population.has_margin else "no usable margin"
+        st.markdown(f"Measured: **d = {population.d}**, **{margin}**", help=SETTINGS["tau"].help)
+        if not population.has_margin:
+            widgets.slider("tau", label="Working margin τ")
+    widgets.slider("eps")
+    widgets.slider("rho")
+
+
+def _data_controls(visit: state.Visit) -> None:
+    settings = visit.settings
+    offered = {name: label for name, label in DATA_LABELS.items() if name != OWN or visit.table}
+    widgets.choice("data", offered)
+    if settings.data in BUNDLED:
+        source = BUNDLED[settings.data]
+        with st.container(horizontal=True, wrap=False):
+            class_boxes(
+                "bundled",
+                source.class_names,
+                source.chosen(settings.classes),
+                describe=lambda name: name or "the rest",
+                on_pick=lambda names: state.change(classes=",".join(names)),
+            )
+    if settings.data not in DISTRIBUTIONS:
+        widgets.switch("jitter")
+
+
+def _seed_buttons(settings: Settings) -> None:
+    for label, attribute, words in (
+        ("New samples", "data_seed", "Draw fresh data, and keep the shared randomness."),
+        ("New shared randomness", "seed", "Keep the data, and draw a new projection and grid."),
+    ):
+        following = {attribute: (getattr(settings, attribute) + 1) % (MAX_SEED + 1)}
+        st.button(label, help=words, on_click=state.change, kwargs=following, width="stretch")
+
+
+def _grid_controls(settings: Settings, experiment: Experiment | None) -> None:
+    if experiment is None:
+        return
+    widgets.slider("L", experiment.plan.L)
+    if settings.L is not None:
+        label = f"Follow the suggested L = {experiment.plan.suggested_L:g}"
+        st.button(label, on_click=state.change, kwargs={"L": None}, type="tertiary")
+
+
+def _plan_controls(settings: Settings, experiment: Experiment | None) -> None:
+    plan = experiment.plan if experiment else None
+    widgets.whole_number("batch-size", plan.batch_size if plan else None)
+    widgets.whole_number("batches", plan.n_batches if plan else None)
+    widgets.whole_number("k", plan.k if plan else None)
+    released = dict.fromkeys(PLAN_VALUES)
+    is_planned = without_overrides(settings) == settings
+    st.button("Follow the plan", on_click=state.change, kwargs=released, disabled=is_planned)

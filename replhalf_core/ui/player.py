@@ -1,0 +1,72 @@
+"""The player as a Streamlit component."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from replhalf_core.player import encode_deck, player_css, player_script
+from replhalf_core.player.deck import Deck
+
+if TYPE_CHECKING:
+    from streamlit.components.v2.types import ComponentRenderer
+
+# Streamlit calls this again for new data or a new theme, and the clean-up only on leaving.
+_ENTRY = """
+export default function ({ parentElement, data, setTriggerValue }) {
+  const { deck, options, edges } = JSON.parse(new TextDecoder().decode(data));
+  const onEdge = (edge) => edges.includes(edge) && setTriggerValue(edge, true);
+  const player = mountPlayer(parentElement, deck, { ...options, onEdge });
+  return () => player.destroy();
+}
+"""
+
+
+@cache
+def _component(scripts: tuple[Path, ...]) -> "ComponentRenderer":
+    return st.components.v2.component(
+        "_".join(["replhalf_player", *(script.stem for script in scripts)]),
+        js=player_script(scripts) + _ENTRY,
+        css=player_css(),
+        isolate_styles=False,
+    )
+
+
+def show_player(
+    deck: Deck,
+    *,
+    key: str,
+    height: int | str,
+    presenter: bool = False,
+    stage_in_url: bool = False,
+    autoplay: bool = False,
+    at_end: bool = False,
+    scripts: Sequence[Path] = (),
+    on_start: Callable[[], None] | None = None,
+    on_end: Callable[[], None] | None = None,
+) -> None:
+    """Show the deck. Under the same `key`, a new deck keeps the stage, the step and the camera.
+
+    `height` is pixels or a CSS length; on a phone the player is as tall as it needs.
+    With `stage_in_url` it opens on the `stage` URL parameter and keeps that in step;
+    with `at_end` it opens on the last step.
+    `scripts` are the files that register the deck's widgets. `on_start` and `on_end` are called
+    on a step back from the first step and on from the last; nothing else reaches the server.
+    """
+    options = {
+        "height": f"{height}px" if isinstance(height, int) else height,
+        "theme": "page",
+        "presenter": presenter,
+        "stageInUrl": stage_in_url,
+        "autoplay": autoplay,
+        "atEnd": at_end,
+    }
+    edges = {edge: call for edge, call in (("start", on_start), ("end", on_end)) if call}
+    data = {"deck": encode_deck(deck), "options": options, "edges": list(edges)}
+    callbacks: dict[str, Any] = {f"on_{edge}_change": call for edge, call in edges.items()}
+    # As bytes: anything else makes Streamlit load pandas to look for data frames in it.
+    sent = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
+    _component(tuple(scripts))(key=key, data=sent, **callbacks)

@@ -1,0 +1,44 @@
+"""What surrounds every page: its styles, and the scripts that work in the browser."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+from replhalf_core.measurement.settings import PAIR
+from replhalf_core.player.palette import PALETTE
+from replhalf_core.ui.pacing import this_tab
+from replhalf_core.ui.state import visit
+from replhalf_core.ui.widgets import turn_to
+
+
+@cache
+def _asset(name: str) -> str:
+    return (files("replhalf_core.ui") / "assets" / name).read_text(encoding="utf-8")
+
+
+@cache
+def _script(name: str) -> Any:
+    return st.components.v2.component(f"replhalf_{name}", js=_asset(f"{name}.js"))
+
+
+def _replay_tile() -> None:
+    pair = st.session_state["page-actions"].get("pair")
+    if pair is not None:
+        visit().pair = PAIR.checked(pair)
+
+
+def prepare_page(name: str, can_present: bool) -> None:
+    turn_to(name)
+    presenting = can_present and visit().presenting
+    colours = "".join(
+        f"--{role}-{theme}:{colour};"
+        for theme in PALETTE
+        for role, colour in PALETTE[theme].items()
+    )
+    styles = _asset("page.css") + (_asset("presenter.css") if presenting else "")
+    with st.container(key="page-tools"):
+        st.html(f"<style>:root{{{colours}}}{styles}</style>")
+        _script("actions")(key="page-actions", on_pair_change=_replay_tile)
+        _script("loading")(key="page-loading", data=this_tab().address.encode())

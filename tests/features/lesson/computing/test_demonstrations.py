@@ -1,0 +1,87 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from replhalf_core.data.synthetic import Clouds
+from replhalf_core.features.lesson.computing import averages, coin, distortion
+from replhalf_core.features.lesson.computing.descent import downhill, hinge_loss, margin_loss
+from replhalf_core.features.lesson.computing.retraining import retrain
+from replhalf_core.learners.baselines import fit_plain
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.solvers import SVM
+from replhalf_core.solvers.sgd import sgd_path
+
+PLANE = Settings(d=2, tau=0.3, data="clouds", batch_size=8, k=2)
+
+
+def signed(sample):
+    return sample.points * sample.labels[:, np.newaxis]
+
+
+def test_the_plain_classifier_is_fitted_to_the_points_that_are_drawn():
+    plain = retrain(replace(PLANE, learner="plain-svm", samples=10))
+    for run in (0, 1):
+        refitted = fit_plain(SVM, signed(plain.sample(3, run)), PLANE.tau)
+        assert np.array_equal(refitted, plain.weights(3, run))
+
+
+def test_the_replicable_runs_that_are_drawn_are_the_ones_that_were_counted():
+    paper = retrain(PLANE)
+    experiment, plan = paper.experiment, paper.experiment.plan
+    batches = signed(paper.sample(2, 1)).reshape(plan.n_batches, plan.batch_size, 2)
+    average = SVM.solve(batches, PLANE.tau).mean(axis=0)
+    assert average == pytest.approx(experiment.summary(2, 1, lambda _: None), abs=1e-6)
+    for pair in paper.results:
+        drawn = [paper.weights(pair.index, run) for run in (0, 1)]
+        assert np.array_equal(*drawn) == pair.agree
+
+
+def test_a_fixed_grid_fails_half_the_time_on_an_edge_and_a_shifted_one_does_not():
+    flips, truths = 2500, np.array([0.45, 0.5])
+    inside, on_edge = coin.flip(truths, flips)
+    noise = 4 * math.sqrt(0.25 / coin.PAIRS)
+    assert coin.report(0.45, inside, shifted=False).agreement == 1
+    assert coin.report(0.5, on_edge, shifted=False).agreement == pytest.approx(0.5, abs=noise)
+    mean_gap = 2 * math.sqrt(0.25 / (math.pi * flips))
+    shifted = coin.report(0.5, on_edge, shifted=True)
+    predicted = 1 - mean_gap / coin.MECHANISM.cell_width
+    assert shifted.agreement == pytest.approx(predicted, abs=noise)
+    assert coin.MECHANISM.cell_width == pytest.approx(0.1)
+
+
+def test_the_hinge_bounds_the_margin_loss():
+    margins = np.linspace(-1, 1, 401)
+    assert np.all(hinge_loss(margins, 0.3) >= margin_loss(margins, 0.3))
+    assert hinge_loss(np.array([0, 0.15, 0.3, 0.9]), 0.3) == pytest.approx([2, 1, 0, 0])
+
+
+def test_the_pulls_average_to_the_slope_and_are_the_steps_that_sgd_takes():
+    tau, w, nudge = 0.3, np.array([0.4, 0.3]), 1e-6
+    batch = Clouds(2, tau).signed_points(1, 50)
+    losses = [hinge_loss(batch @ at, tau).mean() for at in (w, *(w + nudge * np.eye(2)))]
+    slope = (np.array(losses[1:]) - losses[0]) / nudge
+    assert downhill(batch, w, tau).mean(axis=0) * 2 / tau == pytest.approx(-slope, abs=1e-4)
+    path = sgd_path(batch, tau)
+    for i in range(len(batch)):
+        stepped = path[i] + downhill(batch, path[i], tau)[i] / math.sqrt(len(batch))
+        assert path[i + 1] == pytest.approx(stepped / max(1, np.linalg.norm(stepped)), abs=1e-5)
+
+
+def test_the_gap_between_averages_shrinks_as_predicted():
+    found = averages.average_pairs(Clouds(2, 0.2), 8, (1, 16))
+    # A root mean square of n normal gaps has a relative deviation of 1/√(2n).
+    assert found.gaps == pytest.approx(found.predicted_gaps, rel=4 / math.sqrt(2 * averages.PAIRS))
+    assert found.means[:, :, 1] == pytest.approx(found.solutions.mean(axis=2), abs=1e-5)
+
+
+def test_a_projection_moves_scores_by_about_one_over_root_k_and_a_rotation_not_at_all():
+    d, k = 200, 10
+    projected, rotated = distortion.distort(Clouds(d, 0.4), (k, d))
+    assert rotated.typical_change < 1e-5
+    assert rotated.flipped == 0
+    expected = math.sqrt((1 + np.mean(projected.before**2)) * (1 - k / d) / k)
+    tolerance = 3 / math.sqrt(2 * distortion.PROJECTIONS)
+    assert projected.typical_change == pytest.approx(expected, rel=tolerance)
+    assert projected.flipped == np.sum(np.sign(projected.after) != np.sign(projected.before))

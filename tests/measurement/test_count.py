@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from replhalf_core import Settings, measure
+from replhalf_core.measurement.count import count_agreement, count_pair
+from replhalf_core.measurement.experiment import LIVE_SECONDS, prepare
+from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.runtime.cache import clear_caches
+
+
+@pytest.mark.parametrize("learner", ["svm", "sgd"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(),
+        Settings(d=2, tau=0.3, data="clouds"),
+        Settings(d=10, tau=0.3, data="near-margin", rho=0.2, rounding="box"),
+        Settings(data="iris"),
+    ],
+    ids=lambda settings: settings.data,
+)
+def test_the_promise_holds_when_counted(settings, learner):
+    counted = count_agreement(prepare(replace(settings, learner=learner)))
+    assert counted.keeps_promise
+    # Twice the interval's half-width is four standard errors.
+    predicted = counted.experiment.plan.predicted_agreement
+    assert counted.agreement == pytest.approx(predicted, abs=2 * counted.half_width)
+
+
+def test_digits_keep_the_promise():
+    report = measure(PRESETS["digits"].settings)
+    assert report["agreement"] >= 0.9
+    assert report["error"] <= 0.05
+    assert (report["d"], report["promise_kept"]) == (65, True)
+
+
+def test_the_default_plan_projects_and_is_frugal():
+    plan = prepare(Settings()).plan
+    assert plan.k < 50
+    assert plan.samples <= 80_000
+    assert prepare(Settings(rounding="box")).plan.samples <= 40_000
+
+
+def test_the_search_does_not_stop_at_small_batches_that_are_mostly_noise():
+    thin = Settings(data="near-margin", tau=0.05, eps=0.01, rho=0.01)
+    assert prepare(thin).plan.samples <= prepare(replace(thin, batch_size=800)).plan.samples
+
+
+def test_no_seed_moves_the_plan():
+    plan = prepare(Settings()).plan
+    clear_caches()
+    assert prepare(Settings(seed=5, data_seed=9)).plan == plan
+
+
+def test_each_planned_value_can_be_overridden():
+    plan = prepare(Settings(k=7, L=0.33, batches=11, batch_size=13)).plan
+    assert (plan.k, plan.L, plan.n_batches, plan.batch_size, plan.samples) == (7, 0.33, 11, 13, 143)
+    assert prepare(Settings(samples=1000, batch_size=30)).plan.n_batches == 33
+
+
+def test_moving_l_or_xi_draws_no_new_sample():
+    drawn = []
+    count_pair(prepare(Settings(data_seed=101)), 0, drawn.append)
+    assert sum(drawn) == 2 * prepare(Settings()).plan.samples
+    drawn.clear()
+    count_pair(prepare(Settings(data_seed=101, L=1.5, seed=3)), 0, drawn.append)
+    assert sum(drawn) == 0
+
+
+def test_the_presets_about_the_grid_teach_their_lessons():
+    fine, coarse = (
+        count_agreement(prepare(PRESETS[name].settings), 20) for name in ("too-fine", "too-coarse")
+    )
+    assert fine.keeps_error
+    assert fine.interval[1] < 0.5
+    assert not coarse.keeps_error
+    assert coarse.error > 0.05
+    assert coarse.interval[0] > 0.9
+
+
+@pytest.mark.parametrize("learner", ["svm", "sgd"])
+def test_the_trace_is_the_pair_that_was_counted(learner):
+    experiment = prepare(Settings(d=8, L=0.1, learner=learner))
+    counted = count_agreement(experiment, 12).results
+    clear_caches()
+    assert {pair.agree for pair in counted} == {True, False}
+    for pair in counted:
+        trace = trace_pair(experiment, pair.index)
+        assert trace.agree == pair.agree == (len(set(pair.fingerprints)) == 1)
+        assert tuple(run.fingerprint for run in trace.runs) == pair.fingerprints
+        assert tuple(run.error for run in trace.runs) == pair.errors
+        assert trace.agree == np.array_equal(*(run.weights for run in trace.runs))
+
+
+def test_the_points_shown_are_the_ones_that_were_solved():
+    trace = trace_pair(prepare(Settings(d=5, batch_size=25, batches=40)))
+    first, second = (run.record for run in trace.runs)
+    signed = (first.shown.points * first.shown.labels[:, np.newaxis]).reshape(-1, 25, 5)
+    assert (trace.recipe.solver.solve(signed, 0.4) == first.solutions[: len(signed)]).all()
+    assert first.solutions.mean(axis=0) == pytest.approx(first.average, abs=1e-6)
+    assert first.running_means[-1] == pytest.approx(first.average)
+    assert not set(map(bytes, first.shown.points)) & set(map(bytes, second.shown.points))
+
+
+def test_a_plain_svm_replicates_on_a_small_table_unless_it_is_jittered():
+    settings = Settings(data="digits", learner="plain-svm", samples=5000)
+    assert count_agreement(prepare(replace(settings, jitter=False)), 4).agreement == 1
+    assert count_agreement(prepare(settings), 4).agreement == 0
+
+
+def test_a_huge_plan_has_a_smaller_live_run_on_the_same_grid():
+    planned = prepare(Settings(d=300, tau=0.05, rho=0.01))
+    smaller = planned.live()
+    assert smaller.plan.seconds <= LIVE_SECONDS < planned.plan.seconds
+    assert (smaller.plan.k, smaller.plan.L) == (planned.plan.k, planned.plan.L)
+    assert smaller.plan.predicted_agreement < 0.5
