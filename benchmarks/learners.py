@@ -9,10 +9,10 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import print_table
-from replhalf_core.features.compare.computing.findings import short_time
 from replhalf_core.features.compare.computing.ladder import climb, entered
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.runtime.formatting import short_time
 from replhalf_core.runtime.workers import no_tick
 
 BUDGET = 1_000_000

@@ -123,14 +123,14 @@ def predictions(experiment):
     estimator = ReplicableHalfspaceClassifier(
         margin=population.tau,
         solver=experiment.settings.learner,
-        batch_size=plan.batch_size,
-        n_components=plan.k,
-        grid_length=plan.L,
+        batch_size=plan.recipe.batch_size,
+        n_components=plan.recipe.k,
+        grid_length=plan.recipe.grid.L,
         fit_intercept=False,
     )
     for index in range(FITS):
         keys = numbered(key_of("benchmark", index), plan.n_batches)
-        sample = population.labelled(keys, plan.batch_size)
+        sample = population.labelled(keys, plan.recipe.batch_size)
         yield estimator.fit(sample.points, sample.labels).predicted_agreement_
 
 
@@ -143,7 +143,7 @@ def prediction(table=TABLE):
                 f"{settings.data}, d = {planned.population.d}, τ = {planned.population.tau}",
                 solver,
             ]
-            fewer = max(10, planned.plan.n_batches // 16)
+            fewer = max(10, planned.averaging.n_batches // 16)
             for experiment in (planned, prepare(replace(planned.pinned(), batches=fewer))):
                 counted = count_agreement(experiment).agreement
                 gap = max(abs(predicted - counted) for predicted in predictions(experiment))

@@ -53,10 +53,15 @@ def peer_run(experiment):
         y = generator.choice([-1, 1], M)
         x = np.hstack([margins, rest]) * y[:, np.newaxis]
         total += unit(peer_solver(experiment.settings.learner, TAU).fit(x, y).coef_[0])
-    a = np.linalg.qr(generator.standard_normal((d, plan.k)))[0].T * np.sqrt(d / plan.k)
-    offset = generator.uniform(0, plan.L, plan.k)
-    s = (a @ total / plan.n_batches - offset) / plan.L
-    return unit(a.T @ (offset + plan.L * (np.floor(s) + (generator.random(plan.k) < s % 1))))
+    a = np.linalg.qr(generator.standard_normal((d, plan.recipe.k)))[0].T * np.sqrt(
+        d / plan.recipe.k
+    )
+    offset = generator.uniform(0, plan.recipe.grid.L, plan.recipe.k)
+    s = (a @ total / plan.n_batches - offset) / plan.recipe.grid.L
+    return unit(
+        a.T
+        @ (offset + plan.recipe.grid.L * (np.floor(s) + (generator.random(plan.recipe.k) < s % 1)))
+    )
 
 
 def our_run(experiment):

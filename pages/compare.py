@@ -8,7 +8,8 @@ from replhalf_core.features.compare.computing.ladder import BUDGETS, OPENING, en
 from replhalf_core.features.compare.computing.margins import DIMENSIONS
 from replhalf_core.features.compare.ui import sections as compare
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.wording import big_number, data_sentence
+from replhalf_core.measurement.wording import data_sentence
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.ui import state
 from replhalf_core.ui.controls import sidebar
 from replhalf_core.ui.text import plain, show_warnings

@@ -31,10 +31,10 @@ __all__ = [
 _HOMES = {
     "ReplicableHalfspaceClassifier": "learners.estimator",
     "ReplicableModel": "learners.saved.model",
-    "Settings": "experiments.settings",
-    "measure": "experiments.reports",
+    "Settings": "measurement.settings",
+    "measure": "measurement.reports",
     "read_table": "data.files.reading",
-    "run_pair": "experiments.reports",
+    "run_pair": "measurement.reports",
 }
 
 

@@ -17,7 +17,7 @@ import replhalf_core
 from replhalf_core import ReplicableHalfspaceClassifier, ReplicableModel, measure, run_pair
 from replhalf_core.measurement.sharing import read_link
 from replhalf_core.mechanisms.projection import project
-from replhalf_core.mechanisms.rounding import ALON_KLARTAG
+from replhalf_core.mechanisms.rounding import AlonKlartag
 from replhalf_core.mechanisms.streams import normal, shared_randomness
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -33,8 +33,10 @@ def test_xi_has_its_known_values():
     assert normal(xi, 3).tolist() == [
         [-0.019824158400297165, 1.0516583919525146, 0.21914248168468475]
     ]
-    assert ALON_KLARTAG.thresholds(xi, 2).tolist() == [[0.3339561912545891, 0.14730464886441452]]
-    offset = ALON_KLARTAG.round(xi, np.zeros((1, 2)), 1.0).offset
+    assert AlonKlartag(1.0).thresholds(xi, 2).tolist() == [
+        [0.3339561912545891, 0.14730464886441452]
+    ]
+    offset = AlonKlartag(1.0).offsets(xi, 2)
     assert offset.tolist() == [[0.600176675453429, 0.8757730482301787]]
     projected = project(xi, np.eye(1, 3), 2).ravel()
     assert projected == pytest.approx([0.8351636913002848, -0.35374055535684706], abs=1e-12)

@@ -15,6 +15,8 @@ COMMANDS = {
     "measure": "count agreement and error over many pairs",
     "sweep": "measure a grid of settings, and write CSV",
     "export": "write a talk, a picture or an animation",
+    "talk": "build your own talk from Markdown, as HTML, PDF or PowerPoint",
+    "lab": "write one page that runs the algorithm in any browser",
 }
 _BAD_INPUT, _INTERRUPTED = 2, 130
 

@@ -10,7 +10,6 @@ from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.terminal import planned, print_json, print_lines
 from replhalf_core.data.catalogue import OWN
 from replhalf_core.measurement.count import (
-    PROMISE_HALF_WIDTH,
     Measurement,
     stream_measurement,
 )
@@ -47,7 +46,7 @@ def _count(experiment: Experiment, pairs: int | None) -> Measurement:
     with tqdm(total=pairs, unit=" pairs", leave=False) as bar:
         for so_far in stream_measurement(experiment, pairs):
             if pairs is None:  # The interval narrows like 1/√pairs.
-                needed = so_far.pairs * (so_far.half_width / PROMISE_HALF_WIDTH) ** 2
+                needed = so_far.pairs * (so_far.half_width / so_far.wanted_half_width) ** 2
                 bar.total = max(so_far.pairs, min(round(needed), 2 * so_far.pairs + 40))
             bar.set_postfix_str(f"{so_far.agreement:.3f} ± {so_far.half_width:.3f}", refresh=False)
             bar.update()
@@ -57,9 +56,9 @@ def _count(experiment: Experiment, pairs: int | None) -> Measurement:
 def _lines(measurement: Measurement) -> dict[str, str]:
     experiment, (low, high) = measurement.experiment, measurement.interval
     predicted = experiment.plan.predicted_agreement
-    promise = "kept" if measurement.keeps_promise else "not kept"
-    if measurement.keeps_agreement and measurement.keeps_error and not measurement.keeps_promise:
-        promise = f"met so far, but judging it takes enough pairs for ±{PROMISE_HALF_WIDTH}"
+    promise: str = measurement.verdict
+    if promise == "undecided":
+        promise += f": judging it takes enough pairs for ±{measurement.wanted_half_width:g}"
     return {
         "Counted": f"{measurement.pairs} pairs of samples, each under "
         f"{measurement.draws_per_pair} draws of the shared randomness",

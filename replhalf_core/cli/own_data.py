@@ -3,7 +3,6 @@
 from typing import Any
 
 from replhalf_core.cli.terminal import sample_bar
-from replhalf_core.data.files.wording import counted
 from replhalf_core.features.own_data.computing.two_labs import (
     count_halves,
     has_recipe,
@@ -11,6 +10,7 @@ from replhalf_core.features.own_data.computing.two_labs import (
     rows_to_split,
 )
 from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.runtime.formatting import counted
 
 
 def own_data_report(experiment: Experiment) -> dict[str, Any]:

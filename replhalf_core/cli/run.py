@@ -30,5 +30,5 @@ def execute(arguments: argparse.Namespace) -> None:
     verdict = f"different models, {result.angle_degrees:.3g}° apart"
     if result.agree:
         verdict = "the same model"
-        verdict += ", within the solver's tolerance" if experiment.plan.tolerance else ""
+        verdict += ", within the solver's tolerance" if experiment.learner.tolerance else ""
     print_lines(experiment, {**lines, f"Pair {pair}": verdict})

@@ -10,8 +10,9 @@ from tqdm import tqdm
 
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.measurement.wording import big_number, data_sentence, duration, plan_sentence
+from replhalf_core.measurement.wording import data_sentence, plan_sentence
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import big_number, duration
 from replhalf_core.runtime.workers import Tick
 
 _LONG_SECONDS, _HOPELESS_SECONDS = 10, 3600

@@ -8,6 +8,8 @@ import numpy as np
 
 from replhalf_core.mechanisms.streams import named, numbered, uniform
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
+from replhalf_core.runtime.batches import Batches, Recorder
+from replhalf_core.runtime.workers import Tick
 
 _CHUNK_NUMBERS = 1 << 19
 
@@ -48,6 +50,16 @@ class Population(ABC):
     @abstractmethod
     def draw(self, keys: Keys, m: int) -> Floats:
         """One batch of m signed points for each key: float32, (len(keys), m, d)."""
+
+    def batches(
+        self, key: int, count: int, m: int, tick: Tick, recorder: Recorder | None = None
+    ) -> Batches:
+        """The sample with this key, as `count` batches of m points."""
+
+        def draw(start: int, number: int) -> Floats:
+            return self.draw(numbered(key, number, start), m)
+
+        return Batches(draw, count, m, self.d, tick, recorder)
 
     def labelled(self, keys: Keys, m: int) -> Sample:
         """The very points of `draw`, one batch after another, with their labels."""

@@ -38,6 +38,10 @@ class Table:
         digest.update(np.ascontiguousarray(self.labels, dtype=np.int8).data)
         return digest.hexdigest()
 
+    @property
+    def key(self) -> str:
+        return self.digest
+
     def __hash__(self) -> int:
         return hash(self.digest)
 

@@ -12,7 +12,7 @@ from replhalf_core.data.table import Scaler, Table, signed_on_sphere
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import key_of, named, normal, numbered, permutation, uniform
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.solvers.svm import solve_svm
 
 #: A thinner margin counts as none: no plan for it could be run.
@@ -23,7 +23,6 @@ JITTER = 0.1
 _FIT_NUMBERS = 2_000_000
 _TRIAL_ROWS = 3000
 _SEARCHED_DIMENSIONS = 10
-_geometries = BoundedCache(megabytes=256)
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class TablePopulation(Population):
 
     def __init__(self, table: Table, working_tau: float, jitter: bool) -> None:
         self.table = table
-        self.geometry = _geometries.get(table.digest, lambda: _geometry(table))
+        self.geometry = _geometry(table)
         self.class_names = table.class_names
         self.d = self.geometry.signed.shape[1]
         self.w_star = self.geometry.w_star
@@ -91,6 +90,7 @@ def _lengths(points: Floats) -> Floats:
     return lengths
 
 
+@cached(megabytes=256)
 def _geometry(table: Table) -> Geometry:
     scaler = Scaler.fit(table.features, table.standardise)
     signed = signed_on_sphere(table.features, table.labels, scaler)

@@ -5,15 +5,13 @@ from functools import partial
 import numpy as np
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging.learner import MAX_BATCH_NUMBERS
 from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.learners.averaging.worst_case import safe_batch_size
 from replhalf_core.learners.bounds import BOUNDS, Bound
-from replhalf_core.learners.overrides import unused_overrides
+from replhalf_core.learners.overrides import MAX_BATCH_NUMBERS, check_fits_in_memory
 from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.runtime.arrays import Floats, Keys
-from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, on_pool
 from replhalf_core.solvers import SGD, SVM, Solver
 from replhalf_core.solvers.svm import solve_svm
@@ -28,8 +26,10 @@ def fit_plain(solver: Solver, signed: Floats, tau: float) -> Floats:
     return unit(solve(signed[np.newaxis], tau)[0].astype(np.float64))
 
 
-class PlainLearner(Learner):
+class PlainLearner(Learner[Plan]):
     """The solver alone, on the whole sample: accurate, and not replicable."""
+
+    tolerance = PLAIN_TOLERANCE
 
     def __init__(self, solver: Solver, bound: Bound | None = None) -> None:
         self.solver, self.bound = solver, bound
@@ -38,14 +38,9 @@ class PlainLearner(Learner):
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
         most = MAX_BATCH_NUMBERS // population.d
         samples = request.samples or min(most, 4 * safe_batch_size(population.tau, request.eps))
-        if samples > most:
-            raise InputError(
-                f"{self.name} holds its whole sample in memory, so at d = {population.d} it takes "
-                f"at most {most:,} samples, not {samples:,}. Ask for fewer."
-            )
+        check_fits_in_memory(self.name, samples, population.d)
         seconds = run_seconds(samples, population.d, passes=100 if self.solver is SVM else 2)
-        unused = unused_overrides(self.name, request)
-        return Plan(samples, seconds, tolerance=PLAIN_TOLERANCE, warnings=unused)
+        return Plan(samples=samples, seconds=seconds)
 
     def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Floats:
         def fit() -> Floats:
@@ -63,14 +58,13 @@ class PlainLearner(Learner):
         return Models(np.rint(weights / PLAIN_TOLERANCE).astype(np.int64), weights)
 
 
-class ConstantLearner(Learner):
+class ConstantLearner(Learner[Plan]):
     """Ignores the data: perfectly replicable, and useless."""
 
     name, label = "constant", "Constant"
 
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
-        unused = unused_overrides(self.name, request)
-        return Plan(samples=0, seconds=0.0, predicted_agreement=1.0, warnings=unused)
+        return Plan(samples=0, seconds=0.0, predicted_agreement=1.0)
 
     def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Floats:
         # The last axis has nothing to do with a distribution's label, and is a table's intercept.

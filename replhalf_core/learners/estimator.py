@@ -14,12 +14,12 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-from replhalf_core.algorithm import Recipe
 from replhalf_core.data.table import signed_on_sphere
 from replhalf_core.learners.averaging import worst_case
+from replhalf_core.learners.recipe import Recipe
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
-from replhalf_core.mechanisms.rounding import ROUNDINGS
+from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError, MarginWarning, SmallSampleWarning
 from replhalf_core.solvers import SOLVERS
@@ -108,7 +108,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         "margin": [Interval(Real, 1e-6, 1, closed="both")],
         "epsilon": [Interval(Real, 1e-6, 1, closed="left")],
         "solver": [StrOptions(set(SOLVERS))],
-        "rounding": [StrOptions(set(ROUNDINGS))],
+        "rounding": [StrOptions(set(GRIDS))],
         "batch_size": [Interval(Integral, 1, None, closed="left"), _AUTO],
         "n_components": [Interval(Integral, 1, None, closed="left"), _AUTO],
         "grid_length": [Interval(Real, 1e-9, 1e9, closed="both"), _AUTO],
@@ -151,7 +151,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
             warnings.warn(warning, stacklevel=3)
 
         self.batch_size_, self.n_batches_ = recipe.batch_size, fit.n_batches
-        self.n_components_, self.grid_length_ = recipe.k, recipe.L
+        self.n_components_, self.grid_length_ = recipe.k, recipe.grid.L
         self.vertex_ = fit.vertex
         self.coef_ = fit.weights[np.newaxis, : features.shape[1]]
         self.intercept_ = fit.weights[-1:] if intercept else np.zeros(1)
@@ -210,7 +210,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
 
     def _recipe(self, d: int) -> Recipe:
         tau = self.margin / math.sqrt(2) if self.fit_intercept else self.margin
-        rounding, eps = ROUNDINGS[self.rounding], self.epsilon
+        rounding, eps = GRIDS[self.rounding], self.epsilon
         m, k, grid_length = self.batch_size, self.n_components, self.grid_length
         m = worst_case.safe_batch_size(tau, eps) if isinstance(m, str) else m
         k = worst_case.safe_components(d, tau, eps) if isinstance(k, str) else k
@@ -219,7 +219,9 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         rounding.check(k)
         if isinstance(grid_length, str):
             grid_length = worst_case.safe_grid_length(d, tau, eps, k, rounding)
-        return Recipe(SOLVERS[self.solver], rounding, d, tau, m, k, grid_length)
+        return Recipe(
+            SOLVERS[self.solver], rounding(float(grid_length)), d, float(tau), int(m), int(k)
+        )
 
 
 def _voided_guarantees(signed: Floats, recipe: Recipe) -> Iterator[Warning]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from replhalf_core.data.population import Population
 from replhalf_core.learners.bounds import Bound
@@ -16,39 +16,52 @@ DELTA = 0.05
 
 @dataclass(frozen=True)
 class PlanRequest:
-    """What is asked of a plan. A value that is given overrides the planned one."""
+    """The settings that a planner reads. A value that is given overrides the planned one."""
 
     eps: float
     rho: float
-    rounding: str = "alon-klartag"
     samples: int | None = None
-    n_batches: int | None = None
+    batches: int | None = None
     batch_size: int | None = None
     k: int | None = None
     L: float | None = None
+    rounding: str = "alon-klartag"
+    tuning: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
-    """Everything that two runs agree on beforehand. It depends on no seed and no sample."""
+    """A learner's parameters and sample size. They depend on no seed and no sample."""
 
     samples: int
     #: The predicted cost of one run on one ordinary core. It is counted, never timed.
     seconds: float
     #: How many draws of ξ a measurement tries on each pair of samples.
     draws_per_pair: int = 1
-    n_batches: int | None = None
-    batch_size: int | None = None
-    k: int | None = None
-    L: float | None = None
-    suggested_L: float | None = None
-    rounding: str | None = None
     predicted_agreement: float | None = None
-    #: For a learner with no grid, the angle in radians within which two models count as one.
-    tolerance: float = 0.0
-    #: Any other parameters, by name.
-    tuning: tuple[tuple[str, float], ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """What was chosen, under the names that the JSON gives it."""
+        return {}
+
+    @property
+    def pinned(self) -> dict[str, Any]:
+        """The arguments of `Settings` that give this very plan under any later planner."""
+        return {"samples": self.samples or None, "batches": None}
+
+    @property
+    def rounding_name(self) -> str | None:
+        return None
+
+    @property
+    def smallest_run(self) -> int:
+        """The fewest samples that it can run on."""
+        return 1
+
+
+PlanType = TypeVar("PlanType", bound=Plan)
 
 
 @dataclass(frozen=True)
@@ -61,7 +74,7 @@ class Models:
     weights: Floats
 
 
-class Learner(ABC):
+class Learner(ABC, Generic[PlanType]):
     """A run is `summarise`, which sees the sample and is cached, then `decide`, which sees ξ.
 
     Long work calls `tick` with the samples it has used since the last call, about ten times a
@@ -72,22 +85,27 @@ class Learner(ABC):
     label: str
     #: The published sample bound, where there is one.
     bound: Bound | None = None
+    #: The fields of `PlanRequest` that it reads, beside the targets and `samples`.
+    overrides: tuple[str, ...] = ()
+    #: The angle, in radians, within which two models count as one. A grid needs none.
+    tolerance = 0.0
 
     @abstractmethod
-    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> PlanType:
         """Choose the parameters, or raise `InputError` at once if the cost is out of reach."""
 
     @abstractmethod
-    def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Any:
-        """Draw the sample and reduce it. Of the plan, use only `samples` and `batch_size`."""
+    def summarise(self, population: Population, plan: PlanType, sample_key: int, tick: Tick) -> Any:
+        """Draw the sample and reduce it. Of the plan, use only `samples` and `smallest_run`."""
 
     @abstractmethod
     def decide(
-        self, population: Population, plan: Plan, summary: Any, xi: Keys, tick: Tick
+        self, population: Population, plan: PlanType, summary: Any, xi: Keys, tick: Tick
     ) -> Models:
         """The model under each draw of ξ. A draw's model must not depend on the other draws."""
 
-    def fingerprint(self, population: Population, plan: Plan, identity: Ints, xi: int) -> str:
+    def fingerprint(self, population: Population, plan: PlanType, identity: Ints, xi: int) -> str:
         """A name for one model, from its row of `Models.identity`."""
-        grid = (plan.k, plan.L, plan.rounding, *(value for _, value in plan.tuning))
-        return fingerprint(identity, xi, self.name, population.d, *grid)
+        tuned = dict(plan.parameters)
+        grid = (tuned.pop("k", None), tuned.pop("L", None), plan.rounding_name)
+        return fingerprint(identity, xi, self.name, population.d, *grid, *tuned.values())

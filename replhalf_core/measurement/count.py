@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -13,16 +14,15 @@ from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.interval import rate_interval
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 
-#: The promise is judged on an interval at least this tight.
-PROMISE_HALF_WIDTH = 0.02
-_MIN_PAIRS = 20
+Verdict: TypeAlias = Literal["kept", "missed", "undecided"]
+
+# An interval from fewer pairs is not trusted to say that the promise was kept, or missed.
+_PAIRS_TO_KEEP, _PAIRS_TO_MISS = 20, 8
 # A pair whose runs cost less than this is one task. A larger one is spread over the cores.
 _ONE_TASK_SECONDS = 0.06
-
-_pairs = BoundedCache(megabytes=32)
 
 
 @dataclass(frozen=True)
@@ -49,42 +49,38 @@ def angle_between(first: Floats, second: Floats) -> Floats:
     return angles
 
 
+@cached(megabytes=32)
 def count_pair(
     experiment: Experiment, index: int, tick: Tick = no_tick, draws: int | None = None
 ) -> PairResult:
     """Run one pair under `draws` draws of ξ: by default, as many as the plan says."""
     population, learner, plan = experiment.population, experiment.learner, experiment.plan
     xi = experiment.xi(index, draws or plan.draws_per_pair)
-
-    def compute() -> PairResult:
-        first, second = (
-            learner.decide(population, plan, experiment.summary(index, run, tick), xi, tick)
-            for run in (0, 1)
-        )
-        angles = angle_between(first.weights, second.weights)
-        same = np.all(first.identity == second.identity, axis=1)
-        # Identical models have one error, so only the second run's other models are tested.
-        tested = experiment.errors(np.concatenate([first.weights, second.weights[~same]]), index)
-        errors = np.tile(tested[: len(xi)], (2, 1))
-        errors[1, ~same] = tested[len(xi) :]
-        if plan.tolerance:
-            same = angles <= plan.tolerance
-        return PairResult(
-            index=index,
-            matches=int(same.sum()),
-            mean_error=float(errors.mean()),
-            accurate=int(np.sum(errors <= experiment.error_target)),
-            agree=bool(same[0]),
-            fingerprints=(
-                experiment.fingerprint(first.identity[0], index),
-                experiment.fingerprint(second.identity[0], index),
-            ),
-            errors=(float(errors[0, 0]), float(errors[1, 0])),
-            angle_degrees=float(np.degrees(angles[0])),
-        )
-
-    key = (experiment.run_key(index, 0), plan, experiment.settings.eps, int(xi[0]), len(xi))
-    return _pairs.get(key, compute)
+    first, second = (
+        learner.decide(population, plan, experiment.summary(index, run, tick), xi, tick)
+        for run in (0, 1)
+    )
+    angles = angle_between(first.weights, second.weights)
+    same = np.all(first.identity == second.identity, axis=1)
+    # Identical models have one error, so only the second run's other models are tested.
+    tested = experiment.errors(np.concatenate([first.weights, second.weights[~same]]), index)
+    errors = np.tile(tested[: len(xi)], (2, 1))
+    errors[1, ~same] = tested[len(xi) :]
+    if learner.tolerance:
+        same = angles <= learner.tolerance
+    return PairResult(
+        index=index,
+        matches=int(same.sum()),
+        mean_error=float(errors.mean()),
+        accurate=int(np.sum(errors <= experiment.error_target)),
+        agree=bool(same[0]),
+        fingerprints=(
+            experiment.fingerprint(first.identity[0], index),
+            experiment.fingerprint(second.identity[0], index),
+        ),
+        errors=(float(errors[0, 0]), float(errors[1, 0])),
+        angle_degrees=float(np.degrees(angles[0])),
+    )
 
 
 @dataclass(frozen=True)
@@ -138,11 +134,24 @@ class Measurement:
         return self.share_within_eps >= 1 - DELTA
 
     @property
-    def keeps_promise(self) -> bool:
-        return self.keeps_agreement and self.keeps_error and self.is_within(PROMISE_HALF_WIDTH)
+    def wanted_half_width(self) -> float:
+        """±0.02, or ±ρ where that is smaller: a wider interval could not tell ρ from nothing."""
+        return min(0.02, self.experiment.settings.rho)
 
-    def is_within(self, half_width: float) -> bool:
-        return self.half_width <= half_width
+    @property
+    def is_precise(self) -> bool:
+        return self.pairs >= _PAIRS_TO_KEEP and self.half_width <= self.wanted_half_width
+
+    @property
+    def verdict(self) -> Verdict:
+        """On the promise. A miss is known sooner, once a whole interval lies below its target."""
+        if self.is_precise:
+            return "kept" if self.keeps_agreement and self.keeps_error else "missed"
+        is_short = self.pairs >= _PAIRS_TO_MISS and (
+            self.interval[1] < 1 - self.experiment.settings.rho
+            or self.within_eps_interval[1] < 1 - DELTA
+        )
+        return "missed" if is_short else "undecided"
 
     def first(self, pairs: int) -> "Measurement":
         """The measurement as it stood after so many pairs."""
@@ -152,12 +161,12 @@ class Measurement:
 def stream_measurement(
     experiment: Experiment,
     pairs: int | None = None,
-    half_width: float = PROMISE_HALF_WIDTH,
     tick: Tick = no_tick,
+    at_most: int | None = None,
 ) -> Generator[Measurement, None, None]:
-    """Yield the measurement after each pair: for `pairs`, or else until it is tight enough.
+    """Yield the measurement after each pair: for `pairs`, or else until it is precise.
 
-    `tick` is for stopping the work and for progress within a large pair.
+    `at_most` pairs are counted. `tick` stops the work, and follows a large pair.
     """
     indices: Iterable[int] = itertools.count() if pairs is None else range(pairs)
     is_cached = pairs is not None and experiment.only_needs_rounding(pairs)
@@ -172,16 +181,16 @@ def stream_measurement(
             so_far = Measurement(experiment, results)
             tick(0)
             yield so_far
-            if pairs is None and so_far.pairs >= _MIN_PAIRS and so_far.is_within(half_width):
+            if so_far.pairs == at_most or (pairs is None and so_far.is_precise):
                 return
 
 
 def count_agreement(
     experiment: Experiment,
     pairs: int | None = None,
-    half_width: float = PROMISE_HALF_WIDTH,
     tick: Tick = no_tick,
+    at_most: int | None = None,
 ) -> Measurement:
     """The last measurement of `stream_measurement`."""
-    (last,) = deque(stream_measurement(experiment, pairs, half_width, tick), maxlen=1)
+    (last,) = deque(stream_measurement(experiment, pairs, tick, at_most), maxlen=1)
     return last

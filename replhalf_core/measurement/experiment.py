@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from replhalf_core.data.catalogue import BUNDLED, DISTRIBUTIONS
 from replhalf_core.data.population import Population
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.learners.averaging.learner import AveragingLearner
+from replhalf_core.learners.averaging.learner import AVERAGING, AveragingPlan
 from replhalf_core.learners.averaging.tolerance import points_to_test
+from replhalf_core.learners.overrides import unused_overrides
 from replhalf_core.learners.protocol import Learner, Plan, PlanRequest
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.streams import key_of, shared_randomness
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick, thread_count
 
 #: A run predicted to cost more than this, on one core, is too large to watch.
@@ -29,8 +31,24 @@ _summaries = BoundedCache(megabytes=128)
 class Experiment:
     settings: Settings
     population: Population
-    learner: Learner
+    learner: Learner[Any]
     plan: Plan
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for experiments whose pairs give the same results."""
+        settings = self.settings
+        return (self.run_key(0, 0), self.plan, settings.eps, settings.rho, settings.seed)
+
+    @property
+    def averaging(self) -> AveragingPlan:
+        """The plan, for code that follows the paper's five steps."""
+        if not isinstance(self.plan, AveragingPlan):
+            raise InputError(
+                f"This shows the paper's algorithm, and {self.learner.name} has other steps. "
+                "Use the learner svm or sgd."
+            )
+        return self.plan
 
     @property
     def error_target(self) -> float:
@@ -51,22 +69,19 @@ class Experiment:
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        planned = (*unused_overrides(self.learner, _request(self.settings)), *self.plan.warnings)
         if self.population.has_margin:
-            return self.plan.warnings
+            return planned
         return (
             "This data has no usable margin, so the theorem's guarantee does not apply. The run "
             f"uses a soft margin with a working τ = {self.population.tau:g}, and aims for the best "
             f"linear error found ({self.population.best_error:.3f}) plus ε.",
-            *self.plan.warnings,
+            *planned,
         )
 
     def pinned(self) -> Settings:
         """The settings with the plan spelled out, so that no later planner can change the run."""
-        plan = self.plan
-        if not isinstance(self.learner, AveragingLearner):
-            return replace(self.settings, samples=plan.samples or None, batches=None)
-        planned: dict[str, Any] = {"k": plan.k, "L": plan.L, "batch_size": plan.batch_size}
-        return replace(self.settings, samples=None, batches=plan.n_batches, **planned)
+        return replace(self.settings, **self.plan.pinned)
 
     def live(self, tick: Tick = no_tick) -> "Experiment":
         """This experiment if it is quick enough to watch, or else one with fewer samples."""
@@ -75,7 +90,7 @@ class Experiment:
         affordable = self.plan.samples * _SMALLER_SECONDS / self.plan.seconds
         # One leading digit, so that the last bits of a cost cannot change the run.
         magnitude = 10 ** max(0, math.floor(math.log10(affordable)))
-        samples = max(int(affordable // magnitude * magnitude), self.plan.batch_size or 1)
+        samples = max(int(affordable // magnitude * magnitude), self.plan.smallest_run)
         if samples >= self.plan.samples:
             return self
         return prepare(replace(self.settings, samples=samples, batches=None), tick)
@@ -99,11 +114,11 @@ class Experiment:
     def only_needs_rounding(self, pairs: int) -> bool:
         """Whether the averages of the first so many pairs are all cached."""
         keys = (self.run_key(pair, run) for pair in range(pairs) for run in (0, 1))
-        return isinstance(self.learner, AveragingLearner) and all(key in _summaries for key in keys)
+        return self.learner.name in AVERAGING and all(key in _summaries for key in keys)
 
     def run_key(self, pair: int, run: int) -> tuple[object, ...]:
         """Equal for runs that see the same sample and do the same with it before ξ."""
-        sizes = (self.plan.samples, self.plan.batch_size)
+        sizes = (self.plan.samples, self.plan.smallest_run)
         return (self.population.key, self.learner.name, *sizes, self.sample_key(pair, run))
 
     def errors(self, weights: Floats, pair: int) -> Floats:
@@ -128,14 +143,9 @@ def population_of(settings: Settings) -> Population:
 def prepare(settings: Settings, tick: Tick = no_tick) -> Experiment:
     """Plan an experiment. Pilots are cached, so planning a neighbouring one is cheap."""
     population, learner = population_of(settings), LEARNERS[settings.learner]
-    request = PlanRequest(
-        eps=settings.eps,
-        rho=settings.rho,
-        rounding=settings.rounding,
-        samples=settings.samples,
-        n_batches=settings.batches,
-        batch_size=settings.batch_size,
-        k=settings.k,
-        L=settings.L,
-    )
-    return Experiment(settings, population, learner, learner.plan(population, request, tick))
+    plan = learner.plan(population, _request(settings), tick)
+    return Experiment(settings, population, learner, plan)
+
+
+def _request(settings: Settings) -> PlanRequest:
+    return PlanRequest(*(getattr(settings, field.name) for field in fields(PlanRequest)))

@@ -13,6 +13,9 @@ def rate_interval(successes: Sequence[int], trials_each: int) -> tuple[float, fl
     effective number of trials (Korn and Graubard, 1998), which follows from how much the pairs
     differ. One imagined all-or-nothing pair is added to that variance, in case a few pairs look
     alike by luck. If nothing varied at all, each pair counts as a single trial.
+
+    >>> [round(end, 3) for end in rate_interval([100] * 20, trials_each=100)]
+    [0.832, 1.0]
     """
     rates = np.asarray(successes) / trials_each
     pairs, rate = len(rates), float(rates.mean())

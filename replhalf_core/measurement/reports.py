@@ -12,6 +12,9 @@ from replhalf_core.measurement.count import (
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import PAIR, PAIRS, Settings
 
+#: Every learner's plan has these keys, null where they do not apply.
+PLAN_KEYS = ("n_batches", "batch_size", "k", "L")
+
 
 def run_pair(settings: Settings | None = None, pair: int = 0) -> dict[str, Any]:
     """Run one pair of independent samples under shared randomness, as `replhalf run` does."""
@@ -20,7 +23,7 @@ def run_pair(settings: Settings | None = None, pair: int = 0) -> dict[str, Any]:
 
 
 def measure(settings: Settings | None = None, pairs: int | None = None) -> dict[str, Any]:
-    """Count agreement and error, as `replhalf measure` does: by default, to within ±0.02."""
+    """Count agreement and error, as `replhalf measure` does: by default, enough for a verdict."""
     started = time.perf_counter()
     measurement = count_agreement(prepare(settings or Settings()), PAIRS.checked(pairs))
     return measurement_report(measurement, time.perf_counter() - started)
@@ -30,6 +33,7 @@ def pair_report(experiment: Experiment, result: PairResult) -> dict[str, Any]:
     return {
         "pair": result.index,
         "agree": result.agree,
+        "tuning": experiment.plan.pinned.get("tuning"),
         "fingerprints": list(result.fingerprints),
         "errors": list(result.errors),
         "angle_degrees": result.angle_degrees,
@@ -47,7 +51,8 @@ def measurement_report(measurement: Measurement, seconds: float) -> dict[str, An
         "predicted_agreement": measurement.experiment.plan.predicted_agreement,
         "error": measurement.error,
         "share_within_eps": measurement.share_within_eps,
-        "promise_kept": measurement.keeps_promise,
+        "verdict": measurement.verdict,
+        "promise_kept": measurement.verdict == "kept",
         **experiment_report(measurement.experiment),
         "seconds": seconds,
     }
@@ -57,7 +62,7 @@ def experiment_report(experiment: Experiment) -> dict[str, Any]:
     settings, plan = experiment.settings, experiment.plan
     return {
         "learner": settings.learner,
-        "rounding": plan.rounding,
+        "rounding": plan.rounding_name,
         "data": settings.data,
         "d": experiment.population.d,
         "tau": experiment.population.tau,
@@ -69,11 +74,5 @@ def experiment_report(experiment: Experiment) -> dict[str, Any]:
         "best_linear_error": experiment.population.best_error,
         "samples_per_run": plan.samples,
         "theorem_samples": experiment.theorem_samples,
-        "plan": {
-            "n_batches": plan.n_batches,
-            "batch_size": plan.batch_size,
-            "k": plan.k,
-            "L": plan.L,
-            **dict(plan.tuning),
-        },
+        "plan": dict.fromkeys(PLAN_KEYS) | plan.parameters,
     }

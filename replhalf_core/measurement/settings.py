@@ -8,7 +8,7 @@ from typing import Any
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, OWN
 from replhalf_core.data.table import Table
 from replhalf_core.learners.registry import LEARNERS
-from replhalf_core.mechanisms.rounding import ROUNDINGS
+from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.runtime.errors import InputError
 
 AUTO = "auto"
@@ -106,7 +106,7 @@ _TABLE = (
             "that solver on each batch.",
             choices={name: learner.label for name, learner in LEARNERS.items()}),
     Setting("rounding", str, "Rounding", "How the projected average is moved to a vertex of the "
-            "grid.", choices={name: rounding.label for name, rounding in ROUNDINGS.items()}),
+            "grid.", choices={name: rounding.label for name, rounding in GRIDS.items()}),
     Setting("k", int, "Coordinates kept k", "How many coordinates the projection keeps, at most d.",
             1, 5001, optional=True),
     Setting("batches", int, "Batches B", "How many batch solutions are averaged.",
@@ -115,6 +115,8 @@ _TABLE = (
             1, 10**6, optional=True),
     Setting("samples", int, "Samples a run", "A fixed number of samples a run, in place of a plan.",
             1, 10**15, optional=True),
+    Setting("tuning", str, "Tuning", "For boosting, net and private: their own tuned values, as "
+            "NAME=VALUE with commas between.", optional=True),
     Setting("seed", int, "Shared seed", "The seed of ξ, the randomness that both runs share.",
             0, MAX_SEED),
     Setting("data-seed", int, "Sample seed", "The seed of the samples.", 0, MAX_SEED),
@@ -148,6 +150,7 @@ class Settings:
     batches: int | None = None
     batch_size: int | None = None
     samples: int | None = None
+    tuning: str | None = None
     seed: int = 0
     data_seed: int = 0
     #: The user's own rows, when `data` is "own". No link holds them.
@@ -176,7 +179,7 @@ class Settings:
 
 
 #: The settings that the planner fills in where they are None.
-PLAN_VALUES = ("L", "k", "batches", "batch_size", "samples")
+PLAN_VALUES = ("L", "k", "batches", "batch_size", "samples", "tuning")
 
 
 def without_overrides(settings: Settings) -> Settings:

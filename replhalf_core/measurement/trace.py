@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replhalf_core.algorithm import Recipe
+from replhalf_core.algorithm import solve_and_average
 from replhalf_core.data.population import Sample
-from replhalf_core.learners.averaging.learner import AveragingLearner
 from replhalf_core.learners.baselines import PLAIN_TOLERANCE, fit_plain
+from replhalf_core.learners.recipe import Recipe
 from replhalf_core.measurement.count import angle_between
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.mechanisms.projection import project
 from replhalf_core.mechanisms.streams import numbered
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
+from replhalf_core.runtime.batches import Recorder
 from replhalf_core.runtime.cache import BoundedCache
-from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 from replhalf_core.solvers import SVM
 
@@ -69,13 +69,30 @@ class RunTrace:
 class Trace:
     experiment: Experiment
     pair: int
-    recipe: Recipe
-    n_batches: int
-    #: The draw of ξ, as an array of one key. `recipe.rounding.thresholds(xi, k)` gives the cuts.
-    xi: Keys
-    #: The grid's shared offset, (k,).
-    offset: Floats
     runs: tuple[RunTrace, RunTrace]
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.experiment.averaging.recipe
+
+    @property
+    def n_batches(self) -> int:
+        return self.experiment.averaging.n_batches
+
+    @property
+    def xi(self) -> Keys:
+        """The draw of ξ, as an array of one key."""
+        return self.experiment.xi(self.pair)
+
+    @property
+    def offsets(self) -> Floats:
+        """The grid's shared shift o, (k,)."""
+        offsets: Floats = self.recipe.grid.offsets(self.xi, self.recipe.k)[0]
+        return offsets
+
+    @property
+    def L(self) -> float:
+        return self.recipe.grid.L
 
     @property
     def agree(self) -> bool:
@@ -102,14 +119,8 @@ def plain_sample_cap(experiment: Experiment) -> int:
 
 
 def trace_pair(experiment: Experiment, pair: int = 0, tick: Tick = no_tick) -> Trace:
-    learner = experiment.learner
-    if not isinstance(learner, AveragingLearner):
-        raise InputError(
-            f"The walkthrough shows the paper's algorithm, and {learner.name} has other steps. "
-            "Use the learner svm or sgd."
-        )
-    recipe, xi = learner.recipe(experiment.population, experiment.plan), experiment.xi(pair)
-    records = [_record(experiment, learner, pair, run, tick) for run in (0, 1)]
+    recipe, xi = experiment.averaging.recipe, experiment.xi(pair)
+    records = [_record(experiment, pair, run, tick) for run in (0, 1)]
     decisions = [recipe.decide(record.average, xi) for record in records]
     tested = [(d.weights[0], r.average, r.plain) for d, r in zip(decisions, records, strict=True)]
     errors = experiment.errors(np.concatenate(tested), pair).reshape(2, 3).tolist()
@@ -117,30 +128,29 @@ def trace_pair(experiment: Experiment, pair: int = 0, tick: Tick = no_tick) -> T
         RunTrace(
             record,
             decision.projected[0],
-            decision.rounded.vertex[0],
-            decision.rounded.point[0],
+            decision.vertex[0],
+            decision.rounded[0],
             decision.weights[0],
-            experiment.fingerprint(decision.rounded.vertex[0], pair),
+            experiment.fingerprint(decision.vertex[0], pair),
             *run_errors,
         )
         for record, decision, run_errors in zip(records, decisions, errors, strict=True)
     )
-    n_batches = experiment.plan.samples // recipe.batch_size
-    offset = decisions[0].rounded.offset[0]
-    return Trace(experiment, pair, recipe, n_batches, xi, offset, (first, second))
+    return Trace(experiment, pair, (first, second))
 
 
-def _record(
-    experiment: Experiment, learner: AveragingLearner, pair: int, run: int, tick: Tick
-) -> SampleRecord:
-    population, plan = experiment.population, experiment.plan
-    key, m = experiment.sample_key(pair, run), learner.recipe(population, plan).batch_size
-    n_batches, tau, path = plan.samples // m, population.tau, learner.solver.path
+def _record(experiment: Experiment, pair: int, run: int, tick: Tick) -> SampleRecord:
+    population, plan = experiment.population, experiment.averaging
+    key, m, solver = experiment.sample_key(pair, run), plan.recipe.batch_size, plan.recipe.solver
+    n_batches, tau, path = plan.n_batches, population.tau, solver.path
 
     def compute() -> SampleRecord:
         counts = np.unique(np.geomspace(1, n_batches, _CHECKPOINTS).round()[:-1].astype(np.int64))
         checkpoints = (*(int(count) for count in counts if count < n_batches), n_batches)
-        average = learner.average(population, plan, key, tick, SHOWN_SOLUTIONS, checkpoints)
+        recorder = Recorder(SHOWN_SOLUTIONS, checkpoints)
+        average = solve_and_average(
+            population.batches(key, n_batches, m, tick, recorder), solver, tau
+        )
         cap = plain_sample_cap(experiment)
         head = population.labelled(numbered(key, -(-cap // m)), m)
         signed = head.points * head.labels[:, np.newaxis]
@@ -153,11 +163,11 @@ def _record(
             ),
             plain=on_pool(lambda: fit_plain(SVM, signed[:cap], tau), tick),
             plain_samples=cap,
-            solutions=average.solutions,
+            solutions=recorder.solutions,
             paths=tuple(path(batch, tau) for batch in batches) if path else (),
             checkpoints=checkpoints,
-            running_means=average.running_means,
-            average=average.mean,
+            running_means=np.array(recorder.running_means),
+            average=average,
         )
 
     record = _records.get(experiment.run_key(pair, run), compute)

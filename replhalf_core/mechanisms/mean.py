@@ -23,11 +23,12 @@ class ReplicableMean:
 
     @property
     def cell_width(self) -> float:
+        """2·tolerance / (1 + ρ − 2δ): half a cell and the sample's error make the tolerance."""
         return 2 * self.tolerance / (1 + self.rho - 2 * self.delta)
 
     @property
     def samples_needed(self) -> int:
-        """By Hoeffding's inequality."""
+        """ln(2/δ) / 2t² for an error of t, by Hoeffding's inequality."""
         allowed = self.cell_width * (self.rho - 2 * self.delta) / 2
         return math.ceil(math.log(2 / self.delta) / (2 * allowed**2))
 

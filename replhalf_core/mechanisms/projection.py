@@ -6,23 +6,29 @@ Every function takes one key for each draw of ξ, and has one row of results for
 """
 
 import math
-from functools import partial
 
 import numpy as np
 
 from replhalf_core.mechanisms.streams import named, normal
 from replhalf_core.runtime.arrays import Floats, Keys
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.jit import kernel
 
 _CHUNK_NUMBERS = 1 << 19
 
-# Both runs of a pair project and lift with the same numbers, and do so again for every L.
-_gaussians = BoundedCache(megabytes=32)
+# Both labs project and lift with the same numbers, and do so again for every L.
+_gaussians = cached(megabytes=32)(normal)
 
 
 def project(xi: Keys, vectors: Floats, k: int) -> Floats:
-    """A·v for each of the vectors (n, d), under each draw: shape (draws, n, k)."""
+    """A·v for each of the vectors (n, d), under each draw: shape (draws, n, k).
+
+    E‖A·v‖² = ‖v‖², and inner products move by about 1/√k (Johnson and Lindenstrauss, 1984).
+
+    >>> projected = project(np.arange(4000, dtype=np.uint64), np.eye(1, 50), k=10)
+    >>> print(f"{np.square(projected).sum(axis=-1).mean():.1f}")
+    1.0
+    """
     d = vectors.shape[1]
     rotated = np.empty((len(xi), *vectors.shape))
     rotated[:] = vectors
@@ -51,9 +57,7 @@ def _rotate(xi: Keys, vectors: Floats, k: int, backwards: bool) -> None:
     step = max(1, _CHUNK_NUMBERS // needed)
     for start in range(0, len(keys), step):
         chunk = slice(start, start + step)
-        draw = partial(normal, keys[chunk], needed)
-        gaussians = _gaussians.get((keys[chunk].tobytes(), needed), draw)
-        _reflect(gaussians, vectors[chunk], k, backwards)
+        _reflect(_gaussians(keys[chunk], needed), vectors[chunk], k, backwards)
 
 
 @kernel()

@@ -5,7 +5,8 @@ All are unbiased over ξ. Each stands here with its variance and its chance of a
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,36 +17,36 @@ from replhalf_core.runtime.jit import kernel
 
 
 @dataclass(frozen=True)
-class Rounded:
-    """One rounding for each draw of ξ. Every array is (draws, k)."""
-
-    vertex: Ints
-    offset: Floats
-    #: Where the vertex lies: offset + L · vertex.
-    point: Floats
-
-
 class Rounding(ABC):
-    name: str
-    label: str
-    #: The variance of one rounded coordinate, in units of L².
-    variance: float
+    """Its fields are its parameters. Every array has one row for each draw of ξ."""
+
+    name: ClassVar[str]
+    label: ClassVar[str]
     #: The most coordinates that it can round, where its cost is exponential.
-    max_k: int | None = None
+    max_k: ClassVar[int | None] = None
 
-    def round(self, xi: Keys, z: Floats, grid_length: float) -> Rounded:
-        """Round row i of `z` (draws, k) under draw i of ξ."""
-        k = z.shape[1]
-        self.check(k)
-        offset = grid_length * uniform(named(xi, "offsets"), k)
-        vertex = self.vertex(xi, (z - offset) / grid_length)
-        return Rounded(vertex, offset, offset + grid_length * vertex)
+    @abstractmethod
+    def round(self, xi: Keys, z: Floats) -> tuple[Ints, Floats]:
+        """The whole numbers that name what `z` is rounded to, and that point."""
 
-    def check(self, k: int) -> None:
+    @abstractmethod
+    def point(self, xi: Keys, vertex: Ints, k: int) -> Floats:
+        """The point in k coordinates that these whole numbers name."""
+
+    @abstractmethod
+    def predicted_agreement(self, distance: float, k: int, length: float = 1.0) -> float:
+        """The chance of one result for two points of this `length`, so far apart at random."""
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def check(cls, k: int) -> None:
         """Refuse a k that would take too long."""
-        if self.max_k is not None and k > self.max_k:
+        if cls.max_k is not None and k > cls.max_k:
             raise InputError(
-                f"Rounding by {self.name} takes 2^k draws, so it stops at k = {self.max_k}, and "
+                f"Rounding by {cls.name} takes 2^k draws, so it stops at k = {cls.max_k}, and "
                 f"this needs k = {k}. Lower k or d, widen the margin, or use another rounding."
             )
 
@@ -53,16 +54,33 @@ class Rounding(ABC):
         """The work of one rounding, in numbers drawn."""
         return 10.0 * k
 
+
+@dataclass(frozen=True)
+class GridRounding(Rounding):
+    """To a vertex of the grid o + L·ℤᵏ, where ξ draws each offset oᵢ from [0, L)."""
+
+    L: float
+    #: The variance of one rounded coordinate, in units of L².
+    variance: ClassVar[float]
+
+    def offsets(self, xi: Keys, k: int) -> Floats:
+        return self.L * uniform(named(xi, "offsets"), k)
+
+    def round(self, xi: Keys, z: Floats) -> tuple[Ints, Floats]:
+        self.check(z.shape[1])
+        offsets = self.offsets(xi, z.shape[1])
+        vertex = self.vertex(xi, (z - offsets) / self.L)
+        return vertex, offsets + self.L * vertex
+
+    def point(self, xi: Keys, vertex: Ints, k: int) -> Floats:
+        return self.offsets(xi, k) + self.L * vertex
+
     @abstractmethod
     def vertex(self, xi: Keys, s: Floats) -> Ints:
-        """The vertex for each row of `s`, a position measured in cells from the offset."""
-
-    @abstractmethod
-    def predicted_agreement(self, distance: float, k: int) -> float:
-        """The chance of one vertex for two points `distance` cells apart in a random direction."""
+        """The vertex for each row of `s`, a position measured in cells from the offsets."""
 
 
-class _ByCoordinate(Rounding):
+class ThresholdRounding(GridRounding):
     """Rounds up where the position within the cell exceeds that coordinate's threshold."""
 
     @abstractmethod
@@ -74,13 +92,22 @@ class _ByCoordinate(Rounding):
         vertex: Ints = below.astype(np.int64) + (self.thresholds(xi, s.shape[1]) < s - below)
         return vertex
 
-    def predicted_agreement(self, distance: float, k: int) -> float:
-        mean_gap = distance * math.sqrt(2 / (math.pi * k))
+    def predicted_agreement(self, distance: float, k: int, length: float = 1.0) -> float:
+        """(1 − E|zᵢ − z′ᵢ| / L)ᵏ, with each coordinate's gap taken as normal."""
+        mean_gap = distance / self.L * math.sqrt(2 / (math.pi * k))
         return max(0.0, 1 - mean_gap) ** k
 
 
-class AlonKlartag(_ByCoordinate):
-    """Picks a corner of the cell, the nearer the likelier, with thresholds from ξ."""
+class AlonKlartag(ThresholdRounding):
+    """Picks a corner of the cell, the nearer the likelier (Alon and Klartag, 2017).
+
+    vertexᵢ = ⌊sᵢ⌋ + [uᵢ < sᵢ − ⌊sᵢ⌋], where s = (z − o) / L and ξ draws each uᵢ from [0, 1).
+
+    >>> xi = np.arange(10_000, dtype=np.uint64)
+    >>> _, points = AlonKlartag(L=1.0).round(xi, np.full((len(xi), 1), 0.3))
+    >>> print(f"mean {points.mean():.1f}, variance {points.var():.2f}")
+    mean 0.3, variance 0.17
+    """
 
     name, label, variance = "alon-klartag", "Alon–Klartag (the paper's)", 1 / 6
 
@@ -88,8 +115,8 @@ class AlonKlartag(_ByCoordinate):
         return uniform(named(xi, "thresholds"), k)
 
 
-class Box(_ByCoordinate):
-    """Picks the nearest vertex: the same agreement with half the variance."""
+class Box(ThresholdRounding):
+    """Picks the nearest vertex, ⌊s + ½⌋: the same agreement with half the variance."""
 
     name, label, variance = "box", "Box (this project's variant)", 1 / 12
 
@@ -97,7 +124,7 @@ class Box(_ByCoordinate):
         return np.full((len(xi), k), 0.5)
 
 
-class Foams(Rounding):
+class Foams(GridRounding):
     """After Kindler, O'Donnell, Rao and Wigderson: cells that are nearly round.
 
     ξ gives shifts Z and heights H until ∏ sin²(π(s + Z)) > H, and the vertex is ⌊s + Z⌋.
@@ -115,12 +142,12 @@ class Foams(Rounding):
     def cost(self, k: int) -> float:
         return 25.0 * 2.0**k
 
-    def predicted_agreement(self, distance: float, k: int) -> float:
+    def predicted_agreement(self, distance: float, k: int, length: float = 1.0) -> float:
         # The chance that both accept the same draw, with the log-ratio of the two densities
         # taken as normal. Failing that, two separate draws may still give one vertex.
-        variation = math.erf(math.pi * distance / math.sqrt(2))
+        variation = math.erf(math.pi * distance / self.L / math.sqrt(2))
         same_draw = (1 - variation) / (1 + variation)
-        by_luck = (2 / 3 + 5 / (4 * math.pi**2)) ** k * BOX.predicted_agreement(distance, k)
+        by_luck = (2 / 3 + 5 / (4 * math.pi**2)) ** k * Box(self.L).predicted_agreement(distance, k)
         return same_draw + (1 - same_draw) * by_luck
 
 
@@ -142,12 +169,17 @@ def _foam_vertices(keys: Keys, s: Floats, vertex: Ints) -> None:
                     break
 
 
-ALON_KLARTAG, BOX, FOAMS = AlonKlartag(), Box(), Foams()
-ROUNDINGS: dict[str, Rounding] = {each.name: each for each in (ALON_KLARTAG, BOX, FOAMS)}
+GRIDS: dict[str, type[GridRounding]] = {each.name: each for each in (AlonKlartag, Box, Foams)}
 
 
 def exact_agreement(z: Floats, other: Floats, grid_length: float) -> float:
-    """The chance, over ξ, that Alon–Klartag or box rounding gives two points one vertex."""
+    """The chance, over ξ, that Alon–Klartag or box rounding gives two points one vertex.
+
+    It is ∏ max(0, 1 − |zᵢ − z′ᵢ| / L), because each coordinate has one cut, uniform in the cell.
+
+    >>> exact_agreement(np.zeros(2), np.array([0.25, 0.5]), grid_length=1.0)
+    0.375
+    """
     return float(np.prod(np.maximum(0, 1 - np.abs(z - other) / grid_length)))
 
 

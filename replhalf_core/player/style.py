@@ -1,4 +1,4 @@
-"""What the stages share: the look of the two runs, the panels' places, and how numbers read."""
+"""What the stages share: the look of the two runs, and the panels' places."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -52,21 +52,6 @@ def paired_markers(id: str, places: Sequence[Floats], size: float, **style: Any)
     if len(places[0]) > CROWD:
         markers = [replace(marker, hollow=False) for marker in markers]
     return markers[::-1]
-
-
-def number(value: float, digits: int = 2) -> str:
-    """So many significant digits, with no exponent and a real minus sign."""
-    text = np.format_float_positional(value, digits, unique=False, fractional=False, trim="-")
-    return text.replace("-", "−")
-
-
-def percent(share: float) -> str:
-    """Never rounds a small share down to none."""
-    return f"{number(100 * share, 3 if share > 0.99 else 2)}%"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def both(texts: Iterable[str]) -> str:

@@ -1,13 +1,16 @@
 """A thread-safe cache that is bounded in bytes, because its entries differ so much in size."""
 
 import dataclasses
+import inspect
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
 
+Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 _ENTRY_OVERHEAD_BYTES = 1024
@@ -53,6 +56,27 @@ class BoundedCache:
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
+
+
+def cached(megabytes: int) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value]]:
+    """Cache a function by every argument but `tick`. An argument with a `key` stands for that."""
+
+    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+        cache, names = BoundedCache(megabytes), inspect.signature(function).parameters
+
+        @wraps(function)
+        def remembering(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+            given = (*zip(names, args, strict=False), *kwargs.items())
+            key = tuple((name, _key(value)) for name, value in given if name != "tick")
+            return cache.get(key, lambda: function(*args, **kwargs))
+
+        return remembering
+
+    return decorate
+
+
+def _key(value: Any) -> Any:
+    return value.tobytes() if isinstance(value, np.ndarray) else getattr(value, "key", value)
 
 
 def clear_caches() -> None:

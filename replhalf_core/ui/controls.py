@@ -8,8 +8,7 @@ import streamlit as st
 
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.learners.averaging.learner import AveragingLearner
-from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement.experiment import Experiment, population_of, prepare
 from replhalf_core.measurement.presets import PRESET, PRESETS
 from replhalf_core.measurement.settings import (
@@ -25,11 +24,7 @@ from replhalf_core.ui.class_boxes import class_boxes
 from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain, show_warnings
 
-_SOLVERS = {
-    name: learner.label
-    for name, learner in LEARNERS.items()
-    if isinstance(learner, AveragingLearner)
-}
+_SOLVERS = {name: learner.label for name, learner in AVERAGING.items()}
 
 
 def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Settings:
@@ -172,17 +167,16 @@ def _seed_buttons(settings: Settings) -> None:
 def _grid_controls(settings: Settings, experiment: Experiment | None) -> None:
     if experiment is None:
         return
-    widgets.slider("L", experiment.plan.L)
+    widgets.slider("L", experiment.averaging.recipe.grid.L)
     if settings.L is not None:
-        label = f"Follow the suggested L = {experiment.plan.suggested_L:g}"
+        label = f"Follow the suggested L = {experiment.averaging.suggested.parameters['L']:g}"
         st.button(label, on_click=state.change, kwargs={"L": None}, type="tertiary")
 
 
 def _plan_controls(settings: Settings, experiment: Experiment | None) -> None:
-    plan = experiment.plan if experiment else None
-    widgets.whole_number("batch-size", plan.batch_size if plan else None)
-    widgets.whole_number("batches", plan.n_batches if plan else None)
-    widgets.whole_number("k", plan.k if plan else None)
+    planned = experiment.plan.pinned if experiment else {}
+    for name in ("batch-size", "batches", "k"):
+        widgets.whole_number(name, planned.get(SETTINGS[name].attribute))
     released = dict.fromkeys(PLAN_VALUES)
     is_planned = without_overrides(settings) == settings
     st.button("Follow the plan", on_click=state.change, kwargs=released, disabled=is_planned)

@@ -120,7 +120,7 @@ class SlowLine:
 @pytest.mark.parametrize(("second_key", "eps"), [("ArrowRight", 0.07), ("ArrowLeft", 0.05)])
 def test_a_second_change_before_the_first_is_answered(open_app, second_key, eps):
     plan = prepare(Settings(eps=eps)).plan
-    assert prepare(Settings(eps=0.06)).plan.L != prepare(Settings()).plan.L
+    assert prepare(Settings(eps=0.06)).plan.recipe.grid.L != prepare(Settings()).plan.recipe.grid.L
     line = SlowLine()
     page = open_app("/?eps=0.05", before=line.attach)
     slider = page.get_by_role("slider", name="Error allowed ε")
@@ -131,5 +131,5 @@ def test_a_second_change_before_the_first_is_answered(open_app, second_key, eps)
     line.release()
 
     expect(page).to_have_url(re.compile(rf"eps={eps}&rho=0\.1&L=auto&"))
-    expect(page.get_by_role("slider", name="Grid length L")).to_have_value(str(plan.L))
+    expect(page.get_by_role("slider", name="Grid length L")).to_have_value(str(plan.recipe.grid.L))
     expect(slider).to_be_focused()

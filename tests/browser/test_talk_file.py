@@ -9,11 +9,11 @@ from playwright.sync_api import expect
 
 from replhalf_core.data.table import Table
 from replhalf_core.features.lesson.pictures.rounding import SCRIPT
+from replhalf_core.features.talk.pictures import export as talk
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.mechanisms.rounding import ALON_KLARTAG, corner_probability, exact_agreement
+from replhalf_core.mechanisms.rounding import AlonKlartag, corner_probability, exact_agreement
 from replhalf_core.mechanisms.streams import shared_randomness
-from replhalf_core.player import talk
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8, L=0.1)
@@ -184,13 +184,13 @@ def test_the_count_meets_the_formula_and_collapses_without_sharing(whole_talk, o
 def test_the_browser_rounds_as_the_core_does(browser):
     xi = shared_randomness(0, draws=200)
     points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
-    cases = np.stack([points, others, ALON_KLARTAG.thresholds(xi, 2)], axis=1)
+    cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
     source = SCRIPT.with_name("dart.js").read_text(encoding="utf-8").replace("export ", "")
     calls = "[roundByDart(a, dart), sharedChance(a, b), separateChance(a, b)]"
     with browser.new_page() as page:
         script = f"(cases) => {{ {source} return cases.map(([a, b, dart]) => {calls}); }}"
         vertices, shared, separate = zip(*page.evaluate(script, cases.tolist()), strict=True)
-    assert list(vertices) == ALON_KLARTAG.vertex(xi, points).tolist()
+    assert list(vertices) == AlonKlartag(1.0).vertex(xi, points).tolist()
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
     for a, b, together, apart in zip(points, others, shared, separate, strict=True):
         assert together == pytest.approx(exact_agreement(a, b, 1))

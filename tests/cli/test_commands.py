@@ -22,7 +22,7 @@ def test_measure_says_what_it_counted_in_words(capsys):
     out = capsys.readouterr().out
     assert "3 pairs of samples" in out
     assert "The theorem's bound is 1.22 million" in out
-    assert "not kept" in out
+    assert "undecided: judging it takes enough pairs for ±0.02" in out
 
 
 def test_run_prints_both_fingerprints_and_errors(capsys):

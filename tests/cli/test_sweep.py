@@ -142,7 +142,7 @@ def test_a_signal_loses_no_finished_row(out, name, code):
         (lambda whole: b"name,age\nAda,36", [], "is not a sweep"),
         (lambda whole: b"\x89PNG\r\x00\xff" * 900, [], "is not a sweep"),
         (lambda whole: whole.replace(b"status\n", b"status,extra\n"), [], "later version"),
-        (lambda whole: whole.replace(b"\n1,", b"\n2,", 1), [], "Line 2"),
+        (lambda whole: whole.replace(b"\n2,", b"\n3,", 1), [], "Line 2"),
         (lambda whole: whole + b"my own note\n", [], "Line 6"),
         (lambda whole: whole[:-20], ["--seed", "1"], "seed=0 (not 1)"),
         (lambda whole: whole, ["--pairs", "4"], "pairs=3 (not 4)"),

@@ -9,7 +9,7 @@ from replhalf_core.measurement.count import count_pair
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import BOX, FOAMS
+from replhalf_core.mechanisms.rounding import Box, Foams
 from replhalf_core.mechanisms.streams import key_of, shared_randomness
 
 EPS = 0.06
@@ -23,7 +23,7 @@ def one_round(runs, population, count=2000):
 @pytest.mark.parametrize("gamma", [0.075, 0.9999])
 def test_weights_follow_the_formula(gamma):
     population = Lopsided(5, 0.3)
-    runs = Boosting(Booster(BOX, 0.3, gamma, EPS / 3), 5, shared_randomness(0, draws=4))
+    runs = Boosting(Booster(Box(0.3), gamma, EPS / 3), 5, shared_randomness(0, draws=4))
     for _ in range(3):
         one_round(runs, population)
     points = population.signed_points(1, 500)
@@ -33,10 +33,10 @@ def test_weights_follow_the_formula(gamma):
     assert np.allclose(runs.weights(points), expected, rtol=1e-3, atol=0)
 
 
-@pytest.mark.parametrize("rounding", [BOX, FOAMS])
+@pytest.mark.parametrize("rounding", [Box, Foams])
 def test_with_the_step_of_the_analysis_it_fixes_the_class_mean_and_stops_itself(rounding):
     population = Lopsided(5, 0.3)
-    runs = Boosting(Booster(rounding, 0.1, 0.3 / 4, EPS / 3), 5, shared_randomness(0, draws=10))
+    runs = Boosting(Booster(rounding(0.1), 0.3 / 4, EPS / 3), 5, shared_randomness(0, draws=10))
     one_round(runs, population)
     assert population.errors(unit(runs.votes), 1, 4000).mean() > EPS
     while len(runs.active) and runs.round < 1000:
@@ -49,7 +49,7 @@ def test_the_stopping_rule_has_one_shared_cut_uniform_from_a_third_of_eps_to_eps
     draws = 4000
 
     def stopped(mean_weight):
-        runs = Boosting(Booster(BOX, 0.3, 0.1, EPS / 3), 2, shared_randomness(0, draws=draws))
+        runs = Boosting(Booster(Box(0.3), 0.1, EPS / 3), 2, shared_randomness(0, draws=draws))
         runs.advance(np.ones((draws, 3)), 1)
         runs.advance(np.full((draws, 3), mean_weight), 1)
         return set(range(draws)) - set(runs.active)

@@ -1,5 +1,8 @@
 """What each learner promises, counted with fixed seeds, and how each baseline fails."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +11,12 @@ import pytest
 from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.learners.registry import LEARNERS
-from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.count import count_agreement, count_pair
 from replhalf_core.measurement.estimates import share_within_eps
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.mechanisms.streams import key_of
+from replhalf_core.runtime.cache import clear_caches
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import no_tick
 
@@ -31,11 +36,10 @@ def models(experiment, xi, tick=no_tick):
 
 @pytest.mark.parametrize("learner", REPLICABLE)
 def test_its_own_plan_is_accurate_and_replicates(learner):
-    counted = count_agreement(planned(learner), pairs=20)
+    counted = count_agreement(planned(learner))
     assert counted.error <= PROBLEM.eps
-    assert counted.share_within_eps >= 1 - DELTA
-    assert counted.interval[1] >= 1 - PROBLEM.rho
-    assert counted.half_width < 0.1
+    assert counted.agreement >= 1 - PROBLEM.rho
+    assert counted.verdict == "kept"
 
 
 @pytest.mark.parametrize(
@@ -85,12 +89,24 @@ def test_a_model_depends_on_its_own_draw_alone_and_its_identity_names_it(learner
 
 
 @pytest.mark.parametrize("learner", OTHERS)
-def test_the_number_of_threads_changes_nothing(learner, monkeypatch):
-    experiment, found = planned(learner, samples=250_000), []
-    for threads in ("1", "3"):
-        monkeypatch.setenv("REPLHALF_THREADS", threads)
-        found.append(models(experiment, experiment.xi(0, 3)).weights)
-    assert np.array_equal(*found)
+def test_the_number_of_threads_changes_nothing(learner):
+    """In processes of their own, because a pool never shrinks."""
+    script = (
+        "import threading; from replhalf_core import Settings, run_pair\n"
+        f"settings = Settings(d=4, tau=0.6, rho=0.2, learner={learner!r}, samples=250_000)\n"
+        "report = run_pair(settings)\n"
+        "print(sum(each.name == 'replhalf-worker' for each in threading.enumerate()), report)"
+    )
+    printed = [
+        subprocess.check_output(
+            [sys.executable, "-c", script],
+            env=os.environ | {"REPLHALF_THREADS": threads},
+            text=True,
+        ).split(maxsplit=1)
+        for threads in ("1", "3")
+    ]
+    assert [threads for threads, _ in printed] == ["1", "3"]
+    assert printed[0][1] == printed[1][1]
 
 
 @pytest.mark.parametrize("learner", OTHERS)
@@ -121,17 +137,17 @@ def test_a_learner_refuses_past_its_limit_with_the_reason(learner, changes, reas
 
 
 @pytest.mark.parametrize(
-    ("learner", "unused"),
+    ("learner", "unused", "used", "value"),
     [
-        ("boost-box", "batches, batch-size, k, rounding"),
-        ("net", "batches, batch-size, L, rounding"),
+        ("boost-box", "batches, batch-size, k, rounding", "L", 0.5),
+        ("net", "batches, batch-size, L, rounding", "k", 3),
     ],
 )
-def test_overrides_are_used_or_named(learner, unused):
-    plan = planned(learner, batches=7, batch_size=9, k=4, L=0.5, rounding="box").plan
-    assert [f"no use for {unused}," in warning for warning in plan.warnings] == [True]
-    assert plan.L == 0.5 or plan.k == 4
-    assert planned(learner).plan.warnings == ()
+def test_overrides_are_used_or_named(learner, unused, used, value):
+    experiment = planned(learner, batches=7, batch_size=9, k=3, L=0.5, rounding="box")
+    assert [f"no use for {unused}," in warning for warning in experiment.warnings[:1]] == [True]
+    assert experiment.plan.parameters[used] == value != planned(learner).plan.parameters[used]
+    assert planned(learner).warnings == ()
 
 
 @pytest.mark.parametrize("learner", OTHERS)
@@ -139,6 +155,32 @@ def test_fixed_samples_are_exact_and_a_pinned_plan_is_the_same_plan(learner):
     assert planned(learner, samples=777).plan.samples == 777
     experiment = planned(learner)
     assert prepare(experiment.pinned()).plan == experiment.plan
+
+
+@pytest.mark.parametrize("learner", REPLICABLE)
+def test_a_pinned_run_outlives_another_pilot(learner, monkeypatch):
+    experiment = planned(learner)
+    pinned, before = experiment.pinned(), count_pair(experiment, 0, draws=1)
+    for name, module in list(sys.modules.items()):
+        if name.startswith("replhalf_core.learners") and hasattr(module, "key_of"):
+            monkeypatch.setattr(module, "key_of", shifted_key_of)
+    clear_caches()
+    try:
+        assert planned(learner).plan != experiment.plan
+        assert prepare(pinned).plan.pinned == experiment.plan.pinned
+        assert count_pair(prepare(pinned), 0, draws=1) == before
+    finally:
+        clear_caches()
+
+
+def shifted_key_of(*path):
+    return key_of(*path, "shifted") if path[0] == "pilot" else key_of(*path)
+
+
+@pytest.mark.parametrize("tuning", ["gamma=2", "beta", "rounds=3", "round_sizes=4/x", "gamma=nan"])
+def test_bad_tuning_names_what_is_taken(tuning):
+    with pytest.raises(InputError, match=r"NAME=VALUE.*L, gamma, round_sizes"):
+        planned("boost-box", tuning=tuning)
 
 
 def test_the_published_bounds():

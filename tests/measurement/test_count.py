@@ -24,7 +24,7 @@ from replhalf_core.runtime.cache import clear_caches
 )
 def test_the_promise_holds_when_counted(settings, learner):
     counted = count_agreement(prepare(replace(settings, learner=learner)))
-    assert counted.keeps_promise
+    assert counted.verdict == "kept"
     # Twice the interval's half-width is four standard errors.
     predicted = counted.experiment.plan.predicted_agreement
     assert counted.agreement == pytest.approx(predicted, abs=2 * counted.half_width)
@@ -39,7 +39,7 @@ def test_digits_keep_the_promise():
 
 def test_the_default_plan_projects_and_is_frugal():
     plan = prepare(Settings()).plan
-    assert plan.k < 50
+    assert plan.recipe.k < 50
     assert plan.samples <= 80_000
     assert prepare(Settings(rounding="box")).plan.samples <= 40_000
 
@@ -57,7 +57,13 @@ def test_no_seed_moves_the_plan():
 
 def test_each_planned_value_can_be_overridden():
     plan = prepare(Settings(k=7, L=0.33, batches=11, batch_size=13)).plan
-    assert (plan.k, plan.L, plan.n_batches, plan.batch_size, plan.samples) == (7, 0.33, 11, 13, 143)
+    assert (
+        plan.recipe.k,
+        plan.recipe.grid.L,
+        plan.n_batches,
+        plan.recipe.batch_size,
+        plan.samples,
+    ) == (7, 0.33, 11, 13, 143)
     assert prepare(Settings(samples=1000, batch_size=30)).plan.n_batches == 33
 
 
@@ -115,5 +121,23 @@ def test_a_huge_plan_has_a_smaller_live_run_on_the_same_grid():
     planned = prepare(Settings(d=300, tau=0.05, rho=0.01))
     smaller = planned.live()
     assert smaller.plan.seconds <= LIVE_SECONDS < planned.plan.seconds
-    assert (smaller.plan.k, smaller.plan.L) == (planned.plan.k, planned.plan.L)
+    assert (smaller.plan.recipe.k, smaller.plan.recipe.grid.L) == (
+        planned.plan.recipe.k,
+        planned.plan.recipe.grid.L,
+    )
     assert smaller.plan.predicted_agreement < 0.5
+
+
+def test_there_is_one_verdict_and_it_needs_an_interval_within_rho():
+    experiment = prepare(Settings(d=4, tau=0.6, rho=0.01))
+    counted = count_agreement(experiment)
+    assert counted.half_width <= 0.01
+    assert counted.verdict != "undecided"
+    loose = next(m for m in map(counted.first, range(20, 999)) if m.half_width <= 0.02)
+    assert loose.half_width > 0.01
+    assert loose.verdict == counted.first(2).verdict == "undecided"
+
+
+def test_a_plain_miss_is_known_early_but_not_from_two_pairs():
+    counted = count_agreement(prepare(Settings(d=10, L=0.01, batches=12)), pairs=8)
+    assert (counted.first(2).verdict, counted.verdict) == ("undecided", "missed")

@@ -7,15 +7,16 @@ from scipy import stats
 from replhalf_core import InputError
 from replhalf_core.mechanisms.mean import ReplicableMean
 from replhalf_core.mechanisms.rounding import (
-    ALON_KLARTAG,
-    BOX,
-    FOAMS,
+    AlonKlartag,
+    Box,
+    Foams,
     corner_probability,
     exact_agreement,
 )
 from replhalf_core.mechanisms.streams import shared_randomness
 
 DRAWS, L = 40_000, 0.7
+ALON_KLARTAG, BOX, FOAMS = AlonKlartag(L), Box(L), Foams(L)
 XI = shared_randomness(0, draws=DRAWS)
 Z = np.array([0.31, -1.2, 0.05])
 every_rounding = pytest.mark.parametrize(
@@ -24,16 +25,16 @@ every_rounding = pytest.mark.parametrize(
 
 
 def rounded(rounding, z):
-    return rounding.round(XI, np.broadcast_to(z, (DRAWS, z.shape[-1])), L)
+    return rounding.round(XI, np.broadcast_to(z, (DRAWS, z.shape[-1])))
 
 
 def matches(rounding, z, other):
-    return int(np.all(rounded(rounding, z).vertex == rounded(rounding, other).vertex, axis=1).sum())
+    return int(np.all(rounded(rounding, z)[0] == rounded(rounding, other)[0], axis=1).sum())
 
 
 @every_rounding
 def test_it_is_unbiased_with_the_stated_variance(rounding):
-    noise = rounded(rounding, Z).point - Z
+    noise = rounded(rounding, Z)[1] - Z
     assert stats.ttest_1samp(noise, 0).pvalue.min() > 1e-3
     assert stats.ttest_1samp(noise**2, rounding.variance * L**2).pvalue.min() > 1e-3
 
@@ -68,12 +69,12 @@ def test_the_prediction_for_a_random_direction_is_near_the_count(rounding):
     counted = matches(rounding, np.zeros(6), 0.02 * L * directions) / DRAWS
     # Four standard errors, and a tenth of the disagreement for an approximate formula.
     allowed = 4 * np.sqrt(counted * (1 - counted) / DRAWS) + 0.1 * (1 - counted)
-    assert rounding.predicted_agreement(0.02, 6) == pytest.approx(counted, abs=allowed)
+    assert rounding.predicted_agreement(0.02 * L, 6) == pytest.approx(counted, abs=allowed)
 
 
 def test_foams_refuse_many_coordinates():
     with pytest.raises(InputError, match=r"2\^k draws, so it stops at k = 16"):
-        FOAMS.round(XI[:1], np.zeros((1, 17)), L)
+        FOAMS.round(XI[:1], np.zeros((1, 17)))
 
 
 def test_the_replicable_mean_needs_its_shift_on_a_cell_s_edge():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from replhalf_core import InputError
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import BoundedCache, cached
 from replhalf_core.runtime.workers import on_pool, ordered_map, thread_count
 
 
@@ -73,3 +73,16 @@ def test_the_cache_forgets_the_oldest_past_its_bytes():
         get(key)
     assert computed == list("abca")
     assert len(get("larger than the whole cache", 2_000_000)) == 2_000_000
+
+
+def test_a_cached_function_is_keyed_by_every_argument_but_its_tick():
+    calls = []
+
+    @cached(megabytes=1)
+    def work(values, scale, tick):
+        calls.append(scale)
+        return values * scale
+
+    for values, scale in (([1], 2), ([1], 2), ([1], 3), ([2], 3)):
+        assert work(np.array(values), scale, object()) == [values[0] * scale]
+    assert calls == [2, 3, 3]

@@ -9,7 +9,8 @@ import numpy as np
 from replhalf_core.data.files import limits
 from replhalf_core.data.files.grid import Grid
 from replhalf_core.data.files.numbers import MISSING, looks_numeric
-from replhalf_core.data.files.wording import counted, fold
+from replhalf_core.data.files.wording import fold
+from replhalf_core.runtime.formatting import counted
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?")
 _JUDGED_COLUMNS = 40  # from each end of a wide table

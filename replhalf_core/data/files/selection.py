@@ -8,10 +8,11 @@ import numpy as np
 from replhalf_core.data.files.guesses import guess_features, guess_label
 from replhalf_core.data.files.labels import Classes, read_classes
 from replhalf_core.data.files.sheet import Column, Sheet
-from replhalf_core.data.files.wording import counted, listed, natural_key, quoted
+from replhalf_core.data.files.wording import listed, natural_key, quoted
 from replhalf_core.data.table import Table
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import counted
 
 # Beyond this a variance overflows. Such values are placeholders, not measurements.
 LARGEST_VALUE = 1e100

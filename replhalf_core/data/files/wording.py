@@ -35,7 +35,3 @@ def quoted(text: str) -> str:
 def listed(names: Sequence[str], most: int = 6) -> str:
     shown = ", ".join(quoted(name) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -10,7 +10,14 @@ from typing import Any, BinaryIO
 from urllib.parse import parse_qsl
 
 from replhalf_core.features.sweep.grid import GridPoint
-from replhalf_core.features.sweep.rows import COLUMNS, COUNTED, FORMAT, FORMAT_COLUMN, REFUSED
+from replhalf_core.features.sweep.rows import (
+    COLUMNS,
+    COUNTED,
+    FORMAT,
+    FORMAT_COLUMN,
+    FORMATS,
+    REFUSED,
+)
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.errors import InputError
 
@@ -25,13 +32,15 @@ class SweepFile:
         self.statuses = {COUNTED: 0, REFUSED: 0}
         #: A last line that an interruption cut short, and that was therefore removed.
         self.dropped = ""
+        self._format = FORMAT
         rows, whole_bytes = self._read()
         #: The points that have no row yet.
         self.remaining = self._without(rows, points)
         self._mend(whole_bytes)
 
     def append(self, row: Mapping[str, Any]) -> None:
-        self._write(csv_line(row[column] for column in COLUMNS).encode())
+        cells = (row[column] for column in FORMATS[self._format][1:])
+        self._write(csv_line([self._format, *cells]).encode())
         self.statuses[row["status"]] += 1
 
     def _read(self) -> tuple[list[dict[str, str]], int]:
@@ -40,27 +49,33 @@ class SweepFile:
         header = self._stream.readline(4 * len(_HEADER))
         if header != _HEADER and _HEADER.startswith(header):
             return [], 0
-        self._check_header(_cells(header))
+        self._format = self._format_of(_cells(header))
+        columns = FORMATS[self._format]
         rows, whole_bytes = [], len(header)
         for number, line in enumerate(self._stream, start=2):
             cells = _cells(line)
-            if len(cells) == len(COLUMNS) and cells[0] == FORMAT and cells[-1] in self.statuses:
-                rows.append(dict(zip(COLUMNS, cells, strict=True)))
+            if (
+                len(cells) == len(columns)
+                and cells[0] == self._format
+                and cells[-1] in self.statuses
+            ):
+                rows.append(dict(zip(columns, cells, strict=True)))
                 self.statuses[cells[-1]] += 1
             elif not line.endswith(b"\n"):
                 self.dropped = line.decode(errors="replace")
                 break
             elif line.strip():
                 raise InputError(
-                    f"Line {number:,} of {self._path} is not a row of a sweep in format {FORMAT}. "
+                    f"Line {number:,} of {self._path} is not a row of this sweep. "
                     f"{_UNTOUCHED} Remove that line, or give another --out."
                 )
             whole_bytes += len(line)
         return rows, whole_bytes
 
-    def _check_header(self, names: list[str]) -> None:
-        if tuple(names) == COLUMNS:
-            return
+    def _format_of(self, names: list[str]) -> str:
+        for format, columns in FORMATS.items():
+            if tuple(names) == columns:
+                return format
         what = "is not a sweep"
         if names[:1] == [FORMAT_COLUMN]:
             what = (

@@ -8,24 +8,26 @@ from replhalf_core.data.catalogue import OWN
 from replhalf_core.features.sweep.grid import GridPoint
 from replhalf_core.measurement.count import Measurement, count_agreement
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.reports import measurement_report
+from replhalf_core.measurement.reports import PLAN_KEYS, measurement_report
 from replhalf_core.measurement.settings import SETTINGS
-from replhalf_core.measurement.wording import big_number, duration
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import big_number, duration
 from replhalf_core.runtime.workers import Tick, no_tick
 
-FORMAT_COLUMN, FORMAT = "replhalf_sweep_format", "1"
+FORMAT_COLUMN, FORMAT = "replhalf_sweep_format", "2"
 COUNTED, REFUSED = "counted", "refused"
 # fmt: off
-#: Format 1. `status` is last, so a line that ends with one is whole.
+#: `status` is last, so a line that ends with one is whole.
 COLUMNS = (
     FORMAT_COLUMN, "learner", "rounding", "data", "table", "classes", "jitter", "d", "tau", "eps",
     "rho", "L", "k", "batches", "batch_size", "samples", "seed", "data_seed", "samples_per_run",
     "agreement", "agreement_low", "agreement_high", "predicted_agreement", "error",
-    "share_within_eps", "best_linear_error", "promise_kept", "pairs", "draws_per_pair",
+    "share_within_eps", "best_linear_error", "promise_kept", "verdict", "pairs", "draws_per_pair",
     "theorem_samples", "tuning", "note", "asked", "version", "status",
 )
 # fmt: on
+#: A file keeps the format that it was begun in.
+FORMATS = {"1": tuple(name for name in COLUMNS if name != "verdict"), FORMAT: COLUMNS}
 # One run on one core. A size that was asked for by number may take a day.
 _LONGEST_PLANNED_SECONDS, _LONGEST_CHOSEN_SECONDS = 3600, 86_400
 
@@ -60,8 +62,10 @@ def _results(measurement: Measurement) -> dict[str, Any]:
     return {
         **report,
         **report["plan"],
-        "batches": plan.n_batches,
-        "tuning": urlencode(plan.tuning),
+        "batches": report["plan"]["n_batches"],
+        "tuning": urlencode(
+            {name: plan.parameters[name] for name in plan.parameters if name not in PLAN_KEYS}
+        ),
         "note": " ".join(measurement.experiment.warnings),
         "status": COUNTED,
     }

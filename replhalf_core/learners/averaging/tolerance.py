@@ -13,9 +13,10 @@ import numpy as np
 
 from replhalf_core.data.population import Population
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import Rounding
+from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.mechanisms.streams import key_of, normal, numbered
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.jit import kernel
 
 #: Grid lengths are whole hundredths up to 2, as on the slider.
@@ -39,13 +40,6 @@ class Probe:
     directions: Floats
     products: Floats
 
-    @classmethod
-    def of(cls, population: Population, eps: float) -> "Probe":
-        count = min(points_to_test(eps), max(2000, 5_000_000 // population.d))
-        points = population.signed_points(key_of("pilot", "test"), count)
-        directions = normal(numbered(key_of("pilot", "directions"), _DIRECTIONS), population.d)
-        return cls(points, directions, directions @ points.T)
-
     def bearable_turns(self, mean: Floats, allowed_error: float) -> Floats:
         """For each direction, sorted, the tan θ at which the error passes `allowed_error`."""
         w = unit(mean).astype(np.float32)
@@ -57,7 +51,17 @@ class Probe:
         return np.sort(turns.ravel())
 
 
-def coarsest_grid(turns: Floats, length: float, d: int, k: int, rounding: Rounding) -> float | None:
+@cached(megabytes=64)
+def probe_of(population: Population, eps: float) -> Probe:
+    count = min(points_to_test(eps), max(2000, 5_000_000 // population.d))
+    points = population.signed_points(key_of("pilot", "test"), count)
+    directions = normal(numbered(key_of("pilot", "directions"), _DIRECTIONS), population.d)
+    return Probe(points, directions, directions @ points.T)
+
+
+def coarsest_grid(
+    turns: Floats, length: float, d: int, k: int, rounding: type[GridRounding]
+) -> float | None:
     """The largest L that keeps failures rare for a w̄ of this `length`, or None if none does."""
     kept, along, across = _simulated_draws(d, k)
     projected = length * kept * math.sqrt(d / k)

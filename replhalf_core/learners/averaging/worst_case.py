@@ -4,7 +4,7 @@ import math
 
 from scipy.special import ndtri
 
-from replhalf_core.mechanisms.rounding import Rounding
+from replhalf_core.mechanisms.rounding import GridRounding
 
 #: A smaller batch is little more than a class mean.
 MIN_BATCH_SIZE = 20
@@ -20,7 +20,7 @@ def safe_components(d: int, tau: float, eps: float) -> int:
     return min(d, math.ceil(1 / (_bearable_noise(tau, eps) ** 2 / 2 + 1 / d)))
 
 
-def safe_grid_length(d: int, tau: float, eps: float, k: int, rounding: Rounding) -> float:
+def safe_grid_length(d: int, tau: float, eps: float, k: int, rounding: type[GridRounding]) -> float:
     """The L that takes the noise left over by the projection, and at least a quarter of it all."""
     bearable = _bearable_noise(tau, eps) ** 2
     left = max(bearable - (1 - k / d) / k, bearable / 4)

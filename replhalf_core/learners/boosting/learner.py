@@ -1,8 +1,9 @@
 """Replicable boosting as a learner, with boxes or with foams."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from replhalf_core.data.population import Population
 from replhalf_core.learners.boosting.rounds import Booster, Boosting, weighted_sums
 from replhalf_core.learners.boosting.tuning import round_seconds, tune, weighing_seconds
 from replhalf_core.learners.bounds import BOUNDS
-from replhalf_core.learners.overrides import unused_overrides
+from replhalf_core.learners.overrides import between, read_tuning, spell_tuning
 from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import BOX, FOAMS, Rounding
+from replhalf_core.mechanisms.rounding import Box, Foams, GridRounding
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.errors import InputError
@@ -34,55 +35,85 @@ class BoostingPlan(Plan):
     booster: Booster
     round_sizes: tuple[int, ...]
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        booster = self.booster
+        return {"L": booster.rounding.L, "rounds": len(self.round_sizes), "gamma": booster.gamma}
 
-class BoostingLearner(Learner):
+    @property
+    def pinned(self) -> dict[str, Any]:
+        tuned = {"L": self.booster.rounding.L, "gamma": self.booster.gamma}
+        sizes = "/".join(map(str, self.round_sizes))
+        return super().pinned | {"tuning": spell_tuning({**tuned, "round_sizes": sizes})}
+
+    @property
+    def rounding_name(self) -> str:
+        return self.booster.rounding.name
+
+    @property
+    def smallest_run(self) -> int:
+        return len(self.round_sizes)
+
+
+class BoostingLearner(Learner[BoostingPlan]):
     """Each round rounds a weighted class mean in all d coordinates, and every round must agree."""
 
-    def __init__(self, rounding: Rounding, label: str) -> None:
+    overrides = ("L", "tuning")
+
+    def __init__(self, rounding: type[GridRounding], label: str) -> None:
         self.rounding, self.name, self.label = rounding, f"boost-{rounding.name}", label
         self.bound = BOUNDS[self.name]
 
-    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> BoostingPlan:
         d, limit = population.d, self.rounding.max_k
         if limit is not None and d > limit:
             raise InputError(
                 f"{self.name} takes 2^d draws in every round, so it stops at d = {limit}, and this "
                 f"data has d = {d}. Lower d, or use boost-box."
             )
-        trial = tune(population, self.rounding, request, tick)
-        booster, rounds = trial.booster, trial.rounds
+        trial = tune(population, self.rounding, request.eps, request.L, tick)
+        given = read_tuning(
+            request.tuning,
+            L=between(float, 1e-9, 1e9),
+            gamma=between(float, 1e-9, 0.9999),
+            round_sizes=lambda text: tuple(map(between(int, 1, 10**15), text.split("/"))),
+        )
+        rounding = self.rounding(request.L or given.get("L", trial.booster.rounding.L))
+        gamma, sizes = given.get("gamma", trial.booster.gamma), given.get("round_sizes", ())
+        booster = replace(trial.booster, rounding=rounding, gamma=gamma)
+        rounds = len(sizes) or trial.rounds
         # Above 1 − ρ, because a count is noisy; and enough points to see a mean weight of ε.
         needed = max(trial.samples_for(1 - 0.75 * request.rho), rounds * round(20 / request.eps))
-        samples = request.samples or int(float(f"{needed:.3g}"))
+        samples = request.samples or sum(sizes) or int(float(f"{needed:.3g}"))
         if samples < rounds:
             raise InputError(
                 f"samples is {request.samples}, but {self.name} needs fresh points for each of its "
                 f"{rounds} rounds. Raise it to at least {rounds}."
             )
-        draws = int(np.clip(_ROUNDINGS_WORK / (rounds * self.rounding.cost(d)), 10, _DRAWS))
-        overhead = rounds * round_seconds(d, draws, self.rounding)
-        warnings = unused_overrides(self.name, request, used=("L",))
+        if sum(sizes) != samples:
+            sizes = _divide(samples, np.divide(sizes, sum(sizes)) if sizes else trial.shares)
+        is_predicted = booster == trial.booster and sizes == _divide(samples, trial.shares)
+        draws = int(np.clip(_ROUNDINGS_WORK / (rounds * rounding.cost(d)), 10, _DRAWS))
+        overhead = rounds * round_seconds(d, draws, rounding)
         return BoostingPlan(
             samples=samples,
             seconds=weighing_seconds(samples, d, draws) + overhead,
-            booster=booster,
-            round_sizes=_divide(samples, trial.shares),
             draws_per_pair=draws,
-            L=booster.L,
-            rounding=self.rounding.name,
-            predicted_agreement=trial.agreement(samples),
-            tuning=(("rounds", rounds), ("gamma", booster.gamma)),
-            warnings=warnings if trial.keeps_error else (*warnings, _unfinished(rounds)),
+            predicted_agreement=trial.agreement(samples) if is_predicted else None,
+            warnings=() if trial.keeps_error else (_unfinished(rounds),),
+            booster=booster,
+            round_sizes=sizes,
         )
 
-    def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> int:
+    def summarise(
+        self, population: Population, plan: BoostingPlan, sample_key: int, tick: Tick
+    ) -> int:
         """How a point is weighed depends on ξ, so the sample is drawn as `decide` needs it."""
         return sample_key
 
     def decide(
-        self, population: Population, plan: Plan, summary: int, xi: Keys, tick: Tick
+        self, population: Population, plan: BoostingPlan, summary: int, xi: Keys, tick: Tick
     ) -> Models:
-        assert isinstance(plan, BoostingPlan)
         runs = Boosting(plan.booster, population.d, xi)
         for number, size in enumerate(plan.round_sizes):
             if len(runs.active):
@@ -129,5 +160,5 @@ def _unfinished(rounds: int) -> str:
     )
 
 
-BOOST_BOX = BoostingLearner(BOX, "Boosting with boxes")
-BOOST_FOAMS = BoostingLearner(FOAMS, "Boosting with foams")
+BOOST_BOX = BoostingLearner(Box, "Boosting with boxes")
+BOOST_FOAMS = BoostingLearner(Foams, "Boosting with foams")

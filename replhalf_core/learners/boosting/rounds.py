@@ -8,7 +8,7 @@ import numpy as np
 
 from replhalf_core.mechanisms.mean import ReplicableMean
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import Rounding
+from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.mechanisms.streams import named
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.jit import kernel
@@ -21,8 +21,7 @@ _LOWEST_EXPONENT = -60.0
 class Booster:
     """Everything but ξ that two runs share."""
 
-    rounding: Rounding
-    L: float
+    rounding: GridRounding
     #: The step: a point's weight is μ = min(1, (1 − γ)^(g/2)), where g is its lead so far.
     gamma: float
     #: How closely the stopping rule knows the mean weight: ε/3.
@@ -75,9 +74,9 @@ class Boosting:
         if self.round:  # Before the first vote, every weight is 1.
             goes_on = mean.round(sums[:, -1] / count, mean.offsets(xi)) > booster.stop_level
             self.active, xi, sums = self.active[goes_on], xi[goes_on], sums[goes_on]
-        rounded = booster.rounding.round(xi, weighted_means(sums), booster.L)
-        self.votes[self.active] += unit(rounded.point)
-        for draw, vertex in zip(self.active, rounded.vertex.astype("<i8"), strict=True):
+        vertices, rounded = booster.rounding.round(xi, weighted_means(sums))
+        self.votes[self.active] += unit(rounded)
+        for draw, vertex in zip(self.active, vertices.astype("<i8"), strict=True):
             self._histories[draw].update(vertex.tobytes())
         self.round += 1
 

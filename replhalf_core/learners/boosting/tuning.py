@@ -13,12 +13,11 @@ import numpy as np
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.learners.boosting.rounds import Booster, Boosting, weighted_means, weighted_sums
-from replhalf_core.learners.protocol import PlanRequest
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import BOX, Rounding
+from replhalf_core.mechanisms.rounding import Box, GridRounding, Rounding
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, on_pool
 
 #: The analysis takes γ = τ/4. Bolder steps end in fewer rounds, and the stopping rule stays sound.
@@ -34,8 +33,6 @@ _MEAN_GAP = 2 / math.sqrt(math.pi)
 # Counted, not timed: what one trial may cost, and the search as a whole.
 _TRIAL_SECONDS, _SEARCH_SECONDS = 1.0, 2.5
 _TASK_SECONDS = 0.03
-
-_tunings = BoundedCache(megabytes=4)
 
 
 def weighing_seconds(samples: int, d: int, draws: int) -> float:
@@ -94,20 +91,16 @@ def _needs(cuts: Floats) -> Floats:
     return needs
 
 
-def tune(population: Population, rounding: Rounding, request: PlanRequest, tick: Tick) -> Trial:
-    key = (population.key, rounding.name, request.eps, request.L)
-    return _tunings.get(key, lambda: _search(population, rounding, request, tick))
-
-
-def _search(population: Population, rounding: Rounding, request: PlanRequest, tick: Tick) -> Trial:
+@cached(megabytes=4)
+def tune(
+    population: Population, kind: type[GridRounding], eps: float, L: float | None, tick: Tick
+) -> Trial:
     """Walk over the table of steps and noises, until no neighbour of the best is better."""
-    tau, noise_per_length = population.tau, math.sqrt(population.d * rounding.variance)
+    tau, noise_per_length = population.tau, math.sqrt(population.d * kind.variance)
     steps = [_three_digits(each * tau) for each in _STEPS_IN_TAU if each * tau < 0.85]
     steps += _BOLDEST_STEPS
-    lengths = (
-        [request.L] if request.L else [_three_digits(n * tau / noise_per_length) for n in _NOISES]
-    )
-    tolerance = _three_digits(request.eps / 3)
+    lengths = [L] if L else [_three_digits(n * tau / noise_per_length) for n in _NOISES]
+    tolerance = _three_digits(eps / 3)
     places = list(itertools.product(range(len(steps)), range(len(lengths))))
     trials: dict[tuple[int, int], Trial] = {}
     centre, best = _START, None
@@ -117,8 +110,8 @@ def _search(population: Population, rounding: Rounding, request: PlanRequest, ti
             break
         places.remove(place)
         step, length = steps[place[0]], lengths[place[1]]
-        booster = Booster(rounding, length, step, tolerance, population.best_error)
-        trials[place] = _trial(population, booster, request.eps, best, tick)
+        booster = Booster(kind(length), step, tolerance, population.best_error)
+        trials[place] = _trial(population, booster, eps, best, tick)
         centre, best = min(trials.items(), key=lambda item: item[1].rank)
     assert best is not None
     return best
@@ -130,12 +123,12 @@ def _trial(
     """Boost on pilot points, and give up as soon as the `rival` cannot be beaten."""
     d = population.d
     count = max(600, math.ceil(40 / eps))
-    each = weighing_seconds(count, d, 3 * _DRAWS) + round_seconds(d, _DRAWS, BOX)
     # Boxes of the same variance stand in for foams, which would cost 2^d draws a round.
-    stand_in = replace(
-        booster, rounding=BOX, L=booster.L * math.sqrt(booster.rounding.variance / BOX.variance)
+    box = Box(booster.rounding.L * math.sqrt(booster.rounding.variance / Box.variance))
+    each = weighing_seconds(count, d, 3 * _DRAWS) + round_seconds(d, _DRAWS, box)
+    runs = Boosting(
+        replace(booster, rounding=box), d, numbered(key_of("pilot", "boosting"), _DRAWS)
     )
-    runs = Boosting(stand_in, d, numbered(key_of("pilot", "boosting"), _DRAWS))
     to_beat = rival.rank[1] if rival and rival.keeps_error else math.inf
     cap = _MOST_ROUNDS if population.has_margin else _ROUNDS_WITHOUT_MARGIN
     most_rounds = max(3, min(cap, int(_TRIAL_SECONDS / each)))
@@ -177,11 +170,13 @@ def _cuts(booster: Booster, points: Floats, weights: Floats, sums: Floats) -> tu
     firsts, seconds = weighted_sums(squares, points) / count, squares @ np.square(points) / count
     # The variance of a ratio of means: E[μ²(y·x − mean)²] / E[μ]², for each coordinate.
     scatter = np.maximum(0, seconds - 2 * mean * firsts[:, :-1] + mean**2 * firsts[:, -1:])
-    deviations = np.sqrt(scatter) / np.maximum(mean_weight, 1e-9)[:, np.newaxis] / booster.L
-    if booster.rounding is BOX:
+    deviations = (
+        np.sqrt(scatter) / np.maximum(mean_weight, 1e-9)[:, np.newaxis] / booster.rounding.L
+    )
+    if isinstance(booster.rounding, Box):
         of_grid = _MEAN_GAP * deviations.sum(axis=1)
     else:
-        slope = (1 - booster.rounding.predicted_agreement(1e-4, d)) / 1e-4
+        slope = (1 - replace(booster.rounding, L=1).predicted_agreement(1e-4, d)) / 1e-4
         of_grid = slope * _MEAN_GAP * np.linalg.norm(deviations, axis=1)
     # The rule's one cut is uniform over a cell's width around its level.
     width = booster.mean.cell_width

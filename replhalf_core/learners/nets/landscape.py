@@ -15,13 +15,11 @@ from replhalf_core.learners.averaging.tolerance import points_to_test
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import key_of, normal, numbered
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, on_pool
 
 _DIRECTIONS = 128
 _LEVELS = 56
-
-_landscapes = BoundedCache(megabytes=4)
 
 
 @dataclass(frozen=True)
@@ -37,9 +35,9 @@ class Landscape:
         return float(self.shares[self.errors <= error].sum())
 
 
+@cached(megabytes=4)
 def landscape_of(population: Population, eps: float, tick: Tick) -> Landscape:
-    key = (population.key, eps)
-    return _landscapes.get(key, lambda: on_pool(lambda: _survey(population, eps), tick))
+    return on_pool(lambda: _survey(population, eps), tick)
 
 
 def _survey(population: Population, eps: float) -> Landscape:

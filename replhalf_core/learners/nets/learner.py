@@ -3,25 +3,33 @@
 import math
 from abc import abstractmethod
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging.learner import MAX_BATCH_NUMBERS
 from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.learners.nets import search, tuning
 from replhalf_core.learners.nets.landscape import Landscape, landscape_of
 from replhalf_core.learners.nets.tuning import Choice, Forecast
-from replhalf_core.learners.overrides import unused_overrides
+from replhalf_core.learners.overrides import (
+    MAX_BATCH_NUMBERS,
+    between,
+    check_fits_in_memory,
+    check_k,
+    read_tuning,
+    spell_tuning,
+)
 from replhalf_core.learners.protocol import DELTA, Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import lift, unit
 from replhalf_core.runtime.arrays import Floats, Keys
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.workers import Tick, on_pool
+from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 
 #: The limit of both learners: the vectors that one run is expected to try.
 MAX_GUESSES = 10_000_000
@@ -30,41 +38,57 @@ _PATIENCE, _QUICK_GUESSES = 4, 500
 _SIZES = sorted({int(float(f"{size:.2g}")) for size in np.geomspace(10, 10**7, 145)})
 _DRAWS_SECONDS = 0.05
 
-_plans = BoundedCache(megabytes=4)
+_READERS = {
+    "threshold_low": between(float, 0, 1),
+    "threshold_high": between(float, 0, 1),
+    "beta": between(float, 0, 1e9),
+    "net_size": between(int, 1, 10**10),
+}
 
 
-class NetLearner(Learner):
+@dataclass(frozen=True, kw_only=True)
+class NetPlan(Plan):
+    k: int
+    #: The size of the net, with the thresholds or β: what `pick` takes, by name.
+    tuned: tuple[tuple[str, float], ...]
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {"k": self.k, **dict(self.tuned)}
+
+    @property
+    def pinned(self) -> dict[str, Any]:
+        return super().pinned | {"k": self.k, "tuning": spell_tuning(dict(self.tuned))}
+
+
+class NetLearner(Learner[NetPlan]):
     """Projects the sample with the shared A, picks a vector of the net, and lifts it back."""
+
+    overrides = ("k", "tuning")
 
     @abstractmethod
     def choices(self, landscape: Landscape, best_error: float, eps: float) -> list[Choice]:
         """The settings of the free parameters that the pilot compares."""
 
     @abstractmethod
-    def pick(self, points: Floats, plan: Plan, xi: Keys, tick: Tick) -> search.Picks:
+    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> search.Picks:
         """Search the net under each draw of ξ."""
 
-    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
-        d, most = population.d, MAX_BATCH_NUMBERS // population.d
-        if request.k is not None and request.k > d:
-            raise InputError(
-                f"k is {request.k}, but the data has only d = {d}. Use k from 1 to {d}."
-            )
-        if request.samples is not None and request.samples > most:
-            raise InputError(
-                f"{self.name} holds its whole sample in memory, so at d = {d} it takes at most "
-                f"{most:,} samples, not {request.samples:,}. Ask for fewer."
-            )
-        landscape = landscape_of(population, request.eps, tick)
-        compute = partial(self._plan, population, request, landscape)
-        return _plans.get((self.name, population.key, request), partial(on_pool, compute, tick))
+    def plan(self, population: Population, request: PlanRequest, tick: Tick) -> NetPlan:
+        check_k(request.k, population.d)
+        check_fits_in_memory(self.name, request.samples, population.d)
+        return on_pool(partial(self._plan, population, request), tick)
 
-    def _plan(self, population: Population, request: PlanRequest, landscape: Landscape) -> Plan:
+    @cached(megabytes=4)
+    def _plan(self, population: Population, request: PlanRequest) -> NetPlan:
+        landscape = landscape_of(population, request.eps, no_tick)
         d, most = population.d, MAX_BATCH_NUMBERS // population.d
         choices = self._affordable(self.choices(landscape, population.best_error, request.eps))
         samples = request.samples or _fewest_samples(choices, request.rho, most)
         choice, forecast = _best_at(choices, samples)
-        warnings = unused_overrides(self.name, request, used=("k",))
+        readers = {name: _READERS[name] for name in choice.tuning}
+        tuned = choice.tuning | read_tuning(request.tuning, **readers)
+        warnings: tuple[str, ...] = ()
         if request.samples is None and not _keeps_promise(forecast, request.rho):
             warnings += (
                 f"{self.name} holds its whole sample in memory, so it takes {samples:,} samples, "
@@ -72,11 +96,13 @@ class NetLearner(Learner):
             )
         suggested = _components(d, population.tau, request.eps)
         k, guesses = request.k or suggested, choice.guesses
+        is_predicted = k >= suggested and tuned == choice.tuning
+        if not is_predicted:
+            guesses = tuned["net_size"]
         if k < suggested:
-            guesses = choice.size
             warnings += (
                 f"Below k = {suggested} the projection may leave no accurate vector. The search "
-                f"then ends after {choice.size:,} vectors, with a poor one. Raise k.",
+                f"then ends after {guesses:,} vectors, with a poor one. Raise k.",
             )
         # Most vectors are dropped after a hundred points or so. A few see them all.
         tried = guesses * min(samples, 100 + 2000 * population.best_error) + 10 * samples
@@ -84,13 +110,13 @@ class NetLearner(Learner):
         if k < d:
             each += (samples + 20 * k) * k * d * 5e-11
         draws = int(np.clip(_DRAWS_SECONDS / each, 10, 50))
-        return Plan(
+        return NetPlan(
             samples=samples,
             seconds=run_seconds(samples, d) + draws * each,
             draws_per_pair=draws,
             k=k,
-            predicted_agreement=forecast.agreement if k >= suggested else None,
-            tuning=choice.tuning,
+            predicted_agreement=forecast.agreement if is_predicted else None,
+            tuned=tuple(tuned.items()),
             warnings=warnings,
         )
 
@@ -106,15 +132,17 @@ class NetLearner(Learner):
         most = min(MAX_GUESSES, max(_QUICK_GUESSES, _PATIENCE * least))
         return [choice for choice in choices if choice.guesses <= most]
 
-    def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Floats:
+    def summarise(
+        self, population: Population, plan: NetPlan, sample_key: int, tick: Tick
+    ) -> Floats:
         points = on_pool(partial(population.signed_points, sample_key, plan.samples), tick)
         tick(plan.samples)
         return points
 
     def decide(
-        self, population: Population, plan: Plan, summary: Floats, xi: Keys, tick: Tick
+        self, population: Population, plan: NetPlan, summary: Floats, xi: Keys, tick: Tick
     ) -> Models:
-        d, k = population.d, plan.k or population.d
+        d, k = population.d, plan.k
         if k == d:  # A would be a rotation, and a rotated random net is just another random net.
             picks = self.pick(summary, plan, xi, tick)
             return Models(picks.index[:, np.newaxis], unit(picks.vectors.astype(np.float64)))
@@ -140,8 +168,8 @@ class FirstAccurate(NetLearner):
     def choices(self, landscape: Landscape, best_error: float, eps: float) -> list[Choice]:
         return tuning.threshold_choices(landscape, best_error, eps)
 
-    def pick(self, points: Floats, plan: Plan, xi: Keys, tick: Tick) -> search.Picks:
-        tuned = dict(plan.tuning)
+    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> search.Picks:
+        tuned = dict(plan.tuned)
         thresholds = (tuned["threshold_low"], tuned["threshold_high"])
         return search.first_accurate(points, xi, thresholds, int(tuned["net_size"]), tick)
 
@@ -154,8 +182,8 @@ class FromPrivacy(NetLearner):
     def choices(self, landscape: Landscape, best_error: float, eps: float) -> list[Choice]:
         return tuning.mechanism_choices(landscape, best_error, eps)
 
-    def pick(self, points: Floats, plan: Plan, xi: Keys, tick: Tick) -> search.Picks:
-        tuned = dict(plan.tuning)
+    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> search.Picks:
+        tuned = dict(plan.tuned)
         return search.exponential_mechanism(points, xi, tuned["beta"], int(tuned["net_size"]), tick)
 
 

@@ -31,7 +31,7 @@ class Choice(ABC):
     guesses: float
     #: How many it may try at most.
     size: int
-    tuning: tuple[tuple[str, float], ...]
+    tuning: dict[str, float]
 
     @abstractmethod
     def forecast(self, samples: int) -> Forecast:
@@ -48,7 +48,7 @@ class ThresholdChoice(Choice):
         waits = [1 / max(landscape.share_within(each), 1e-300) for each in self._thresholds]
         self.guesses = float(np.mean(waits))
         self.size = _round_up(max(4096, 20 * waits[0]))
-        self.tuning = (("threshold_low", low), ("threshold_high", high), ("net_size", self.size))
+        self.tuning = {"threshold_low": low, "threshold_high": high, "net_size": self.size}
 
     def forecast(self, samples: int) -> Forecast:
         errors, shares = self._landscape.errors, self._landscape.shares
@@ -68,7 +68,7 @@ class MechanismChoice(Choice):
     def __init__(self, nets: "SimulatedNets", beta: float) -> None:
         self._nets, self._beta = nets, float(f"{beta:.3g}")
         self.guesses = self.size = nets.size
-        self.tuning = (("beta", self._beta), ("net_size", self.size))
+        self.tuning = {"beta": self._beta, "net_size": self.size}
 
     def forecast(self, samples: int) -> Forecast:
         nets = self._nets

@@ -11,7 +11,7 @@ from replhalf_core.data.files.wording import quoted
 from replhalf_core.data.table import Scaler
 from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.mechanisms.projection import lift, unit
-from replhalf_core.mechanisms.rounding import ROUNDINGS
+from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
@@ -103,7 +103,7 @@ def _spec(file: "_Fields") -> ModelSpec:
     most = min(d, _MAX_PROJECTION_NUMBERS // d)
     checked = {
         "solver": settings.choice("solver", SOLVERS),
-        "rounding": settings.choice("rounding", ROUNDINGS),
+        "rounding": settings.choice("rounding", GRIDS),
         "d": d,
         "tau": settings.one("tau", "above 0 and at most 1", _number(1e-7, 1)),
         "batch_size": settings.one("batch_size", "a count", _whole(1, 10**20)),
@@ -123,8 +123,8 @@ def _spec(file: "_Fields") -> ModelSpec:
 
 def _weights_of(spec: ModelSpec, vertex: Ints) -> Floats:
     recipe, xi = spec.recipe, shared_randomness(spec.seed)
-    offset = recipe.rounding.round(xi, np.zeros((1, recipe.k)), recipe.L).offset
-    weights: Floats = unit(lift(xi, (offset + recipe.L * vertex)[:, np.newaxis], recipe.d))[0, 0]
+    point = recipe.rounding.point(xi, vertex[np.newaxis], recipe.k)
+    weights: Floats = unit(lift(xi, point[:, np.newaxis], recipe.d))[0, 0]
     return weights
 
 

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from replhalf_core.algorithm import Recipe
 from replhalf_core.data.table import Scaler
-from replhalf_core.mechanisms.rounding import ROUNDINGS
+from replhalf_core.learners.recipe import Recipe
+from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.solvers import SOLVERS
@@ -42,8 +42,9 @@ class ModelSpec:
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any], scaler: Scaler | None) -> "ModelSpec":
         """The inverse of `settings`."""
-        numbers = {name: settings[name] for name in ("d", "tau", "batch_size", "k", "L")}
-        recipe = Recipe(SOLVERS[settings["solver"]], ROUNDINGS[settings["rounding"]], **numbers)
+        sizes = (settings["d"], float(settings["tau"]), settings["batch_size"], settings["k"])
+        rounding = GRIDS[settings["rounding"]](float(settings["L"]))
+        recipe = Recipe(SOLVERS[settings["solver"]], rounding, *sizes)
         return cls(recipe, settings["seed"], settings["fit_intercept"], scaler)
 
     @property
@@ -56,11 +57,11 @@ class ModelSpec:
         return {
             "solver": recipe.solver.name,
             "rounding": recipe.rounding.name,
-            "d": int(recipe.d),
-            "tau": float(recipe.tau),
-            "batch_size": int(recipe.batch_size),
-            "k": int(recipe.k),
-            "L": float(recipe.L),
+            "d": recipe.d,
+            "tau": recipe.tau,
+            "batch_size": recipe.batch_size,
+            "k": recipe.k,
+            **recipe.rounding.parameters,
             "fit_intercept": self.intercept,
             "seed": self.seed,
         }

@@ -13,7 +13,7 @@ from replhalf_core.features.compare.pictures.looks import look_of
 from replhalf_core.features.compare.pictures.measured import counts_figure
 from replhalf_core.learners.nets.learner import FirstAccurate
 from replhalf_core.learners.registry import LEARNERS
-from replhalf_core.measurement.count import PROMISE_HALF_WIDTH, count_agreement
+from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.runtime.workers import no_tick
 
@@ -31,9 +31,9 @@ def test_the_samples_needed_were_counted_and_the_rung_below_failed():
     needed, by_size = standing.needed, {count.samples: count for count in standing.counts}
     assert not by_size[RUNGS[RUNGS.index(needed.samples) - 1]].keeps_promise
     again = count_agreement(prepare(replace(OPENING, learner="net", samples=needed.samples)))
-    assert again.keeps_promise
+    assert again.verdict == "kept"
     assert again.agreement == needed.agreement.value
-    assert needed.agreement.value - needed.agreement.low <= PROMISE_HALF_WIDTH
+    assert needed.agreement.value - needed.agreement.low <= 0.02
     assert standing.verdict == f"{needed.samples:,}"
 
 

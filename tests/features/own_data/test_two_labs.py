@@ -40,7 +40,7 @@ def test_halves_of_the_predicted_size_do_agree():
 def test_rows_needed_follow_the_grid_and_not_the_size_of_the_run():
     plan = prepare(settings(2000)).plan
     assert rows_needed(prepare(settings(2000, batches=3))) == plan.samples
-    assert rows_needed(prepare(settings(2000, L=plan.L / 2))) == 4 * plan.samples
+    assert rows_needed(prepare(settings(2000, L=plan.recipe.grid.L / 2))) == 4 * plan.samples
 
 
 def test_the_fingerprint_ignores_names_and_covers_the_scaler():

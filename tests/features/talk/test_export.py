@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from replhalf_core.features.talk.pictures import export as talk
 from replhalf_core.features.talk.pictures.export import OWN_ROWS_NOTICE, talk_deck, talk_html
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import STAGES, Settings
 from replhalf_core.measurement.trace import trace_pair
-from replhalf_core.player import talk
 from replhalf_core.runtime.errors import InputError
 
 SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8)
@@ -47,7 +47,7 @@ def test_a_learner_without_a_walkthrough_is_refused():
 def test_each_grid_length_shows_its_own_count_and_its_own_fingerprints():
     stages = stages_of(SMALL, pair=3)
     (control,) = stages["verdict"].controls
-    assert float(control.options[control.default]) == prepare(SMALL).plan.L
+    assert float(control.options[control.default]) == prepare(SMALL).plan.recipe.grid.L
     for option, length in enumerate(control.options):
         experiment = prepare(replace(SMALL, L=float(length)))
         counted = count_agreement(experiment, pairs=6)

@@ -55,7 +55,7 @@ def test_plans_and_confirmed_points_differ_in_shape(study):
     traces = {trace.name: trace for trace in tradeoff_figure(chart, study.base, "light").data}
     plans, confirmed = traces["plan only"], traces["count confirms"]
     assert plans.marker.symbol != confirmed.marker.symbol
-    assert list(confirmed.x) == [p.x for p in chart.points if p.verdict == "confirmed"]
+    assert list(confirmed.x) == [p.x for p in chart.points if p.verdict == "kept"]
 
 
 def test_a_count_of_no_disagreement_still_shows_on_the_log_axis(study):

@@ -74,9 +74,9 @@ def test_the_window_lies_between_the_two_crossings(make_point):
 @pytest.mark.parametrize(
     ("matches", "accurate", "verdict"),
     [
-        ([], 200, "plan"),
-        ([95] * 3, 200, "counted"),
-        ([95] * 80, 200, "confirmed"),
+        ([], 200, None),
+        ([95] * 3, 200, "undecided"),
+        ([95] * 80, 200, "kept"),
         ([85] * 80, 200, "missed"),
         ([95] * 80, 180, "missed"),
     ],

@@ -47,8 +47,8 @@ def test_each_curve_turns_one_knob_of_the_plan(curves):
     for chart, knob in zip(curves.charts, ("L", "n_batches", "k"), strict=True):
         for point in chart.points:
             for name in ("L", "n_batches", "k", "batch_size"):
-                held = getattr(curves.base.plan, name)
-                assert getattr(point.experiment.plan, name) == (point.x if name == knob else held)
+                held = curves.base.plan.parameters[name]
+                assert point.experiment.plan.parameters[name] == (point.x if name == knob else held)
 
 
 def test_a_point_is_the_count_that_measure_gives(curves):
@@ -68,7 +68,7 @@ def test_predictions_track_the_counts(curves):
 
 def test_the_planned_grid_lies_in_the_window(curves):
     low, high = fits.predicted_window(curves.charts[0].points)
-    assert low < curves.base.plan.L <= high * 1.2
+    assert low < curves.base.averaging.recipe.grid.L <= high * 1.2
     assert f"from {low:.2f} to {high:.2f}" in answer(curves.charts[0], curves.base)
 
 
@@ -113,7 +113,7 @@ def test_costly_points_wait_to_be_asked_for():
     assert not study.is_finished
     assert not finished(study).waiting(batches)
     # The two charts cross at the plan itself, which is counted once for both.
-    assert [point.x for point in grid.points if point.pairs] == [study.base.plan.L]
+    assert [point.x for point in grid.points if point.pairs] == [study.base.averaging.recipe.grid.L]
 
 
 def test_a_stopped_study_keeps_its_counts_and_goes_on_to_the_same_end(curves):
@@ -144,8 +144,8 @@ def test_plans_are_told_from_counts_and_fit_the_theorems_exponent_for_small_rho(
     study = finished(study_of(replace(SMALL, L=2.0, batches=3), "rho", seconds=1.0))
     (chart,) = study.charts
     verdicts = [point.verdict for point in chart.points]
-    assert verdicts[0] == "plan"
-    assert verdicts[-1] in ("confirmed", "missed")
+    assert verdicts[0] is None
+    assert verdicts[-1] in ("kept", "missed")
     assert "Plans only: ρ = 0.01" in tally(chart)
     assert fits.samples_law(chart.points[:3]).exponent == pytest.approx(-2, abs=0.1)
     assert "The theorem's upper bound has −2." in answer(chart, study.base)

@@ -15,8 +15,8 @@ from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import STAGES, Settings
 from replhalf_core.measurement.trace import trace_pair
 from replhalf_core.player import encode_deck
-from replhalf_core.player.style import number, percent
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import number, percent
 
 
 def own_table(features, labels):
@@ -103,9 +103,7 @@ def test_run_one_lies_in_the_shaded_region_and_snaps_to_its_vertex(case):
     start, end = drawn["snap run 1"].coordinates()
     shown = GridView(trace).drawn
     for cells, expected in ((start, trace.runs[0].projected), (end, trace.runs[0].rounded)):
-        assert np.allclose(
-            trace.offset[shown] + trace.recipe.L * cells[: len(shown)], expected[shown]
-        )
+        assert np.allclose(trace.offsets[shown] + trace.L * cells[: len(shown)], expected[shown])
     shade = drawn.get("shade") or drawn.get("run 1") or drawn["cell"]
     low, high = shade.coordinates().reshape(-1, 2, 2).transpose(1, 0, 2)
     assert ((low <= start) & (start <= high)).all(axis=1).any()

@@ -5,13 +5,13 @@ from dataclasses import astuple
 
 from replhalf_core.features.compare.computing.ladder import Standing
 from replhalf_core.features.compare.computing.margins import DIMENSIONS, MarginTimings
-from replhalf_core.learners.averaging.learner import AveragingLearner
+from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED, Published
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.wording import big_number
-from replhalf_core.mechanisms.rounding import ALON_KLARTAG
+from replhalf_core.mechanisms.rounding import AlonKlartag
 from replhalf_core.runtime.csv_text import csv_line
+from replhalf_core.runtime.formatting import big_number, short_time
 
 _SHORT_TITLES = {
     "boost-box": "Boost, boxes",
@@ -20,17 +20,12 @@ _SHORT_TITLES = {
 }
 
 
-def title_of(learner: str, rounding: str = ALON_KLARTAG.name) -> str:
+def title_of(learner: str, rounding: str = AlonKlartag.name) -> str:
     """A name short enough for a legend. The rounding is named where it is not the paper's."""
-    if isinstance(LEARNERS[learner], AveragingLearner):
-        suffix = "" if rounding == ALON_KLARTAG.name else f", {rounding}"
+    if learner in AVERAGING:
+        suffix = "" if rounding == AlonKlartag.name else f", {rounding}"
         return f"{learner.upper()} batches{suffix}"
     return _SHORT_TITLES.get(learner, LEARNERS[learner].label)
-
-
-def short_time(seconds: float) -> str:
-    value, unit = (seconds, "s") if seconds >= 0.1 else (1000 * seconds, "ms")
-    return f"{float(f'{value:.2g}'):g} {unit}"
 
 
 def winners(standings: Iterable[Standing], rounding: str) -> str:

@@ -7,17 +7,15 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from replhalf_core.features.compare.computing.timing import Timing, time_runs
-from replhalf_core.learners.averaging.learner import AveragingLearner
-from replhalf_core.learners.protocol import DELTA
-from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement import estimates
 from replhalf_core.measurement.count import Measurement, stream_measurement
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings, without_overrides
-from replhalf_core.measurement.wording import big_number
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick
 
 #: Small enough for every learner to keep the promise, or to fail it, within seconds.
@@ -32,10 +30,7 @@ _FIRST_RUNG, _STRIDE = RUNGS.index(20), 6
 _SECONDS_A_SAMPLE = 5e-7
 # The most that counting a plain solver at one size may be predicted to cost.
 _PLAIN_SECONDS = 5.0
-# Before a size is given up on. Where pairs cost next to nothing, more of them tighten its interval.
-_FEWEST_PAIRS, _FEWEST_CHEAP_PAIRS, _CHEAP_SECONDS = 8, 20, 0.003
-
-_counts = BoundedCache(megabytes=4)
+_PLAIN_PAIRS = 8
 
 
 @dataclass(frozen=True)
@@ -82,8 +77,7 @@ class Standing:
 
 def entered(settings: Settings, learner: str) -> Settings:
     """The same problem, for a learner that is left to tune itself."""
-    averages = isinstance(LEARNERS[learner], AveragingLearner)
-    rounding = settings.rounding if averages else Settings.rounding
+    rounding = settings.rounding if learner in AVERAGING else Settings.rounding
     return replace(without_overrides(settings), learner=learner, rounding=rounding)
 
 
@@ -121,7 +115,7 @@ def climb(settings: Settings, budget: int, tick: Tick) -> Iterator[Standing]:
             experiments[rung] = _affordable(replace(settings, samples=RUNGS[rung]), budget, tick)
             counted[rung] = count_size(experiments[rung], tick)
         except InputError as error:
-            if RUNGS[rung] < _smallest_run(planned):
+            if RUNGS[rung] < planned.plan.smallest_run:
                 below = rung
             else:
                 above, obstacle = rung, str(error)
@@ -138,47 +132,33 @@ def climb(settings: Settings, budget: int, tick: Tick) -> Iterator[Standing]:
         yield replace(standing, is_final=True, obstacle=obstacle)
 
 
+@cached(megabytes=4)
 def count_size(experiment: Experiment, tick: Tick) -> Count:
-    """Count until the promise can be judged, or until it has plainly failed."""
-
-    fewest = _FEWEST_CHEAP_PAIRS if experiment.plan.seconds < _CHEAP_SECONDS else _FEWEST_PAIRS
-
-    def compute() -> Count:
-        with closing(stream_measurement(experiment, tick=tick)) as stream:
-            for so_far in stream:
-                if so_far.pairs >= fewest and _has_plainly_failed(so_far):
-                    break
-                if so_far.pairs >= fewest and _is_too_slow_to_judge(so_far):
-                    raise InputError(
-                        f"With {big_number(experiment.plan.samples)} samples, its two models were "
-                        f"within the solver's tolerance in {so_far.agreement:.0%} of "
-                        f"{so_far.pairs} pairs. It may replicate there, but judging that takes "
-                        "hundreds of pairs: use replhalf measure."
-                    )
-        return Count(
-            samples=experiment.plan.samples,
-            pairs=so_far.pairs,
-            agreement=estimates.agreement(so_far),
-            error=estimates.mean_error(so_far),
-            share_within_eps=estimates.share_within_eps(so_far),
-            keeps_promise=so_far.keeps_promise,
-        )
-
-    settings = experiment.settings
-    key = (experiment.run_key(0, 0), experiment.plan, settings.eps, settings.rho, settings.seed)
-    return _counts.get(key, compute)
-
-
-def _has_plainly_failed(measurement: Measurement) -> bool:
-    if measurement.interval[1] < 1 - measurement.experiment.settings.rho:
-        return True
-    return estimates.share_within_eps(measurement).high < 1 - DELTA
+    with closing(stream_measurement(experiment, tick=tick)) as stream:
+        for so_far in stream:
+            if so_far.verdict != "undecided":
+                break
+            if so_far.pairs >= _PLAIN_PAIRS and _is_too_slow_to_judge(so_far):
+                raise InputError(
+                    f"With {big_number(experiment.plan.samples)} samples, its two models were "
+                    f"within the solver's tolerance in {so_far.agreement:.0%} of "
+                    f"{so_far.pairs} pairs. It may replicate there, but judging that takes "
+                    "hundreds of pairs: use replhalf measure."
+                )
+    return Count(
+        samples=experiment.plan.samples,
+        pairs=so_far.pairs,
+        agreement=estimates.agreement(so_far),
+        error=estimates.mean_error(so_far),
+        share_within_eps=estimates.share_within_eps(so_far),
+        keeps_promise=so_far.verdict == "kept",
+    )
 
 
 def _is_too_slow_to_judge(measurement: Measurement) -> bool:
     """A plain solver has no ξ to draw again, so each pair is a single trial."""
-    plan = measurement.experiment.plan
-    return bool(plan.tolerance) and 2 * measurement.pairs * plan.seconds > _PLAIN_SECONDS
+    learner, plan = measurement.experiment.learner, measurement.experiment.plan
+    return bool(learner.tolerance) and 2 * measurement.pairs * plan.seconds > _PLAIN_SECONDS
 
 
 def _next_rung(counted: dict[int, Count], below: int, above: int, rho: float) -> int:
@@ -193,12 +173,6 @@ def _next_rung(counted: dict[int, Count], below: int, above: int, rho: float) ->
         shortfall = math.log(max(agreement, 1e-9)) / math.log(1 - rho)
         guess = bisect_right(RUNGS, nearest.samples * shortfall**2) - 1
     return max(below + 1, min(guess, below + _STRIDE, above - 1))
-
-
-def _smallest_run(experiment: Experiment) -> int:
-    """One batch, or one point for each round."""
-    plan = experiment.plan
-    return plan.batch_size or int(dict(plan.tuning).get("rounds", 1))
 
 
 def _affordable(settings: Settings, budget: int, tick: Tick) -> Experiment:

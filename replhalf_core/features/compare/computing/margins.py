@@ -8,8 +8,8 @@ from replhalf_core.features.compare.computing.timing import Timing, time_runs
 from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.measurement.wording import big_number
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick
 
 #: The most in which foams can run. In fewer, guessing is too easy to show its cost.

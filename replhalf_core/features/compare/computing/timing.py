@@ -8,13 +8,11 @@ from dataclasses import dataclass
 
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.mechanisms.streams import key_of
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, on_pool
 
 # A search's length is a matter of luck, so a quick run is repeated more often.
 _FEWEST_RUNS, _MOST_RUNS, _ENOUGH_SECONDS = 3, 15, 0.1
-
-_timings = BoundedCache(megabytes=2)
 
 
 @dataclass(frozen=True)
@@ -27,19 +25,15 @@ class Timing:
         return statistics.median(self.seconds)
 
 
+@cached(megabytes=2)
 def time_runs(experiment: Experiment, tick: Tick) -> Timing:
     """Time a few runs. They call the learner directly, so no cache can shorten them."""
-    settings = experiment.settings
-
-    def compute() -> Timing:
-        seconds: list[float] = []
-        while len(seconds) < _FEWEST_RUNS or (
-            len(seconds) < _MOST_RUNS and sum(seconds) < _ENOUGH_SECONDS
-        ):
-            seconds.append(_time_one(experiment, len(seconds), tick))
-        return Timing(tuple(seconds))
-
-    return _timings.get((experiment.run_key(0, 0), experiment.plan, settings.seed), compute)
+    seconds: list[float] = []
+    while len(seconds) < _FEWEST_RUNS or (
+        len(seconds) < _MOST_RUNS and sum(seconds) < _ENOUGH_SECONDS
+    ):
+        seconds.append(_time_one(experiment, len(seconds), tick))
+    return Timing(tuple(seconds))
 
 
 def _time_one(experiment: Experiment, number: int, tick: Tick) -> float:

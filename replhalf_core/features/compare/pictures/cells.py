@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from replhalf_core.mechanisms.rounding import Rounding
+from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.player.charts import new_figure, translucent
 from replhalf_core.player.palette import PALETTE, Role, Theme
@@ -13,18 +13,18 @@ _CELLS, _PIXELS = 3, 240
 _TINTS: tuple[Role, ...] = ("run1", "run2", "good", "accent")
 
 
-def cells_figure(rounding: Rounding, seed: int, theme: Theme) -> go.Figure:
+def cells_figure(rounding: type[GridRounding], seed: int, theme: Theme) -> go.Figure:
     """Each cell is the set of points that round to one vertex. Lengths are in units of L."""
     colours = PALETTE[theme]
     along = (np.arange(_PIXELS) + 0.5) * _CELLS / _PIXELS
     pixels = np.stack(np.meshgrid(along, along), axis=-1).reshape(-1, 2)
-    rounded = rounding.round(np.repeat(shared_randomness(seed), len(pixels)), pixels, 1.0)
-    tints = ((rounded.vertex % 2) @ [1, 2]).reshape(_PIXELS, _PIXELS).astype(np.uint8)
+    vertex, rounded = rounding(1.0).round(np.repeat(shared_randomness(seed), len(pixels)), pixels)
+    tints = ((vertex % 2) @ [1, 2]).reshape(_PIXELS, _PIXELS).astype(np.uint8)
     is_border = np.zeros_like(tints, dtype=bool)
     is_border[1:] |= tints[1:] != tints[:-1]
     is_border[:, 1:] |= tints[:, 1:] != tints[:, :-1]
     fills = [*(translucent(colours[role], 0.25) for role in _TINTS), colours["ink"]]
-    vertices = rounded.point[np.unique(rounded.vertex @ [1, 100], return_index=True)[1]]
+    vertices = rounded[np.unique(vertex @ [1, 100], return_index=True)[1]]
 
     figure = new_figure(theme, 280)
     figure.add_heatmap(

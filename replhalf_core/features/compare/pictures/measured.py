@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from replhalf_core.features.compare.computing.findings import short_time, title_of
+from replhalf_core.features.compare.computing.findings import title_of
 from replhalf_core.features.compare.computing.ladder import Count, Standing
 from replhalf_core.features.compare.computing.margins import MARGINS, MarginTimings
 from replhalf_core.features.compare.pictures.looks import look_of
@@ -14,6 +14,7 @@ from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.player.charts import new_figure
 from replhalf_core.player.palette import PALETTE, Theme
+from replhalf_core.runtime.formatting import short_time
 
 HEIGHT = 520
 _ERROR_TICKS = (0, 0.05, 0.2, 0.5, 1)

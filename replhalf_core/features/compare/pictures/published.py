@@ -8,9 +8,9 @@ from replhalf_core.features.compare.computing.findings import bound_at
 from replhalf_core.features.compare.pictures.looks import look_of
 from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.wording import big_number
 from replhalf_core.player.charts import new_figure
 from replhalf_core.player.palette import PALETTE, Theme
+from replhalf_core.runtime.formatting import big_number
 
 _ROWS = (*PUBLISHED, OPTIMUM)
 _PROPER = {True: "yes", False: "no", None: "–"}

@@ -18,11 +18,11 @@ from replhalf_core.features.compare.pictures.published import bounds_figure, pub
 from replhalf_core.learners.bounds import PUBLISHED
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.mechanisms.rounding import ROUNDINGS
+from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.runtime.formatting import short_time
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
-from replhalf_core.ui.pacing import Throttle, wait_for_widgets
-from replhalf_core.ui.progress import interruptible
+from replhalf_core.ui.progress import Redraws
 from replhalf_core.ui.text import plain
 
 Entry = TypeVar("Entry", Standing, MarginTimings)
@@ -82,15 +82,6 @@ class _Section:
         draw: Callable[[Collection[Entry]], None],
         doing: str,
     ) -> Collection[Entry]:
-        """Draw the latest result now and then, even while the next one is slow to come."""
-        redraws = Throttle(_REDRAW_SECONDS)
-        undrawn: list[Collection[Entry]] = []
-
-        def tick(samples: int) -> None:
-            interruptible()
-            if undrawn and redraws.ready():
-                show(undrawn.pop())
-
         def show(entries: Collection[Entry]) -> None:
             draw(entries)
             obstacles = (
@@ -101,12 +92,10 @@ class _Section:
             self._obstacles.caption("  \n".join(obstacles))
 
         self._finding.markdown(doing)
-        wait_for_widgets()
-        for latest in work(tick):
-            undrawn[:] = [latest.values()]
-            tick(0)
-        if undrawn:
-            show(undrawn.pop())
+        redraws = Redraws(_REDRAW_SECONDS)
+        for latest in work(redraws.tick):
+            redraws.request(show, latest.values())
+        redraws.finish()
         return latest.values()
 
 
@@ -181,7 +170,7 @@ def show_published(base: Experiment) -> None:
 
 
 def show_cells(seed: int) -> None:
-    for column, rounding in zip(st.columns(len(ROUNDINGS)), ROUNDINGS.values(), strict=True):
+    for column, rounding in zip(st.columns(len(GRIDS)), GRIDS.values(), strict=True):
         with column:
             st.markdown(f"**{rounding.label}**")
             figure, name = cells_figure(rounding, seed, state.theme()), rounding.name
@@ -198,7 +187,7 @@ def _standings_table(standings: Collection[Standing], rounding: str) -> str:
         look = look_of(standing.learner)
         colour = f"light-dark(var(--{look.role}-light), var(--{look.role}-dark))"
         verdict = f"<b>{standing.verdict}</b>" if standing.timing else standing.verdict
-        seconds = findings.short_time(standing.timing.median) if standing.timing else "–"
+        seconds = short_time(standing.timing.median) if standing.timing else "–"
         rows.append(
             f'<tr data-learner="{standing.learner}"><th scope="row">'
             f'<i aria-hidden="true" style="color:{colour}">{look.glyph}</i>'

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replhalf_core.algorithm import BatchAverage, average_batches
+from replhalf_core.algorithm import solve_and_average
 from replhalf_core.data.population import Population
-from replhalf_core.mechanisms.streams import key_of, numbered
+from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.batches import Recorder
 from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 from replhalf_core.solvers import SGD
 
@@ -43,13 +44,11 @@ def average_pairs(
     """Run SGD on the largest of `counts` batches, in both runs of every pair."""
     most, d = counts[-1], population.d
 
-    def run(number: int) -> BatchAverage:
-        def batches(start: int, count: int) -> Floats:
-            keys = numbered(key_of("lesson", "averages", number), count, start)
-            return population.draw(keys, batch_size)
-
-        shape = (most, batch_size, d)
-        return average_batches(batches, shape, SGD, population.tau, no_tick, most, counts)
+    def run(number: int) -> Recorder:
+        key, recorder = key_of("lesson", "averages", number), Recorder(most, counts)
+        batches = population.batches(key, most, batch_size, no_tick, recorder)
+        solve_and_average(batches, SGD, population.tau)
+        return recorder
 
     runs = on_pool(lambda: [run(number) for number in range(2 * PAIRS)], tick)
     return Averages(

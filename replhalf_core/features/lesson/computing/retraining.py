@@ -32,11 +32,11 @@ class Retraining:
 
     def sample(self, pair: int, run: int) -> Sample:
         """The very points that this run was trained on."""
-        experiment, plan = self.experiment, self.experiment.plan
-        key = experiment.sample_key(pair, run)
-        if plan.n_batches and plan.batch_size:
-            return experiment.population.labelled(numbered(key, plan.n_batches), plan.batch_size)
-        return experiment.population.labelled(np.array([key], dtype=np.uint64), plan.samples)
+        experiment, sizes = self.experiment, self.experiment.plan.parameters
+        key, labelled = experiment.sample_key(pair, run), experiment.population.labelled
+        if "n_batches" in sizes:
+            return labelled(numbered(key, sizes["n_batches"]), sizes["batch_size"])
+        return labelled(np.array([key], dtype=np.uint64), experiment.plan.samples)
 
     def weights(self, pair: int, run: int) -> Floats:
         experiment = self.experiment

@@ -13,7 +13,7 @@ from replhalf_core.features.lesson.pictures import (
 from replhalf_core.features.lesson.pictures.chapter import Chapter, stage_of
 from replhalf_core.measurement.settings import Setting
 from replhalf_core.player.deck import Stage
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, no_tick
 
 __all__ = ["CHAPTER", "CHAPTERS", "SCRIPTS", "chapter_stage"]
@@ -32,10 +32,9 @@ CHAPTER = Setting("chapter", int, "Chapter", "A chapter of the lesson.", 1, len(
 #: What a player needs beside its own script.
 SCRIPTS = (rounding.SCRIPT,)
 
-_stages = BoundedCache(megabytes=16)
 
-
+@cached(megabytes=16)
 def chapter_stage(number: int, tick: Tick = no_tick) -> Stage:
     """The chapter, with its runs done. They depend on no setting, so everyone shares them."""
     chapter = CHAPTERS[number]
-    return _stages.get(number, lambda: stage_of(chapter.id, chapter.title, chapter.beats(tick)))
+    return stage_of(chapter.id, chapter.title, chapter.beats(tick))

@@ -11,7 +11,8 @@ from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane, safe_wed
 from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Line, Mark, Points, Segments
-from replhalf_core.player.style import RUNS, percent
+from replhalf_core.player.style import RUNS
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
 _POPULATION = Clouds(2, 0.2)

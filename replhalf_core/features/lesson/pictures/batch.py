@@ -11,8 +11,8 @@ from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Image, Line, Mark, Points, Text
-from replhalf_core.player.style import percent
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 from replhalf_core.solvers.sgd import sgd_path, solve_sgd
 

@@ -18,10 +18,10 @@ from replhalf_core.features.lesson.pictures.plane import (
 )
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.measurement.wording import big_number
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Anchor, Arrow, Boxes, Line, Mark, Points, Segments, Text
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick
 
 _TAUS = (0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6)
@@ -132,7 +132,7 @@ def _beats(tick: Tick) -> list[Beat]:
     )
 
     def cost(option: int) -> Step:
-        plan = plans[option].plan
+        plan = plans[option].averaging
         return Step(
             f"At {_TAUS[_THIN]:g} the plan asks for {growth:.0f} times as much data as at "
             f"{_TAUS[_WIDE]:g}. Shrink τ, and watch the wedge close and the need grow.",
@@ -142,7 +142,7 @@ def _beats(tick: Tick) -> list[Beat]:
                 "closer together. And closer runs need more data."
             ],
             figures=[
-                Readout("Cell width, planned", f"{plan.L:g}"),
+                Readout("Cell width, planned", f"{plan.recipe.grid.L:g}"),
                 Readout("Samples, predicted", big_number(plan.samples)),
             ],
         )

@@ -16,8 +16,9 @@ from replhalf_core.features.lesson.pictures.chapter import (
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Line, Mark, Points, Segments, Text
 from replhalf_core.player.palette import Role
-from replhalf_core.player.style import RUNS, percent
+from replhalf_core.player.style import RUNS
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick, on_pool
 
 _FLIPS = (25, 100, 400, 2500)

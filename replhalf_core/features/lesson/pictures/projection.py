@@ -13,8 +13,8 @@ from replhalf_core.mechanisms.projection import project, unit
 from replhalf_core.mechanisms.streams import key_of, normal, numbered, shared_randomness
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Boxes, Line, Mark, Points, bars
-from replhalf_core.player.style import percent
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
 _TAU = 0.4

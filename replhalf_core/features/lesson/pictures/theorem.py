@@ -14,10 +14,10 @@ from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.grid_lengths import count_each_grid_length
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.measurement.wording import big_number
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick
 
 TITLE = "Replicable Learning of Large-Margin Halfspaces"
@@ -179,7 +179,7 @@ def _beats(tick: Tick) -> list[Beat]:
 
     return [
         Beat(_algorithm),
-        Beat(balance, [grid_control("balance", counts, experiment.plan.L)]),
+        Beat(balance, [grid_control("balance", counts, experiment.averaging.recipe.grid.L)]),
         Beat(_theorem, [_D]),
         Beat(_around, [_D]),
         Beat(_open),

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.player.deck import Axis, Control, Panel, Readout
 from replhalf_core.player.marks import Line, Mark, Points, Segments
-from replhalf_core.player.style import percent
+from replhalf_core.runtime.formatting import percent
 
 
 def grid_length(count: Measurement) -> float:
-    assert count.experiment.plan.L
-    return count.experiment.plan.L
+    return count.experiment.averaging.recipe.grid.L
 
 
 def grid_control(id: str, counts: Sequence[Measurement], own: float | None) -> Control:

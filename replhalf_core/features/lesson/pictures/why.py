@@ -22,7 +22,8 @@ from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Points, Text
 from replhalf_core.player.palette import Role
-from replhalf_core.player.style import RUNS, percent
+from replhalf_core.player.style import RUNS
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
 _SETTINGS = Settings(d=2, tau=0.3, rho=0.1, data="clouds", batch_size=8, k=2)
@@ -84,7 +85,9 @@ def _both_runs(seen: Retraining, taught: Retraining, pair: int) -> list[Frame]:
 def _score(counted: Retraining) -> list[Readout]:
     agreed, error = f"{counted.agreed} of {PAIRS}", percent(counted.error)
     same = (
-        "match, within solver tolerance" if counted.experiment.plan.tolerance else "are identical"
+        "match, within solver tolerance"
+        if counted.experiment.learner.tolerance
+        else "are identical"
     )
     return agreement_and_error(agreed, f"pairs {same}", error, "of new points are wrong")
 

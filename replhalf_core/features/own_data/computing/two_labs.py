@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.learners.averaging.learner import AveragingLearner
+from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.learners.averaging.pilot import run_pilot
 from replhalf_core.learners.row_fit import average_rows
 from replhalf_core.learners.saved.model import fit_record
@@ -14,15 +14,13 @@ from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.mechanisms.streams import key_of, permutation
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, no_tick
 
 _MOST_SPLITS = 20
 # Predicted costs: of all the splits together, and of one number of a projection.
 _SPLITS_SECONDS, _PROJECTION_SECONDS = 2.0, 2e-8
 _TEST_NUMBERS = 250_000
-
-_results = BoundedCache(megabytes=16)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Halves:
 
 def has_recipe(experiment: Experiment) -> bool:
     """Only the paper's algorithm can be handed to another lab as a model file."""
-    return isinstance(experiment.learner, AveragingLearner)
+    return experiment.learner.name in AVERAGING
 
 
 def rows_to_split(experiment: Experiment) -> int:
@@ -59,6 +57,7 @@ def rows_to_split(experiment: Experiment) -> int:
     return count * int(np.clip(_SPLITS_SECONDS / seconds, 1, _MOST_SPLITS))
 
 
+@cached(megabytes=4)
 def count_halves(experiment: Experiment, tick: Tick = no_tick) -> Halves:
     population, spec = _population_and_spec(experiment)
     table, recipe = population.table, spec.recipe
@@ -70,30 +69,27 @@ def count_halves(experiment: Experiment, tick: Tick = no_tick) -> Halves:
     def error(weights: Floats, others: Floats) -> float:
         return float(np.mean(others @ weights.T.astype(np.float32) <= 0))
 
-    def compute() -> Halves:
-        matches, errors = [], []
-        tested = min(half, max(500, _TEST_NUMBERS // recipe.d))
-        for split in range(splits):
-            order = permutation(key_of("halves", experiment.settings.data_seed, split), count)
-            sides, xi = (order[:half], order[-half:]), experiment.xi(split, draws)
-            means = (average_rows(signed, side, recipe, tick).mean for side in sides)
-            first, second = (recipe.decide(mean, xi) for mean in means)
-            matches.append(int((first.rounded.vertex == second.rounded.vertex).all(axis=1).sum()))
-            errors.append(error(first.weights, signed[sides[1][:tested]]))
-            errors.append(error(second.weights, signed[sides[0][:tested]]))
-        batches = max(1, half // recipe.batch_size)
-        return Halves(half, batches, draws, tuple(matches), float(np.mean(errors)))
-
-    seeds = (spec.seed, experiment.settings.data_seed)
-    return _results.get(("halves", table.digest, recipe, seeds, splits, draws), compute)
+    matches, errors = [], []
+    tested = min(half, max(500, _TEST_NUMBERS // recipe.d))
+    for split in range(splits):
+        order = permutation(key_of("halves", experiment.settings.data_seed, split), count)
+        sides, xi = (order[:half], order[-half:]), experiment.xi(split, draws)
+        means = (average_rows(signed, side, recipe, tick) for side in sides)
+        first, second = (recipe.decide(mean, xi) for mean in means)
+        matches.append(int((first.vertex == second.vertex).all(axis=1).sum()))
+        errors.append(error(first.weights, signed[sides[1][:tested]]))
+        errors.append(error(second.weights, signed[sides[0][:tested]]))
+    batches = max(1, half // recipe.batch_size)
+    return Halves(half, batches, draws, tuple(matches), float(np.mean(errors)))
 
 
 def rows_needed(experiment: Experiment, tick: Tick = no_tick) -> int:
     """The rows that each lab is predicted to need for an agreement of 1 − ρ on this grid."""
-    plan = prepare(replace(experiment.settings, samples=None, batches=None), tick).plan
-    assert plan.n_batches and plan.batch_size and plan.L and plan.suggested_L  # noqa: PT018
+    planned = prepare(replace(experiment.settings, samples=None, batches=None), tick)
+    plan = planned.averaging
     # The plan's B is for the suggested L, and agreement depends on B·L² alone.
-    return plan.batch_size * math.ceil(plan.n_batches * (plan.suggested_L / plan.L) ** 2)
+    ratio: float = plan.suggested.parameters["L"] / plan.recipe.grid.L
+    return plan.recipe.batch_size * math.ceil(plan.n_batches * ratio**2)
 
 
 def agreement_by_size(experiment: Experiment, most_rows: int) -> dict[int, float]:
@@ -103,11 +99,12 @@ def agreement_by_size(experiment: Experiment, most_rows: int) -> dict[int, float
     spread = run_pilot(population, recipe.solver, recipe.batch_size, no_tick).spread
     counts = np.geomspace(1, max(2, most_rows / recipe.batch_size), 60).round()
     return {
-        count * recipe.batch_size: spread.agreement(count, recipe.rounding, recipe.k, recipe.L)
+        count * recipe.batch_size: spread.agreement(count, recipe.rounding, recipe.k)
         for count in map(int, counts)
     }
 
 
+@cached(megabytes=16)
 def model_of_table(
     experiment: Experiment, label: str | None, against_rest: bool, tick: Tick = no_tick
 ) -> Record:
@@ -115,15 +112,10 @@ def model_of_table(
     population, spec = _population_and_spec(experiment)
     table = population.table
     columns = Columns(table.feature_names, label, table.class_names, against_rest)
-    return _results.get(
-        ("model", table.digest, spec.recipe, spec.seed, columns),
-        lambda: fit_record(spec, columns, table.features, table.labels, tick),
-    )
+    return fit_record(spec, columns, table.features, table.labels, tick)
 
 
 def _population_and_spec(experiment: Experiment) -> tuple[TablePopulation, ModelSpec]:
-    population, learner = experiment.population, experiment.learner
+    population, recipe = experiment.population, experiment.averaging.recipe
     assert isinstance(population, TablePopulation)
-    assert isinstance(learner, AveragingLearner)
-    recipe = learner.recipe(population, experiment.plan)
     return population, ModelSpec(recipe, experiment.settings.seed, True, population.geometry.scaler)

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from replhalf_core.data.files.sheet import Sheet
-from replhalf_core.data.files.wording import counted, quoted
+from replhalf_core.data.files.wording import quoted
 from replhalf_core.features.own_data.computing.two_labs import model_of_table
 from replhalf_core.features.own_data.ui import session
 from replhalf_core.features.own_data.ui.session import Source, remembered, workspace
@@ -17,6 +17,7 @@ from replhalf_core.learners.saved.record import ClassName, Record
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import counted
 from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound_choice

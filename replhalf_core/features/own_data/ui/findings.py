@@ -3,14 +3,14 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from replhalf_core.data.files.wording import counted, quoted
+from replhalf_core.data.files.wording import quoted
 from replhalf_core.data.table_population import THINNEST_MARGIN, TablePopulation
 from replhalf_core.features.own_data.computing import two_labs
 from replhalf_core.features.own_data.pictures.charts import margin_chart, size_chart
 from replhalf_core.learners.row_fit import MIN_BATCHES_TO_PREDICT
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.wording import big_number
 from replhalf_core.player.charts import new_figure
+from replhalf_core.runtime.formatting import big_number, counted
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
 from replhalf_core.ui.progress import progress

@@ -15,10 +15,11 @@ from replhalf_core.data.files.guesses import guess_features, guess_label
 from replhalf_core.data.files.labels import class_key, read_classes
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Sheet
-from replhalf_core.data.files.wording import counted, fold, shortened
+from replhalf_core.data.files.wording import fold, shortened
 from replhalf_core.features.own_data.ui import session
 from replhalf_core.features.own_data.ui.session import Source, Upload, remembered, workspace
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import counted
 from replhalf_core.ui.class_boxes import class_boxes
 from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound, bound_choice

@@ -19,10 +19,11 @@ from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.grid_lengths import count_each_grid_length, grid_lengths
 from replhalf_core.measurement.prediction import deciding_seconds
 from replhalf_core.measurement.trace import trace_pair
-from replhalf_core.measurement.wording import big_number, data_sentence
+from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Control, Deck, Frame, Panel, Readout, Stage, Step
 from replhalf_core.player.marks import Text
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick, no_tick
 
 OWN_ROWS_NOTICE = (
@@ -58,7 +59,7 @@ def talk_deck(
     experiment = planned.live(tick)
     trace_pair(experiment, pair, tick)  # A learner with no walkthrough is refused before the count.
     counts = count_each_grid_length(experiment, _affordable_pairs(experiment), tick)
-    control = grid_control("L", counts, experiment.plan.L)
+    control = grid_control("L", counts, experiment.averaging.recipe.grid.L)
     figures = [[*measured_figures(count), *_size(planned, experiment)] for count in counts]
     stages = [
         _opening(experiment),
@@ -98,15 +99,16 @@ def _opening(experiment: Experiment) -> Stage:
 
 
 def _setting(planned: Experiment, experiment: Experiment, pair: int) -> Stage:
-    settings, plan = experiment.settings, experiment.plan
+    settings, plan = experiment.settings, experiment.averaging
+    recipe = plan.recipe
     prose = [
         f"Data: {data_sentence(experiment)}",
         "Here d is the number of dimensions, and the margin τ is how far the points stay from the "
         "best boundary.",
         f"Aim: two runs disagree with chance at most ρ = {settings.rho:g}, and the error is at "
         f"most {experiment.error_target:.3g}.",
-        f"Plan: each run averages B = {plan.n_batches:,} batches of {plan.batch_size:,} samples, "
-        f"keeps k = {plan.k:,} coordinates, and rounds on a grid of length L = {plan.L:g}.",
+        f"Plan: each run averages B = {plan.n_batches:,} batches of {recipe.batch_size:,} samples, "
+        f"keeps k = {recipe.k:,} coordinates, and rounds to cells of L = {recipe.grid.L:g}.",
     ]
     steps = [Step(f"The algorithm at work, on two samples (pair {pair})", prose=prose)]
     caveats = list(experiment.warnings)

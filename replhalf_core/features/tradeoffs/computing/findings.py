@@ -19,8 +19,8 @@ from replhalf_core.features.tradeoffs.computing.study import Chart
 from replhalf_core.measurement.estimates import agreement, mean_error, share_within_eps
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.reports import experiment_report
-from replhalf_core.measurement.wording import big_number
 from replhalf_core.runtime.csv_text import csv_line
+from replhalf_core.runtime.formatting import big_number
 
 _MEASURED = {"agreement": agreement, "error": mean_error, "share_within_eps": share_within_eps}
 _PROBLEM = ("learner", "rounding", "data", "d", "tau", "eps", "rho", "seed", "data_seed")
@@ -42,10 +42,10 @@ def tally(chart: Chart) -> str:
         spread = " to ".join(map(str, sorted({min(pairs), max(pairs)})))
         return f"{len(pairs)} of {countable} points measured, on {spread} pairs of samples each."
     words = {
-        "confirmed": "Confirmed by counting",
+        "kept": "Confirmed by counting",
         "missed": "Counted, and short of the promise",
-        "counted": "Too few pairs to judge",
-        "plan": "Plans only",
+        "undecided": "Too few pairs to judge",
+        None: "Plans only",
     }
     sentences = [
         f"{label}: {_places(chart, points)}."
@@ -55,7 +55,7 @@ def tally(chart: Chart) -> str:
     if unsound := [point for point in chart.points if point.experiment.plan.warnings]:
         sentences.append(f"The pilot found no grid within ε at {_places(chart, unsound)}.")
     if floored := [point for point in chart.points if point.is_on_floor]:
-        fewest = floored[0].experiment.plan.n_batches
+        fewest = floored[0].experiment.averaging.n_batches
         sentences.append(f"The planner's floor of {fewest} batches sets {_places(chart, floored)}.")
     return " ".join(sentences)
 
@@ -86,7 +86,7 @@ def _row(chart: Chart, point: Point) -> dict[str, Any]:
         "varied": chart.question.name,
         "value": point.x,
         "series": point.series,
-        "status": point.verdict
+        "status": (point.verdict or "plan")
         if chart.question.replans
         else "measured"
         if counted
@@ -159,7 +159,7 @@ def _growth(chart: Chart, base: Experiment) -> str:
 
 
 def _gain_and_cost(chart: Chart, base: Experiment) -> str:
-    planned = next(point for point in chart.points if point.x == base.plan.k)
+    planned = next(point for point in chart.points if point.x == base.averaging.recipe.k)
     quarter = min(chart.points, key=lambda point: abs(point.x - planned.x / 4))
     sentences = []
     for point in dict.fromkeys((chart.points[-1], planned, quarter)):
@@ -182,7 +182,7 @@ def _exponent(chart: Chart, base: Experiment) -> str:
     if planned is None:
         return f"Too few plans here can be fitted. {theorem}"
     words = f"The exponent of {chart.question.symbol} is {signed(planned.exponent)} over the plans"
-    confirmed = fits.samples_law([point for point in chart.points if point.verdict == "confirmed"])
+    confirmed = fits.samples_law([point for point in chart.points if point.verdict == "kept"])
     if confirmed is not None:
         words += f", and {signed(confirmed.exponent)} over the {len(confirmed.xs)} confirmed ones"
     if base.population.has_margin and planned.exponent < theorem_exponent(chart, base) - 0.05:

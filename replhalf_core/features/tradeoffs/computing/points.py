@@ -1,15 +1,11 @@
 """One point of a chart: a plan, what the pilot predicts for it, and what has been counted."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 from replhalf_core.learners.averaging.search import MIN_BATCHES
-from replhalf_core.measurement.count import PROMISE_HALF_WIDTH, Measurement
+from replhalf_core.measurement.count import Measurement, Verdict
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.prediction import ErrorPrediction
-
-#: "counted" is too few pairs to say whether the plan keeps the promise.
-Verdict: TypeAlias = Literal["plan", "counted", "confirmed", "missed"]
 
 
 @dataclass(eq=False)
@@ -36,18 +32,9 @@ class Point:
     @property
     def is_on_floor(self) -> bool:
         """Whether the plan has the fewest batches that any plan may, and not what it needs."""
-        return self.experiment.plan.n_batches == MIN_BATCHES
+        return self.experiment.averaging.n_batches == MIN_BATCHES
 
     @property
-    def deciding_half_width(self) -> float:
-        """The promise's ±0.02, or less where that could not tell ρ from nothing."""
-        return min(PROMISE_HALF_WIDTH, self.experiment.settings.rho)
-
-    @property
-    def verdict(self) -> Verdict:
-        counted = self.measurement
-        if counted is None:
-            return "plan"
-        if not counted.is_within(self.deciding_half_width):
-            return "counted"
-        return "confirmed" if counted.keeps_promise else "missed"
+    def verdict(self) -> Verdict | None:
+        """None until it is counted."""
+        return self.measurement.verdict if self.measurement else None

@@ -12,7 +12,6 @@ from replhalf_core.features.tradeoffs.computing.points import Point
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.prediction import pilot_of, predict_error
 from replhalf_core.measurement.settings import SETTINGS
-from replhalf_core.mechanisms.rounding import ROUNDINGS
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, ordered_map
 
@@ -35,10 +34,9 @@ class Question:
 
 def _grid_lengths(base: Experiment, tick: Tick) -> Iterator[Point]:
     """Quarter octaves round the planned L, of which every other one is counted."""
-    assert base.plan.L is not None
     allowed, is_countable = SETTINGS["L"], dict[float, bool]()
     for step in range(-12, 10):
-        length = round(base.plan.L * 2 ** (step / 4), 2)
+        length = round(base.averaging.recipe.grid.L * 2 ** (step / 4), 2)
         if allowed.low <= length <= allowed.high:
             is_countable[length] = is_countable.get(length, False) or step % 2 == 0
     for point in _turned(base, "L", is_countable, tick):
@@ -47,10 +45,9 @@ def _grid_lengths(base: Experiment, tick: Tick) -> Iterator[Point]:
 
 def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:
     """Doublings of the planned B, from where most pairs disagree to well under ρ."""
-    plan, spread = base.plan, pilot_of(base, tick).spread
-    assert plan.n_batches and plan.rounding and plan.k and plan.L  # noqa: PT018
+    plan, spread = base.averaging, pilot_of(base, tick).spread
     counts = {round(plan.n_batches * 2.0**doublings) for doublings in range(-18, 5)}
-    grid = (ROUNDINGS[plan.rounding], plan.k, plan.L)
+    grid = (plan.recipe.rounding, plan.recipe.k)
     chosen = [
         count
         for count in sorted(counts)
@@ -61,9 +58,8 @@ def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:
 
 
 def _components(base: Experiment, tick: Tick) -> Iterator[Point]:
-    assert base.plan.k is not None
-    d, planned = base.population.d, base.plan.k
-    highest = min(d, ROUNDINGS[base.settings.rounding].max_k or d)
+    d, planned = base.population.d, base.averaging.recipe.k
+    highest = min(d, base.averaging.recipe.rounding.max_k or d)
     spaced = {int(k) for k in np.geomspace(1, highest, 10).round()}
     return _turned(base, "k", _including(planned, spaced), tick)
 

@@ -185,7 +185,7 @@ def _pairs_wanted(chart: Chart, point: Point) -> int:
     """About how many pairs the point needs in all, or 0 if it is done."""
     if not chart.question.replans:
         return _CURVE_PAIRS if point.is_countable and point.pairs < _CURVE_PAIRS else 0
-    if point.verdict in ("confirmed", "missed") or point.pairs >= _MOST_VERDICT_PAIRS:
+    if point.verdict in ("kept", "missed") or point.pairs >= _MOST_VERDICT_PAIRS:
         return 0
     return max(_USUAL_VERDICT_PAIRS, point.pairs + 10)
 

@@ -19,7 +19,6 @@ from replhalf_core.features.tradeoffs.pictures.panels import (
     Panels,
     hover,
     log_axis,
-    percent,
     short,
 )
 from replhalf_core.learners.protocol import DELTA
@@ -32,14 +31,15 @@ from replhalf_core.measurement.estimates import (
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.player.charts import translucent
 from replhalf_core.player.palette import Role, Theme
+from replhalf_core.runtime.formatting import percent
 
 # Agreement and error keep one colour and one shape on every chart.
 _AGREEMENT: tuple[Role, str] = ("run1", "circle")
 _ERROR: tuple[Role, str] = ("run2", "square")
-_VERDICTS: dict[str, tuple[str, Role, str]] = {
-    "plan": ("plan only", "ink", "circle-open"),
-    "counted": ("too few pairs", "muted", "diamond-open"),
-    "confirmed": ("count confirms", "good", "diamond"),
+_VERDICTS: dict[str | None, tuple[str, Role, str]] = {
+    None: ("plan only", "ink", "circle-open"),
+    "undecided": ("too few pairs", "muted", "diamond-open"),
+    "kept": ("count confirms", "good", "diamond"),
     "missed": ("count misses", "bad", "x"),
 }
 

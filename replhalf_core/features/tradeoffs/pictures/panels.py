@@ -28,7 +28,7 @@ class Panels:
         xs = [point.x for point in chart.points]
         title = SETTINGS[chart.question.name].label
         if chart.question is BATCHES:
-            title += f", of {chart.points[0].experiment.plan.batch_size:,} samples each"
+            title += f", of {chart.points[0].experiment.averaging.recipe.batch_size:,} samples each"
         pad = max(1.1, (max(xs) / min(xs)) ** 0.04)
         self.layout: dict[str, Any] = {
             "xaxis": log_axis(title, min(xs) / pad, max(xs) * pad, short) | {"anchor": LOWER},
@@ -121,10 +121,10 @@ class Panels:
 
 
 def hover(point: Point) -> str:
-    plan, counted = point.experiment.plan, point.measurement
+    plan, counted = point.experiment.averaging, point.measurement
     lines = [
         f"<b>{point.x:,.15g}</b> {point.series}",
-        f"{plan.samples:,} samples a run, k = {plan.k}, L = {plan.L:g}",
+        f"{plan.samples:,} samples a run, k = {plan.recipe.k}, L = {plan.recipe.grid.L:g}",
         f"predicted agreement {point.predicted_agreement:.1%}",
     ]
     if counted:
@@ -160,7 +160,3 @@ def short(value: float) -> str:
         if value >= scale:
             return f"{value / scale:g}{suffix}"
     return f"{value / 1e3:g}k" if value >= 1e4 else f"{value:,g}"
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.3g}%"

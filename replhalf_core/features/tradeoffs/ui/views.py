@@ -1,6 +1,5 @@
 """The Trade-offs charts as they fill in, and the buttons that start and stop the counting."""
 
-import time
 from collections.abc import Sequence
 
 import streamlit as st
@@ -10,12 +9,12 @@ from replhalf_core.features.tradeoffs.computing.study import Chart, Study
 from replhalf_core.features.tradeoffs.pictures.charts import tradeoff_figure
 from replhalf_core.features.tradeoffs.pictures.panels import HEIGHT
 from replhalf_core.measurement.settings import Settings, without_overrides
-from replhalf_core.measurement.wording import duration
+from replhalf_core.runtime.formatting import duration
 from replhalf_core.runtime.workers import thread_count
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
 from replhalf_core.ui.pacing import Throttle, wait_for_widgets
-from replhalf_core.ui.progress import interruptible
+from replhalf_core.ui.progress import Redraws, interruptible
 from replhalf_core.ui.text import plain
 
 # Stop stays in reach down the page, and a chart keeps its room while it is drawn again.
@@ -85,7 +84,7 @@ class ChartView:
 
     def __init__(self, study: Study, chart: Chart, method: str) -> None:
         self._study, self.chart, self._method = study, chart, method
-        self.drawn_at, self.shows_a_count = 0.0, False
+        self.shows_a_count = False
         name = chart.question.name
         with st.container(key=f"tradeoff-{name}", gap="xsmall"):
             st.subheader(chart.question.title, anchor=name)
@@ -96,7 +95,7 @@ class ChartView:
 
     def draw(self) -> None:
         chart, base = self.chart, self._study.base
-        self.drawn_at, self.shows_a_count = time.monotonic(), _has_a_count(chart)
+        self.shows_a_count = _has_a_count(chart)
         if base is None or not chart.points:
             self._answer.markdown(plain(chart.gaps[0]) if chart.gaps else "Not planned yet.")
             return
@@ -143,27 +142,19 @@ def fill_in(study: Study, status: StatusBar, views: Sequence[ChartView]) -> None
 
 
 def _stream(study: Study, status: StatusBar, views: Sequence[ChartView]) -> None:
-    """Drawing competes with counting, so charts take turns, the longest unseen first."""
-    view_of = {view.chart: view for view in views}
-    changed: set[ChartView] = set()
-    throttle = Throttle(_REDRAW_SECONDS)
-
-    def draw(view: ChartView) -> None:
-        changed.discard(view)
-        view.draw()
+    view_of, redraws = {view.chart: view for view in views}, Redraws(_REDRAW_SECONDS)
 
     def tick(samples: int) -> None:
         status.tick(samples)
-        if changed and throttle.ready():
-            draw(min(changed, key=lambda view: view.drawn_at))
+        redraws.tick()
 
     for chart in study.run(tick):
         view = view_of[chart]
-        changed.add(view)
         if _has_a_count(chart) and not view.shows_a_count:
-            draw(view)
-    for view in list(changed):
-        draw(view)
+            view.draw()
+        else:
+            redraws.request(view.draw)
+    redraws.finish()
 
 
 def _has_a_count(chart: Chart) -> bool:

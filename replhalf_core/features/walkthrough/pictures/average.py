@@ -9,8 +9,9 @@ from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
 from replhalf_core.player.marks import Anchor, Line, Mark, Points, Segments, Text
-from replhalf_core.player.style import RUNS, SIDE, cube_around, number
+from replhalf_core.player.style import RUNS, SIDE, cube_around
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import number
 
 # Two averages can be equal, and a logarithmic axis has no place for zero.
 _SMALLEST_GAP = 1e-7

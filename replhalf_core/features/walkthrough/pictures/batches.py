@@ -8,8 +8,9 @@ from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
 from replhalf_core.player.marks import Line, Mark, Segments
-from replhalf_core.player.style import RUNS, SIDE, counted, number, span_of, whole_ticks
+from replhalf_core.player.style import RUNS, SIDE, span_of, whole_ticks
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import counted, number
 
 _ONE_BY_ONE = 9
 _SPOKES = 40

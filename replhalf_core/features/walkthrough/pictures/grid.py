@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from replhalf_core.measurement.trace import Trace
-from replhalf_core.mechanisms.rounding import AlonKlartag, Box, corner_probability
+from replhalf_core.mechanisms.rounding import ThresholdRounding, corner_probability
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
 
@@ -29,12 +29,12 @@ class GridView:
         self.trace, recipe = trace, trace.recipe
         self.k = recipe.k
         #: Each is (2 runs, k).
-        self.positions = (np.array([run.projected for run in trace.runs]) - trace.offset) / recipe.L
+        self.positions = (np.array([run.projected for run in trace.runs]) - trace.offsets) / trace.L
         self.vertices: Ints = np.array([run.vertex for run in trace.runs])
         self.mismatched: Bools = self.vertices[0] != self.vertices[1]
         #: Each coordinate's cut nearest to the runs. Foams have curved walls instead.
         self.cuts: Floats | None = None
-        if isinstance(recipe.rounding, AlonKlartag | Box):
+        if isinstance(recipe.rounding, ThresholdRounding):
             thresholds = recipe.rounding.thresholds(trace.xi, self.k)[0]
             self.cuts = np.round(self.positions.mean(axis=0) - thresholds) + thresholds
         self.picked = coordinates is not None and self.k > 1
@@ -80,9 +80,7 @@ class GridView:
         probes = np.tile(self.positions[0], (side, side, 1))
         probes[..., self.drawn] = spots[..., : len(self.drawn)]
         xi = np.repeat(self.trace.xi, side * side)
-        cells = self.trace.recipe.rounding.vertex(xi, probes.reshape(-1, self.k)).reshape(
-            probes.shape
-        )
+        cells = self.trace.recipe.grid.vertex(xi, probes.reshape(-1, self.k)).reshape(probes.shape)
         half = (steps[1] - steps[0]) / 2
         upright = spots[:-1][(cells[:-1] != cells[1:]).any(axis=-1)]
         level = spots[:, :-1][(cells[:, :-1] != cells[:, 1:]).any(axis=-1)]

@@ -25,14 +25,12 @@ from replhalf_core.player.style import (
     RUNS,
     SIDE_BOTTOM,
     SIDE_TOP,
-    counted,
     cube_around,
-    number,
     paired_markers,
-    percent,
     whole_ticks,
 )
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import counted, number, percent
 
 # The radius, in cells, of the disc for a corner that is certain.
 _CERTAIN_RADIUS = 0.3
@@ -69,7 +67,7 @@ class GridPanels:
     def lattice(self, shifted: bool = True) -> list[Mark]:
         """Before it is shifted, the grid has a vertex at the origin of z."""
         grid = self.grid
-        slide = 0 if shifted else -grid.flat(grid.trace.offset) / grid.trace.recipe.L
+        slide = 0 if shifted else -grid.flat(grid.trace.offsets) / grid.trace.L
         corner = np.floor(self.centre) + slide
         lines = self._rules(corner, self.centre, self.far)
         marks: list[Mark] = [
@@ -94,7 +92,7 @@ class GridPanels:
     def offset_arrow(self) -> Mark:
         grid = self.grid
         corner = np.floor(grid.points[0]) - np.array([0, 0.3 * self.is_line])
-        start = corner - grid.flat(grid.trace.offset) / grid.trace.recipe.L
+        start = corner - grid.flat(grid.trace.offsets) / grid.trace.L
         return Arrow("offset", start, corner, role="shared", size=1.5, grow=True, label="offset")
 
     def runs(self, snapped: bool = False) -> list[Mark]:

@@ -11,17 +11,9 @@ from replhalf_core.measurement.trace import Trace
 from replhalf_core.mechanisms.projection import lift, unit
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
 from replhalf_core.player.marks import Area, Line, Mark, Segments
-from replhalf_core.player.style import (
-    CROWD,
-    MAIN,
-    RUNS,
-    SIDE,
-    counted,
-    paired_markers,
-    span_of,
-    whole_ticks,
-)
+from replhalf_core.player.style import CROWD, MAIN, RUNS, SIDE, paired_markers, span_of, whole_ticks
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import counted
 
 
 def projection_steps(trace: Trace, space: Space) -> list[Step]:

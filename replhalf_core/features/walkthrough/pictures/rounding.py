@@ -3,10 +3,10 @@
 from replhalf_core.features.walkthrough.pictures.grid import GridView
 from replhalf_core.features.walkthrough.pictures.grid_panels import GridPanels
 from replhalf_core.measurement.trace import Trace
-from replhalf_core.mechanisms.rounding import ALON_KLARTAG, exact_agreement
+from replhalf_core.mechanisms.rounding import AlonKlartag, exact_agreement
 from replhalf_core.player.deck import Frame, Step
 from replhalf_core.player.marks import Mark
-from replhalf_core.player.style import counted, number, percent
+from replhalf_core.runtime.formatting import counted, number, percent
 
 
 def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[Step]:
@@ -21,7 +21,7 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
     steps = [
         Step(
             "The two projected averages are z₁ and z₂. Both runs lay down the same grid, with "
-            f"cells of length L = {number(trace.recipe.L, 3)}, and slide it by the same offset, "
+            f"cells of length L = {number(trace.L, 3)}, and slide it by the same offset, "
             "drawn from their shared randomness.",
             [
                 Frame(
@@ -31,7 +31,7 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
             ],
         )
     ]
-    if trace.recipe.rounding is ALON_KLARTAG:
+    if isinstance(trace.recipe.rounding, AlonKlartag):
         caption = (
             "Each point will move to a corner of its cell, and the nearer a corner, the likelier. "
             "A disc’s area is that chance for z₁. On average the move is zero, so it adds no bias."
@@ -55,7 +55,7 @@ def _cut_caption(trace: Trace, grid: GridView, drawn: bool) -> str:
             return f"{how} With k = {grid.k} their walls take too long to find, and are not drawn."
         where = " in the slice through z₁" if grid.k > 2 else ""
         return f"{how} Their walls are drawn{where}. Only a wall between the points can part them."
-    if trace.recipe.rounding is ALON_KLARTAG:
+    if isinstance(trace.recipe.rounding, AlonKlartag):
         how = "Shared random thresholds, one per coordinate, cut the cells and so pick the corner."
     else:
         how = "Box rounding takes the nearest vertex, so every cell is cut down the middle."

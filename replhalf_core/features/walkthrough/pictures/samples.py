@@ -12,7 +12,8 @@ from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
 from replhalf_core.player.marks import Boxes, Line, Mark, Text, bars
-from replhalf_core.player.style import RUNS, SIDE, counted, number
+from replhalf_core.player.style import RUNS, SIDE
+from replhalf_core.runtime.formatting import counted, number
 
 _LISTED_WEIGHTS = 7
 

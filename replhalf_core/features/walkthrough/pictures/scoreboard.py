@@ -16,7 +16,8 @@ def scoreboard_html(ours: Measurement | None, plain: Measurement | None, countin
     cards = _agreement_card(ours, counting) + _error_card(ours) + _plain_card(plain)
     state = f'data-counting="{str(counting).lower()}" data-pairs="{ours.pairs if ours else 0}"'
     if ours:
-        state += f' data-half-width="{ours.half_width:.4f}" data-grid="{ours.experiment.plan.L}"'
+        grid = ours.experiment.plan.parameters.get("L")
+        state += f' data-half-width="{ours.half_width:.4f}" data-grid="{grid}"'
     return f'<div class="rh-board" {state}>{cards}</div>'
 
 

@@ -10,8 +10,9 @@ from replhalf_core.measurement.trace import Trace
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.player.deck import Panel
 from replhalf_core.player.marks import Area, Arrow, Boxes, Line, Mark, Segments, Text
-from replhalf_core.player.style import MAIN, RUNS, RunStyle, class_name, number
+from replhalf_core.player.style import MAIN, RUNS, RunStyle, class_name
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import number
 
 CAMERA = (0.28, 0.3)
 _REACH = 1.24

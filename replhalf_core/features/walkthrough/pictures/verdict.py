@@ -13,8 +13,9 @@ from replhalf_core.mechanisms.projection import unit
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Anchor, Boxes, Line, Mark, Points, Text
 from replhalf_core.player.palette import Role
-from replhalf_core.player.style import RUNS, SIDE, both, number, percent, span_of
+from replhalf_core.player.style import RUNS, SIDE, both, span_of
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import number, percent
 
 
 def verdict_steps(trace: Trace, space: Space) -> list[Step]:

@@ -1,7 +1,6 @@
 """The live count beside the player."""
 
 from dataclasses import replace
-from itertools import islice
 
 import streamlit as st
 
@@ -17,8 +16,7 @@ from replhalf_core.measurement.trace import plain_sample_cap
 from replhalf_core.runtime.workers import give_way
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
-from replhalf_core.ui.pacing import Throttle, wait_for_widgets
-from replhalf_core.ui.progress import interruptible
+from replhalf_core.ui.progress import Redraws, interruptible
 
 _PLAIN_PAIRS = 6
 # Unasked, a count stops after about this long, or this many pairs.
@@ -40,11 +38,9 @@ def show_count(experiment: Experiment, shown_pair: int, details: bool = True) ->
     if details:
         st.button("Run more pairs", on_click=_ask_for_more, width="stretch")
         st.caption("Pick a tile to replay that pair under its first shared draw. ✗ is a failure.")
-    redraw_board, redraw_details = Throttle(0.6), Throttle(1.8)
-    redraw_details.ready()  # The figures come first.
-    if wanted and experiment.only_needs_rounding(wanted):
-        redraw_board.ready()  # It takes a moment, and figures on the way would only flicker.
-    else:
+    # Rounding again takes a moment, and figures on the way would only flicker.
+    is_quick = wanted and experiment.only_needs_rounding(wanted)
+    if not is_quick:
         board.html(scoreboard_html(None, None, counting=True))
 
     def draw_details(so_far: Measurement) -> None:
@@ -54,17 +50,19 @@ def show_count(experiment: Experiment, shown_pair: int, details: bool = True) ->
                 figure = running_estimate(so_far, state.theme())
                 show_chart(figure, "agreement", "The measured agreement as pairs come in")
 
-    wait_for_widgets()
-    plain = Measurement(_plain_experiment(experiment), ())
-    for ours in islice(
-        stream_measurement(experiment, wanted, tick=interruptible), wanted or _unasked(experiment)
+    def draw_board(so_far: Measurement, plain: Measurement) -> None:
+        board.html(scoreboard_html(so_far, plain, counting=True))
+
+    redraws, plain = Redraws(0.6), Measurement(_plain_experiment(experiment), ())
+    for ours in stream_measurement(
+        experiment, wanted, interruptible, wanted or _unasked(experiment)
     ):
         st.session_state["pairs-counted"] = (runs, max(ours.pairs, wanted or 0))
         plain = _with_pairs(plain, min(ours.pairs, _PLAIN_PAIRS))
-        if redraw_board.ready():
-            board.html(scoreboard_html(ours, plain, counting=True))
-        if redraw_details.ready():
-            draw_details(ours)
+        if not is_quick:
+            redraws.request(draw_board, ours, plain)
+            if ours.pairs % 10 == 0:
+                redraws.request(draw_details, ours)
     st.session_state["pairs-wanted"] = (runs, ours.pairs)
     board.html(scoreboard_html(ours, _with_pairs(plain, _PLAIN_PAIRS), counting=False))
     draw_details(ours)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.wording import big_number, duration
+from replhalf_core.runtime.formatting import big_number, duration
 from replhalf_core.ui.progress import interruptible
 
 #: The full run is offered if one pair of it takes less than this.

@@ -26,7 +26,7 @@ def show_toolbar(experiment: Experiment, pair: int, talk_export: Callable[[], No
         with st.popover("Export a talk"):
             talk_export()
         with st.popover("Grid axes"):
-            _coordinate_boxes(experiment.plan.k or 1)
+            _coordinate_boxes(experiment.averaging.recipe.k)
         st.button("Present", on_click=state.present, args=(True,), help=state.PRESENT.help)
 
 

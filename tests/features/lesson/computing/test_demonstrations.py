@@ -30,7 +30,7 @@ def test_the_plain_classifier_is_fitted_to_the_points_that_are_drawn():
 def test_the_replicable_runs_that_are_drawn_are_the_ones_that_were_counted():
     paper = retrain(PLANE)
     experiment, plan = paper.experiment, paper.experiment.plan
-    batches = signed(paper.sample(2, 1)).reshape(plan.n_batches, plan.batch_size, 2)
+    batches = signed(paper.sample(2, 1)).reshape(plan.n_batches, plan.recipe.batch_size, 2)
     average = SVM.solve(batches, PLANE.tau).mean(axis=0)
     assert average == pytest.approx(experiment.summary(2, 1, lambda _: None), abs=1e-6)
     for pair in paper.results:

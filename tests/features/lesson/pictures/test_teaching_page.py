@@ -47,4 +47,7 @@ def test_the_plans():
     experiments, answer = exercise(5)
     samples = [float(f"{experiment.plan.samples:.2g}") for experiment in experiments]
     assert "{:,.0f}, {:,.0f} and {:,.0f} samples".format(*samples) in answer
-    assert "k = {}, {} and {}.".format(*(experiment.plan.k for experiment in experiments)) in answer
+    assert (
+        "k = {}, {} and {}.".format(*(experiment.averaging.recipe.k for experiment in experiments))
+        in answer
+    )

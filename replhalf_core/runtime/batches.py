@@ -1,0 +1,60 @@
+"""A sample in batches: drawn, solved and dropped in chunks, on all cores."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
+
+# Each task draws about two megabytes and solves them while they are still in cache.
+_TASK_NUMBERS = 1 << 19
+
+
+@dataclass
+class Recorder:
+    """Keeps the first `keep` solutions, and the mean after each number in `checkpoints`."""
+
+    keep: int
+    checkpoints: tuple[int, ...] = ()
+    running_means: list[Floats] = field(default_factory=list)
+    _kept: list[Floats] = field(default_factory=list)
+    _total: Floats | float = 0.0
+
+    def add(self, chunk: Floats, done: int) -> None:
+        for count in self.checkpoints:
+            if done < count <= done + len(chunk):
+                partial = chunk[: count - done].sum(axis=0, dtype=float)
+                self.running_means.append((self._total + partial) / count)
+        if done < self.keep:
+            self._kept.append(chunk[: self.keep - done])
+        self._total = self._total + chunk.sum(axis=0, dtype=float)
+
+    @property
+    def solutions(self) -> Floats:
+        return np.concatenate(self._kept)
+
+
+@dataclass(frozen=True)
+class Batches:
+    #: `draw(start, n)` gives n batches of signed points y·x, as (n, size, d).
+    draw: Callable[[int, int], Floats]
+    count: int
+    size: int
+    d: int
+    tick: Tick = no_tick
+    recorder: Recorder | None = None
+
+    def map(self, solve: Callable[[Floats], Floats]) -> Iterator[Floats]:
+        """In order, and in chunks that depend on the shape alone, so threads change nothing."""
+        step = max(1, _TASK_NUMBERS // (self.size * (self.d + 16)))
+        starts = range(0, self.count, step)
+        solved = ordered_map(
+            lambda start: solve(self.draw(start, min(step, self.count - start))), starts, self.tick
+        )
+        for start, chunk in zip(starts, solved, strict=True):
+            if self.recorder:
+                self.recorder.add(chunk, start)
+            self.tick(len(chunk) * self.size)
+            yield chunk
