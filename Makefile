@@ -8,7 +8,7 @@ run: .venv/product
 	$(BIN)/replhalf $(ARGS)
 
 test: lint browser
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -rfEs $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .
