@@ -1,12 +1,12 @@
 """`replhalf export`: a talk, a picture of one stage, or the walkthrough as a film."""
 
 import argparse
-import os
 from pathlib import Path
 
 from tqdm import tqdm
 
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
+from replhalf_core.cli.output import checked_suffix, write_whole
 from replhalf_core.cli.terminal import planned, sample_bar
 from replhalf_core.features.lesson.pictures import CHAPTER
 from replhalf_core.features.talk.pictures.export import talk_html
@@ -73,7 +73,7 @@ def execute(arguments: argparse.Namespace) -> None:
     experiment = planned(read_settings(arguments))
     if suffix == _TALK:
         with tqdm(unit=" samples", unit_scale=True, leave=False) as bar:
-            _write(out, talk_html(experiment, chapters, pair, tick=bar.update).encode())
+            write_whole(out, talk_html(experiment, chapters, pair, tick=bar.update).encode())
         return
 
     with sample_bar(2 * experiment.plan.samples) as tick:
@@ -88,17 +88,11 @@ def execute(arguments: argparse.Namespace) -> None:
             with tqdm(total=len(moments), unit=" frames", leave=False) as bar:
                 width = width or media.FILMS[suffix][1]
                 content = media.film(page, moments, suffix, width, bar.update)
-    _write(out, content)
+    write_whole(out, content)
 
 
 def _checked_suffix(arguments: argparse.Namespace) -> str:
-    """Refuse, before any long work, what could not be written."""
-    out: Path = arguments.out
-    suffix = out.suffix.lower()
-    if suffix not in (_TALK, *_DRAWN):
-        raise InputError(f"--out is {out.name!r}. End it in one of {', '.join((_TALK, *_DRAWN))}.")
-    if os.path.isdir(out) or not os.path.isdir(out.parent):  # noqa: PTH112 (these never raise)
-        raise InputError(f"--out is {str(out)!r}. Name a file in a folder that exists.")
+    suffix = checked_suffix(arguments.out, (_TALK, *_DRAWN))
     for flag, suffixes in _APPLIES_TO.items():
         if getattr(arguments, flag) is not None and suffix not in suffixes:
             raise InputError(f"--{flag} is for {', '.join(suffixes)}, not {suffix}. Drop it.")
@@ -122,15 +116,3 @@ def _steps(deck: Deck, stage_id: str | None, last: int | None) -> list[int]:
     if last is not None and last > len(steps):
         raise InputError(f"--step is {last}, but {stage_id} has {len(steps)}. Use that or less.")
     return steps[:last]
-
-
-def _write(out: Path, content: bytes) -> None:
-    """An earlier file of that name is replaced only by a complete one."""
-    partial = out.with_name(f".replhalf-{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(out)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise InputError(f"Could not write {out}: {error.strerror}. Try another --out.") from error
-    print(f"{out}: {len(content) / 1e6:.2f} MB")
