@@ -6,7 +6,12 @@ The names in `__all__` are public, and later releases keep them. Every submodule
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from replhalf_core.runtime.errors import InputError, MarginWarning, SmallSampleWarning
+from replhalf_core.runtime.errors import (
+    InputError,
+    MarginWarning,
+    ReplicabilityWarning,
+    SmallSampleWarning,
+)
 
 if TYPE_CHECKING:
     from replhalf_core.data.files.reading import read_table
@@ -18,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "MarginWarning",
+    "ReplicabilityWarning",
     "ReplicableHalfspaceClassifier",
     "ReplicableModel",
     "Settings",

@@ -39,6 +39,8 @@ class Population(ABC):
     w_star: Floats
     #: The error of `w_star`. A learner's target is this plus ε.
     best_error: float = 0.0
+    #: The least by which two errors can differ: 1 / rows, for a table.
+    error_step: float = 0.0
     #: The names of the labels −1 and +1.
     class_names: tuple[str, str] = ("−1", "+1")
 

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from replhalf_core.learners.protocol import Learner, PlanRequest
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.runtime.errors import InputError
 
 #: A batch, or a sample that is solved whole, is held in memory and solved without a pause.
@@ -13,14 +14,17 @@ MAX_BATCH_NUMBERS = 5_000_000
 
 def unused_overrides(learner: Learner[Any], request: PlanRequest) -> tuple[str, ...]:
     """A warning, or none, about what `request` sets and the learner does not read."""
-    used = ("eps", "rho", "samples", *learner.overrides)
+    used: tuple[str, ...] = ("eps", "rho", "samples", *learner.overrides)
+    if "rounding" in used:
+        used += tuple(field.name for field in fields(ROUNDINGS[request.rounding]))
     given = [
         field.name.replace("_", "-")
         for field in fields(request)
         if field.name not in used and getattr(request, field.name) != field.default
     ]
     size = "" if "batches" in used else " To set the size of its run, give samples."
-    warning = f"{learner.name} has no use for {', '.join(given)}, so it ran without.{size}"
+    name = f"Rounding by {request.rounding}" if "rounding" in used else learner.name
+    warning = f"{name} has no use for {', '.join(given)}, so it ran without.{size}"
     return (warning,) if given else ()
 
 

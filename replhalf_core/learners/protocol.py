@@ -25,6 +25,8 @@ class PlanRequest:
     batch_size: int | None = None
     k: int | None = None
     L: float | None = None
+    blocks: int | None = None
+    codebook_size: int | None = None
     rounding: str = "alon-klartag"
     tuning: str | None = None
 

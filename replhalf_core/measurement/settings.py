@@ -8,7 +8,8 @@ from typing import Any
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, OWN
 from replhalf_core.data.table import Table
 from replhalf_core.learners.registry import LEARNERS
-from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.codebook import MAX_SIZE
 from replhalf_core.runtime.errors import InputError
 
 AUTO = "auto"
@@ -29,6 +30,8 @@ class Setting:
     choices: Mapping[str, str] | None = None
     #: Whether it may be left as None, written "auto".
     optional: bool = False
+    #: What the highest value is called, where it depends on another setting.
+    high_name: str | None = None
 
     @property
     def attribute(self) -> str:
@@ -39,7 +42,7 @@ class Setting:
         if self.choices is not None:
             return "one of " + ", ".join(self.choices)
         if self.kind is int:
-            words = f"a whole number from {self.low:,} to {self.high:,}"
+            words = f"a whole number from {self.low:,} to {self.high_name or f'{self.high:,}'}"
         elif self.kind is float:
             words = f"a number from {self.low:g} to {self.high:g}"
         else:
@@ -91,10 +94,10 @@ _TABLE = (
             "margin needs many more samples. For real data it is measured, if there is one.",
             0.05, 0.9),
     Setting("eps", float, "Error allowed ε", "The share of new points that the model may get "
-            "wrong, in 95% of runs.", 0.01, 0.3),
-    Setting("rho", float, "Disagreement allowed ρ", "How often two runs on independent samples may "
-            "end with different models.", 0.01, 0.5),
-    Setting("L", float, "Grid length L", "The side of a grid cell. Larger cells make two runs "
+            "wrong, in 95% of labs.", 0.01, 0.3),
+    Setting("rho", float, "Disagreement allowed ρ", "How often two labs, each with its own data, "
+            "may end with different models.", 0.01, 0.5),
+    Setting("L", float, "Grid length L", "The side of a grid cell. Larger cells make two labs "
             "agree more often, but move the model further. It changes only the rounding.",
             0.01, 2, optional=True),
     Setting("data", str, "Data", "What the samples are drawn from.", choices=DATA_LABELS),
@@ -105,19 +108,25 @@ _TABLE = (
     Setting("learner", str, "Solver", "The learner. svm and sgd are the paper's algorithm, with "
             "that solver on each batch.",
             choices={name: learner.label for name, learner in LEARNERS.items()}),
-    Setting("rounding", str, "Rounding", "How the projected average is moved to a vertex of the "
-            "grid.", choices={name: rounding.label for name, rounding in GRIDS.items()}),
+    Setting("rounding", str, "Rounding", "How two labs' nearly equal averages are made exactly "
+            "equal. Codebook is counted, not proved.",
+            choices={name: rounding.label for name, rounding in ROUNDINGS.items()}),
+    Setting("blocks", int, "Blocks M", "For codebook rounding: how many parts the coordinates are "
+            "cut into. Each part is rounded to a shared direction.", 1, 500, optional=True),
+    Setting("codebook-size", int, "Shared directions N", "For codebook rounding: how many "
+            "directions there are to round to. More give less error and less agreement. It changes "
+            "only the rounding.", 2, MAX_SIZE, optional=True),
     Setting("k", int, "Coordinates kept k", "How many coordinates the projection keeps, at most d.",
-            1, 5001, optional=True),
+            1, 5001, optional=True, high_name="d"),
     Setting("batches", int, "Batches B", "How many batch solutions are averaged.",
             1, 10**15, optional=True),
     Setting("batch-size", int, "Batch size", "How many points each batch holds.",
             1, 10**6, optional=True),
-    Setting("samples", int, "Samples a run", "A fixed number of samples a run, in place of a plan.",
+    Setting("samples", int, "Samples a lab", "A fixed number of samples a lab, in place of a plan.",
             1, 10**15, optional=True),
     Setting("tuning", str, "Tuning", "For boosting, net and private: their own tuned values, as "
             "NAME=VALUE with commas between.", optional=True),
-    Setting("seed", int, "Shared seed", "The seed of ξ, the randomness that both runs share.",
+    Setting("seed", int, "Shared seed", "The seed of ξ, the randomness that both labs share.",
             0, MAX_SEED),
     Setting("data-seed", int, "Sample seed", "The seed of the samples.", 0, MAX_SEED),
 )
@@ -150,6 +159,8 @@ class Settings:
     batches: int | None = None
     batch_size: int | None = None
     samples: int | None = None
+    blocks: int | None = None
+    codebook_size: int | None = None
     tuning: str | None = None
     seed: int = 0
     data_seed: int = 0
@@ -179,7 +190,7 @@ class Settings:
 
 
 #: The settings that the planner fills in where they are None.
-PLAN_VALUES = ("L", "k", "batches", "batch_size", "samples", "tuning")
+PLAN_VALUES = ("L", "blocks", "codebook_size", "k", "batches", "batch_size", "samples", "tuning")
 
 
 def without_overrides(settings: Settings) -> Settings:

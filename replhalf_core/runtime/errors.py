@@ -9,5 +9,9 @@ class MarginWarning(UserWarning):
     """The data lacks the margin that was assumed, so the error guarantee does not apply."""
 
 
-class SmallSampleWarning(UserWarning):
-    """There are too few rows for one batch, so nothing is averaged."""
+class ReplicabilityWarning(UserWarning):
+    """Another lab is unlikely to get this model."""
+
+
+class SmallSampleWarning(ReplicabilityWarning):
+    """There are too few rows, or too few distinct ones, to replicate."""

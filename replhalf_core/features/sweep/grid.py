@@ -17,7 +17,7 @@ from replhalf_core.measurement.settings import AUTO, PAIRS, SETTINGS, Settings
 from replhalf_core.runtime.errors import InputError
 
 MAX_POINTS = 10_000
-_UNSPELLED = {("tuning", AUTO)}
+_UNSPELLED = {(name, AUTO) for name in ("blocks", "codebook-size", "tuning")}
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,16 @@ COUNTED, REFUSED = "counted", "refused"
 #: `status` is last, so a line that ends with one is whole.
 COLUMNS = (
     FORMAT_COLUMN, "learner", "rounding", "data", "table", "classes", "jitter", "d", "tau", "eps",
-    "rho", "L", "k", "batches", "batch_size", "samples", "seed", "data_seed", "samples_per_run",
+    "rho", "L", "blocks", "codebook_size", "k", "batches", "batch_size", "samples", "seed",
+    "data_seed", "samples_per_run",
     "agreement", "agreement_low", "agreement_high", "predicted_agreement", "error",
     "share_within_eps", "best_linear_error", "promise_kept", "verdict", "pairs", "draws_per_pair",
     "theorem_samples", "tuning", "note", "asked", "version", "status",
 )
 # fmt: on
+_NEW_IN_2 = ("blocks", "codebook_size", "verdict")
 #: A file keeps the format that it was begun in.
-FORMATS = {"1": tuple(name for name in COLUMNS if name != "verdict"), FORMAT: COLUMNS}
+FORMATS = {"1": tuple(name for name in COLUMNS if name not in _NEW_IN_2), FORMAT: COLUMNS}
 # One run on one core. A size that was asked for by number may take a day.
 _LONGEST_PLANNED_SECONDS, _LONGEST_CHOSEN_SECONDS = 3600, 86_400
 

@@ -11,7 +11,8 @@ from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.learners.overrides import MAX_BATCH_NUMBERS, check_k
 from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.learners.recipe import Recipe
-from replhalf_core.mechanisms.rounding import GRIDS, Rounding
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.rounding import Rounding
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick
@@ -25,7 +26,7 @@ _DRAWS_WORK = 2e7
 class AveragingPlan(Plan):
     recipe: Recipe
     n_batches: int
-    #: The rounding that B was planned for. The user's own L changes the rounding and nothing else.
+    #: The rounding that B was planned for. The user's own L, or codebook size, moves no B.
     suggested: Rounding
 
     @property
@@ -50,7 +51,7 @@ class AveragingPlan(Plan):
 class AveragingLearner(Learner[AveragingPlan]):
     """Solve many batches, average, project at random, and round on a shared random grid."""
 
-    overrides = ("batches", "batch_size", "k", "L", "rounding")
+    overrides = ("batches", "batch_size", "k", "rounding")
 
     def __init__(self, solver: Solver) -> None:
         self.solver, self.name, self.bound = solver, solver.name, BOUNDS[solver.name]
@@ -62,14 +63,15 @@ class AveragingLearner(Learner[AveragingPlan]):
         found = calibrate(population, self.solver, request, tick)
         m, k = found.pilot.batch_size, found.k
         n_batches = _number_of_batches(found, request)
-        rounding = replace(found.rounding, L=request.L) if request.L else found.rounding
+        given = {name: getattr(request, name) for name in found.rounding.parameters}
+        rounding = replace(found.rounding, **{name: each for name, each in given.items() if each})
         affordable = _DRAWS_WORK / (d * (k + 200) + rounding.cost(k))
         return AveragingPlan(
             samples=n_batches * m,
             seconds=n_batches * found.pilot.batch_seconds,
             draws_per_pair=int(max(10, min(affordable, max(100, math.ceil(10 / request.rho))))),
             predicted_agreement=found.pilot.spread.agreement(n_batches, rounding, k),
-            warnings=() if found.keeps_error else (_no_grid_warning(m, request),),
+            warnings=() if found.keeps_error else (_inaccuracy_warning(m, request),),
             recipe=Recipe(self.solver, rounding, d, float(population.tau), m, k),
             n_batches=n_batches,
             suggested=found.rounding,
@@ -95,7 +97,7 @@ class AveragingLearner(Learner[AveragingPlan]):
 
 def _check_overrides(d: int, request: PlanRequest) -> None:
     check_k(request.k, d)
-    GRIDS[request.rounding].check(request.k or 1)
+    ROUNDINGS[request.rounding].check(request.k or 1)
     if request.batch_size is not None and request.batch_size * d > MAX_BATCH_NUMBERS:
         raise InputError(
             f"A batch of {request.batch_size:,} points in d = {d} is too large to solve at once. "
@@ -115,10 +117,13 @@ def _number_of_batches(found: Calibration, request: PlanRequest) -> int:
     return request.samples // m
 
 
-def _no_grid_warning(m: int, request: PlanRequest) -> str:
+def _inaccuracy_warning(m: int, request: PlanRequest) -> str:
+    remedy = "Raise ε, k or the batch size."
+    if request.rounding == "codebook":
+        remedy = "Raise ε, or use box rounding, which can be made as fine as is needed."
     return (
-        f"With batches of {m:,}, the pilot found no grid that keeps the error within "
-        f"ε = {request.eps:g}, so that part of the promise may fail. Raise ε, k or the batch size."
+        f"With batches of {m:,}, the pilot found no rounding that keeps the error within "
+        f"ε = {request.eps:g}, so that part of the promise may fail. {remedy}"
     )
 
 

@@ -15,6 +15,8 @@ from replhalf_core.solvers import Solver
 # The cost model, for one core of an ordinary laptop: each is for one number of one point.
 _DRAW_SECONDS, _PASS_SECONDS = 4e-9, 0.3e-9
 _USUAL_SECONDS, _LONGEST_SECONDS = 0.03, 0.5
+# A pilot that may have missed rare batches grows up to these limits.
+_MOST_BATCHES, _MOST_SECONDS = 4000, 3.0
 
 
 def run_seconds(samples: int, d: int, passes: float = 0.0) -> float:
@@ -30,15 +32,44 @@ class Pilot:
     batch_seconds: float
     #: What the pilot itself cost.
     seconds: float
+    #: Whether more batches are not needed, or not affordable.
+    is_final: bool
+
+
+@cached(megabytes=16)
+def quick_pilot(population: Population, solver: Solver, m: int, tick: Tick) -> Pilot:
+    """Enough to compare batch sizes."""
+    d, tau = population.d, population.tau
+    few = numbered(key_of("pilot", m), max(1, min(8, 50_000 // (m * d))))
+    each = run_seconds(m, d, on_pool(lambda: solver.passes(population.draw(few, m), tau), tick))
+    count = max(4, min(64, _LONGEST_SECONDS / each), min(_MOST_BATCHES, _USUAL_SECONDS / each))
+    return _pilot(population, solver, m, int(count), each, tick)
 
 
 @cached(megabytes=16)
 def run_pilot(population: Population, solver: Solver, m: int, tick: Tick) -> Pilot:
-    key, d, tau = key_of("pilot", m), population.d, population.tau
-    few = numbered(key, max(1, min(8, 50_000 // (m * d))))
-    each = run_seconds(m, d, on_pool(lambda: solver.passes(population.draw(few, m), tau), tick))
-    count = int(max(4, min(64, _LONGEST_SECONDS / each), min(4000, _USUAL_SECONDS / each)))
+    """The quick pilot, grown until its variance can be trusted."""
+    pilot = quick_pilot(population, solver, m, tick)
+    while not pilot.is_final:
+        count = min(4 * round(pilot.seconds / pilot.batch_seconds), _most(pilot.batch_seconds))
+        pilot = _pilot(population, solver, m, count, pilot.batch_seconds, tick)
+    return pilot
+
+
+def _most(batch_seconds: float) -> int:
+    return int(min(_MOST_BATCHES, _MOST_SECONDS / batch_seconds))
+
+
+def _pilot(
+    population: Population, solver: Solver, m: int, count: int, each: float, tick: Tick
+) -> Pilot:
     recorder = Recorder(keep=count)
-    batches = population.batches(key, count, m, lambda _: tick(0), recorder)
-    mean = solve_and_average(batches, solver, tau)
-    return Pilot(m, mean, Spread.of(recorder.solutions), each, each * count)
+    batches = population.batches(key_of("pilot", m), count, m, lambda _: tick(0), recorder)
+    mean = solve_and_average(batches, solver, population.tau)
+    spread = Spread.of(recorder.solutions)
+    # On a small table, the few batches that miss a key row can carry most of the variance. One
+    # unseen batch that lands 0.5 away must add little to it, and so must the seen ones' luck.
+    is_trusted = (
+        0.5**2 / count <= 0.15 * spread.variance and spread.variance_error <= 0.1 * spread.variance
+    )
+    return Pilot(m, mean, spread, each, each * count, is_trusted or count >= _most(each))

@@ -1,24 +1,25 @@
-"""The calibrated planner: the batch size, k and L that keep the promise with the fewest samples."""
+"""The calibrated planner: the batch size, k and rounding that need the fewest samples."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging import worst_case
-from replhalf_core.learners.averaging.pilot import Pilot, run_pilot
-from replhalf_core.learners.averaging.tolerance import GRID_STEP, coarsest_grid, probe_of
+from replhalf_core.learners.averaging.codebook_choice import coarsest_codebook, finest_codebook
+from replhalf_core.learners.averaging.grid_choice import best_grid, fallback_grid
+from replhalf_core.learners.averaging.pilot import Pilot, quick_pilot, run_pilot
+from replhalf_core.learners.averaging.tolerance import GRID_STEP, allowed_error, probe_of
 from replhalf_core.learners.protocol import PlanRequest
-from replhalf_core.mechanisms.rounding import GRIDS, GridRounding
+from replhalf_core.mechanisms.rounding import GRIDS, GridRounding, Rounding
+from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
-from replhalf_core.runtime.workers import Tick, no_tick, on_pool
+from replhalf_core.runtime.workers import Tick, on_pool
 from replhalf_core.solvers import Solver
 
 #: Fewer batches would not show an average.
 MIN_BATCHES = 12
-_BATCH_SIZES = (20, 30, 50, 80, 125, 200, 400, 800, 1600, 3200, 6400)
+BATCH_SIZES = (20, 30, 50, 80, 125, 200, 400, 800, 1600, 3200, 6400)
+#: A codebook ignores the length of w̄, so it loses less than a grid by batches that scatter widely.
+CODEBOOK_BATCH_SIZES = (5, 8, 12, *BATCH_SIZES)
 _SEARCH_SECONDS = 1.5
 
 
@@ -27,8 +28,8 @@ class Calibration:
     pilot: Pilot
     n_batches: int
     k: int
-    rounding: GridRounding
-    #: False if the pilot found no k and L that keep the error low.
+    rounding: Rounding
+    #: False if the pilot found no k and rounding that keep the error low.
     keeps_error: bool
 
     @property
@@ -40,71 +41,69 @@ def calibrate(
     population: Population, solver: Solver, request: PlanRequest, tick: Tick
 ) -> Calibration:
     """Try ever larger batches: small ones need fewer samples, until their bias costs accuracy."""
-    kind = GRIDS[request.rounding]
-    sizes = [request.batch_size] if request.batch_size else _BATCH_SIZES
-    best: Calibration | None = None
-    spent = 0.0
-    for m in sizes:
-        pilot = run_pilot(population, solver, m, tick)
-        grid = on_pool(
-            partial(_best_grid, population, solver, m, request.eps, kind, request.k), tick
+    sizes = BATCH_SIZES if request.rounding in GRIDS else CODEBOOK_BATCH_SIZES
+    tried: list[Calibration] = []
+    for m in [request.batch_size] if request.batch_size else sizes:
+        tried.append(
+            _calibration(population, quick_pilot(population, solver, m, tick), request, tick)
         )
-        k, rounding = grid or _fallback_grid(population, request, kind)
-        aim = _planned_agreement(request.rho, pilot)
-        needed = pilot.spread.at_most().batches_for(aim, rounding, k)
-        found = Calibration(pilot, max(MIN_BATCHES, needed), k, rounding, bool(grid))
-        if best is None or not best.keeps_error or (grid and found.samples < best.samples):
-            best = found
-        spent += pilot.seconds
-        if spent > _SEARCH_SECONDS or _has_gone_far_enough(best, found):
+        spent = sum(each.pilot.seconds for each in tried)
+        if spent > _SEARCH_SECONDS or _has_gone_far_enough(_best(tried), tried[-1]):
             break
-    assert best is not None
+    # The winner may only have been lucky, so it must also win on a pilot that can be trusted.
+    while not (best := _best(tried)).pilot.is_final:
+        pilot = run_pilot(population, solver, best.pilot.batch_size, tick)
+        tried = [
+            _calibration(population, pilot, request, tick) if each is best else each
+            for each in tried
+        ]
     return best
 
 
-def _planned_agreement(rho: float, pilot: Pilot) -> float:
+def planned_agreement(rho: float, pilot: Pilot) -> float:
     """A count is noisy, so aim above 1 − ρ: the more so in few dimensions, where pairs differ."""
     return 1 - rho * (0.85 - 0.2 / pilot.spread.directions)
+
+
+def _best(tried: list[Calibration]) -> Calibration:
+    """Where none keeps the error low, the largest batches have the least bias."""
+    sound = [each for each in tried if each.keeps_error]
+    return min(sound, key=lambda each: each.samples, default=tried[-1])
+
+
+def _calibration(
+    population: Population, pilot: Pilot, request: PlanRequest, tick: Tick
+) -> Calibration:
+    wanted = (request.eps, request.rounding, request.k, request.blocks)
+    k, rounding, keeps_error = on_pool(partial(_choose, population, pilot.mean, *wanted), tick)
+    needed = pilot.spread.at_most().batches_for(planned_agreement(request.rho, pilot), rounding, k)
+    return Calibration(pilot, max(MIN_BATCHES, needed), k, rounding, keeps_error)
+
+
+@cached(megabytes=4)
+def _choose(
+    population: Population, mean: Floats, eps: float, name: str, k: int | None, blocks: int | None
+) -> tuple[int, Rounding, bool]:
+    """k and the rounding, and whether they keep the error low."""
+    d, turns = (
+        population.d,
+        probe_of(population, eps).bearable_turns(mean, allowed_error(population, eps)),
+    )
+    if name in GRIDS:
+        grid = best_grid(turns, mean, GRIDS[name], k)
+        return *(grid or fallback_grid(d, population.tau, eps, GRIDS[name], k)), bool(grid)
+    codebook = coarsest_codebook(turns, d, k, blocks)
+    return *(codebook or finest_codebook(d, k, blocks)), bool(codebook)
 
 
 def _has_gone_far_enough(best: Calibration, latest: Calibration) -> bool:
     if not best.keeps_error:
         return False
+    if latest.n_batches == MIN_BATCHES:
+        return True
+    if not isinstance(best.rounding, GridRounding) or not isinstance(latest.rounding, GridRounding):
+        return latest.samples > 1.3 * best.samples
     # At a thin margin, small batches are mostly noise. The total then wavers while L, which moves
     # in whole steps, is still tiny or growing, and it falls only later.
-    has_settled = 10 * GRID_STEP <= best.rounding.L and latest.rounding.L <= 1.2 * best.rounding.L
-    return (has_settled and latest.samples > 1.1 * best.samples) or latest.n_batches == MIN_BATCHES
-
-
-@cached(megabytes=4)
-def _best_grid(
-    population: Population,
-    solver: Solver,
-    m: int,
-    eps: float,
-    kind: type[GridRounding],
-    k: int | None,
-) -> tuple[int, GridRounding] | tuple[()]:
-    """The k and L that need the fewest batches, among those that keep the error low."""
-    d, mean = population.d, run_pilot(population, solver, m, no_tick).mean
-    turns = probe_of(population, eps).bearable_turns(mean, population.best_error + eps)
-    highest = min(d, kind.max_k or d)
-    candidates = [k] if k else np.unique(np.geomspace(1, highest, 28).round())[::-1]
-    grids = []
-    for kept in map(int, candidates):
-        grid_length = coarsest_grid(turns, float(np.linalg.norm(mean)), d, kept, kind)
-        if grid_length is None:
-            break  # Projecting further only adds noise.
-        grids.append((kept, kind(grid_length)))
-    # A gap that is small beside a cell tells the candidates apart as the real one would.
-    return max(grids, key=lambda grid: grid[1].predicted_agreement(1e-3, grid[0]), default=())
-
-
-def _fallback_grid(
-    population: Population, request: PlanRequest, kind: type[GridRounding]
-) -> tuple[int, GridRounding]:
-    d, tau = population.d, population.tau
-    k = request.k or worst_case.safe_components(d, tau, request.eps)
-    kind.check(k)
-    steps = math.floor(worst_case.safe_grid_length(d, tau, request.eps, k, kind) / GRID_STEP)
-    return k, kind(min(2.0, round(max(1, steps) * GRID_STEP, 2)))
+    has_settled = best.rounding.L >= 10 * GRID_STEP and latest.rounding.L <= 1.2 * best.rounding.L
+    return has_settled and latest.samples > 1.1 * best.samples

@@ -24,7 +24,7 @@ GRID_STEP, MAX_GRID_STEPS = 0.01, 200
 # Half of the failures that are promised: the simulation has noise of its own.
 _PLANNED_FAILURES = 0.025
 _DIRECTIONS = 256
-_TURNS = 1500
+TURNS = 1500
 
 
 def points_to_test(eps: float) -> int:
@@ -59,6 +59,26 @@ def probe_of(population: Population, eps: float) -> Probe:
     return Probe(points, directions, directions @ points.T)
 
 
+def allowed_error(population: Population, eps: float) -> float:
+    """The error target, or a little less where a small table's errors come in whole rows.
+
+    Many models may then lie right on the target, and the luck of the test points would judge them.
+    """
+    target, step = population.best_error + eps, population.error_step
+    noise = math.sqrt(target * abs(1 - target) / points_to_test(eps))
+    if step <= noise:
+        return target
+    return min(target, (max(0, math.floor((target - 2 * noise) / step)) + 0.5) * step)
+
+
+def is_bearable(turns: Floats, cosines: Floats) -> bool:
+    """Whether failures are rare, if w̄ is turned by angles with these cosines."""
+    cosines = np.clip(cosines, 1e-9, 1)
+    tangents = np.sort(np.sqrt(1 - cosines**2) / cosines)
+    failures = np.searchsorted(turns, tangents, side="right").mean() / len(turns)
+    return bool(failures <= _PLANNED_FAILURES)
+
+
 def coarsest_grid(
     turns: Floats, length: float, d: int, k: int, rounding: type[GridRounding]
 ) -> float | None:
@@ -70,9 +90,7 @@ def coarsest_grid(
         steps = 1 if too_coarse > MAX_GRID_STEPS and not bearable else (bearable + too_coarse) // 2
         noise = steps * GRID_STEP * math.sqrt(rounding.variance)
         forward = projected + noise * along
-        cosine = np.clip(kept * forward / np.hypot(forward, noise * across), 1e-9, 1)
-        tangent = np.sort(np.sqrt(1 - cosine**2) / cosine)
-        if np.searchsorted(turns, tangent, side="right").mean() <= _PLANNED_FAILURES * len(turns):
+        if is_bearable(turns, kept * forward / np.hypot(forward, noise * across)):
             bearable = steps
         else:
             too_coarse = steps
@@ -83,10 +101,10 @@ def coarsest_grid(
 def _simulated_draws(d: int, k: int) -> tuple[Floats, Floats, Floats]:
     """The share of w̄'s length that is kept, and the rounding noise along it and across it."""
     generator = np.random.default_rng(key_of("pilot", "turns"))
-    along = generator.standard_normal(_TURNS)
-    across = np.sqrt(2 * generator.standard_gamma((k - 1) / 2, _TURNS))
-    inside = generator.standard_gamma(k / 2, _TURNS)
-    outside = generator.standard_gamma((d - k) / 2, _TURNS)
+    along = generator.standard_normal(TURNS)
+    across = np.sqrt(2 * generator.standard_gamma((k - 1) / 2, TURNS))
+    inside = generator.standard_gamma(k / 2, TURNS)
+    outside = generator.standard_gamma((d - k) / 2, TURNS)
     return np.sqrt(inside / (inside + outside)), along, across
 
 
