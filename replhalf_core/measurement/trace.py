@@ -13,7 +13,7 @@ from replhalf_core.learners.baselines import PLAIN_TOLERANCE, fit_plain
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.measurement.count import angle_between
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.mechanisms.projection import project
+from replhalf_core.mechanisms.projection import lift, project
 from replhalf_core.mechanisms.streams import numbered
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.batches import Recorder
@@ -83,6 +83,16 @@ class Trace:
     def xi(self) -> Keys:
         """The draw of ξ, as an array of one key."""
         return self.experiment.xi(self.pair)
+
+    @property
+    def projection(self) -> Floats:
+        """A, with its scale: (k, d)."""
+        return self.matrix_rows(self.recipe.k)
+
+    def matrix_rows(self, count: int) -> Floats:
+        """The first rows of A, which cost far less than all of it."""
+        rows: Floats = lift(self.xi, np.eye(count, self.recipe.k)[np.newaxis], self.recipe.d)[0]
+        return rows
 
     @property
     def offsets(self) -> Floats:

@@ -28,7 +28,7 @@ class Panel:
     `equal` keeps circles round by showing more of one direction. With `z` it is a space that can
     be dragged round, first seen from `camera` (turn and tilt, in radians). `box` is its place as
     fractions of the whole (left, top, width, height); without one, panels share a row equally.
-    On a phone they stack.
+    On a phone they stack, each `tall` widths high if that is given.
     """
 
     id: str
@@ -44,6 +44,7 @@ class Panel:
     y_axis: Axis | None = None
     border: bool = False
     box: tuple[float, float, float, float] | None = None
+    tall: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +78,11 @@ class Widget:
 class Step:
     """Where a clicker stops. With neither frames nor a widget it is a slide of words.
 
-    `prose` is paragraphs of plain text. `formula` is MathML and the only markup that the player
-    trusts: never build it from a user's text. `controls` are the ids of the stage's controls that
-    this step shows; None shows them all.
+    `prose` is paragraphs of plain text. `formula` (MathML), `html` and `notes` are the only markup
+    that is trusted: escape a user's text before it goes there. `html` is a headline over the
+    picture, or without one the whole slide. `notes` are for the speaker, and the player never shows
+    them. `controls` are the ids of the stage's controls that this step shows; None shows them all.
+    `id` names the step within its stage. `overview` replaces parts of the deck's overview.
     """
 
     caption: str
@@ -90,13 +93,18 @@ class Step:
     figures: Sequence[Readout] = ()
     widget: Widget | None = None
     controls: Sequence[str] | None = None
+    id: str = ""
+    html: str = ""
+    notes: str = ""
+    overview: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
 class Control:
     """Picks among precomputed variants. Stages that name the same `id` share its value.
 
-    A "button" moves on to the next option each time, as in "Draw again".
+    A "button" moves on to the next option each time, as in "Draw again". A "handle" is a slider
+    under the picture, which follows it at once.
     """
 
     id: str
@@ -104,7 +112,7 @@ class Control:
     options: Sequence[str]
     _: KW_ONLY
     default: int = 0
-    kind: Literal["slider", "choice", "button"] = "slider"
+    kind: Literal["slider", "choice", "button", "handle"] = "slider"
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +141,12 @@ class Stage:
 
 @dataclass(frozen=True, eq=False)
 class Deck:
+    """With an `overview`, a pair's summary, that picture stands in for the row of stages."""
+
     title: str
     stages: Sequence[Stage]
+    _: KW_ONLY
+    overview: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         ids = [stage.id for stage in self.stages]

@@ -1,20 +1,20 @@
 """A deck as compact JSON. `types.js` describes the result and `decode.js` undoes the sharing."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from replhalf_core.player.deck import Axis, Deck, Panel, Stage, Step
-from replhalf_core.player.marks import Image, Mark
+from replhalf_core.player.marks import Image, Mark, Overview
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.arrays import Floats
 
 # Coordinates are kept to this fraction of the closest view that shows them: under a pixel.
 RESOLUTION = 1 / 2000
-_GEOMETRY = {"at", "start", "end", "values"}
+_GEOMETRY = {"at", "start", "end", "values", "summary"}
 
 
 class _Pool:
@@ -82,6 +82,7 @@ def _axis(axis: Axis | None) -> dict[str, Any] | None:
 class _Encoder:
     def __init__(self, deck: Deck) -> None:
         self.arrays, self.marks, self.panels, self.steps = _Pool(), _Pool(), _Pool(), _Pool()
+        self.summaries = _Pool()
         self._encoded: dict[int, int] = {}
         self._decimals: dict[int, int] = {}
         for panel in _panels(deck):
@@ -94,6 +95,9 @@ class _Encoder:
             raise ValueError(f"Mark {mark.id!r} holds a value that is not finite.")
         return self.arrays.add(values.round(decimals) + 0.0)  # adding zero clears −0.0
 
+    def summary(self, summary: Mapping[str, Any] | None) -> int | None:
+        return None if summary is None else self.summaries.add(dict(summary))
+
     def mark(self, mark: Mark) -> int:
         if id(mark) not in self._encoded:
             entry = {"kind": type(mark).__name__.lower(), **_style(mark)}
@@ -101,6 +105,8 @@ class _Encoder:
             if isinstance(mark, Image):
                 values = np.asarray(mark.values, dtype=float)
                 entry |= {"values": self.array(mark, values, 2), "columns": values.shape[1]}
+            if isinstance(mark, Overview):
+                entry["summary"] = self.summary(mark.summary)
             self._encoded[id(mark)] = self.marks.add(entry)
         return self._encoded[id(mark)]
 
@@ -112,6 +118,7 @@ class _Encoder:
             "title": panel.title,
             "equal": panel.equal,
             "border": panel.border,
+            "tall": panel.tall,
             "xAxis": _axis(panel.x_axis),
             "yAxis": _axis(panel.y_axis),
             **{name: [_finite(end, ".9g") for end in span] for name, span in spans.items() if span},
@@ -131,7 +138,11 @@ class _Encoder:
         widget = step.widget and {"name": step.widget.name, "data": dict(step.widget.data)}
         return self.steps.add(
             {
+                "id": step.id,
                 "caption": step.caption,
+                "html": step.html,
+                "notes": step.notes,
+                "overview": self.summary(step.overview),
                 "frames": frames,
                 "prose": [step.prose] if isinstance(step.prose, str) else list(step.prose),
                 "formula": step.formula,
@@ -161,6 +172,8 @@ def encode_deck(deck: Deck) -> dict[str, Any]:
         "title": deck.title,
         "palette": PALETTE,
         "stages": stages,
+        "overview": encoder.summary(deck.overview),
+        "summaries": encoder.summaries.values,
         "steps": encoder.steps.values,
         "panels": encoder.panels.values,
         "marks": encoder.marks.values,

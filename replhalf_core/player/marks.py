@@ -4,8 +4,9 @@ A mark that keeps its `id`, its class and its number of points from one keyframe
 there. Any other fades out or in. All text is drawn as text.
 """
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -148,6 +149,25 @@ class Image(_Spanning):
     _: KW_ONLY
     negative: Role = "ink"
     border: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Badge(_Spanning):
+    """A fingerprint's colour and symbol between two corners, and if `named` its two words."""
+
+    fingerprint: str
+    _: KW_ONLY
+    named: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Overview(_Spanning):
+    """The whole algorithm between two corners, from a `PairSummary` (see `js/overview.js`).
+
+    `shown` is the share of its six steps that are drawn.
+    """
+
+    summary: Mapping[str, Any]
 
 
 def bars(

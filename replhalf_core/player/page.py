@@ -12,6 +12,14 @@ from replhalf_core.player.palette import PALETTE, Theme
 
 _HERE = Path(__file__).with_name("js")
 _IMPORT = re.compile(r'^import\s[^;]*?from\s+"([^"]+)";\n', re.MULTILINE)
+#: For a page's head: keeps the clicker's presses until the player has started (see memory.js).
+EARLY_PRESSES = """
+window.replhalfWaiting = { since: Date.now(), presses: [] };
+addEventListener("keydown", ({ key }) => {
+  const press = { PageDown: "forward", ArrowRight: "forward", PageUp: "back", ArrowLeft: "back" };
+  if (press[key]) window.replhalfWaiting?.presses.push(press[key]);
+});
+"""
 _EXPORT = re.compile(r"^export (?=const|function|class|async)", re.MULTILINE)
 
 
@@ -24,6 +32,11 @@ def _with_imports(path: Path, seen: set[Path]) -> str:
     source = path.read_text(encoding="utf-8")
     imported = [_with_imports(path.parent / name, seen) for name in _IMPORT.findall(source)]
     return "".join([*imported, _EXPORT.sub("", _IMPORT.sub("", source))])
+
+
+def joined(path: Path) -> str:
+    """A module and all that it imports, as one script."""
+    return _with_imports(path, set())
 
 
 def player_script(scripts: Sequence[Path] = ()) -> str:
@@ -70,6 +83,7 @@ def standalone_html(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{html.escape(deck.title)}</title>
 <link rel="icon" href="data:,">
+<script>{EARLY_PRESSES}</script>
 <style>
 body {{ margin: 0; background: {PALETTE[theme or "light"]["paper"]};
   font-family: "Helvetica Neue", Helvetica, Arial, sans-serif; }}

@@ -1,13 +1,25 @@
 """Colours by role, for a light and a dark page.
 
 The hues follow Okabe and Ito's colour-blind safe set, darkened or lightened until each can be
-read as text on its paper. Colour is never the only signal: the runs differ in shape too.
+read as text on its paper. Colour is never the only signal: the labs differ in shape too, and
+so do the classes, which are "positive" and "negative".
 """
 
 from typing import Literal, TypeAlias
 
 Role: TypeAlias = Literal[
-    "run1", "run2", "shared", "good", "bad", "accent", "ink", "muted", "faint", "paper"
+    "run1",
+    "run2",
+    "shared",
+    "good",
+    "bad",
+    "accent",
+    "positive",
+    "negative",
+    "ink",
+    "muted",
+    "faint",
+    "paper",
 ]
 Theme: TypeAlias = Literal["light", "dark"]
 
@@ -19,6 +31,8 @@ PALETTE: dict[Theme, dict[Role, str]] = {
         "good": "#007a5a",
         "bad": "#c4124f",
         "accent": "#7d45b5",
+        "positive": "#8a3ab9",
+        "negative": "#0b7f7a",
         "ink": "#1c2029",
         "muted": "#636b78",
         "faint": "#d9dde4",
@@ -31,6 +45,8 @@ PALETTE: dict[Theme, dict[Role, str]] = {
         "good": "#35cf9f",
         "bad": "#ff6b93",
         "accent": "#c39bf2",
+        "positive": "#cf8ff7",
+        "negative": "#3fd6c6",
         "ink": "#f2f4f8",
         "muted": "#9aa3b2",
         "faint": "#333a47",

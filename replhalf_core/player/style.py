@@ -41,8 +41,8 @@ class RunStyle:
 
 
 RUNS = (
-    RunStyle("run 1", "run1", "circle", "₁", on_top=False),
-    RunStyle("run 2", "run2", "triangle", "₂", on_top=True),
+    RunStyle("lab A", "run1", "circle", "₁", on_top=False),
+    RunStyle("lab B", "run2", "triangle", "₂", on_top=True),
 )
 
 

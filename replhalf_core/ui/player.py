@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ENTRY = """
 export default function ({ parentElement, data, setTriggerValue }) {
   const { deck, options, edges } = JSON.parse(new TextDecoder().decode(data));
-  const onEdge = (edge) => edges.includes(edge) && setTriggerValue(edge, true);
+  const onEdge = (edge) => edges.includes(edge) && (setTriggerValue(edge, true), true);
   const player = mountPlayer(parentElement, deck, { ...options, onEdge });
   return () => player.destroy();
 }
@@ -44,6 +44,8 @@ def show_player(
     stage_in_url: bool = False,
     autoplay: bool = False,
     at_end: bool = False,
+    open_at: tuple[str, str] | None = None,
+    open_token: object = None,
     scripts: Sequence[Path] = (),
     on_start: Callable[[], None] | None = None,
     on_end: Callable[[], None] | None = None,
@@ -51,8 +53,9 @@ def show_player(
     """Show the deck. Under the same `key`, a new deck keeps the stage, the step and the camera.
 
     `height` is pixels or a CSS length; on a phone the player is as tall as it needs.
-    With `stage_in_url` it opens on the `stage` URL parameter and keeps that in step;
-    with `at_end` it opens on the last step.
+    With `stage_in_url` it opens on the URL's `stage` and `step`, and keeps those in step;
+    with `at_end` it opens on the last step. `open_at` is a stage's id and a step's id: the player
+    goes there whenever it, or `open_token`, differs from the last call's.
     `scripts` are the files that register the deck's widgets. `on_start` and `on_end` are called
     on a step back from the first step and on from the last; nothing else reaches the server.
     """
@@ -63,6 +66,7 @@ def show_player(
         "stageInUrl": stage_in_url,
         "autoplay": autoplay,
         "atEnd": at_end,
+        "openAt": open_at and {"stage": open_at[0], "step": open_at[1], "token": str(open_token)},
     }
     edges = {edge: call for edge, call in (("start", on_start), ("end", on_end)) if call}
     data = {"deck": encode_deck(deck), "options": options, "edges": list(edges)}

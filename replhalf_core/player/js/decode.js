@@ -11,6 +11,7 @@ export function decodeDeck(sent) {
     ...mark,
     at: sent.arrays[mark.at],
     values: sent.arrays[mark.values],
+    summary: sent.summaries[mark.summary],
   }));
   /** @type {Panel[]} */
   const panels = sent.panels.map((/** @type {any} */ panel) => ({
@@ -20,6 +21,7 @@ export function decodeDeck(sent) {
   /** @type {Step[]} */
   const steps = sent.steps.map((/** @type {any} */ step) => ({
     ...step,
+    overview: sent.summaries[step.overview] ?? null,
     frames: step.frames.map((/** @type {any} */ frame) => ({
       ...frame,
       panels: pick(panels, frame.panels),
@@ -31,7 +33,7 @@ export function decodeDeck(sent) {
       Object.entries(stage.variants).map(([choice, positions]) => [choice, pick(steps, positions)]),
     ),
   }));
-  return { title: sent.title, palette: sent.palette, stages };
+  return { title: sent.title, palette: sent.palette, stages, overview: sent.summaries[sent.overview] ?? null };
 }
 
 /**

@@ -38,14 +38,16 @@ function actionFor(player, { key, target, shiftKey }) {
  */
 export function listenToKeys(player, signal) {
   const { root } = player;
+  if (player.options.keys === false) return;
+  root.classList.add("rh-listening");
   const claim = () => {
-    for (const other of document.querySelectorAll(".rh-player")) other.toggleAttribute("data-keys", other === root);
+    for (const other of document.querySelectorAll(".rh-listening")) other.toggleAttribute("data-keys", other === root);
   };
   root.addEventListener("pointerdown", claim);
   root.addEventListener("focusin", claim);
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
-    const visible = [...document.querySelectorAll(".rh-player")].filter((other) => other.clientWidth);
+    const visible = [...document.querySelectorAll(".rh-listening")].filter((other) => other.clientWidth);
     const listening = visible.find((other) => other.hasAttribute("data-keys")) ?? visible[0];
     if (listening !== root || event.altKey || event.ctrlKey || event.metaKey) return;
     const action = actionFor(player, event);

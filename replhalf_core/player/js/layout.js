@@ -38,7 +38,7 @@ export function wrapWords(painter, words, type, width) {
  * @param {Panel[]} panels
  */
 export function stackedHeights(panels) {
-  return panels.map(({ box }) => (box ? clamp((0.7 * box[3]) / box[2], 0.5, 0.95) : 0.85));
+  return panels.map(({ box, tall }) => tall ?? (box ? clamp((0.7 * box[3]) / box[2], 0.5, 0.95) : 0.85));
 }
 
 /**

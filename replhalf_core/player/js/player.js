@@ -5,12 +5,14 @@ import { decodeDeck } from "./decode.js";
 import { element, setWords } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { clamp, stackedHeights } from "./layout.js";
+import { Bookmark, awaitDeck, keepPress, replayPresses } from "./memory.js";
+import { Navigation } from "./navigation.js";
 import { asBitmap, asSvg } from "./save.js";
 import { PictureScreen } from "./screen.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 import { LiveWidget } from "./widgets.js";
-/** @import {Control, Options, Panel, Picture, Theme} from "./types.js" */
+/** @import {Control, Options, Panel, Picture, PlayerState, Theme} from "./types.js" */
 /** @import {Sheet} from "./save.js" */
 /** @import {Stop} from "./timeline.js" */
 
@@ -41,19 +43,21 @@ export class Player {
     this.liveKey = "null";
     this.request = 0;
     this.lastTick = 0;
+    this.announced = "";
+    this.shownHtml = "";
 
+    this.bookmark = new Bookmark(this);
     this.screen = new PictureScreen(() => this.redraw());
     this.aside = new Aside((control, option) => this.pick(control, option));
     this.transport = new Transport(this);
+    this.navigation = new Navigation(this.transport.stages);
+    this.html = element("div", { class: "rh-html", hidden: "" });
     this.caption = element("p", { class: "rh-caption", "aria-live": "polite", "aria-atomic": "true" });
     const body = element("div", { class: "rh-body" }, this.screen.node, this.aside.node);
-    const parts = [this.transport.stages, body, this.caption, this.transport.bar];
+    const parts = [this.navigation.node, this.html, body, this.caption, this.transport.bar];
     this.root = parent.appendChild(element("section", { class: "rh-player", tabindex: -1 }, ...parts));
 
-    const linked = options.stageInUrl ? new URLSearchParams(location.search).get("stage") : null;
-    const first = this.timeline.firstOf(linked);
-    if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) this.timeline.seek(0, 0, "play");
-    else this.timeline.seek(options.atEnd ? Infinity : first, 1);
+    this.open();
 
     this.listeners = new AbortController();
     const { signal } = this.listeners;
@@ -63,9 +67,34 @@ export class Player {
     this.observer = new ResizeObserver(() => this.resize());
     this.observer.observe(this.screen.node);
     window.addEventListener("resize", () => this.resize(), { signal });
+    window.addEventListener("popstate", () => this.followAddress(), { signal });
     // Streamlit rewrites the query string when it reruns, and no event says so.
-    this.urlWatch = setInterval(() => this.writeUrl(), 400);
+    this.urlWatch = setInterval(() => this.bookmark.writeUrl(), 400);
     this.applyOptions();
+    if (options.keys !== false) replayPresses(this);
+  }
+
+  /** Starts where the address says, or else where the options do. */
+  open() {
+    const { timeline, options } = this;
+    const { picked = {}, theme = null } = this.bookmark.recalled();
+    this.chosenTheme = theme;
+    timeline.picked = new Map(Object.entries(picked));
+    timeline.reload(timeline.deck);
+    const linked = this.bookmark.linkedIndex();
+    const first = linked < 0 ? this.askedIndex() : linked;
+    if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) timeline.seek(0, 0, "play");
+    else timeline.seek(options.atEnd ? Infinity : first, 1);
+  }
+
+  followAddress() {
+    const linked = this.bookmark.linkedIndex();
+    if (linked >= 0 && linked !== this.timeline.index) this.go(linked, 1, "still");
+  }
+
+  askedIndex() {
+    const { openAt } = this.options;
+    return openAt ? this.timeline.indexOf(openAt.stage, openAt.step) : -1;
   }
 
   /**
@@ -74,10 +103,50 @@ export class Player {
    * @param {Options} options
    */
   update(sent, options) {
+    const isAsked = JSON.stringify(options.openAt) !== JSON.stringify(this.options.openAt);
+    const { title } = this.timeline.deck;
     this.options = options;
     this.startMorph();
     this.timeline.reload(decodeDeck(sent));
+    if (isAsked && this.askedIndex() >= 0) this.timeline.seek(this.askedIndex(), 1);
     this.applyOptions();
+    if (title !== this.timeline.deck.title) replayPresses(this);
+  }
+
+  /** @returns {PlayerState} */
+  state() {
+    const { index, progress, motion, picked } = this.timeline;
+    return { index, progress, motion, picked: Object.fromEntries(picked), theme: this.chosenTheme, turned: this.screen.turned };
+  }
+
+  /**
+   * Shows what `state` described, and moves on from there if it was moving.
+   * @param {PlayerState} state
+   */
+  restore({ index, progress, motion, picked, theme, turned }) {
+    const { timeline } = this;
+    const isNewTheme = theme !== this.chosenTheme;
+    this.chosenTheme = theme;
+    this.screen.turned = turned;
+    timeline.picked = new Map(Object.entries(picked));
+    timeline.reload(timeline.deck);
+    this.go(index, progress, motion);
+    if (isNewTheme) this.applyOptions();
+  }
+
+  /** Sends "rh-change" from the root when the step, a control, the theme or the camera is new. */
+  announce() {
+    const { progress, motion, ...lasting } = this.state();
+    const now = JSON.stringify([lasting, motion === "play", motion === "still" ? progress : 1]);
+    if (now === this.announced) return;
+    this.announced = now;
+    this.bookmark.store();
+    this.root.dispatchEvent(new CustomEvent("rh-change", { bubbles: true }));
+  }
+
+  /** @param {"start" | "end"} edge */
+  leaveBy(edge) {
+    if (this.options.onEdge?.(edge)) awaitDeck();
   }
 
   destroy() {
@@ -90,14 +159,16 @@ export class Player {
 
   forward() {
     const { timeline } = this;
+    if (keepPress("forward")) return;
     if (timeline.progress < 1 && timeline.motion === "still") this.go(timeline.index, timeline.progress, "step");
-    else if (timeline.atEnd && timeline.progress === 1) this.options.onEdge?.("end");
+    else if (timeline.atEnd && timeline.progress === 1) this.leaveBy("end");
     else if (timeline.atEnd) this.go(timeline.index, 1, "still");
     else this.go(timeline.index + 1, 0, "step");
   }
 
   back() {
-    if (!this.timeline.index) this.options.onEdge?.("start");
+    if (keepPress("back")) return;
+    if (!this.timeline.index) this.leaveBy("start");
     this.go(this.timeline.index - 1, 1, "still");
   }
 
@@ -143,7 +214,8 @@ export class Player {
    * @param {number} option
    */
   pick(control, option) {
-    this.startMorph();
+    if (control.kind === "handle") this.seek(this.timeline.index, 1);
+    else this.startMorph();
     this.timeline.picked.set(control.id, option);
     this.timeline.reload(this.timeline.deck);
     this.refresh();
@@ -164,7 +236,12 @@ export class Player {
   }
 
   switchTheme() {
-    this.chosenTheme = this.theme() === "dark" ? "light" : "dark";
+    this.setTheme(this.theme() === "dark" ? "light" : "dark");
+  }
+
+  /** @param {Theme | null} theme null follows the page or the system again */
+  setTheme(theme) {
+    this.chosenTheme = theme;
     this.applyOptions();
   }
 
@@ -189,20 +266,21 @@ export class Player {
     root.setAttribute("aria-label", this.timeline.deck.title);
     root.classList.toggle("rh-presenter", Boolean(options.presenter));
     root.classList.toggle("rh-standalone", Boolean(options.standalone));
+    root.classList.toggle("rh-fixed", Boolean(options.fixed));
     if (options.standalone) document.body.style.background = this.colours.paper;
     this.resize();
   }
 
   resize() {
-    const { root } = this;
+    const { root, options } = this;
     const width = root.offsetWidth;
-    const stacked = width < PHONE_WIDTH;
+    const stacked = width < PHONE_WIDTH && !options.fixed;
     root.classList.toggle("rh-stacked", stacked);
-    root.classList.toggle("rh-wide", width >= 660);
+    root.classList.toggle("rh-wide", width >= 660 || Boolean(options.fixed));
     // How many ems fit each way. Prose beside the picture needs more of them.
     const hasProse = this.timeline.stops.some(({ step }) => step.prose.length);
-    const [across, down] = this.options.presenter ? [hasProse ? 50 : 41, 33] : [46, 38];
-    const em = stacked ? 14 : clamp(Math.min(width / across, root.offsetHeight / down), 13, 64);
+    const [across, down] = options.ems ?? (options.presenter ? [hasProse ? 50 : 41, 33] : [46, 36]);
+    const em = stacked ? 14 : clamp(Math.min(width / across, root.offsetHeight / down), options.fixed ? 1 : 13, 64);
     root.style.fontSize = `${em}px`;
     this.showStop();
     this.transport.fitStages();
@@ -264,14 +342,19 @@ export class Player {
     this.aside.showFigures(this.live?.widget.figures?.() ?? this.timeline.stop.step.figures);
     this.transport.showMotion();
     if (this.timeline.motion !== "still" || this.morph) this.root.dataset.moving = "true";
+    this.announce();
   }
 
   /** Everything around the canvas that changes from step to step. */
   showStop() {
     const { timeline, root } = this;
-    const { stage, step } = (this.shownStop = timeline.stop);
-    Object.assign(root.dataset, { stage: stage.id, step: timeline.index, steps: timeline.stops.length });
-    root.classList.toggle("rh-words", !step.frames.length && !step.widget);
+    const { stage, step, place } = (this.shownStop = timeline.stop);
+    Object.assign(root.dataset, { stage: stage.id, step: timeline.index, steps: timeline.stops.length, place: place + 1 });
+    const hasPicture = Boolean(step.frames.length || step.widget);
+    root.classList.toggle("rh-words", !hasPicture && !step.html);
+    root.classList.toggle("rh-slide", !hasPicture && Boolean(step.html));
+    if (step.html !== this.shownHtml) this.html.innerHTML = this.shownHtml = step.html;
+    this.html.hidden = !step.html;
     setWords(this.caption, step.caption.replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
     this.showWidget();
     const panels = this.live?.widget.panels() ?? step.frames.at(-1)?.panels ?? [];
@@ -280,9 +363,11 @@ export class Player {
     const titles = panels.map((panel) => panel.title).filter(Boolean);
     this.screen.canvas.setAttribute("aria-label", [stage.title, ...titles].join(". "));
     this.transport.showStop();
+    const { overview } = timeline.deck;
+    this.navigation.show(overview && { ...overview, ...step.overview }, this.colours);
     const controls = stage.controls.filter(({ id }) => step.controls?.includes(id) ?? true);
     this.aside.show(step, controls, controls.map((control) => timeline.optionOf(control)));
-    this.writeUrl();
+    this.bookmark.writeUrl();
   }
 
   /** A widget lives on through steps and reruns that name it with the same data. */
@@ -300,19 +385,6 @@ export class Player {
     };
     this.live = widget && new LiveWidget(widget.name, host, this.screen.layer);
   }
-
-  writeUrl() {
-    const url = new URL(location.href);
-    const { id } = this.timeline.stop.stage;
-    const written = url.searchParams.get("stage") ?? this.timeline.deck.stages[0].id;
-    const wanted = this.options.stageInUrl && this.root.isConnected && url.pathname === this.path;
-    if (!wanted || written === id || !/^(https?|file):$/.test(url.protocol)) return;
-    url.searchParams.set("stage", id);
-    history.replaceState(history.state, "", url);
-  }
-
-  // The page that the player belongs to: it may outlive a move to another by a moment.
-  path = location.pathname;
 }
 
 /** @type {WeakMap<HTMLElement, Player>} */

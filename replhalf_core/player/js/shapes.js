@@ -1,5 +1,8 @@
 // Draws one mark whose points are already pixels.
+import { badgeOf, drawBadge } from "./badge.js";
 import { clamp } from "./layout.js";
+import { drawOverview } from "./overview.js";
+import { drawFitted } from "./overview_cells.js";
 import { corners } from "./painters.js";
 /** @import {Brush, Ink, Mark} from "./types.js" */
 
@@ -118,11 +121,27 @@ function shownPairs(mark, pixels) {
   return Array.from({ length }, (_, i) => pixels.slice(4 * i, 4 * i + 4));
 }
 
+/** @param {number[]} pixels two opposite corners */
+function rectBetween([x0, y0, x1, y1]) {
+  return { left: Math.min(x0, x1), top: Math.min(y0, y1), width: Math.abs(x1 - x0), height: Math.abs(y1 - y0) };
+}
+
 /** @type {Drawer} */
-function drawImage({ painter, colours }, mark, [x0, y0, x1, y1], opacity) {
+function drawBadgeMark(brush, { fingerprint = "", size: scale = 1, named }, pixels, opacity) {
+  const size = named ? scale : 0;
+  const rect = rectBetween(pixels);
+  const line = size * 1.4 * brush.em;
+  const side = Math.min(rect.width, rect.height - line);
+  const top = rect.top + (rect.height - line - side) / 2;
+  drawBadge(brush.painter, fingerprint, { ...rect, top, height: side }, opacity);
+  const under = { ...rect, top: top + side, height: line };
+  if (size) drawFitted(brush, badgeOf(fingerprint).words, under, { bold: true, size, opacity });
+}
+
+/** @type {Drawer} */
+function drawImage({ painter, colours }, mark, pixels, opacity) {
   const { values = [], columns = 1 } = mark;
-  const [left, top] = [Math.min(x0, x1), Math.min(y0, y1)];
-  const [width, height] = [Math.abs(x1 - x0), Math.abs(y1 - y0)];
+  const { left, top, width, height } = rectBetween(pixels);
   // Cells meet on whole pixels, or seams would show between them.
   /** @param {number} column */
   const xOf = (column) => Math.round(left + (width * column) / columns);
@@ -146,7 +165,11 @@ export const DRAWERS = {
   arrow: drawArrow,
   area: drawArea,
   image: drawImage,
+  badge: drawBadgeMark,
   text: null,
+  overview(brush, { summary, shown }, pixels, opacity) {
+    if (summary) drawOverview(brush, summary, rectBetween(pixels), { shown, opacity });
+  },
   line(brush, mark, pixels, opacity) {
     brush.painter.path(partOfPath(pixels, mark.shown ?? 1), false, lineInk(brush, mark, opacity));
   },

@@ -50,12 +50,21 @@ export class Timeline {
    * @param {Deck} deck
    */
   reload(deck) {
-    const { stage, place } = this.stop;
+    const { stage, step, place } = this.stop;
     this.deck = deck;
     this.stops = this.listStops();
     const first = this.firstOf(stage.id);
+    const named = this.indexOf(stage.id, step.id);
     if (first < 0) this.seek(0, 1);
-    else this.index = first + Math.min(place, this.stops[first].of - 1);
+    else this.index = named >= 0 ? named : first + Math.min(place, this.stops[first].of - 1);
+  }
+
+  /**
+   * @param {string} stageId
+   * @param {string} stepId
+   */
+  indexOf(stageId, stepId) {
+    return stepId ? this.stops.findIndex(({ stage, step }) => stage.id === stageId && step.id === stepId) : -1;
   }
 
   /** @param {string | null} stageId */

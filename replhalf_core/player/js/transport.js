@@ -59,6 +59,7 @@ export class Transport {
       ...stages.map(({ id, title }, i) => {
         const number = element("span", { class: "rh-number" }, `${i + 1}`);
         const node = button(number, () => this.player.jump(id), `${i + 1} ${title}`);
+        node.dataset.stageId = id;
         node.append(" ", element("span", { class: "rh-name" }, title));
         return node;
       }),
@@ -69,6 +70,7 @@ export class Transport {
   /** Where the names do not all fit, only the current stage keeps its own. */
   fitStages() {
     this.stages.classList.remove("rh-tight");
+    if (this.player.timeline.deck.overview) return;
     this.stages.classList.toggle("rh-tight", this.stages.scrollWidth > this.stages.clientWidth + 1);
   }
 

@@ -1,6 +1,7 @@
 // The shapes that cross the player's files. `deck.py` and `marks.py` explain the fields.
+/** @import {PairSummary} from "./overview.js" */
 
-/** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"ink"|"muted"|"faint"|"paper"} Role */
+/** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"positive"|"negative"|"ink"|"muted"|"faint"|"paper"} Role */
 /** @typedef {Record<Role, string>} Colours */
 /** @typedef {"light"|"dark"} Theme */
 
@@ -8,7 +9,7 @@
  * `at` is flat: x, y, x, y, or x, y, z in a space. Segments, arrows, boxes and images take their
  * points in pairs.
  * @typedef {object} Mark
- * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"} kind
+ * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"|"badge"|"overview"} kind
  * @property {string} id
  * @property {Role} role
  * @property {number[]} at
@@ -33,6 +34,9 @@
  * @property {number} [columns]
  * @property {Role} [negative]
  * @property {boolean} [border]
+ * @property {string} [fingerprint]
+ * @property {boolean} [named]
+ * @property {PairSummary} [summary]
  */
 
 /** @typedef {{label: string, log?: boolean, ticks?: [number, string][] | null}} Axis */
@@ -46,6 +50,7 @@
  * @property {number[]} [z]
  * @property {number[]} [camera]
  * @property {number[]} [box]
+ * @property {number} [tall]
  * @property {boolean} [equal]
  * @property {boolean} [border]
  * @property {string} [title]
@@ -58,7 +63,11 @@
 
 /**
  * @typedef {object} Step
+ * @property {string} id
  * @property {string} caption
+ * @property {string} html
+ * @property {string} notes
+ * @property {Partial<PairSummary> | null} overview
  * @property {Frame[]} frames
  * @property {string[]} prose
  * @property {string} formula
@@ -69,7 +78,7 @@
 
 /** @typedef {{id: string, label: string, options: string[], default: number, kind: string}} Control */
 /** @typedef {{id: string, title: string, controls: Control[], variants: Record<string, Step[]>}} Stage */
-/** @typedef {{title: string, palette: Record<Theme, Colours>, stages: Stage[]}} Deck */
+/** @typedef {{title: string, palette: Record<Theme, Colours>, stages: Stage[], overview: PairSummary | null}} Deck */
 
 /**
  * @typedef {object} Options
@@ -80,7 +89,23 @@
  * @property {boolean} [standalone]
  * @property {boolean} [autoplay]
  * @property {boolean} [atEnd] open on the last step
- * @property {(edge: "start" | "end") => void} [onEdge] a step was asked for beyond the first or last
+ * @property {{stage: string, step: string, token: string} | null} [openAt] gone to whenever it changes
+ * @property {boolean} [keys] false for a preview, which ignores keys and leaves the address alone
+ * @property {number[]} [ems] how many ems fit across and down
+ * @property {boolean} [fixed] a scale model: no phone layout and no smallest type
+ * @property {(edge: "start" | "end") => boolean} [onEdge] a step was asked for beyond the first or last;
+ *   true if another deck is now on its way
+ */
+
+/**
+ * All that a second window needs to show the same moment.
+ * @typedef {object} PlayerState
+ * @property {number} index
+ * @property {number} progress
+ * @property {"still" | "step" | "play"} motion
+ * @property {Record<string, number>} picked
+ * @property {Theme | null} theme the one that was chosen, if any
+ * @property {number[]} turned
  */
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Rect */

@@ -2,6 +2,7 @@
 
 from replhalf_core.features.walkthrough.pictures.average import average_steps
 from replhalf_core.features.walkthrough.pictures.batches import batch_steps
+from replhalf_core.features.walkthrough.pictures.overview import pair_summary
 from replhalf_core.features.walkthrough.pictures.projection import projection_steps
 from replhalf_core.features.walkthrough.pictures.rounding import rounding_steps
 from replhalf_core.features.walkthrough.pictures.samples import sample_steps
@@ -24,4 +25,4 @@ def walkthrough_deck(trace: Trace, coordinates: tuple[int, int] | None = None) -
         verdict_steps(trace, space),
     )
     stages = [Stage(id, id.capitalize(), its) for id, its in zip(STAGES, steps, strict=True)]
-    return Deck("Two samples, one halfspace", stages)
+    return Deck("Two samples, one halfspace", stages, overview=pair_summary(trace))

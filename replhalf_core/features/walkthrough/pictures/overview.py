@@ -1,0 +1,88 @@
+"""The overview picture: a pair's summary, which `player/js/overview.js` draws."""
+
+from typing import Any
+
+import numpy as np
+
+from replhalf_core.features.walkthrough.pictures.space import Space
+from replhalf_core.measurement.trace import Trace
+from replhalf_core.mechanisms.rounding import GridRounding
+from replhalf_core.player.deck import Frame, Panel, Step
+from replhalf_core.player.marks import Overview
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import counted, number
+
+_POINTS, _SOLUTIONS, _MATRIX_ROWS, _COLUMNS = 40, 6, 14, 48
+
+
+def listed(values: Floats) -> list[Any]:
+    return list(np.round(np.asarray(values, dtype=float), 3).tolist())
+
+
+def apart(first: Floats, second: Floats) -> float:
+    return float(np.linalg.norm(first - second))
+
+
+def pair_summary(trace: Trace) -> dict[str, Any]:
+    """A `PairSummary`. The batches' gap is that between each lab's first batch."""
+    space, records = Space(trace), [run.record for run in trace.runs]
+    points = [
+        np.column_stack([space.view(shown.points[:_POINTS])[:, :2], shown.labels[:_POINTS]])
+        for shown in space.samples
+    ]
+    reach = np.maximum(np.abs(np.concatenate(points)).max(axis=0), 1e-9)
+    return {
+        "batches": trace.n_batches,
+        "points": [listed(each / reach) for each in points],
+        "solutions": [listed(record.solutions[:_SOLUTIONS, :_COLUMNS]) for record in records],
+        "averages": [listed(record.average) for record in records],
+        "matrix": listed(trace.matrix_rows(min(_MATRIX_ROWS, trace.recipe.k))[:, :_COLUMNS]),
+        "projected": [listed(run.projected) for run in trace.runs],
+        "vertices": [run.vertex.tolist() for run in trace.runs],
+        "fingerprints": [run.fingerprint for run in trace.runs],
+        "gaps": {
+            "solutions": apart(*(record.solutions[0] for record in records)),
+            "averages": apart(*(record.average for record in records)),
+            "projected": apart(*(run.projected for run in trace.runs)),
+            "rounded": apart(*(run.rounded for run in trace.runs)),
+        },
+        "rounding": "grid" if isinstance(trace.recipe.rounding, GridRounding) else "codebook",
+    }
+
+
+def _frame(summary: dict[str, Any], shown: float, seconds: float) -> Frame:
+    mark = Overview("overview", (0, 0), (1, 1), summary, shown=shown, grow=True)
+    return Frame([Panel("overview", [mark], (0, 1), (0, 1), tall=1.35)], seconds, steady=True)
+
+
+def _outcome(trace: Trace) -> str:
+    if trace.agree:
+        return "Rounding with shared randomness makes close identical."
+    return "Here the rounding parted them, as it sometimes does."
+
+
+def overview_step(trace: Trace) -> Step:
+    """The whole picture, drawn from left to right."""
+    caption = f"Each lab keeps its own data. Averaging brings the labs close. {_outcome(trace)}"
+    return Step(caption, [_frame(pair_summary(trace), 1, 1.8)], id="overview")
+
+
+def overview_steps(trace: Trace) -> list[Step]:
+    """The picture in six steps, each adding a column. Their ids are the stages'."""
+    summary = pair_summary(trace)
+    gaps = {name: number(gap) for name, gap in summary["gaps"].items()}
+    captions = {
+        "samples": "Two labs each collect their own data. They share only a random seed.",
+        "batches": f"Each lab fits a small model to {counted(trace.n_batches, 'batch', 'batches')} "
+        f"of its data, one at a time. The labs’ first models are {gaps['solutions']} apart.",
+        "average": f"Each lab averages its models. The averages are {gaps['averages']} apart.",
+        "projection": "The seed draws one matrix, and both labs multiply their average by it.",
+        "rounding": _outcome(trace),
+        "verdict": "Equal numbers give the same model, and so the same badge."
+        if trace.agree
+        else "Different numbers give different models, and so different badges.",
+    }
+    return [
+        Step(caption, [_frame(summary, (place + 1) / len(captions), 0.6)], id=id)
+        for place, (id, caption) in enumerate(captions.items())
+    ]
