@@ -16,7 +16,6 @@ from replhalf_core.ui import state
 from replhalf_core.ui.controls import current_preset, planned_sidebar
 from replhalf_core.ui.player import show_player
 from replhalf_core.ui.progress import progress
-from replhalf_core.ui.state import present
 from replhalf_core.ui.text import show_warnings
 
 visit = state.visit()
@@ -49,7 +48,5 @@ with picture, st.container(gap="xsmall"):
 
 with figures:
     count = st.container(gap="xsmall")
-    if visit.presenting:
-        st.button("Leave", key="leave", on_click=present, args=(False,), type="tertiary")
     with count:
         show_count(experiment, visit.pair, details=not visit.presenting)

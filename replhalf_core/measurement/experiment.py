@@ -9,6 +9,7 @@ from replhalf_core.data.catalogue import BUNDLED, DISTRIBUTIONS
 from replhalf_core.data.population import Population
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.learners.averaging.learner import AVERAGING, AveragingPlan
+from replhalf_core.learners.averaging.pilot import run_pilot
 from replhalf_core.learners.averaging.tolerance import points_to_test
 from replhalf_core.learners.overrides import unused_overrides
 from replhalf_core.learners.protocol import Learner, Plan, PlanRequest
@@ -68,6 +69,23 @@ class Experiment:
         return 2 * self.plan.seconds / thread_count()
 
     @property
+    def planned_samples(self) -> int:
+        """What the planner asks for, whatever size this run was given."""
+        return self.at_planned_size().plan.samples
+
+    @property
+    def is_undersized(self) -> bool:
+        """Whether the run was given too few samples for the promise to apply to it."""
+        if self.plan.samples >= self.planned_samples:
+            return False
+        plan = self.averaging
+        spread = run_pilot(
+            self.population, plan.recipe.solver, plan.recipe.batch_size, no_tick
+        ).spread
+        agreement = spread.agreement(plan.n_batches, plan.suggested, plan.recipe.k)
+        return agreement < 1 - self.settings.rho
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         planned = (*unused_overrides(self.learner, _request(self.settings)), *self.plan.warnings)
         if self.population.has_margin:
@@ -82,6 +100,10 @@ class Experiment:
     def pinned(self) -> Settings:
         """The settings with the plan spelled out, so that no later planner can change the run."""
         return replace(self.settings, **self.plan.pinned)
+
+    def at_planned_size(self) -> "Experiment":
+        settings = replace(self.settings, samples=None, batches=None)
+        return self if settings == self.settings else prepare(settings)
 
     def live(self, tick: Tick = no_tick) -> "Experiment":
         """This experiment if it is quick enough to watch, or else one with fewer samples."""

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS, OWN
+from replhalf_core.data.table import Table
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.presets import PRESET, PRESETS
 from replhalf_core.measurement.settings import AUTO, PAIR, SETTINGS, Setting, Settings
@@ -14,6 +15,7 @@ from replhalf_core.runtime.errors import InputError
 
 #: Stands for a visitor's table in code, so that none of their text gets there.
 OWN_ROWS_FILE = "rows.csv"
+FULL = Setting("full", bool, "Run the full plan", "Run a plan that is too long to run unasked.")
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,15 @@ class Link:
     problems: tuple[str, ...]
 
 
-def read_link(parameters: Mapping[str, str]) -> Link:
-    """Keep every good value of a link, and explain each bad one. No value can name a file."""
+def read_link(parameters: Mapping[str, str], *, table: Table | None = None) -> Link:
+    """Keep every good value of a link, and explain each bad one.
+
+    No value can name a file: `data=own` means `table`.
+    """
     problems: list[str] = []
     settings = PRESETS[read_value(PRESET, parameters, "default", problems)].settings
+    if parameters.get("data") == OWN:
+        settings = replace(settings, table=table)
     for setting in SETTINGS.values():
         value = read_value(setting, parameters, getattr(settings, setting.attribute), problems)
         try:
@@ -50,9 +57,10 @@ def read_value(
     return fallback
 
 
-def link_query(experiment: Experiment, pair: int) -> str:
+def link_query(experiment: Experiment, pair: int, *, in_full: bool = False) -> str:
     """Every setting, both seeds and the resolved plan."""
-    return urlencode({**_shareable(experiment).spelled(), PAIR.name: pair})
+    size = {FULL.name: FULL.spell(True)} if in_full else {}
+    return urlencode({**_shareable(experiment).spelled(), PAIR.name: pair, **size})
 
 
 def command(experiment: Experiment, pair: int) -> str:

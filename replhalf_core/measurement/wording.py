@@ -1,7 +1,9 @@
 """Sentences that the command and the pages share."""
 
+from replhalf_core.data.catalogue import DATA_LABELS, DISTRIBUTIONS
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.experiment import Experiment, population_of
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.formatting import big_number, counted
 
 
@@ -18,6 +20,19 @@ def plan_sentence(experiment: Experiment) -> str:
             "and logarithms dropped"
         )
     return words + "."
+
+
+def settings_line(settings: Settings) -> str:
+    """The problem in a few words, for the foot of a projected page."""
+    population = population_of(settings)
+    parts = [
+        *([] if settings.data in DISTRIBUTIONS else [DATA_LABELS[settings.data]]),
+        f"dimensions d = {population.d}",
+        f"margin τ = {population.tau:g}",
+        f"error ε = {settings.eps:g}",
+        f"disagreement ρ = {settings.rho:g}",
+    ]
+    return " · ".join(parts + ([] if settings.L is None else [f"grid L = {settings.L:g}"]))
 
 
 def data_sentence(experiment: Experiment) -> str:

@@ -18,13 +18,18 @@ from replhalf_core.measurement.settings import (
     Settings,
     without_overrides,
 )
+from replhalf_core.measurement.wording import settings_line
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.ui import state, widgets
+from replhalf_core.ui import presenter, state, widgets
+from replhalf_core.ui.address import write_url
 from replhalf_core.ui.class_boxes import class_boxes
 from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain, show_warnings
 
 _SOLVERS = {name: learner.label for name, learner in AVERAGING.items()}
+# About evenly spaced on a logarithmic scale.
+_DIMENSIONS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000)
+_MARGIN_HINT = "The empty gap between the classes"
 
 
 def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Settings:
@@ -34,7 +39,9 @@ def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Sett
     "learner", "rounding" and "seeds".
     """
     _draw(opening, hide)
-    state.write_url()
+    if state.visit().presenting:
+        presenter.show_settings(settings_line(state.visit().settings))
+    write_url()
     show_warnings(state.visit().notices)
     return state.visit().settings
 
@@ -49,12 +56,17 @@ def planned_sidebar(hide: Collection[str] = ()) -> Experiment:
         except InputError as error:
             st.error(plain(str(error)))
             experiment = None
-        state.write_url()
+        write_url()
         show_warnings(visit.notices)
     with grid_slot:
         _grid_controls(visit.settings, experiment)
-    with plan_slot:
-        _plan_controls(visit.settings, experiment)
+    if visit.presenting:
+        presenter.show_settings(
+            settings_line(experiment.pinned() if experiment else visit.settings)
+        )
+    else:
+        with plan_slot:
+            _plan_controls(visit.settings, experiment)
     if experiment is None:
         st.stop()
     return experiment
@@ -89,7 +101,11 @@ def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
             f"{visit.settings.learner} runs on the Compare page. The solver here is the SVM."
         )
         visit.settings = replace(visit.settings, learner="svm")
-    with st.sidebar:
+    if visit.presenting:
+        with presenter.drawer(), st.container(key="controls"):
+            _problem_controls(visit.settings)
+            return st.container(), None
+    with st.sidebar, st.container(key="controls"):
         if "preset" not in hide:
             _preset_control()
         _problem_controls(visit.settings)
@@ -115,26 +131,31 @@ def _preset_control() -> None:
 
     st.selectbox(
         PRESET.label,
-        format_func=lambda name: PRESETS[name].title,
         placeholder="Your own settings",
         help=PRESET.help,
-        **widgets.bound_choice("preset", list(PRESETS), current_preset(), start),
+        **widgets.bound_choice(
+            "preset",
+            list(PRESETS),
+            current_preset(),
+            start,
+            format_func=lambda name: PRESETS[name].title,
+        ),
     )
 
 
 def _problem_controls(settings: Settings) -> None:
     if settings.data in DISTRIBUTIONS:
-        widgets.slider("d")
-        widgets.slider("tau")
+        widgets.slider("d", "How many numbers describe a point", stops=_DIMENSIONS)
+        widgets.slider("tau", _MARGIN_HINT)
     else:
         population = population_of(settings)
         assert isinstance(population, TablePopulation)
         margin = f"τ = {population.tau:g}" if population.has_margin else "no usable margin"
         st.markdown(f"Measured: **d = {population.d}**, **{margin}**", help=SETTINGS["tau"].help)
         if not population.has_margin:
-            widgets.slider("tau", label="Working margin τ")
-    widgets.slider("eps")
-    widgets.slider("rho")
+            widgets.slider("tau", _MARGIN_HINT, label="Working margin τ")
+    widgets.slider("eps", "Share of points it may get wrong")
+    widgets.slider("rho", "How often two labs may differ")
 
 
 def _data_controls(visit: state.Visit) -> None:
@@ -167,7 +188,7 @@ def _seed_buttons(settings: Settings) -> None:
 def _grid_controls(settings: Settings, experiment: Experiment | None) -> None:
     if experiment is None:
         return
-    widgets.slider("L", experiment.averaging.recipe.grid.L)
+    widgets.slider("L", "How coarsely a model is rounded", experiment.averaging.recipe.grid.L)
     if settings.L is not None:
         label = f"Follow the suggested L = {experiment.averaging.suggested.parameters['L']:g}"
         st.button(label, on_click=state.change, kwargs={"L": None}, type="tertiary")

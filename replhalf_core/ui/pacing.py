@@ -16,6 +16,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from replhalf_core.ui.routes import address_of
+
 # A browser that is stuck, or whose reports do not arrive, is not waited for any longer.
 _PATIENCE_SECONDS = 12.0
 
@@ -28,8 +30,8 @@ class Tab:
     def __init__(self) -> None:
         token = secrets.token_hex(16)
         _tabs[token] = self
-        #: Where it reports, relative to the page.
-        self.address = f"_replhalf/{token}"
+        #: Where it reports.
+        self.address = address_of(f"/_replhalf/{token}")
         self.report(is_loading=True)  # The script that reports is among the things to load.
 
     def report(self, is_loading: bool) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from replhalf_core.measurement.settings import PAIR
 from replhalf_core.player.palette import PALETTE
+from replhalf_core.ui import state
+from replhalf_core.ui.address import open_page
 from replhalf_core.ui.pacing import this_tab
-from replhalf_core.ui.state import visit
-from replhalf_core.ui.widgets import turn_to
+from replhalf_core.ui.presenter import lay_out_bar
+from replhalf_core.ui.widgets import reset_on_new_page
 
 
 @cache
@@ -26,19 +27,23 @@ def _script(name: str) -> Any:
 def _replay_tile() -> None:
     pair = st.session_state["page-actions"].get("pair")
     if pair is not None:
-        visit().pair = PAIR.checked(pair)
+        state.show_pair(pair)
 
 
 def prepare_page(name: str, can_present: bool) -> None:
-    turn_to(name)
-    presenting = can_present and visit().presenting
-    colours = "".join(
-        f"--{role}-{theme}:{colour};"
-        for theme in PALETTE
-        for role, colour in PALETTE[theme].items()
-    )
-    styles = _asset("page.css") + (_asset("presenter.css") if presenting else "")
+    reset_on_new_page(name)
     with st.container(key="page-tools"):
+        open_page(name, can_present)
+        visit = state.visit()
+        colours = "".join(
+            f"--{role}-{theme}:{colour};"
+            for theme in PALETTE
+            for role, colour in PALETTE[theme].items()
+        )
+        styles = _asset("page.css") + _asset("controls.css")
+        styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
+        _script("address")(key="page-address")
         _script("actions")(key="page-actions", on_pair_change=_replay_tile)
         _script("loading")(key="page-loading", data=this_tab().address.encode())
+    lay_out_bar(visit.presenting)

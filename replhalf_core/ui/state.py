@@ -1,5 +1,7 @@
-"""What one visitor has chosen. It is read from the URL once, and written back on every change."""
+"""What one visitor has chosen. `address.py` keeps it in step with the browser's address."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,21 +18,32 @@ from replhalf_core.measurement.settings import (
     Setting,
     Settings,
 )
-from replhalf_core.measurement.sharing import read_link, read_value
+from replhalf_core.measurement.sharing import FULL, read_link, read_value
 from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
 
-PRESENT = Setting("present", bool, "Present", "Only the player and the count, in large type.")
+PRESENT = Setting("present", bool, "Present", "Only the pictures, in large type. Escape leaves.")
+#: The URL parameters that every page shares.
+SHARED_NAMES = (*SETTINGS, PAIR.name, PRESET.name, PRESENT.name, FULL.name)
 _STAGE = Setting("stage", str, "Stage", "Where the player opens.", choices={s: s for s in STAGES})
 # A change to any of these makes another problem, which calls for another plan.
 _PROBLEM_VALUES = {"d", "tau", "eps", "rho", "data", "classes", "jitter", "learner", "rounding"}
+_SIZE_VALUES = {"batches", "batch_size", "samples"}
+_LOST_TABLE = (
+    "Your table is no longer loaded: it is never stored, so a reload or another tab starts "
+    "without it. Upload it again on the Your data page."
+)
 
 
 @dataclass
 class Visit:
-    settings: Settings
+    settings: Settings = field(default_factory=Settings)
     pair: int = 0
+    #: False while a preset is still to open on a pair that shows its lesson.
+    has_pair: bool = False
     presenting: bool = False
+    #: Whether to run a plan that is too long to be run unasked.
+    in_full: bool = False
     #: Whether the settings were chosen, by a link or a control. If not, a page may pick its own.
     chosen: bool = False
     #: The plan's values that the visitor set by hand. Those from a link or a preset are dropped
@@ -40,31 +53,50 @@ class Visit:
     table: Table | None = None
     #: Problems to show until the next change.
     notices: list[str] = field(default_factory=list)
-    #: What was last put in the URL.
-    written: dict[str, str] = field(default_factory=dict)
+    #: The page that is showing, and each page's own choices as its link spells them.
+    page: str | None = None
+    page_values: dict[str | None, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+    #: The parameters of the link that opened this page, which a page may yet claim as its own.
+    unclaimed: dict[str, str] = field(default_factory=dict)
+
+    def follow(self, parameters: Mapping[str, str]) -> None:
+        """Become what a link says."""
+        is_lost = parameters.get("data") == OWN and self.table is None
+        usable = {name: text for name, text in parameters.items() if not is_lost or name != "data"}
+        link = read_link(usable, table=self.table)
+        problems = list(link.problems)
+        self.settings, self.pair, self.has_pair = link.settings, link.pair, PAIR.name in parameters
+        self.chosen = any(name in parameters for name in (*SETTINGS, PRESET.name, PAIR.name))
+        self.presenting = read_value(PRESENT, parameters, False, problems)
+        self.in_full = read_value(FULL, parameters, False, problems)
+        read_value(_STAGE, parameters, None, problems)  # The player itself opens on a good one.
+        self.by_hand, self.unclaimed, self.page_values[self.page] = set(), dict(parameters), {}
+        self.notices = [_LOST_TABLE] * is_lost + [unused_in_link(each) for each in problems]
+
+    def spelled(self) -> dict[str, str]:
+        """The inverse of `follow`. Settings that nobody chose are left out."""
+        parameters = {}
+        if self.chosen:
+            parameters = self.settings.spelled() | {PAIR.name: str(self.pair)}
+        switches = ((FULL, self.in_full), (PRESENT, self.presenting))
+        parameters |= {switch.name: switch.spell(True) for switch, is_on in switches if is_on}
+        return parameters | self.page_values[self.page]
 
 
 def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = _from_url(st.query_params.to_dict())
-    current: Visit = st.session_state["visit"]
+    current: Visit = st.session_state.setdefault("visit", Visit())
     return current
 
 
-def _from_url(parameters: dict[str, str]) -> Visit:
-    link = read_link(parameters)
-    chosen = any(name in parameters for name in (*SETTINGS, PRESET.name))
-    opened = Visit(link.settings, link.pair, chosen=chosen)
-    problems = list(link.problems)
-    opened.presenting = read_value(PRESENT, parameters, False, problems)
-    read_value(_STAGE, parameters, None, problems)  # The player itself opens on a good one.
-    opened.notices = [f"A value in this link was not used: {problem}" for problem in problems]
-    return opened
+def unused_in_link(problem: object) -> str:
+    return f"A value in this link was not used: {problem}"
 
 
 def change(**values: Any) -> None:
     """Change some settings, as a control does."""
     current = visit()
+    if (_PROBLEM_VALUES | _SIZE_VALUES) & values.keys():
+        current.in_full = False
     if _PROBLEM_VALUES & values.keys():
         values = {name: None for name in PLAN_VALUES if name not in current.by_hand} | values
         current.pair = 0
@@ -78,7 +110,7 @@ def change(**values: Any) -> None:
     except InputError as error:
         current.notices = [str(error)]
         return
-    current.chosen = True
+    current.chosen = current.has_pair = True
     current.by_hand |= values.keys()
     current.by_hand &= {name for name in PLAN_VALUES if getattr(current.settings, name) is not None}
 
@@ -86,8 +118,13 @@ def change(**values: Any) -> None:
 def start_from(settings: Settings) -> None:
     """Replace all the settings, as a preset does."""
     current = visit()
-    current.settings, current.pair, current.chosen = settings, 0, True
-    current.by_hand, current.notices = set(), []
+    current.settings, current.chosen, current.in_full = settings, True, False
+    current.pair, current.has_pair, current.by_hand, current.notices = 0, False, set(), []
+
+
+def show_pair(pair: int) -> None:
+    current = visit()
+    current.pair, current.has_pair, current.chosen = PAIR.checked(pair), True, True
 
 
 def use_table(table: Table) -> None:
@@ -98,21 +135,16 @@ def use_table(table: Table) -> None:
         change(data=OWN)
 
 
+def drop_table() -> None:
+    """Forget the visitor's table. A page that was showing it goes back to the usual data."""
+    current = visit()
+    current.table = None
+    if current.settings.data == OWN:
+        change(data=Settings().data)
+
+
 def present(presenting: bool) -> None:
     visit().presenting = presenting
-
-
-def write_url() -> None:
-    current = visit()
-    wanted = current.settings.spelled() | {PAIR.name: str(current.pair)}
-    if current.presenting:
-        wanted[PRESENT.name] = PRESENT.spell(True)
-    present = st.query_params.to_dict()
-    others = {name: present[name] for name in present.keys() - {PRESET.name, PRESENT.name}}
-    # The browser may have sent `present` before our last write reached it.
-    if others | wanted != present or wanted != current.written:
-        st.query_params.from_dict(wanted | others | wanted)
-        current.written = wanted
 
 
 def theme() -> Theme:

@@ -1,8 +1,9 @@
 """A widget for any row of the settings table. The visit holds the value; widgets only show it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from html import escape
+from itertools import chain, count
 from typing import Any
 
 import streamlit as st
@@ -17,25 +18,29 @@ _serial_numbers = count()
 @dataclass
 class _Widget:
     key: str
-    #: The value that the browser has for it.
+    #: The value that the browser has for it, and the texts among which it chose.
     showing: Any
+    texts: tuple[str, ...]
 
 
-def turn_to(page: str) -> None:
+def reset_on_new_page(page: str) -> None:
     """A widget belongs to one page, so another page starts with none."""
     if st.session_state.get("page") != page:
         st.session_state["page"], st.session_state["widgets"] = page, {}
 
 
-def bound(name: str, value: Any, on_change: OnChange, start: str = "value") -> dict[str, Any]:
+def bound(
+    name: str, value: Any, on_change: OnChange, start: str = "value", *, texts: Sequence[str] = ()
+) -> dict[str, Any]:
     """The arguments that make a widget show `value`, given in `start`, and report a new one.
 
     A value that the visitor did not put there gets a new widget. Every change in the browser
     reports all widgets, so with the old one, a value already replaced would come back as a choice.
+    New `texts` of its options get a new widget too, because the browser reports the text.
     """
     widgets: dict[str, _Widget] = st.session_state["widgets"]
-    if name not in widgets or widgets[name].showing != value:
-        widgets[name] = _Widget(f"{name}-{next(_serial_numbers)}", value)
+    if name not in widgets or (widgets[name].showing, widgets[name].texts) != (value, (*texts,)):
+        widgets[name] = _Widget(f"{name}-{next(_serial_numbers)}", value, (*texts,))
     widget = widgets[name]
 
     def report() -> None:
@@ -46,33 +51,81 @@ def bound(name: str, value: Any, on_change: OnChange, start: str = "value") -> d
 
 
 def bound_choice(
-    name: str, options: Sequence[Any], value: Any, on_change: OnChange
+    name: str,
+    options: Sequence[Any],
+    value: Any,
+    on_change: OnChange,
+    *,
+    format_func: Callable[[Any], str] | None = None,
 ) -> dict[str, Any]:
-    """`bound`, for a select box or a radio. None chooses nothing."""
-    index = None if value is None else options.index(value)
-    return bound(name, value, on_change, start="index") | {"options": options, "index": index}
+    """`bound`, for a select box or a radio. None chooses nothing.
+
+    Give `format_func` here and not to the widget, so that the choice outlives a change of texts.
+    """
+    texts = _distinct(map(format_func or str, options))
+    binding = bound(name, value, on_change, start="index", texts=texts)
+    if format_func:
+        binding["format_func"] = dict(zip(options, texts, strict=True)).get
+    return binding | {"options": options, "index": None if value is None else options.index(value)}
 
 
-def _arguments(name: str, shown: Any = None, among: Sequence[str] = ()) -> dict[str, Any]:
-    setting, key = SETTINGS[name], f"setting-{name}"
+def _distinct(texts: Iterable[str]) -> list[str]:
+    """Two options with one text could not be told apart, so the later one gets a number."""
+    found: dict[str, None] = {}
+    for text in texts:
+        numbered = chain([text], (f"{text} #{number}" for number in count(2)))
+        found[next(each for each in numbered if each not in found)] = None
+    return list(found)
+
+
+def _arguments(
+    name: str, shown: Any = None, labels: Mapping[str, str] | None = None, part: str = "setting"
+) -> dict[str, Any]:
+    setting, key = SETTINGS[name], f"{part}-{name}"
     value = getattr(visit().settings, setting.attribute) if shown is None else shown
 
     def report(new: Any) -> None:
         change(**{setting.attribute: new})
 
-    binding = bound_choice(key, among, value, report) if among else bound(key, value, report)
+    if labels:
+        binding = bound_choice(key, list(labels), value, report, format_func=labels.__getitem__)
+    else:
+        binding = bound(key, value, report)
     return {"label": setting.label, "help": setting.help, **binding}
 
 
-def slider(name: str, shown: float | None = None, **options: Any) -> None:
+def slider(
+    name: str,
+    hint: str,
+    shown: float | None = None,
+    *,
+    stops: Sequence[int] = (),
+    band: tuple[float, float] | None = None,
+    label: str | None = None,
+) -> None:
+    """A box to type in over a slider, which moves among `stops` if given and may mark a `band`."""
     setting = SETTINGS[name]
     low, high = setting.kind(setting.low), setting.kind(setting.high)
-    step = 1 if setting.kind is int else 0.01
-    st.slider(min_value=low, max_value=high, step=step, **_arguments(name, shown) | options)
+    step, written = (1, "%d") if setting.kind is int else (0.01, "%g")
+    limits: dict[str, Any] = {"min_value": low, "max_value": high, "step": step}
+    labelled: dict[str, Any] = {"label": label or setting.label}
+    with st.container(key=f"control-{name}", gap=None):
+        st.number_input(format=written, **limits, **_arguments(name, shown, part="box") | labelled)
+        sliding = _arguments(name, shown) | labelled
+        sliding["label_visibility"] = "collapsed"
+        if stops:
+            st.select_slider(options=sorted({*stops, sliding["value"]}), **sliding)
+        else:
+            st.slider(**limits, **sliding)
+        mark = ""
+        if band:
+            start, end = ((each - low) / (high - low) for each in band)
+            mark = f'<i class="rh-band"><i style="left:{start:.1%};right:{1 - end:.1%}"></i></i>'
+        st.html(f'<p class="rh-hint">{mark}{escape(hint)}</p>')
 
 
 def choice(name: str, labels: Mapping[str, str]) -> None:
-    st.selectbox(format_func=labels.__getitem__, **_arguments(name, among=list(labels)))
+    st.selectbox(**_arguments(name, labels=labels))
 
 
 def switch(name: str) -> None:

@@ -14,6 +14,7 @@ def clock(monkeypatch):
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
     monkeypatch.setattr(pacing, "time", clock)
     monkeypatch.setattr(pacing, "st", SimpleNamespace(session_state={}))
+    monkeypatch.setattr(pacing, "address_of", lambda path: path.lstrip("/"))
     return clock
 
 

@@ -1,5 +1,7 @@
 // Buttons in plain markup, which a page may redraw many times while it counts.
 
+const page = /** @type {Window & {replhalfActions?: AbortController, replhalfPressedByMouse?: boolean}} */ (window);
+
 /** @param {string} address @param {string} name */
 function download(address, name) {
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
@@ -19,8 +21,9 @@ async function saveChart(button) {
 /** @param {HTMLElement} button */
 async function copyLink(button) {
   const query = new URLSearchParams(button.dataset.link);
-  const player = document.querySelector(".rh-player");
-  if (player instanceof HTMLElement) query.set("stage", player.dataset.stage ?? "");
+  for (const [name, text] of new URLSearchParams(location.search)) {
+    if (name === "stage" || name === "step") query.set(name, text);
+  }
   const link = `${location.origin}${location.pathname}?${query}`;
   try {
     await navigator.clipboard.writeText(link);
@@ -32,23 +35,41 @@ async function copyLink(button) {
   }
 }
 
+/** @param {KeyboardEvent} event */
+function leaveOnEscape({ key }) {
+  // An open drawer or list takes the key for itself.
+  if (key !== "Escape" || document.querySelector('[data-testid="stPopoverBody"], [role=listbox]')?.checkVisibility()) return;
+  /** @type {HTMLElement | null} */ (document.querySelector(".st-key-leave-presenter button"))?.click();
+}
+
 /** @param {{setTriggerValue: (name: string, value: number) => void}} component */
 export default function ({ setTriggerValue }) {
+  // Streamlit calls this again on a rerun, without cleaning up first.
+  page.replhalfActions?.abort();
+  const listening = (page.replhalfActions = new AbortController());
+  const { signal } = listening;
+
   /** @param {MouseEvent} event */
   function act(event) {
-    // A redraw between press and release would swallow a click, so the mouse acts on the press.
-    const byMouse = event instanceof PointerEvent && event.pointerType === "mouse";
-    if (event.button !== 0 || byMouse !== (event.type === "pointerdown")) return;
     const button = event.target instanceof Element ? event.target.closest("button") : null;
     if (button?.dataset.pair) setTriggerValue("pair", Number(button.dataset.pair));
     else if (button?.dataset.save) saveChart(button);
     else if (button?.dataset.link) copyLink(button);
   }
-  // Streamlit calls this again on a rerun, without cleaning up first.
-  const page = /** @type {Window & {replhalfActions?: AbortController}} */ (window);
-  page.replhalfActions?.abort();
-  const listening = (page.replhalfActions = new AbortController());
-  document.addEventListener("pointerdown", act, { signal: listening.signal });
-  document.addEventListener("click", act, { signal: listening.signal });
+  // A redraw between press and release would swallow a click, so the mouse acts on the press. Only
+  // the press says what the pointer is: after a touch, iOS Safari calls the click a mouse's.
+  /** @param {PointerEvent} event */
+  function onPress(event) {
+    page.replhalfPressedByMouse = event.pointerType === "mouse";
+    if (page.replhalfPressedByMouse && event.button === 0) act(event);
+  }
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    const byKeyboard = event.detail === 0;
+    if (byKeyboard || !page.replhalfPressedByMouse) act(event);
+  }
+  document.addEventListener("pointerdown", onPress, { signal });
+  document.addEventListener("click", onClick, { signal });
+  document.addEventListener("keydown", leaveOnEscape, { signal, capture: true });
   return () => listening.abort();
 }

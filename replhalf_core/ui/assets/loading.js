@@ -1,4 +1,4 @@
-// Tells the server whether any widget is still a grey box. See dashboard/pacing.py for why.
+// Tells the server whether any widget is still a grey box. See ui/pacing.py for why.
 
 /** @param {{data: ArrayBuffer}} component */
 export default function ({ data }) {
