@@ -11,8 +11,11 @@ from benchmarks.harness import chromium, open_walkthrough, print_table, running_
 
 MOMENTS = {
     "First measured points": (".st-key-picture-counts .errorbar", 3),
-    "Every learner counted": (".st-key-finding-counts:has-text('Fewest samples')", 30),
-    "Opening view finished": (".st-key-finding-margins:has-text('One run at')", 30),
+    "Every learner counted": (
+        ".st-key-work-bar:has-text('Timing'), .st-key-work-bar:has-text('Finished')",
+        30,
+    ),
+    "Opening view finished": (".st-key-work-bar:has-text('Finished')", 30),
 }
 
 

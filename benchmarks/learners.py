@@ -4,13 +4,11 @@ Run `python -m benchmarks.learners`. It counts exactly as the Compare page does.
 column is seeded, and so repeats.
 """
 
-from dataclasses import replace
-
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import print_table
-from replhalf_core.features.compare.computing.ladder import climb, entered
-from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.features.compare.computing.entries import ENTRIES, with_rounding
+from replhalf_core.features.compare.computing.search import search_sizes
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.formatting import short_time
 from replhalf_core.runtime.workers import no_tick
@@ -21,34 +19,33 @@ PROBLEMS = {
     "lopsided, d = 50, τ = 0.4, ρ = 0.1": Settings(),
     "near-margin, d = 8, τ = 0.35, ρ = 0.1": Settings(data="near-margin", d=8, tau=0.35),
 }
-ENTRANTS = [(name, Settings.rounding) for name in LEARNERS]
-ENTRANTS.insert(1, ("svm", "box"))
+COMPARED = list(ENTRIES.values())
+COMPARED.insert(1, with_rounding("svm", "box"))
 HEADER = ["Problem", "Learner", "Samples needed", "Agreement", "Mean error", "Within ε", "Time"]
 
 
-def cells(standing):
-    """The count at the size it needs, or else at the largest size that was counted."""
-    if not standing.counts:
-        return [standing.verdict, "–", "–", "–", "–"]
-    count = standing.needed or standing.counts[-1]
+def cells(result):
+    """The count at the size it needs, or else at the largest size that was missed."""
+    count = result.decisive
+    if count is None:
+        return [result.samples_in_words, "–", "–", "–", "–"]
     agreement = count.agreement
     return [
-        standing.verdict,
+        result.samples_in_words,
         f"{agreement.value:.2f} ({agreement.low:.2f} to {agreement.high:.2f})",
         f"{count.error.value:.3f}",
         f"{count.share_within_eps.value:.1%}",
-        short_time(standing.timing.median) if standing.timing else "–",
+        short_time(result.timing.median) if result.timing else "–",
     ]
 
 
 def rows():
     for problem, settings in PROBLEMS.items():
-        for number, (learner, rounding) in enumerate(ENTRANTS):
-            *_, standing = climb(
-                entered(replace(settings, rounding=rounding), learner), BUDGET, no_tick
-            )
+        for number, entry in enumerate(COMPARED):
+            *_, result = search_sizes(entry, settings, BUDGET, no_tick)
+            learner, rounding = entry.learner, entry.rounding
             name = f"`{learner}`" if rounding == Settings.rounding else f"`{learner}`, {rounding}"
-            yield ["" if number else problem, name, *cells(standing)]
+            yield ["" if number else problem, name, *cells(result)]
 
 
 if __name__ == "__main__":

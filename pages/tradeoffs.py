@@ -3,12 +3,13 @@
 import streamlit as st
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
-from replhalf_core.features.tradeoffs.ui.views import ChartView, StatusBar, fill_in, study_of
+from replhalf_core.features.tradeoffs.ui.views import STYLE, ChartView, fill_in, study_of
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui.controls import sidebar
 from replhalf_core.ui.text import plain, show_warnings
+from replhalf_core.ui.work_bar import WorkBar
 
 # A wider margin than the walkthrough's, so that more points can be counted while one watches.
 OPENING = Settings(tau=0.5)
@@ -31,13 +32,14 @@ METHODS = {
 settings = sidebar(opening=OPENING)
 study = study_of(settings)
 
-status = StatusBar(study)
+st.html(STYLE)
+bar = WorkBar(study)
 notices = st.container(key="notices")
 
 try:
-    base = study.plan(status.tick)
+    base = study.plan(bar.tick)
 except InputError as error:
-    status.clear()
+    bar.clear()
     notices.error(plain(str(error)))
     st.stop()
 
@@ -55,4 +57,4 @@ st.markdown(
 )
 st.markdown(plain(f"The charts start from this plan: {plan_sentence(base)}"))
 
-fill_in(study, status, views)
+fill_in(study, bar, views)

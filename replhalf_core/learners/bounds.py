@@ -1,6 +1,9 @@
 """Published sample bounds, with constants and logarithms dropped."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+
+_SUPERSCRIPTS = str.maketrans("-.0123456789", "⁻˙⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -18,13 +21,21 @@ class Bound:
 
     @property
     def latex(self) -> str:
-        exponents = {"d": self.d, r"\varepsilon": -self.eps, r"\tau": -self.tau, r"\rho": -self.rho}
-        product = r"\,".join(
-            symbol if exponent == 1 else f"{symbol}^{{{exponent:g}}}"
-            for symbol, exponent in exponents.items()
+        return self._spell(("d", r"\varepsilon", r"\tau", r"\rho"), r"\,", "^{{{:g}}}".format)
+
+    @property
+    def text(self) -> str:
+        """For pictures, which cannot hold LaTeX."""
+        return self._spell("dετρ", " ", lambda power: f"{power:g}".translate(_SUPERSCRIPTS))
+
+    def _spell(self, symbols: Iterable[str], between: str, raised: Callable[[float], str]) -> str:
+        exponents = zip(symbols, (self.d, -self.eps, -self.tau, -self.rho), strict=True)
+        product = between.join(
+            symbol + raised(exponent) * (exponent != 1)
+            for symbol, exponent in exponents
             if exponent
         )
-        return product if self.power == 1 else f"({product})^{{{self.power:g}}}"
+        return product if self.power == 1 else f"({product}){raised(self.power)}"
 
 
 @dataclass(frozen=True)
@@ -41,24 +52,25 @@ class Published:
     proper: bool | None
 
 
-_EARLIER, _PAPER = "Impagliazzo et al., 2022", "Kalavasis et al., 2024"
+# Impagliazzo, Lei, Pitassi and Sorrell, 2022; Kalavasis, Karbasi, Larsen, Velegkas and Zhou, 2024.
+_EARLIER, _PAPER = "earlier work", "this paper"
 # fmt: off
 PUBLISHED = (
-    Published("boost-foams", "Boosting + foams", _EARLIER,
+    Published("boost-foams", "Boosting, foams", _EARLIER,
               Bound(d=1, eps=3, tau=8, rho=2, power=1.01), "exponential in d", False),
-    Published("boost-box", "Boosting + boxes", _EARLIER,
+    Published("boost-box", "Boosting, boxes", _EARLIER,
               Bound(d=3, eps=4, tau=10, rho=2, power=1.01), "polynomial", False),
-    Published("sgd", "SGD + Alon–Klartag", _PAPER,
+    Published("sgd", "SGD batches", _PAPER,
               Bound(d=0, eps=2, tau=6, rho=2), "polynomial", True),
-    Published("svm", "SVM + Alon–Klartag", _PAPER,
+    Published("svm", "SVM batches", _PAPER,
               Bound(d=0, eps=1, tau=7, rho=2), "polynomial", True),
-    Published("private", "From differential privacy", _PAPER,
+    Published("private", "From privacy", _PAPER,
               Bound(d=0, eps=2, tau=4, rho=2), "doubly exponential in 1/τ²", None),
-    Published("net", "Net", _PAPER,
+    Published("net", "Net search", _PAPER,
               Bound(d=0, eps=1, tau=4, rho=2), "exponential in 1/τ²", None),
 )
 #: The best that any learner can do when it need not replicate.
-OPTIMUM = Published("plain-svm", "Not replicable: the optimum", "classical",
+OPTIMUM = Published("plain-svm", "Not replicable", "classical",
                     Bound(d=0, eps=1, tau=2, rho=0), "polynomial", None)
 # fmt: on
 BOUNDS = {row.learner: row.bound for row in (*PUBLISHED, OPTIMUM)}

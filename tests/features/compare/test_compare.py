@@ -1,4 +1,5 @@
 import io
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -6,66 +7,133 @@ import pandas as pd
 import pytest
 
 from replhalf_core.data.table import Table
-from replhalf_core.features.compare.computing import findings, margins
-from replhalf_core.features.compare.computing.ladder import OPENING, RUNGS, climb, compare, entered
+from replhalf_core.features.compare.computing import findings, margins, search
+from replhalf_core.features.compare.computing.comparison import OPENING, Comparison, compare_all
+from replhalf_core.features.compare.computing.entries import ENTRIES, Group, entries_of
+from replhalf_core.features.compare.computing.search import BUDGETS, SIZES
 from replhalf_core.features.compare.computing.timing import time_runs
-from replhalf_core.features.compare.pictures.looks import look_of
+from replhalf_core.features.compare.pictures import slides
 from replhalf_core.features.compare.pictures.measured import counts_figure
+from replhalf_core.features.compare.pictures.styles import marker_of
 from replhalf_core.learners.nets.learner import FirstAccurate
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
+from replhalf_core.player.marks import Points, Text
 from replhalf_core.runtime.workers import no_tick
 
-BUDGET = 100_000
+BUDGET = BUDGETS[0]
 
 
-def final(learner, settings=OPENING, budget=BUDGET):
-    *_, standing = climb(entered(settings, learner), budget, no_tick)
-    assert standing.is_final
-    return standing
+def final(learner, settings=OPENING):
+    (result,) = compare_all(settings, learners=[learner])
+    assert result.is_final
+    return result
 
 
-def test_the_samples_needed_were_counted_and_the_rung_below_failed():
-    standing = final("net")
-    needed, by_size = standing.needed, {count.samples: count for count in standing.counts}
-    assert not by_size[RUNGS[RUNGS.index(needed.samples) - 1]].keeps_promise
+def timed(learner, settings=OPENING):
+    comparison = Comparison(settings, [learner], BUDGET)
+    list(comparison.time(no_tick))
+    return comparison.timings[0]
+
+
+def test_the_samples_needed_were_kept_and_the_size_below_was_missed():
+    result = final("net")
+    needed, by_size = result.needed, {count.samples: count for count in result.counts}
+    assert by_size[SIZES[SIZES.index(needed.samples) - 1]].verdict == "missed"
     again = count_agreement(prepare(replace(OPENING, learner="net", samples=needed.samples)))
     assert again.verdict == "kept"
     assert again.agreement == needed.agreement.value
-    assert needed.agreement.value - needed.agreement.low <= 0.02
-    assert standing.verdict == f"{needed.samples:,}"
+    assert result.samples_in_words == f"{needed.samples:,}"
 
 
-def test_a_learner_that_does_not_get_there_reads_more_than_its_largest_count():
-    standing = final("plain-sgd")
-    assert standing.counts[-1].samples == BUDGET
-    assert (standing.verdict, standing.timing) == ("more than 100,000", None)
+def test_a_learner_that_does_not_get_there_reads_more_than_its_largest_miss():
+    result = final("plain-sgd")
+    assert (result.samples_in_words, result.timing) == ("more than 100,000", None)
     slow = final("plain-svm")
     assert slow.counts[-1].samples < BUDGET
-    assert slow.verdict == f"more than {slow.counts[-1].samples:,}"
-    assert "Raise the budget" in slow.obstacle
+    assert slow.samples_in_words == f"more than {slow.counts[-1].samples:,}"
+    assert "A larger budget" in slow.obstacle
 
 
-def test_a_refusal_stands_beside_the_others():
-    *_, last = compare(replace(OPENING, d=20), ["boost-foams", "constant"], BUDGET, no_tick)
-    assert last["boost-foams"].verdict == "did not run"
-    assert "stops at d = 16" in last["boost-foams"].obstacle
-    assert last["constant"].verdict.startswith("never")
-    assert findings.winners(last.values(), "box").startswith("None of these")
+def test_a_count_that_runs_out_of_budget_is_undecided_and_no_miss(monkeypatch):
+    monkeypatch.setattr(search, "_PLAIN_SECONDS", 0)
+    result = final("plain-svm", replace(OPENING, d=2, data="near-margin"))
+    undecided = [count for count in result.counts if count.verdict == "undecided"]
+    assert undecided
+    assert result.needed is None
+    assert all(result.decisive.samples < count.samples for count in undecided)
+    assert result.obstacle.startswith("Undecided at")
 
 
-def test_the_winner_the_chart_and_the_csv_hold_the_counts():
-    standings = [final(name) for name in ("sgd", "net", "plain-sgd")]
-    sgd, net, _ = standings
-    assert net.needed.samples < sgd.needed.samples
-    assert f"Fewest samples: Net ({net.verdict})" in findings.winners(standings, "alon-klartag")
-    table = pd.read_csv(io.StringIO(findings.counts_csv(standings)))
-    figure = counts_figure(standings, prepare(OPENING), BUDGET, "light")
+def test_the_headline_sets_this_paper_against_earlier_work_whoever_needs_fewest():
+    results = compare_all(OPENING, learners=["net", "boost-box", "svm"])
+    svm, boosting, net = (result.needed.samples for result in results)
+    assert net < svm < boosting
+    assert findings.headline(results) == (
+        f"This paper needs {svm:,} samples where earlier work needs {boosting:,}: "
+        f"{boosting // svm:,} times fewer."
+    )
+    assert f"exponential-time learners get by with {net} here" in findings.remarks(results)[0]
+    assert findings.headline(results[:1]) == f"This paper needs {svm:,} samples."
+    beaten = [replace(results[0], counts=results[1].counts[:1]), results[1]]
+    assert findings.headline(beaten).startswith("This paper needs more than")
+    words = [
+        m.text
+        for m in slides.samples_step(results, prepare(OPENING)).frames[0].panels[0].marks
+        if type(m) is Text
+    ]
+    assert any(each.startswith(f"{net}, in time exponential") for each in words)
+
+
+def test_another_rounding_stands_beside_the_papers():
+    entries = entries_of(("svm", "net"), "box")
+    assert [(entry.name, entry.group) for entry in entries] == [
+        ("svm", Group.PAPER),
+        ("net", Group.EXPONENTIAL),
+        ("svm-box", Group.OTHER_GRID),
+    ]
+    assert [entry.settings(OPENING).rounding for entry in entries[::2]] == ["alon-klartag", "box"]
+
+
+def test_notes_hold_no_internal_name_and_no_advice_that_the_page_cannot_follow(monkeypatch):
+    monkeypatch.setattr(margins, "MARGINS", (0.1,))
+    refused = final("boost-foams", replace(OPENING, d=20))
+    assert refused.samples_in_words == "did not run"
+    assert refused.obstacle.startswith("It takes 2^d draws")
+    assert refused.obstacle.endswith("this data has d = 20.")
+    assert timed("net").obstacle.startswith("Not timed from τ = 0.1. It guesses directions")
+    assert "Widen" not in timed("net").obstacle
+    assert "larger budget" not in search._too_slow(10**7, BUDGETS[-1])
+
+
+def test_the_chart_the_slide_and_the_csv_hold_the_counts():
+    results = [final(name) for name in ("sgd", "net", "plain-sgd")]
+    table = pd.read_csv(io.StringIO(findings.counts_csv(results)))
+    figure = counts_figure(results, prepare(OPENING), BUDGET, "light")
     drawn = [trace for trace in figure.data if trace.meta == "measured"]
-    assert [x for trace in drawn for x in trace.x] == list(table["samples_per_run"])
-    assert [y for trace in drawn for y in trace.y] == pytest.approx(list(table["agreement"]))
-    assert list(figure.data[-1].x) == [sgd.needed.samples, net.needed.samples]
+    counted = table[["samples_per_run", "agreement"]].to_numpy()
+    assert np.array([at for t in drawn for at in zip(t.x, t.y, strict=True)]) == pytest.approx(
+        counted
+    )
+    assert list(figure.data[-1].x) == [result.needed.samples for result in results[:2]]
+    assert list(table["promise_kept"]) == list(table["verdict"] == "kept")
+    upper, _ = slides.curves_step(results, prepare(OPENING), BUDGET).frames[0].panels
+    *curves, _ = (mark.at for mark in upper.marks if isinstance(mark, Points))
+    assert np.vstack(curves) == pytest.approx(counted)
+
+
+def test_a_stopped_comparison_keeps_its_counts_and_goes_on_to_the_same_end():
+    comparison = Comparison(OPENING, ["sgd", "net"], BUDGET)
+    list(itertools.islice(comparison.count(no_tick), 4))
+    shares = [comparison.share_done]
+    assert [len(result.counts) for result in comparison.results] == [2, 2]
+    shares += [comparison.share_done for _ in comparison.count(no_tick)]
+    assert shares == sorted(shares)
+    assert [each.counts for each in comparison.results] == [
+        final("sgd").counts,
+        final("net").counts,
+    ]
 
 
 def test_it_compares_on_a_table_of_ones_own_whatever_was_overridden():
@@ -73,10 +141,10 @@ def test_it_compares_on_a_table_of_ones_own_whatever_was_overridden():
     features = np.random.default_rng(0).normal(size=(60, 2)) + 6 * labels[:, np.newaxis]
     table = Table(features, labels, ("a", "b"), ("no", "yes"), "mine")
     settings = replace(OPENING, data="own", table=table, k=500, L=0.01, batches=3)
-    *_, last = compare(settings, ["svm", "boost-box", "private"], BUDGET, no_tick)
-    assert all(standing.needed for standing in last.values())
-    *_, timings_by_learner = margins.time_against_margin(settings, ["svm"], no_tick)
-    assert [run.tau for run in timings_by_learner["svm"].runs] == list(margins.MARGINS)
+    assert all(
+        each.needed for each in compare_all(settings, learners=["svm", "boost-box", "private"])
+    )
+    assert [run.tau for run in timed("svm", settings).runs] == list(margins.MARGINS)
 
 
 def test_each_timing_is_of_a_whole_run_on_a_new_sample(monkeypatch):
@@ -94,15 +162,12 @@ def test_each_timing_is_of_a_whole_run_on_a_new_sample(monkeypatch):
     assert {draws for _, draws in seen} == {1}
 
 
-def test_a_timings_ends_with_its_reason(monkeypatch):
+def test_timing_ends_with_its_reason(monkeypatch):
     monkeypatch.setattr(margins, "MARGINS", (0.8, 0.21, 0.1))
-    *_, timings_by_learner = margins.time_against_margin(OPENING, ["net"], no_tick)
-    assert [run.tau for run in timings_by_learner["net"].runs] == [0.8]
-    assert timings_by_learner["net"].obstacle.startswith("Not timed from τ = 0.21")
-    monkeypatch.setattr(margins, "MARGINS", (0.1,))
-    *_, timings_by_learner = margins.time_against_margin(OPENING, ["net"], no_tick)
-    assert "guesses a run" in timings_by_learner["net"].obstacle
+    timings = timed("net")
+    assert [run.tau for run in timings.runs] == [0.8]
+    assert timings.obstacle.startswith("Not timed from τ = 0.21")
 
 
 def test_every_learner_has_a_shape_of_its_own():
-    assert len({look_of(name).symbol for name in LEARNERS}) == len(LEARNERS)
+    assert len({marker_of(ENTRIES[name]).symbol for name in LEARNERS}) == len(LEARNERS)

@@ -41,7 +41,7 @@ def test_nothing_looks_measured_before_it_is(study):
         bare = replace(chart, points=[replace(p, measurement=None) for p in chart.points])
         figure = tradeoff_figure(bare, study.base, "dark")
         assert figure.data
-        assert {trace.name for trace in figure.data if trace.mode == "markers"} <= {"plan only"}
+        assert {trace.name for trace in figure.data if trace.mode == "markers"} <= {"not counted"}
 
 
 def test_the_shaded_band_is_the_window(study):
@@ -50,12 +50,12 @@ def test_the_shaded_band_is_the_window(study):
     assert [(s.x0, s.x1) for s in shapes if s.type == "rect"] == [predicted_window(chart.points)]
 
 
-def test_plans_and_confirmed_points_differ_in_shape(study):
+def test_plans_and_kept_points_differ_in_shape(study):
     chart = study.charts[2]
     traces = {trace.name: trace for trace in tradeoff_figure(chart, study.base, "light").data}
-    plans, confirmed = traces["plan only"], traces["count confirms"]
-    assert plans.marker.symbol != confirmed.marker.symbol
-    assert list(confirmed.x) == [p.x for p in chart.points if p.verdict == "kept"]
+    plans, kept = traces["not counted"], traces["promise kept"]
+    assert plans.marker.symbol != kept.marker.symbol
+    assert list(kept.x) == [p.x for p in chart.points if p.verdict == "kept"]
 
 
 def test_a_count_of_no_disagreement_still_shows_on_the_log_axis(study):

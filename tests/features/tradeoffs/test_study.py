@@ -146,7 +146,7 @@ def test_plans_are_told_from_counts_and_fit_the_theorems_exponent_for_small_rho(
     verdicts = [point.verdict for point in chart.points]
     assert verdicts[0] is None
     assert verdicts[-1] in ("kept", "missed")
-    assert "Plans only: ρ = 0.01" in tally(chart)
+    assert "Not counted: ρ = 0.01" in tally(chart)
     assert fits.samples_law(chart.points[:3]).exponent == pytest.approx(-2, abs=0.1)
     assert "The theorem's upper bound has −2." in answer(chart, study.base)
 

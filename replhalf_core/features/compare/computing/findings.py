@@ -1,52 +1,66 @@
 """A comparison in words and in CSV. Whatever is said to win is read from the counts."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
-from replhalf_core.features.compare.computing.ladder import Standing
+from replhalf_core.features.compare.computing.entries import Group
 from replhalf_core.features.compare.computing.margins import DIMENSIONS, MarginTimings
-from replhalf_core.learners.averaging.learner import AVERAGING
+from replhalf_core.features.compare.computing.search import Count, Result
 from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED, Published
-from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.mechanisms.rounding import AlonKlartag
+from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.runtime.csv_text import csv_line
-from replhalf_core.runtime.formatting import big_number, short_time
-
-_SHORT_TITLES = {
-    "boost-box": "Boost, boxes",
-    "boost-foams": "Boost, foams",
-    "private": "Private",
-}
+from replhalf_core.runtime.formatting import big_number, number, percent, short_time
 
 
-def title_of(learner: str, rounding: str = AlonKlartag.name) -> str:
-    """A name short enough for a legend. The rounding is named where it is not the paper's."""
-    if learner in AVERAGING:
-        suffix = "" if rounding == AlonKlartag.name else f", {rounding}"
-        return f"{learner.upper()} batches{suffix}"
-    return _SHORT_TITLES.get(learner, LEARNERS[learner].label)
-
-
-def winners(standings: Iterable[Standing], rounding: str) -> str:
-    samples = {each.learner: each.needed.samples for each in standings if each.needed}
-    seconds = {each.learner: each.timing.median for each in standings if each.timing}
-    if not samples or not seconds:
-        return "None of these learners kept the promise within the budget."
+def promise(base: Experiment) -> str:
     return (
-        f"Fewest samples: {_least(samples, big_number, rounding)}. "
-        f"Quickest: {_least(seconds, short_time, rounding)}."
+        f"The promise: two labs, each with its own samples, get the identical model at least "
+        f"{1 - base.settings.rho:.0%} of the time, and its error is within "
+        f"{percent(base.error_target)}. Data: {data_sentence(base)}"
     )
 
 
-def margin_finding(timed: Iterable[MarginTimings], rounding: str) -> str:
+def headline(results: Sequence[Result]) -> str:
+    """This paper's polynomial-time learner against earlier work, each at its best."""
+    ours, theirs = _best(results, Group.PAPER), _best(results, Group.EARLIER)
+    if ours and theirs and ours.verdict == "kept":
+        words = f"This paper needs {big_number(ours.samples)} samples where earlier work needs "
+        ratio = theirs.samples / ours.samples
+        if theirs.verdict == "missed":
+            return f"{words}more than {big_number(theirs.samples)}."
+        gain = f": {big_number(float(number(ratio)))} times fewer" if ratio >= 2 else ""
+        return f"{words}{big_number(theirs.samples)}{gain}."
+    sides = (("This paper", ours), ("Earlier work", theirs))
+    return (
+        " ".join(f"{who} needs {_samples(count)} samples." for who, count in sides if count)
+        or "Neither this paper's main learner nor earlier work has a verdict here."
+    )
+
+
+def remarks(results: Sequence[Result]) -> list[str]:
+    """What the other groups need, and what they pay for it."""
+    sentences = {
+        Group.EXPONENTIAL: "The paper's exponential-time learners get by with {} here, but grow "
+        "too slow to run as the margin thins.",
+        Group.ADDITION: "With codebook rounding, this project's addition, the main learner needs "
+        "{}: counted, not proved.",
+    }
+    return [
+        sentence.format(_samples(count))
+        for group, sentence in sentences.items()
+        if (count := _best(results, group)) and count.verdict == "kept"
+    ]
+
+
+def margin_finding(timed: Iterable[MarginTimings]) -> str:
     """How the learners that went furthest compare there."""
-    last = {each.learner: each.runs[-1] for each in timed if each.runs}
+    last = {each.entry.title: each.runs[-1] for each in timed if each.runs}
     if not last:
-        return "None of these learners could be timed."
+        return "None of these learners has been timed."
     tau = min(run.tau for run in last.values())
-    there = sorted((run.timing.median, name) for name, run in last.items() if run.tau == tau)
-    times = (f"{title_of(name, rounding)} {short_time(seconds)}" for seconds, name in there)
+    there = sorted((run.timing.median, title) for title, run in last.items() if run.tau == tau)
+    times = (f"{title} {short_time(seconds)}" for seconds, title in there)
     return f"One run at τ = {tau:g}: {'; '.join(times)}."
 
 
@@ -59,35 +73,42 @@ def price_of_replicability(base: Experiment) -> str:
     best = min(PUBLISHED, key=lambda row: bound_at(row, base))
     ratio = bound_at(best, base) / bound_at(OPTIMUM, base)
     return (
-        f"The price of replicability: here the lowest replicable bound ({best.title}) is "
-        f"{big_number(ratio)} times the optimum without it."
+        f"By the lowest bound here ({best.title}), replicability costs at most "
+        f"{big_number(ratio)} times the samples of ordinary learning."
     )
 
 
-def counts_csv(standings: Iterable[Standing]) -> str:
+def counts_csv(results: Iterable[Result]) -> str:
     names = ("agreement", "error", "share_within_eps")
     estimates = [f"{name}{end}" for name in names for end in ("", "_low", "_high")]
-    lines = [csv_line(["learner", "samples_per_run", "pairs", *estimates, "promise_kept"])]
-    for standing in standings:
-        for count in standing.counts:
+    first, last = ["learner", "samples_per_run", "pairs"], ["promise_kept", "verdict", "rounding"]
+    lines = [csv_line([*first, *estimates, *last])]
+    for result in results:
+        for count in result.counts:
             values = [value for name in names for value in astuple(getattr(count, name))]
-            row = [standing.learner, count.samples, count.pairs, *values, count.keeps_promise]
+            judged = [count.verdict == "kept", count.verdict, result.entry.rounding_name]
+            row = [result.entry.learner, count.samples, count.pairs, *values, *judged]
             lines.append(csv_line(row))
     return "".join(lines)
 
 
 def timings_csv(timed: Iterable[MarginTimings]) -> str:
-    lines = [csv_line(["learner", "d", "tau", "samples_per_run", "seconds"])]
+    lines = [csv_line(["learner", "d", "tau", "samples_per_run", "seconds", "rounding"])]
     lines += [
-        csv_line([timings.learner, DIMENSIONS, run.tau, run.samples, seconds])
-        for timings in timed
-        for run in timings.runs
+        csv_line([entry.learner, DIMENSIONS, run.tau, run.samples, seconds, entry.rounding_name])
+        for entry, runs in ((each.entry, each.runs) for each in timed)
+        for run in runs
         for seconds in run.timing.seconds
     ]
     return "".join(lines)
 
 
-def _least(values: Mapping[str, float], spell: Callable[[float], str], rounding: str) -> str:
-    least = spell(min(values.values()))
-    names = [title_of(name, rounding) for name, value in values.items() if spell(value) == least]
-    return f"{' and '.join(names)} ({least})"
+def _best(results: Iterable[Result], group: Group) -> Count | None:
+    """The group's fewest samples: where none kept the promise, what all need more than."""
+    finished = (each for each in results if each.entry.group == group and each.is_final)
+    counts = [each.decisive for each in finished if each.decisive]
+    return min(counts, key=lambda count: (count.verdict != "kept", count.samples), default=None)
+
+
+def _samples(count: Count) -> str:
+    return "more than " * (count.verdict == "missed") + big_number(count.samples)

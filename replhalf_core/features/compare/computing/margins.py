@@ -1,9 +1,8 @@
 """The seconds of one planned run as the margin shrinks, on the data that is hardest to guess."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from replhalf_core.features.compare.computing.ladder import entered
+from replhalf_core.features.compare.computing.entries import Entry
 from replhalf_core.features.compare.computing.timing import Timing, time_runs
 from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.measurement.experiment import prepare
@@ -29,37 +28,30 @@ class TimedRun:
 class MarginTimings:
     """One learner's runs, from the widest margin down."""
 
-    learner: str
+    entry: Entry
     runs: tuple[TimedRun, ...] = ()
     #: Why it went no further.
     obstacle: str | None = None
 
-
-def time_against_margin(
-    settings: Settings, learners: Iterable[str], tick: Tick
-) -> Iterator[dict[str, MarginTimings]]:
-    """All the timings after each new one. Of `settings`, the data, d and τ are not used."""
-    problem = replace(settings, data="near-margin", d=DIMENSIONS, classes=None, table=None)
-    so_far = {name: MarginTimings(name) for name in learners}
-    for tau in MARGINS:
-        for name, timings in so_far.items():
-            if timings.obstacle is None:
-                at_tau = entered(replace(problem, tau=tau), name)
-                so_far = so_far | {name: _descend(timings, at_tau, tick)}
-                yield so_far
+    @property
+    def is_final(self) -> bool:
+        return self.obstacle is not None or len(self.runs) == len(MARGINS)
 
 
-def _descend(timings: MarginTimings, settings: Settings, tick: Tick) -> MarginTimings:
+def time_next_margin(timings: MarginTimings, settings: Settings, tick: Tick) -> MarginTimings:
+    """Of `settings`, the data, d and τ are not used."""
+    entry, tau = timings.entry, MARGINS[len(timings.runs)]
+    problem = replace(settings, data="near-margin", d=DIMENSIONS, tau=tau, classes=None, table=None)
     try:
-        experiment = prepare(settings, tick)
+        experiment = prepare(entry.settings(problem), tick)
     except InputError as error:
-        return replace(timings, obstacle=f"Refused at τ = {settings.tau:g}. {error}")
+        return replace(timings, obstacle=f"Not timed from τ = {tau:g}. {entry.cause(error)}")
     plan, samples = experiment.plan, experiment.plan.samples
     if max(run_seconds(samples, DIMENSIONS), plan.seconds / plan.draws_per_pair) > _LONGEST_SECONDS:
         obstacle = (
-            f"Not timed from τ = {settings.tau:g}: a run on {big_number(samples)} samples is "
+            f"Not timed from τ = {tau:g}: a run on {big_number(samples)} samples is "
             f"predicted to take more than {_LONGEST_SECONDS:g} s."
         )
         return replace(timings, obstacle=obstacle)
-    run = TimedRun(settings.tau, samples, time_runs(experiment, tick))
+    run = TimedRun(tau, samples, time_runs(experiment, tick))
     return replace(timings, runs=(*timings.runs, run))

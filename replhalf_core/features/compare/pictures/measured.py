@@ -6,10 +6,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from replhalf_core.features.compare.computing.findings import title_of
-from replhalf_core.features.compare.computing.ladder import Count, Standing
 from replhalf_core.features.compare.computing.margins import MARGINS, MarginTimings
-from replhalf_core.features.compare.pictures.looks import look_of
+from replhalf_core.features.compare.computing.search import Count, Result
+from replhalf_core.features.compare.pictures.styles import trace_style
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.player.charts import new_figure
@@ -25,14 +24,14 @@ _PANELS = {"showlegend": True, "dragmode": False, "legend": _LEGEND}
 
 
 def counts_figure(
-    standings: Collection[Standing], base: Experiment, budget: int, theme: Theme
+    results: Collection[Result], base: Experiment, budget: int, theme: Theme
 ) -> go.Figure:
     """Agreement above, and error below on a square-root scale, where 1% and 50% both show."""
-    ends, rounding, traces = (13, budget * 1.4), base.settings.rounding, []
-    for standing in standings:
-        if standing.counts:
-            traces += _curves(standing, title_of(standing.learner, rounding), ends, theme)
-    needed = [each.needed for each in standings if each.needed and each.needed.samples]
+    ends, traces = (13, budget * 1.4), []
+    for result in results:
+        if result.counts:
+            traces += _curves(result, ends, theme)
+    needed = [each.needed for each in results if each.needed and each.needed.samples]
     ring = {"symbol": "circle-open", "size": 26, "color": PALETTE[theme]["ink"]}
     traces.append(
         {
@@ -46,14 +45,14 @@ def counts_figure(
     )
     figure = new_figure(theme, HEIGHT)
     figure.add_traces(traces)
-    errors = [count.error.high for each in standings for count in each.counts]
+    errors = [count.error.high for each in results for count in each.counts]
     top = math.sqrt(max(2 * base.error_target, *errors, 0.06)) * 1.1
     figure.update_layout(
         _PANELS,
         xaxis=_SAMPLES_AXIS
-        | {"title": "Samples a run", "range": list(map(math.log10, ends)), "anchor": "y2"},
+        | {"title": "Samples a lab", "range": list(map(math.log10, ends)), "anchor": "y2"},
         yaxis={
-            "title": "Runs agree",
+            "title": "Labs agree",
             "domain": [0.36, 1],
             "range": [-0.05, 1.05],
             "tickformat": ".0%",
@@ -76,11 +75,11 @@ def counts_figure(
     return figure
 
 
-def margins_figure(timed: Collection[MarginTimings], rounding: str, theme: Theme) -> go.Figure:
+def margins_figure(timed: Collection[MarginTimings], theme: Theme) -> go.Figure:
     """The seconds of a run above, and the samples that its plan takes below."""
     traces = []
     for timings in timed:
-        name, style = title_of(timings.learner, rounding), look_of(timings.learner).style(theme)
+        name, style = timings.entry.title, trace_style(timings.entry, theme)
         clocked = [run.timing for run in timings.runs]
         seconds = [Estimate(each.median, min(each.seconds), max(each.seconds)) for each in clocked]
         shared = style | {
@@ -110,7 +109,7 @@ def margins_figure(timed: Collection[MarginTimings], rounding: str, theme: Theme
             "anchor": "y2",
         },
         yaxis={
-            "title": "Time a run",
+            "title": "Time to train",
             "type": "log",
             "domain": [0.42, 1],
             "tickvals": ticks,
@@ -120,10 +119,8 @@ def margins_figure(timed: Collection[MarginTimings], rounding: str, theme: Theme
     )
 
 
-def _curves(
-    standing: Standing, name: str, ends: tuple[float, float], theme: Theme
-) -> list[dict[str, Any]]:
-    counts, style = standing.counts, look_of(standing.learner).style(theme)
+def _curves(result: Result, ends: tuple[float, float], theme: Theme) -> list[dict[str, Any]]:
+    counts, name, style = result.counts, result.entry.title, trace_style(result.entry, theme)
     sizes: Sequence[float] = [count.samples for count in counts]
     if not counts[0].samples:  # It ignores the data, so one count holds at every size.
         counts, sizes = counts * 2, (ends[0] * 1.2, ends[1] / 1.2)
@@ -166,7 +163,7 @@ def _target(figure: go.Figure, axis: str, level: float, theme: Theme, **legend: 
 def _hover(name: str, count: Count) -> str:
     agreement = count.agreement
     return (
-        f"<b>{name}</b>, {count.samples:,} samples a run<br>"
+        f"<b>{name}</b>, {count.samples:,} samples a lab: {count.verdict}<br>"
         f"agree {agreement.value:.1%} ({agreement.low:.1%} to {agreement.high:.1%}), "
         f"{count.pairs} pairs<br>mean error {count.error.value:.1%}, within ε in "
         f"{count.share_within_eps.value:.1%} of runs"

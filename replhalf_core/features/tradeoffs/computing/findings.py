@@ -22,6 +22,12 @@ from replhalf_core.measurement.reports import experiment_report
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.formatting import big_number
 
+VERDICT_WORDS = {
+    "kept": "promise kept",
+    "missed": "promise missed",
+    "undecided": "undecided",
+    None: "not counted",
+}
 _MEASURED = {"agreement": agreement, "error": mean_error, "share_within_eps": share_within_eps}
 _PROBLEM = ("learner", "rounding", "data", "d", "tau", "eps", "rho", "seed", "data_seed")
 
@@ -34,26 +40,23 @@ def answer(chart: Chart, base: Experiment) -> str:
 
 def tally(chart: Chart) -> str:
     """What was counted, and what was not."""
-    if not chart.question.replans:
-        pairs = [point.pairs for point in chart.points if point.pairs]
-        countable = sum(point.is_countable for point in chart.points)
-        if not pairs:
-            return "Predicted only: no point is measured yet."
+    pairs = [point.pairs for point in chart.points if point.pairs]
+    countable = [point for point in chart.points if point.is_countable]
+    if not pairs:
+        sentences = ["Predicted only: no point is measured yet."]
+    elif chart.question.has_verdicts:
+        sentences = [
+            f"{label.capitalize()}: {_places(chart, points)}."
+            for verdict, label in VERDICT_WORDS.items()
+            if (points := [point for point in countable if point.verdict == verdict])
+        ]
+    else:
         spread = " to ".join(map(str, sorted({min(pairs), max(pairs)})))
-        return f"{len(pairs)} of {countable} points measured, on {spread} pairs of samples each."
-    words = {
-        "kept": "Confirmed by counting",
-        "missed": "Counted, and short of the promise",
-        "undecided": "Too few pairs to judge",
-        None: "Plans only",
-    }
-    sentences = [
-        f"{label}: {_places(chart, points)}."
-        for verdict, label in words.items()
-        if (points := [point for point in chart.points if point.verdict == verdict])
-    ]
+        sentences = [f"{len(pairs)} of {len(countable)} points measured, on {spread} pairs each."]
+    if not chart.question.replans:
+        return " ".join(sentences)
     if unsound := [point for point in chart.points if point.experiment.plan.warnings]:
-        sentences.append(f"The pilot found no grid within ε at {_places(chart, unsound)}.")
+        sentences.append(f"The pilot found no rounding within ε at {_places(chart, unsound)}.")
     if floored := [point for point in chart.points if point.is_on_floor]:
         fewest = floored[0].experiment.averaging.n_batches
         sentences.append(f"The planner's floor of {fewest} batches sets {_places(chart, floored)}.")
@@ -102,7 +105,7 @@ def _row(chart: Chart, point: Point) -> dict[str, Any]:
     for name, estimate in _MEASURED.items():
         names = (f"measured_{name}{end}" for end in ("", "_low", "_high"))
         row |= zip(names, astuple(estimate(counted)) if counted else (None,) * 3, strict=True)
-    return row
+    return row | {"verdict": point.verdict}
 
 
 def _places(chart: Chart, points: Sequence[Point]) -> str:
@@ -115,7 +118,7 @@ def _places(chart: Chart, points: Sequence[Point]) -> str:
 
 def _window(chart: Chart, base: Experiment) -> str:
     window = fits.predicted_window(chart.points)
-    words = "Small cells part the runs, and large ones spoil the model. "
+    words = "Small cells part the labs, and large ones spoil the model. "
     if window is None:
         words += "No L is predicted to meet both targets."
     elif math.isclose(window[0], chart.points[0].x):
@@ -124,12 +127,7 @@ def _window(chart: Chart, base: Experiment) -> str:
         words += (
             f"Both targets are predicted to hold for L from {window[0]:.2f} to {window[1]:.2f}."
         )
-    kept = [
-        point
-        for point in chart.points
-        if (counted := point.measurement) and counted.keeps_agreement and counted.keeps_error
-    ]
-    return f"{words} The count meets both at {_places(chart, kept)}." if kept else words
+    return words
 
 
 def _slope(chart: Chart, base: Experiment) -> str:
@@ -182,9 +180,9 @@ def _exponent(chart: Chart, base: Experiment) -> str:
     if planned is None:
         return f"Too few plans here can be fitted. {theorem}"
     words = f"The exponent of {chart.question.symbol} is {signed(planned.exponent)} over the plans"
-    confirmed = fits.samples_law([point for point in chart.points if point.verdict == "kept"])
-    if confirmed is not None:
-        words += f", and {signed(confirmed.exponent)} over the {len(confirmed.xs)} confirmed ones"
+    kept = fits.samples_law([point for point in chart.points if point.verdict == "kept"])
+    if kept is not None:
+        words += f", and {signed(kept.exponent)} over the {len(kept.xs)} that were counted as kept"
     if base.population.has_margin and planned.exponent < theorem_exponent(chart, base) - 0.05:
         theorem += " It holds in the limit and up to logarithms, so a fit can be steeper."
     return f"{words}. {theorem}"

@@ -31,6 +31,11 @@ class Question:
     #: Whether each point has a plan of its own. If not, one plan is held and one knob turned.
     replans: bool = False
 
+    @property
+    def has_verdicts(self) -> bool:
+        """Whether it asks where the promise is kept. The others only trace a curve."""
+        return self not in (BATCHES, COMPONENTS)
+
 
 def _grid_lengths(base: Experiment, tick: Tick) -> Iterator[Point]:
     """Quarter octaves round the planned L, of which every other one is counted."""
@@ -146,3 +151,4 @@ QUESTIONS = (
         True,
     ),
 )
+QUESTION_NAMES = tuple(question.name for question in QUESTIONS)

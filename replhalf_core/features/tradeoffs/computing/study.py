@@ -4,7 +4,7 @@ A study keeps whatever it has when a tick stops it, and goes on from there when 
 are predicted seconds of one core, never timings, so every machine counts the same points.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ from replhalf_core.measurement.count import stream_measurement
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.prediction import deciding_seconds
 from replhalf_core.measurement.settings import Settings, without_overrides
-from replhalf_core.runtime.workers import Tick
+from replhalf_core.runtime.workers import Tick, no_tick
 
 #: What is counted without being asked.
 OPENING_SECONDS = 17.0
@@ -31,7 +31,7 @@ _HEAD_START_SECONDS = 1.5
 _CURVE_PAIRS = 30
 # Points that round the same averages advance together, so that a whole curve shows early.
 _PREVIEW_PAIRS = (5, 15)
-# A plan is counted until the interval can judge the promise, which usually takes about so many.
+# A verdict usually takes about so many pairs, and may take no more than so many.
 _USUAL_VERDICT_PAIRS, _MOST_VERDICT_PAIRS = 45, 1000
 
 
@@ -89,15 +89,17 @@ class Study:
         yield from self._count(self._opening_seconds, tick)
 
     def ask(self, chart: Chart) -> None:
-        chart.is_asked, self.is_stopped = True, False
-
-    def stop(self) -> None:
-        self.is_stopped = True
-        for chart in self.charts:
-            chart.is_asked = False
-
-    def resume(self) -> None:
+        """Count its costly points, and not those of a chart that was stopped."""
+        for each in self.charts:
+            each.is_asked = each is chart or (each.is_asked and not self.is_stopped)
         self.is_stopped = False
+
+    @property
+    def doing(self) -> str:
+        if self.job is None:
+            return "Planning on pilot samples"
+        symbol, point = self.job.chart.question.symbol, self.job.point
+        return f"Counting {symbol} = {point.x:,.15g}, pair {point.pairs + 1}"
 
     @property
     def is_planned(self) -> bool:
@@ -137,9 +139,22 @@ class Study:
         for each in chart.question.planner(base, tick):
             found.append(each)
             tick(0)
-        chart.points = [each for each in found if isinstance(each, Point)]
+        points = [each for each in found if isinstance(each, Point)]
+        for point in points:
+            point.measurement = next((twin.measurement for _, twin in self._twins(point)), None)
+        chart.points = points
         chart.gaps = [each for each in found if isinstance(each, str)]
         chart.is_planned = True
+
+    def _twins(self, point: Point) -> list[tuple[Chart, Point]]:
+        """Several charts pass through the visitor's own setting, which is counted once."""
+        own = point.experiment
+        return [
+            (chart, each)
+            for chart in self.charts
+            for each in chart.points
+            if each.experiment.plan == own.plan and each.experiment.pinned() == own.pinned()
+        ]
 
     def _next(self, allowance: float) -> Job | None:
         """The cheapest job that is wanted. Points that share averages share their cost."""
@@ -157,12 +172,7 @@ class Study:
     def _count(self, allowance: float, tick: Tick) -> Iterator[Chart]:
         while job := self._next(allowance):
             self.job, point = job, job.point
-            twins = [
-                (chart, each)
-                for chart in self.charts
-                for each in chart.points
-                if _is_same_trial(each.experiment, point.experiment)
-            ]
+            twins = self._twins(point)
             pairs = _MOST_VERDICT_PAIRS if job.chart.question.replans else job.pairs
             with closing(stream_measurement(point.experiment, pairs, tick=tick)) as stream:
                 for so_far in stream:
@@ -171,9 +181,7 @@ class Study:
                     self._spent += self.seconds([replace(job, pairs=so_far.pairs)])
                     self._pairs_averaged |= {job.runs: so_far.pairs}
                     for _, twin in twins:
-                        twin.measurement = max(
-                            twin.measurement or so_far, so_far, key=lambda m: m.pairs
-                        )
+                        twin.measurement = so_far
                     yield from dict.fromkeys(chart for chart, _ in twins)
                     # A verdict can take many more pairs than usual.
                     is_over = self._spent > allowance and not job.chart.is_asked
@@ -181,11 +189,24 @@ class Study:
                         break
 
 
+def counted_chart(
+    settings: Settings, name: str, seconds: float = OPENING_SECONDS, tick: Tick = no_tick
+) -> tuple[Chart, Experiment]:
+    """One chart, counted as far as `seconds` allow, and the plan that it starts from."""
+    study = Study(settings, seconds)
+    study.charts = [chart for chart in study.charts if chart.question.name == name]
+    deque(study.run(tick), maxlen=0)
+    return study.charts[0], study.plan(tick)
+
+
 def _pairs_wanted(chart: Chart, point: Point) -> int:
     """About how many pairs the point needs in all, or 0 if it is done."""
-    if not chart.question.replans:
-        return _CURVE_PAIRS if point.is_countable and point.pairs < _CURVE_PAIRS else 0
-    if point.verdict in ("kept", "missed") or point.pairs >= _MOST_VERDICT_PAIRS:
+    if not point.is_countable:
+        return 0
+    if not chart.question.replans and point.pairs < _CURVE_PAIRS:
+        return _CURVE_PAIRS
+    is_judged = point.verdict in ("kept", "missed") or point.pairs >= _MOST_VERDICT_PAIRS
+    if is_judged or not chart.question.has_verdicts:
         return 0
     return max(_USUAL_VERDICT_PAIRS, point.pairs + 10)
 
@@ -199,11 +220,6 @@ def _first_step(job: Job) -> Job:
     if job.chart.question not in (GRID, COMPONENTS):
         return job
     return replace(job, pairs=next((n for n in _PREVIEW_PAIRS if n > job.point.pairs), job.pairs))
-
-
-def _is_same_trial(one: Experiment, other: Experiment) -> bool:
-    """Several charts pass through the visitor's own setting, which is counted once."""
-    return one.plan == other.plan and one.pinned() == other.pinned()
 
 
 def _deciding(job: Job) -> float:

@@ -9,7 +9,11 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from replhalf_core.features.tradeoffs.computing import fits
-from replhalf_core.features.tradeoffs.computing.findings import signed, theorem_exponent
+from replhalf_core.features.tradeoffs.computing.findings import (
+    VERDICT_WORDS,
+    signed,
+    theorem_exponent,
+)
 from replhalf_core.features.tradeoffs.computing.points import Point
 from replhalf_core.features.tradeoffs.computing.questions import BATCHES, DIMENSION, UNPROJECTED
 from replhalf_core.features.tradeoffs.computing.study import Chart
@@ -36,11 +40,11 @@ from replhalf_core.runtime.formatting import percent
 # Agreement and error keep one colour and one shape on every chart.
 _AGREEMENT: tuple[Role, str] = ("run1", "circle")
 _ERROR: tuple[Role, str] = ("run2", "square")
-_VERDICTS: dict[str | None, tuple[str, Role, str]] = {
-    None: ("plan only", "ink", "circle-open"),
-    "undecided": ("too few pairs", "muted", "diamond-open"),
-    "kept": ("count confirms", "good", "diamond"),
-    "missed": ("count misses", "bad", "x"),
+_VERDICTS: dict[str | None, tuple[Role, str]] = {
+    None: ("ink", "circle-open"),
+    "undecided": ("muted", "diamond-open"),
+    "kept": ("good", "diamond"),
+    "missed": ("bad", "x"),
 }
 
 
@@ -57,14 +61,14 @@ def tradeoff_figure(chart: Chart, base: Experiment, theme: Theme) -> go.Figure:
 
 def _draw_shares(panels: Panels, chart: Chart, base: Experiment) -> None:
     points = chart.points
-    panels.layout["yaxis"] |= {"title": "Share of runs", "range": [0, 1.17], "tickformat": ".0%"}
+    panels.layout["yaxis"] |= {"title": "Share", "range": [0, 1.05], "tickformat": ".0%"}
     agreeing = [(point.x, point.predicted_agreement) for point in points]
     within = [(p.x, p.predicted_error.share_within_eps) for p in points if p.predicted_error]
     # In turns, so that a phone's legend has a column for agreement and one for error.
     panels.line(UPPER, agreeing, _AGREEMENT[0], "agree: predicted")
     panels.line(UPPER, within, _ERROR[0], "within ε: predicted", "dash")
-    panels.measured(UPPER, points, agreement, _AGREEMENT, "measured")
-    panels.measured(UPPER, points, share_within_eps, _ERROR, "measured")
+    panels.measured(UPPER, points, agreement, _AGREEMENT, "agree: measured")
+    panels.measured(UPPER, points, share_within_eps, _ERROR, "within ε: measured")
     for level, role in ((1 - base.settings.rho, _AGREEMENT[0]), (1 - DELTA, _ERROR[0])):
         across = [(points[0].x, level), (points[-1].x, level)]
         panels.line(UPPER, across, role, f"target {percent(level)}", "dot")
@@ -72,17 +76,15 @@ def _draw_shares(panels: Panels, chart: Chart, base: Experiment) -> None:
         band = {"type": "rect", "x0": window[0], "x1": window[1], "yref": "paper", "y0": 0, "y1": 1}
         colour = panels.colours["good"]
         fill = {"fillcolor": translucent(colour, 0.18), "line": {"width": 1, "color": colour}}
-        panels.layout["shapes"].append(band | fill | {"layer": "below"})
-        middle = math.log10(window[0] * window[1]) / 2
-        anchor = "right" if window[1] > 0.7 * points[-1].x else "center"
-        place = {"x": middle, "xanchor": anchor, "yref": "paper", "y": 1, "yanchor": "top"}
-        panels.label("<b>both targets hold</b>", "good", **place)
+        # Named in the legend, because the band may be narrower than any words.
+        named = {"layer": "below", "name": "both targets: predicted", "showlegend": True}
+        panels.layout["shapes"].append(band | fill | named)
 
 
 def _draw_disagreement(panels: Panels, chart: Chart, base: Experiment) -> None:
     predicted = [(point.x, 1 - point.predicted_agreement) for point in chart.points]
     floor = max(1e-4, min(base.settings.rho, *(y for _, y in predicted)) / 2)
-    panels.layout["yaxis"] |= log_axis("Runs disagree", floor, 1.1, percent)
+    panels.layout["yaxis"] |= log_axis("Labs disagree", floor, 1.1, percent)
     panels.line(UPPER, predicted, "run1", "predicted")
     panels.measured(UPPER, chart.points, disagreement, _AGREEMENT, "measured")
     # A log axis has no place for zero, so such a point shows the top of its interval.
@@ -133,7 +135,7 @@ def _draw_samples_needed(panels: Panels, chart: Chart, base: Experiment) -> None
     samples = [point.experiment.plan.samples for point in points]
     headroom = 2 if chart.question is DIMENSION else 30
     panels.layout["yaxis"] |= log_axis(
-        "Samples a run", min(samples) / 2, max(samples) * headroom, short
+        "Samples a lab", min(samples) / 2, max(samples) * headroom, short
     )
     law = None if chart.question is DIMENSION else fits.samples_law(points)
     for series in dict.fromkeys(point.series for point in points):
@@ -147,10 +149,11 @@ def _draw_samples_needed(panels: Panels, chart: Chart, base: Experiment) -> None
         bound = [(point.x, point.experiment.theorem_samples or 0.0) for point in points]
         name = f"theorem: slope {signed(theorem_exponent(chart, base), 0)}"
         panels.line(UPPER, bound, "accent", name, "dot")
-    for verdict, (name, role, symbol) in _VERDICTS.items():
+    for verdict, look in _VERDICTS.items():
         judged = [point for point in points if point.verdict == verdict]
         places = [(point.x, point.experiment.plan.samples) for point in judged]
-        panels.markers(UPPER, places, (role, symbol), name, hovertext=list(map(hover, judged)))
+        words = list(map(hover, judged))
+        panels.markers(UPPER, places, look, VERDICT_WORDS[verdict], hovertext=words)
 
 
 def _draw_counts_of_plans(panels: Panels, points: Sequence[Point]) -> None:
@@ -165,7 +168,7 @@ def _draw_counts_of_plans(panels: Panels, points: Sequence[Point]) -> None:
         own = [point for point in points if point.series == series]
         # A second series stands just to the right of the first, hollow.
         for estimate, (role, symbol), name in (
-            (agreement, _AGREEMENT, "runs agree"),
+            (agreement, _AGREEMENT, "labs agree"),
             (share_within_eps, _ERROR, "error within ε"),
         ):
             look = (role, f"{symbol}-open" if order else symbol)

@@ -6,12 +6,14 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from replhalf_core.features.tradeoffs.computing.findings import VERDICT_WORDS
 from replhalf_core.features.tradeoffs.computing.points import Point
 from replhalf_core.features.tradeoffs.computing.questions import BATCHES
 from replhalf_core.features.tradeoffs.computing.study import Chart
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.measurement.wording import plan_sentence
 from replhalf_core.player.charts import new_figure
 from replhalf_core.player.palette import PALETTE, Role, Theme
 
@@ -121,10 +123,10 @@ class Panels:
 
 
 def hover(point: Point) -> str:
-    plan, counted = point.experiment.averaging, point.measurement
+    counted = point.measurement
     lines = [
         f"<b>{point.x:,.15g}</b> {point.series}",
-        f"{plan.samples:,} samples a run, k = {plan.recipe.k}, L = {plan.recipe.grid.L:g}",
+        plan_sentence(point.experiment).partition(". ")[0],
         f"predicted agreement {point.predicted_agreement:.1%}",
     ]
     if counted:
@@ -132,6 +134,7 @@ def hover(point: Point) -> str:
         lines += [
             f"measured {counted.agreement:.1%} ({low:.1%} to {high:.1%}), {counted.pairs} pairs",
             f"mean error {counted.error:.1%}, within ε in {counted.share_within_eps:.1%}",
+            VERDICT_WORDS[counted.verdict],
         ]
     return "<br>".join(lines)
 

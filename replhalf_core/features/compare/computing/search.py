@@ -1,0 +1,166 @@
+"""The fewest samples with which a learner keeps the promise, found by counting at several sizes."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from replhalf_core.features.compare.computing.entries import Entry
+from replhalf_core.features.compare.computing.timing import Timing, time_runs
+from replhalf_core.measurement import estimates
+from replhalf_core.measurement.count import Verdict, stream_measurement
+from replhalf_core.measurement.estimates import Estimate
+from replhalf_core.measurement.experiment import Experiment, prepare
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.runtime.cache import cached
+from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.workers import Tick
+
+#: The most samples a run that a count may use.
+BUDGETS = (100_000, 1_000_000, 10_000_000)
+#: Six to each power of ten.
+SIZES = tuple(step * 10**power for power in range(10) for step in (10, 15, 20, 30, 50, 70))
+# As places in SIZES. The longest stride is a factor of ten.
+_SMALLEST, _STRIDE = SIZES.index(20), 6
+# A budget in samples is also one in time: the predicted cost of a run, for each sample allowed.
+_SECONDS_A_SAMPLE = 5e-7
+# A plain solver has no ξ to draw again, so a verdict can take hundreds of pairs. Its budget:
+_PLAIN_SECONDS, _PLAIN_PAIRS = 5.0, 8
+
+
+@dataclass(frozen=True)
+class Count:
+    """One learner at one size. Intervals are 95%, with the pair as their unit."""
+
+    samples: int
+    pairs: int
+    agreement: Estimate
+    error: Estimate
+    share_within_eps: Estimate
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Result:
+    """What is known of one learner so far."""
+
+    entry: Entry
+    #: By rising size.
+    counts: tuple[Count, ...] = ()
+    is_final: bool = False
+    #: Why it ran at no size, or why the count ended before the budget did.
+    obstacle: str | None = None
+    #: Of a run at the size it needs.
+    timing: Timing | None = None
+
+    @property
+    def needed(self) -> Count | None:
+        """The smallest size at which the promise was kept."""
+        return next((count for count in self.counts if count.verdict == "kept"), None)
+
+    @property
+    def decisive(self) -> Count | None:
+        """`needed`, or else the largest size at which the promise was missed."""
+        missed = (count for count in reversed(self.counts) if count.verdict == "missed")
+        return self.needed or next(missed, None)
+
+    @property
+    def samples_in_words(self) -> str:
+        count = self.decisive
+        if not self.is_final or count is None:
+            return "did not run" if self.is_final and not self.counts else "undecided"
+        if self.needed:
+            return big_number(count.samples) if count.samples else "none"
+        return f"more than {big_number(count.samples)}" if count.samples else "missed at any size"
+
+
+def search_sizes(entry: Entry, problem: Settings, budget: int, tick: Tick) -> Iterator[Result]:
+    """Count larger and smaller runs, until a size that is kept lies next above one that is not."""
+    settings, result = entry.settings(problem), Result(entry)
+    try:
+        planned = prepare(settings, tick)
+    except InputError as error:
+        yield replace(result, is_final=True, obstacle=entry.cause(error))
+        return
+    if not planned.plan.samples:
+        yield replace(result, counts=(count_size(planned, tick),), is_final=True)
+        return
+    counted: dict[int, Count] = {}
+    experiments: dict[int, Experiment] = {}
+    # What is sought lies strictly between these places, or is `above` itself.
+    below, above = _SMALLEST - 1, bisect_right(SIZES, budget)
+    obstacle = None
+    while above - below > 1:
+        place = _next_place(counted, below, above, settings.rho)
+        try:
+            experiments[place] = prepare(replace(settings, samples=SIZES[place]), tick)
+        except InputError as error:
+            if SIZES[place] < planned.plan.smallest_run:
+                below = place
+            else:
+                above, obstacle = place, entry.cause(error)
+            continue
+        if experiments[place].plan.seconds > budget * _SECONDS_A_SAMPLE:
+            above, obstacle = place, _too_slow(SIZES[place], budget)
+            continue
+        count = counted[place] = count_size(experiments[place], tick)
+        below, above = (place, above) if count.verdict == "missed" else (below, place)
+        if count.verdict == "undecided":
+            obstacle = _undecided(count)
+        # Two sizes may hold the same number of whole batches.
+        by_size = {counted[each].samples: counted[each] for each in sorted(counted)}
+        result = replace(result, counts=tuple(by_size.values()))
+        yield result
+    if kept := [place for place, count in counted.items() if count.verdict == "kept"]:
+        yield replace(result, is_final=True, timing=time_runs(experiments[min(kept)], tick))
+    else:
+        yield replace(result, is_final=True, obstacle=obstacle)
+
+
+@cached(megabytes=4)
+def count_size(experiment: Experiment, tick: Tick) -> Count:
+    most = None
+    if experiment.learner.tolerance:
+        most = max(_PLAIN_PAIRS, math.ceil(_PLAIN_SECONDS / (2 * experiment.plan.seconds)))
+    with closing(stream_measurement(experiment, tick=tick, at_most=most)) as stream:
+        for so_far in stream:
+            if so_far.verdict != "undecided":
+                break
+    return Count(
+        samples=experiment.plan.samples,
+        pairs=so_far.pairs,
+        agreement=estimates.agreement(so_far),
+        error=estimates.mean_error(so_far),
+        share_within_eps=estimates.share_within_eps(so_far),
+        verdict=so_far.verdict,
+    )
+
+
+def _next_place(counted: dict[int, Count], below: int, above: int, rho: float) -> int:
+    """Where to count next. Only this choice uses the law that disagreement falls like 1/√n."""
+    kept = counted[above] if above in counted and counted[above].verdict == "kept" else None
+    nearest = kept or counted.get(below)
+    if nearest is None:
+        return below + 1
+    agreement = nearest.agreement.value
+    if kept is None and agreement >= 1 - rho:
+        guess = below + _STRIDE // 2  # It is the error that fails.
+    else:
+        shortfall = math.log(max(agreement, 1e-9)) / math.log(1 - rho)
+        guess = bisect_right(SIZES, nearest.samples * shortfall**2) - 1
+    return max(below + 1, min(guess, below + _STRIDE, above - 1))
+
+
+def _too_slow(samples: int, budget: int) -> str:
+    advice = " A larger budget goes further." if budget < BUDGETS[-1] else ""
+    return f"Runs on {big_number(samples)} samples would be too slow for this budget.{advice}"
+
+
+def _undecided(count: Count) -> str:
+    return (
+        f"Undecided at {big_number(count.samples)} samples: its two models were within the "
+        f"solver's tolerance in {count.agreement.value:.0%} of {count.pairs} pairs, and a verdict "
+        "would take hundreds."
+    )
