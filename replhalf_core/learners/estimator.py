@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -10,25 +10,36 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, _fit_context
-from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
-from replhalf_core.data.table import signed_on_sphere
+from replhalf_core.data.files.wording import listed
+from replhalf_core.data.table import Scaler
+from replhalf_core.learners.auto_recipe import auto_codebook, auto_grid
 from replhalf_core.learners.averaging import worst_case
 from replhalf_core.learners.recipe import Recipe
-from replhalf_core.learners.row_fit import fit_rows
-from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
-from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.learners.row_checks import broken_margin
+from replhalf_core.learners.row_fit import MIN_BATCHES_TO_PREDICT, RowFit, fit_rows
+from replhalf_core.learners.saved.record import Columns, ModelSpec, Record, Summary, class_name
+from replhalf_core.learners.sklearn_solver import sklearn_solver
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.codebook import MAX_SIZE
+from replhalf_core.mechanisms.rounding import GRIDS, Rounding
 from replhalf_core.runtime.arrays import Floats, Ints
-from replhalf_core.runtime.errors import InputError, MarginWarning, SmallSampleWarning
+from replhalf_core.runtime.errors import (
+    InputError,
+    MarginWarning,
+    ReplicabilityWarning,
+    SmallSampleWarning,
+)
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.solvers import SOLVERS
-from replhalf_core.solvers.svm import solve_svm
 
-_MARGIN_ROWS = 2000
-# Room for the solver's tolerance.
-_MARGIN_SLACK = 0.98
 _AUTO = StrOptions({"auto"})
+# A predicted agreement below the first brings a warning, which says how to reach the second.
+_LOW_AGREEMENT, _GOOD_AGREEMENT = 0.75, 0.9
+_TUNE = "let replhalf_core.tune choose the arguments for the rows that you have"
 
 
 class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -36,7 +47,8 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
 
     It solves many batches, averages them, projects at random and rounds on a random grid
     (Kalavasis, Karbasi, Larsen, Velegkas and Zhou, 2024). Two fits must share all the arguments.
-    "auto" depends on the arguments and the number of features alone, never on the sample.
+    "auto" depends on the arguments and the number of features alone, never on the sample. It plans
+    for the worst case, so it needs many rows: `tune` finds arguments that need far fewer.
 
     Parameters
     ----------
@@ -46,21 +58,30 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         that leaves of the margin of unit rows.
     epsilon : float, default=0.05
         The error that "auto" plans for.
-    solver : {"svm", "sgd"}, default="svm"
-        What solves each batch.
-    rounding : {"alon-klartag", "box", "foams"}, default="alon-klartag"
+    solver : {"svm", "sgd"} or a scikit-learn linear classifier, default="svm"
+        What solves each batch. A classifier such as ``Perceptron()`` is fitted through the origin,
+        to rows of length 1, and takes the shared seed unless it has an int of its own. Such a model
+        cannot be saved as JSON.
+    rounding : {"alon-klartag", "box", "foams", "codebook"}, default="alon-klartag"
         "box" is this project's variant, and needs about half the samples. "foams" takes time
-        exponential in `n_components`, and refuses more than 16.
+        exponential in `n_components`, and refuses more than 16. "codebook" is this project's
+        addition, counted and not proved: it picks the nearest of many shared directions.
     batch_size : int or "auto", default="auto"
         "auto" is 1/(ετ²), and at least 20. There are ``n_samples // batch_size`` batches.
     n_components : int or "auto", default="auto"
         k, the number of coordinates that the projection keeps.
     grid_length : float or "auto", default="auto"
-        L. A larger one agrees more often, and errs more.
+        L, for a grid. A larger one agrees more often, and errs more.
     fit_intercept : bool, default=True
         Whether the boundary may miss the origin.
     random_state : int, RandomState or None, default=0
         The shared randomness ξ. Only an int gives two fits the same ξ.
+    blocks, codebook_size : int or "auto", default="auto"
+        For "codebook": how many parts the coordinates are cut into, and among how many directions
+        each part chooses. More of either errs less, and agrees less often.
+    centre, scale : array-like or dict by column name, default=None
+        Fixed numbers, one a feature: rows become ``(x - centre) / scale``. `tune` takes them from
+        its pilot rows. The fingerprint covers them, and `coef_` is in the features' own units.
 
     Attributes
     ----------
@@ -69,23 +90,27 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     classes_ : ndarray of shape (2,)
     fingerprint_ : str
         Equal for two fits exactly when they made the same model by the same recipe.
-    vertex_ : ndarray of shape (n_components_,)
-        The grid vertex, in whole numbers.
-    batch_size_, n_batches_, n_components_, grid_length_
-        The resolved values.
+    vertex_ : ndarray of shape (n_components_,) or (blocks_,)
+        The grid vertex, or each block's direction, in whole numbers.
+    batch_size_, n_batches_, n_components_, grid_length_, blocks_, codebook_size_
+        The resolved values, and None for those that the rounding lacks.
     predicted_agreement_ : float
         The chance that an independent sample of this size gives the same model, predicted from
-        the spread of the batch solutions. NaN with fewer than 10 batches.
+        the spread of the batch solutions. Copies of a row count once. NaN with fewer than 10
+        batches or a RandomState, and 0 with ``random_state=None``.
 
     Warns
     -----
     MarginWarning
         If the margin is broken by any of up to 2,000 rows, spread evenly through the data.
     SmallSampleWarning
-        If the rows do not fill one batch.
+        If there are fewer than 10 batches, many rows are copies, or agreement is under 75%.
+    ReplicabilityWarning
+        If `random_state` is not an int. `SmallSampleWarning` is a kind of it.
 
     See Also
     --------
+    tune : Choose the arguments from pilot rows.
     ReplicableModel : Save a fit as JSON, and replicate it in another lab.
 
     Examples
@@ -107,26 +132,41 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "margin": [Interval(Real, 1e-6, 1, closed="both")],
         "epsilon": [Interval(Real, 1e-6, 1, closed="left")],
-        "solver": [StrOptions(set(SOLVERS))],
-        "rounding": [StrOptions(set(GRIDS))],
+        "solver": [StrOptions(set(SOLVERS)), HasMethods(["fit"])],
+        "rounding": [StrOptions(set(ROUNDINGS))],
         "batch_size": [Interval(Integral, 1, None, closed="left"), _AUTO],
         "n_components": [Interval(Integral, 1, None, closed="left"), _AUTO],
         "grid_length": [Interval(Real, 1e-9, 1e9, closed="both"), _AUTO],
         "fit_intercept": ["boolean"],
         "random_state": ["random_state"],
+        "blocks": [Interval(Integral, 1, None, closed="left"), _AUTO],
+        "codebook_size": [Interval(Integral, 1, MAX_SIZE, closed="both"), _AUTO],
+        "centre": ["array-like", dict, None],
+        "scale": ["array-like", dict, None],
     }
+    # What a pickle from the first release lacks.
+    blocks: int | str = "auto"
+    codebook_size: int | str = "auto"
+    centre: Any = None
+    scale: Any = None
+    _fitted: dict[str, Any] | None = None
 
     def __init__(
         self,
         margin: float = 0.3,
         epsilon: float = 0.05,
-        solver: str = "svm",
+        solver: Any = "svm",
         rounding: str = "alon-klartag",
         batch_size: int | str = "auto",
         n_components: int | str = "auto",
         grid_length: float | str = "auto",
         fit_intercept: bool = True,
         random_state: int | np.random.RandomState | None = 0,
+        *,
+        blocks: int | str = "auto",
+        codebook_size: int | str = "auto",
+        centre: Any = None,
+        scale: Any = None,
     ) -> None:
         self.margin = margin
         self.epsilon = epsilon
@@ -137,29 +177,47 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         self.grid_length = grid_length
         self.fit_intercept = fit_intercept
         self.random_state = random_state
+        self.blocks = blocks
+        self.codebook_size = codebook_size
+        self.centre = centre
+        self.scale = scale
 
     @_fit_context(prefer_skip_nested_validation=True)  # type: ignore[untyped-decorator]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to rows `X` with two classes in `y`. They may be sorted by class."""
         features, targets = validate_data(self, X, y, dtype=[np.float64, np.float32])
-        intercept = bool(self.fit_intercept)
-        signed = signed_on_sphere(features, self._signs(targets), None, intercept)
-        recipe = self._recipe(features.shape[1] + intercept)
-        spec = ModelSpec(recipe, self._seed(), intercept, scaler=None)
-        fit = fit_rows(signed, recipe, spec.seed)
-        for warning in _voided_guarantees(signed, recipe):
-            warnings.warn(warning, stacklevel=3)
+        signs, count = self._signs(targets), features.shape[1]
+        intercept, seed = bool(self.fit_intercept), self._seed()
+        recipe = self._recipe(count + intercept, seed)
+        spec = ModelSpec(recipe, seed, intercept, self._shared_scaler())
+        self._label = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else None
+        fit = fit_rows(spec, self._columns(), features, signs)
+        record, parameters = fit.record, recipe.rounding.parameters
 
         self.batch_size_, self.n_batches_ = recipe.batch_size, fit.n_batches
-        self.n_components_, self.grid_length_ = recipe.k, recipe.grid.L
-        self.vertex_ = fit.vertex
-        self.coef_ = fit.weights[np.newaxis, : features.shape[1]]
-        self.intercept_ = fit.weights[-1:] if intercept else np.zeros(1)
-        self.fingerprint_ = spec.fingerprint(fit.vertex)
-        self.predicted_agreement_ = fit.predicted_agreement
-        # Plain values, so that a pickle holds no solver and set_params cannot rewrite the past.
-        self._fitted_settings, self._fitted_rows = spec.settings, len(features)
-        self._label = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else None
+        self.n_components_, self.grid_length_ = recipe.k, parameters.get("L")
+        self.blocks_ = parameters.get("blocks")
+        self.codebook_size_ = parameters.get("codebook_size")
+        self.vertex_ = record.vertex
+        self.coef_ = record.weights[np.newaxis, :count]
+        self.intercept_ = record.weights[-1:] if intercept else np.zeros(1)
+        if spec.scaler is not None:
+            self.coef_ = self.coef_ / spec.scaler.scale
+            self.intercept_ = self.intercept_ - self.coef_ @ spec.scaler.centre
+        self.fingerprint_ = spec.fingerprint(record.vertex)
+        self.predicted_agreement_ = record.predicted_agreement
+        if not isinstance(self.random_state, Integral):
+            self.predicted_agreement_ = 0.0 if self.random_state is None else math.nan
+        # Plain values, so that a pickle names no internal class, and set_params changes no fit.
+        self._fitted_settings, self._fitted_rows = spec.settings, record.rows
+        self._fitted = {
+            "scaler": spec.scaler and vars(spec.scaler),
+            "weights": record.weights,
+            "agreement": record.predicted_agreement,
+            "summary": vars(record.summary),
+        }
+        for warning in self._warnings(fit, features, signs):
+            warnings.warn(warning, stacklevel=3)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -181,13 +239,26 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     @property
     def _record(self) -> Record:
         """The fit, as `ReplicableModel.from_estimator` takes it."""
-        spec = ModelSpec.from_settings(self._fitted_settings, scaler=None)
+        settings, rows, fitted = self._fitted_settings, self._fitted_rows, self._fitted
+        if settings["solver"] not in SOLVERS:
+            raise InputError(
+                f"A model file cannot hold the solver {settings['solver']}: loading one never "
+                "runs other code. Use solver='svm' or 'sgd', or share the arguments and compare "
+                "fingerprint_."
+            )
+        if fitted is None:
+            weights = np.append(self.coef_, self.intercept_)[: settings["d"]]
+            fitted = {"weights": weights, "agreement": self.predicted_agreement_}
+        scaler = Scaler(**fitted["scaler"]) if fitted.get("scaler") else None
+        summary = Summary(**fitted["summary"]) if fitted.get("summary") else None
+        spec, columns = ModelSpec.from_settings(settings, scaler), self._columns()
+        weights, agreement = fitted["weights"], fitted["agreement"]
+        return Record(spec, columns, self.vertex_, weights, rows, agreement, summary)
+
+    def _columns(self) -> Columns:
         names = getattr(self, "feature_names_in_", None)
-        first, second = self.classes_.tolist()
-        columns = Columns(None if names is None else tuple(names), self._label, (first, second))
-        weights = np.append(self.coef_, self.intercept_)[: spec.recipe.d]
-        rows, agreement = self._fitted_rows, self.predicted_agreement_
-        return Record(spec, columns, self.vertex_, weights, rows, agreement)
+        first, second = map(class_name, self.classes_)
+        return Columns(None if names is None else tuple(names), self._label, (first, second))
 
     def _signs(self, targets: Any) -> Ints:
         # Hashing first: sorting a million strings would take longer than the fit.
@@ -208,37 +279,90 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def _recipe(self, d: int) -> Recipe:
-        tau = self.margin / math.sqrt(2) if self.fit_intercept else self.margin
-        rounding, eps = GRIDS[self.rounding], self.epsilon
-        m, k, grid_length = self.batch_size, self.n_components, self.grid_length
-        m = worst_case.safe_batch_size(tau, eps) if isinstance(m, str) else m
-        k = worst_case.safe_components(d, tau, eps) if isinstance(k, str) else k
-        if k > d:
+    def _recipe(self, d: int, seed: int) -> Recipe:
+        tau, eps = self.margin / math.sqrt(2) if self.fit_intercept else self.margin, self.epsilon
+        m, k = _given(self.batch_size), _given(self.n_components)
+        if k is not None and k > d:
             raise InputError(f"n_components is {k}, but d is only {d}. Use 1 to {d}, or 'auto'.")
-        rounding.check(k)
-        if isinstance(grid_length, str):
-            grid_length = worst_case.safe_grid_length(d, tau, eps, k, rounding)
-        return Recipe(
-            SOLVERS[self.solver], rounding(float(grid_length)), d, float(tau), int(m), int(k)
-        )
+        rounding: Rounding
+        if self.rounding in GRIDS:
+            k, rounding = auto_grid(self.rounding, d, tau, eps, k, _given(self.grid_length))
+        else:
+            sizes = _given(self.blocks), _given(self.codebook_size)
+            k, rounding = auto_codebook(d, tau, eps, k, *sizes)
+        is_ours = isinstance(self.solver, str)
+        solver = SOLVERS[self.solver] if is_ours else sklearn_solver(self.solver, seed)
+        return Recipe(solver, rounding, d, float(tau), m or worst_case.safe_batch_size(tau, eps), k)
+
+    def _shared_scaler(self) -> Scaler | None:
+        if self.centre is None and self.scale is None:
+            return None
+        centre, scale = self._per_feature("centre", 0.0), self._per_feature("scale", 1.0)
+        if not (scale > 0).all():
+            raise InputError(f"scale holds {scale.min():g}. Give positive numbers.")
+        return Scaler(centre, scale)
+
+    def _per_feature(self, argument: str, default: float) -> Floats:
+        values, count = getattr(self, argument), self.n_features_in_
+        if isinstance(values, Mapping):
+            columns = list(getattr(self, "feature_names_in_", values))
+            if columns != list(values):
+                raise InputError(
+                    f"{argument} is for the columns {listed(list(values))}, and X has "
+                    f"{listed(columns)}. Pass X[list(estimator.{argument})]."
+                )
+            values = list(values.values())
+        numbers = np.array([default] * count if values is None else values, dtype=float)
+        if numbers.shape != (count,) or not np.isfinite(numbers).all():
+            raise InputError(f"X has {count} features. Give {argument} one finite number for each.")
+        return numbers
+
+    def _warnings(self, fit: RowFit, features: Floats, signs: Ints) -> Iterator[Warning]:
+        if not isinstance(self.random_state, Integral):
+            yield ReplicabilityWarning(
+                "random_state is not an int, so each fit draws its own shared randomness and no "
+                "two will match. Give both labs one number, such as random_state=7."
+            )
+        if shortage := _shortage(fit):
+            yield SmallSampleWarning(shortage)
+        if breach := broken_margin(fit.record.spec, features, signs):
+            yield MarginWarning(
+                f"{breach} The error guarantee does not apply, though the model may still "
+                "replicate. Lower margin, or scale the features with a scaler that both labs share."
+            )
 
 
-def _voided_guarantees(signed: Floats, recipe: Recipe) -> Iterator[Warning]:
-    count = len(signed)
-    if count < recipe.batch_size:
-        yield SmallSampleWarning(
-            f"{count} rows do not fill one batch of {recipe.batch_size}, so nothing is averaged "
-            "and the model is unlikely to replicate. Add rows, or lower batch_size."
+def _given(value: Any) -> Any:
+    """A plain Python number, as a fingerprint needs it, or None for "auto"."""
+    return None if isinstance(value, str) else np.asarray(value).item()
+
+
+def _shortage(fit: RowFit) -> str | None:
+    """Why these rows are too few, with the remedy. None if they are enough."""
+    record, recipe = fit.record, fit.record.spec.recipe
+    rows, m = record.rows, recipe.batch_size
+    if rows < m:
+        return (
+            f"{rows} rows do not fill one batch of {m}, so nothing is averaged and the model is "
+            f"unlikely to replicate. Add rows, lower batch_size, or {_TUNE}."
         )
-    # If the rows have the margin, this soft-margin solution has it too.
-    points = signed[np.linspace(0, count - 1, min(count, _MARGIN_ROWS)).astype(np.intp)]
-    margins = points @ solve_svm(points[np.newaxis], recipe.tau)[0]
-    if inside := np.count_nonzero(margins < _MARGIN_SLACK * recipe.tau):
-        yield MarginWarning(
-            f"The data lacks the margin of {recipe.tau:.3g} that was planned for: of "
-            f"{len(points):,} rows checked, {inside:,} lie closer to the best boundary, "
-            f"{np.count_nonzero(margins <= 0):,} of them on its wrong side. The error guarantee "
-            "does not apply, though the model may still replicate. Lower margin, or scale the "
-            "features with a scaler that both labs share."
+    if fit.spread is None:
+        return (
+            f"{rows:,} rows make fewer than {MIN_BATCHES_TO_PREDICT} batches of {m:,}: too few to "
+            f"expect a match, or to predict its chance. Give {MIN_BATCHES_TO_PREDICT * m:,} rows "
+            f"or more, lower batch_size, or {_TUNE}."
         )
+    words = []
+    if fit.independent_rows < rows:
+        words.append(
+            f"Only {fit.independent_rows:,} of the {rows:,} rows are distinct, and copies do not "
+            "help a model replicate. Drop them."
+        )
+    if record.predicted_agreement < _LOW_AGREEMENT:
+        needed = m * fit.spread.batches_for(_GOOD_AGREEMENT, recipe.rounding, recipe.k)
+        words.append(
+            f"Another lab is predicted to get this model only {record.predicted_agreement:.0%} of "
+            f"the time. For {_GOOD_AGREEMENT:.0%}, each lab needs about "
+            f"{big_number(float(f'{needed:.2g}'))} rows. Collect them, or {_TUNE}."
+        )
+    return " ".join(words) or None

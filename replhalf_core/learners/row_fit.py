@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from replhalf_core.algorithm import solve_and_average
 from replhalf_core.learners.averaging.spread import Spread
 from replhalf_core.learners.recipe import Recipe
+from replhalf_core.learners.row_checks import first_copies, summarise
+from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.mechanisms.streams import named, permutation, shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.batches import Batches, Recorder
@@ -17,12 +19,12 @@ _SPREAD_NUMBERS = 2_000_000
 
 @dataclass(frozen=True)
 class RowFit:
-    vertex: Ints
-    #: A unit vector: one weight a feature, then the intercept's if there is one.
-    weights: Floats
+    record: Record
     n_batches: int
-    #: NaN with too few batches to tell.
-    predicted_agreement: float
+    #: The rows that are not copies of others.
+    independent_rows: int
+    #: None with too few batches to tell.
+    spread: Spread | None
 
 
 def average_rows(
@@ -38,14 +40,23 @@ def average_rows(
     return solve_and_average(batches, recipe.solver, recipe.tau)
 
 
-def fit_rows(signed: Floats, recipe: Recipe, seed: int, tick: Tick = no_tick) -> RowFit:
-    """Fit signed points y·x. They are shuffled first, because files are often sorted by label."""
-    xi = shared_randomness(seed)
-    order = permutation(int(named(xi, "row order")[0]), len(signed))
+def fit_rows(
+    spec: ModelSpec, columns: Columns, features: Floats, signs: Ints, tick: Tick = no_tick
+) -> RowFit:
+    """The rows are shuffled first, because files are often sorted by label."""
+    recipe, xi, count = spec.recipe, shared_randomness(spec.seed), len(signs)
+    order = permutation(int(named(xi, "row order")[0]), count)
     recorder = Recorder(keep=max(100, _SPREAD_NUMBERS // recipe.d))
-    decision = recipe.decide(average_rows(signed, order, recipe, tick, recorder), xi)
-    n_batches, agreement = max(1, len(signed) // recipe.batch_size), math.nan
+    average = average_rows(spec.signed(features, signs), order, recipe, tick, recorder)
+    decision = recipe.decide(average, xi)
+    vertex, weights = decision.vertex[0], decision.weights[0]
+
+    n_batches, independent = max(1, count // recipe.batch_size), len(first_copies(features))
+    spread, agreement = None, math.nan
     if n_batches >= MIN_BATCHES_TO_PREDICT:
         spread = Spread.of(recorder.solutions)
-        agreement = spread.agreement(n_batches, recipe.rounding, recipe.k)
-    return RowFit(decision.vertex[0], decision.weights[0], n_batches, agreement)
+        # Copies add batches, but bring the average no closer to another lab's.
+        agreement = spread.agreement(n_batches * independent / count, recipe.rounding, recipe.k)
+    summary = summarise(spec, weights, features, signs)
+    record = Record(spec, columns, vertex, weights, count, agreement, summary)
+    return RowFit(record, n_batches, independent, spread)

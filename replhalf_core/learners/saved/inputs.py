@@ -11,7 +11,7 @@ from replhalf_core.data.files.labels import class_key
 from replhalf_core.data.files.selection import Choices, feature_matrix, make_table
 from replhalf_core.data.files.sheet import Sheet, read_bytes, read_sheet
 from replhalf_core.data.files.wording import fold, listed, quoted
-from replhalf_core.learners.saved.record import Columns, Record
+from replhalf_core.learners.saved.record import Columns, Record, class_name
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 
@@ -112,13 +112,14 @@ def _signs(y: Any, columns: Columns) -> Ints:
     if (codes < 0).any():
         raise InputError(f"Row {np.argmin(codes)} has no label. Drop that row.")
     names = [str(name) for name in columns.classes]
+    found = [str(class_name(label)) for label in found]
     # Exact spellings last, so that they win if a model tells "a" from "A".
     known = dict(zip([*map(class_key, names), *names], (-1, 1, -1, 1), strict=True))
     other = -1 if columns.against_rest else 0
-    signs = [known.get(str(name), known.get(class_key(str(name)), other)) for name in found]
+    signs = [known.get(name, known.get(class_key(name), other)) for name in found]
     if set(signs) != {-1, 1}:
         raise InputError(
-            f"The labels are {listed([str(name) for name in found])}, and the model's classes "
+            f"The labels are {listed(found)}, and the model's classes "
             f"are {listed(names)}. Give rows of both classes, and of no other."
         )
     return np.asarray(np.take(signs, codes), dtype=np.int8)

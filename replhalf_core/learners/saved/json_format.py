@@ -1,7 +1,10 @@
-"""The model file: JSON, version 1. Reading trusts nothing in it."""
+"""The model file: JSON, of version 1 or 2. Reading trusts nothing in it."""
 
+import hashlib
 import json
 import math
+import sys
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,7 +12,9 @@ import numpy as np
 
 from replhalf_core.data.files.wording import quoted
 from replhalf_core.data.table import Scaler
-from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
+from replhalf_core.learners.saved.record import Columns, ModelSpec, Record, Summary
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.codebook import MAX_SIZE, Codebook
 from replhalf_core.mechanisms.projection import lift, unit
 from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.mechanisms.streams import shared_randomness
@@ -17,30 +22,39 @@ from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.solvers import SOLVERS
 
-FORMAT, VERSION = "replhalf-model", 1
+FORMAT, VERSION = "replhalf-model", 2
 # Checking the weights takes k·d numbers of memory.
 _MAX_PROJECTION_NUMBERS = 200_000_000
 _WEIGHT_TOLERANCE = 1e-5
+_LARGEST = sys.float_info.max
 _REMEDY = "Get an unedited copy from whoever made it."
 
 
 def encode(record: Record) -> str:
     spec, columns, scaler = record.spec, record.columns, record.spec.scaler
-    agreement = record.predicted_agreement
+    agreement, summary = record.predicted_agreement, record.summary
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        # Version 2 adds the codebook. Every other model stays open to a lab on the first release.
+        "version": 1 if spec.recipe.rounding.name in GRIDS else 2,
         "fingerprint": spec.fingerprint(record.vertex),
         "settings": spec.settings,
         "features": columns.features,
         "label": columns.label,
         "classes": columns.classes,
         "against_rest": columns.against_rest,
+        "names_checksum": _checksum(columns),
         "scaler": scaler and {"centre": scaler.centre.tolist(), "scale": scaler.scale.tolist()},
         "vertex": record.vertex.tolist(),
         "weights": record.weights.tolist(),
         "rows": record.rows,
         "predicted_agreement": None if math.isnan(agreement) else agreement,
+        "summary": summary
+        and {
+            "mean": summary.mean.tolist(),
+            "deviation": summary.deviation.tolist(),
+            "error": summary.error,
+        },
     }
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
 
@@ -48,28 +62,63 @@ def encode(record: Record) -> str:
 def decode(content: bytes) -> Record:
     file = _Fields(_document(content))
     spec = _spec(file)
-    d, k = spec.recipe.d, spec.recipe.k
-    vertex = np.array(file.many("vertex", k, "whole numbers", _whole(-(2**62), 2**62)))
-    weights = np.array(file.many("weights", d, "numbers", _number(-1.001, 1.001)), dtype=float)
+    vertex = _vertex(file, spec)
+    weights = file.numbers("weights", spec.recipe.d, "numbers", -1.001, 1.001)
     if file.one("fingerprint", "text", _is(str)) != spec.fingerprint(vertex):
         raise _damaged("its fingerprint does not match its settings, scaler and vertex")
     if np.abs(weights - _weights_of(spec, vertex)).max() > _WEIGHT_TOLERANCE:
         raise _damaged("its weights are not those of its vertex")
+    agreement = math.nan
+    if not file.is_null("predicted_agreement"):
+        agreement = file.one("predicted_agreement", "from 0 to 1", _number(0, 1))
+    rows = file.one("rows", "a count", _whole(1, 10**15))
+    columns, summary = _columns(file, spec), _summary(file, spec)
+    return Record(spec, columns, vertex, weights, rows, agreement, summary)
 
+
+def _vertex(file: "_Fields", spec: ModelSpec) -> Ints:
+    rounding, k = spec.recipe.rounding, spec.recipe.k
+    if not isinstance(rounding, Codebook):
+        return np.array(file.many("vertex", k, "whole numbers", _whole(-(2**62), 2**62)))
+    is_within = _whole(-rounding.codebook_size, rounding.codebook_size)
+    names = file.many("vertex", rounding.blocks, "directions", lambda n: is_within(n) and n != 0)
+    return np.array(names)
+
+
+def _columns(file: "_Fields", spec: ModelSpec) -> Columns:
     names = None
     if not file.is_null("features"):
         names = tuple(file.many("features", spec.n_features, "names", _is(str)))
+        name, times = Counter(names).most_common(1)[0]
+        if times > 1:
+            raise _damaged(f"it names the feature {quoted(name)} more than once")
     first, second = file.many("classes", 2, "names", _is(str, int, float, bool))
     if first == second:
         raise _damaged("its two classes are the same")
     label = file.one("label", "text or null", _is(str, type(None)))
     against_rest = file.one("against_rest", "true or false", _is(bool))
-    agreement = math.nan
-    if not file.is_null("predicted_agreement"):
-        agreement = file.one("predicted_agreement", "from 0 to 1", _number(0, 1))
-    rows = file.one("rows", "a count", _whole(1, 10**15))
     columns = Columns(names, label, (first, second), against_rest)
-    return Record(spec, columns, vertex, weights, rows, agreement)
+    written = file.optional("names_checksum", "text", _is(str))
+    if written not in (None, _checksum(columns)):
+        raise _damaged("its features or classes are not those that it was saved with")
+    return columns
+
+
+def _checksum(columns: Columns) -> str:
+    names = json.dumps([columns.features, columns.classes, columns.against_rest])
+    return hashlib.sha256(names.encode()).hexdigest()[:16]
+
+
+def _summary(file: "_Fields", spec: ModelSpec) -> Summary | None:
+    found = file.optional("summary", "an object", _is(dict))
+    if found is None:
+        return None
+    summary, count = _Fields(found), spec.n_features
+    return Summary(
+        summary.numbers("mean", count, "numbers", -_LARGEST, _LARGEST),
+        summary.numbers("deviation", count, "numbers from 0 up", 0, _LARGEST),
+        summary.one("error", "from 0 to 1", _number(0, 1)),
+    )
 
 
 def _document(content: bytes) -> Mapping[str, Any]:
@@ -103,21 +152,24 @@ def _spec(file: "_Fields") -> ModelSpec:
     most = min(d, _MAX_PROJECTION_NUMBERS // d)
     checked = {
         "solver": settings.choice("solver", SOLVERS),
-        "rounding": settings.choice("rounding", GRIDS),
+        "rounding": settings.choice("rounding", ROUNDINGS),
         "d": d,
         "tau": settings.one("tau", "above 0 and at most 1", _number(1e-7, 1)),
         "batch_size": settings.one("batch_size", "a count", _whole(1, 10**20)),
         "k": settings.one("k", f"from 1 to {most}", _whole(1, most)),
-        "L": settings.one("L", "a positive number", _number(1e-9, 1e9)),
         "fit_intercept": intercept,
         "seed": settings.one("seed", "a seed", _whole(0, 2**32 - 1)),
     }
+    if checked["rounding"] in GRIDS:
+        checked["L"] = float(settings.one("L", "a positive number", _number(1e-9, 1e9)))
+    else:
+        checked["blocks"] = settings.one("blocks", "at most k / 2", _whole(1, checked["k"] // 2))
+        checked["codebook_size"] = settings.one("codebook_size", "a count", _whole(1, MAX_SIZE))
     scaler = None
     if not file.is_null("scaler"):
         lists, count = _Fields(file.one("scaler", "an object", _is(dict))), d - intercept
-        centre = lists.many("centre", count, "numbers", _number(-1e300, 1e300))
-        scale = lists.many("scale", count, "positive numbers", _number(1e-300, 1e300))
-        scaler = Scaler(np.array(centre, dtype=float), np.array(scale, dtype=float))
+        centre = lists.numbers("centre", count, "numbers", -1e300, 1e300)
+        scaler = Scaler(centre, lists.numbers("scale", count, "positive numbers", 1e-300, 1e300))
     return ModelSpec.from_settings(checked, scaler)
 
 
@@ -142,6 +194,13 @@ class _Fields:
         if not allows(value):
             raise _damaged(f'"{name}" is {quoted(json.dumps(value)[:60])}, not {expected}')
         return value
+
+    def optional(self, name: str, expected: str, allows: Callable[[Any], bool]) -> Any:
+        """For a field that the first release did not write."""
+        return None if self._fields.get(name) is None else self.one(name, expected, allows)
+
+    def numbers(self, name: str, count: int, expected: str, low: float, high: float) -> Floats:
+        return np.array(self.many(name, count, expected, _number(low, high)), dtype=float)
 
     def many(self, name: str, count: int, expected: str, allows: Callable[[Any], bool]) -> Any:
         def fits(value: Any) -> bool:

@@ -1,20 +1,31 @@
 """What a saved model holds."""
 
+import datetime
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
-from replhalf_core.data.table import Scaler
+from replhalf_core.data.table import Scaler, signed_on_sphere
 from replhalf_core.learners.recipe import Recipe
-from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.solvers import SOLVERS
 
 ClassName: TypeAlias = str | int | float | bool
+
+
+def class_name(label: Any) -> ClassName:
+    """A label as JSON can hold it. A date becomes the text that a CSV file would have."""
+    if isinstance(label, np.datetime64 | datetime.date):
+        return str(pd.Timestamp(label)).removesuffix(" 00:00:00")
+    if isinstance(label, np.generic) and not isinstance(label, np.timedelta64):
+        label = label.item()
+    return label if isinstance(label, ClassName) else str(label)
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,8 @@ class ModelSpec:
     def from_settings(cls, settings: Mapping[str, Any], scaler: Scaler | None) -> "ModelSpec":
         """The inverse of `settings`."""
         sizes = (settings["d"], float(settings["tau"]), settings["batch_size"], settings["k"])
-        rounding = GRIDS[settings["rounding"]](float(settings["L"]))
+        kind = ROUNDINGS[settings["rounding"]]
+        rounding = kind(*(settings[field.name] for field in fields(kind)))
         recipe = Recipe(SOLVERS[settings["solver"]], rounding, *sizes)
         return cls(recipe, settings["seed"], settings["fit_intercept"], scaler)
 
@@ -66,6 +78,21 @@ class ModelSpec:
             "seed": self.seed,
         }
 
+    def scaled(self, features: Floats) -> Floats:
+        return features if self.scaler is None else self.scaler.transform(features)
+
+    def signed(self, features: Floats, signs: Ints) -> Floats:
+        return signed_on_sphere(features, signs, self.scaler, self.intercept)
+
+    def scores(self, weights: Floats, features: Floats) -> Floats:
+        """Positive for the second class. Scaling a row to length 1 would not change a sign."""
+        with np.errstate(invalid="ignore", over="ignore"):
+            scores: Floats = self.scaled(features) @ weights[: self.n_features]
+        return scores + weights[-1] if self.intercept else scores
+
+    def error(self, weights: Floats, features: Floats, signs: Ints) -> float:
+        return float(np.mean((self.scores(weights, features) > 0) != (signs > 0)))
+
     @property
     def scaler_digest(self) -> str | None:
         if self.scaler is None:
@@ -79,6 +106,17 @@ class ModelSpec:
 
 
 @dataclass(frozen=True, eq=False)
+class Summary:
+    """Enough about a lab's rows to tell when another lab's are plainly unlike them."""
+
+    #: Of each feature, after the scaler: the mean, and the mean distance from it.
+    mean: Floats
+    deviation: Floats
+    #: The model's error on these rows.
+    error: float
+
+
+@dataclass(frozen=True, eq=False)
 class Record:
     spec: ModelSpec
     columns: Columns
@@ -87,3 +125,5 @@ class Record:
     #: How many rows it was fitted to.
     rows: int
     predicted_agreement: float
+    #: None for a model from the first release.
+    summary: Summary | None = None

@@ -8,8 +8,7 @@ import numpy as np
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.learners.averaging.pilot import run_pilot
-from replhalf_core.learners.row_fit import average_rows
-from replhalf_core.learners.saved.model import fit_record
+from replhalf_core.learners.row_fit import average_rows, fit_rows
 from replhalf_core.learners.saved.record import Columns, ModelSpec, Record
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.mechanisms.streams import key_of, permutation
@@ -87,9 +86,15 @@ def rows_needed(experiment: Experiment, tick: Tick = no_tick) -> int:
     """The rows that each lab is predicted to need for an agreement of 1 − ρ on this grid."""
     planned = prepare(replace(experiment.settings, samples=None, batches=None), tick)
     plan = planned.averaging
-    # The plan's B is for the suggested L, and agreement depends on B·L² alone.
-    ratio: float = plan.suggested.parameters["L"] / plan.recipe.grid.L
-    return plan.recipe.batch_size * math.ceil(plan.n_batches * ratio**2)
+    recipe = plan.recipe
+    if recipe.rounding == plan.suggested:
+        return plan.samples
+    # The plan's B is for the suggested rounding. Agreement depends on B times a cell's width².
+    suggested, chosen = (
+        math.log(rounding.predicted_agreement(1e-9, recipe.k))
+        for rounding in (plan.suggested, recipe.rounding)
+    )
+    return recipe.batch_size * max(1, round(plan.n_batches * (chosen / suggested) ** 2))
 
 
 def agreement_by_size(experiment: Experiment, most_rows: int) -> dict[int, float]:
@@ -112,7 +117,7 @@ def model_of_table(
     population, spec = _population_and_spec(experiment)
     table = population.table
     columns = Columns(table.feature_names, label, table.class_names, against_rest)
-    return fit_record(spec, columns, table.features, table.labels, tick)
+    return fit_rows(spec, columns, table.features, table.labels, tick).record
 
 
 def _population_and_spec(experiment: Experiment) -> tuple[TablePopulation, ModelSpec]:

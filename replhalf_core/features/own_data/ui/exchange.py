@@ -12,7 +12,8 @@ from replhalf_core.features.own_data.computing.two_labs import model_of_table
 from replhalf_core.features.own_data.ui import session
 from replhalf_core.features.own_data.ui.session import Source, remembered, workspace
 from replhalf_core.learners.saved import json_format
-from replhalf_core.learners.saved.model import ReplicableModel, compare, error_of, replicate
+from replhalf_core.learners.saved.comparison import verdict_on
+from replhalf_core.learners.saved.model import ReplicableModel, replicate
 from replhalf_core.learners.saved.record import ClassName, Record
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.runtime.csv_text import csv_line
@@ -27,7 +28,9 @@ def offer_model(experiment: Experiment, source: Source) -> Record:
     table = source.table
     with progress("Fitting your rows", len(table.labels)) as tick:
         record = model_of_table(experiment, source.label, source.against_rest, tick)
-    error = remembered("error", record, lambda: error_of(record, table.features, table.labels))
+    error = remembered(
+        "error", record, lambda: record.spec.error(record.weights, table.features, table.labels)
+    )
     with st.container(horizontal=True, vertical_alignment="center", key="own-model"):
         _download("Download the model", record, "model.json")
         st.markdown(
@@ -89,7 +92,7 @@ def _describe(record: Record, ours: Record | None) -> None:
     settings = ", ".join(f"{name} = {value}" for name, value in record.spec.settings.items())
     st.caption(f"`{ReplicableModel(record).fingerprint}`, from {record.rows:,} rows: {settings}.")
     if ours is not None:
-        st.caption(f"**Beside your own model.** {plain(compare(record, ours).message)}")
+        st.caption(f"**Beside your own model.** {plain(verdict_on(record, ours)[1])}")
 
 
 def _replicate(record: Record, sheet: Sheet) -> None:
