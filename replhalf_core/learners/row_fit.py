@@ -1,7 +1,7 @@
 """The algorithm on rows that are in hand, each used at most once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from replhalf_core.algorithm import solve_and_average
 from replhalf_core.learners.averaging.spread import Spread
@@ -56,7 +56,8 @@ def fit_rows(
     if n_batches >= MIN_BATCHES_TO_PREDICT:
         spread = Spread.of(recorder.solutions)
         # Copies add batches, but bring the average no closer to another lab's.
-        agreement = spread.agreement(n_batches * independent / count, recipe.rounding, recipe.k)
+        widened = replace(spread, variance=spread.variance * count / independent)
+        agreement = widened.agreement(n_batches, recipe.rounding, recipe.k)
     summary = summarise(spec, weights, features, signs)
     record = Record(spec, columns, vertex, weights, count, agreement, summary)
     return RowFit(record, n_batches, independent, spread)
