@@ -1,0 +1,98 @@
+"""The plans that a lab carries. The planner runs here, once, and the browser only looks them up."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from replhalf_core.data.catalogue import DISTRIBUTIONS
+from replhalf_core.features.pocket_lab.computing.links import FIRST_ROUND
+from replhalf_core.learners.averaging.learner import AveragingPlan
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.runtime.cache import cached
+from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.workers import Tick, no_tick
+
+#: Quick on any phone. A room holds many pairs of labs, so ρ is half of the app's default.
+OPENING = Settings(d=10, tau=0.5, rho=0.05, seed=FIRST_ROUND)
+#: The values that each control offers, beside the lab's own.
+STOPS: Mapping[str, Sequence[float]] = {
+    "d": (2, 3, 5, 10, 20, 50, 100),
+    "tau": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8),
+    "eps": (0.02, 0.05, 0.1, 0.2),
+    "rho": (0.02, 0.05, 0.1, 0.2, 0.3),
+}
+#: The browser has only this learner and this rounding.
+FIXED = {"learner": "svm", "rounding": "alon-klartag"}
+#: A phone's reach: about ten seconds a run on a slow one, and the numbers in one batch.
+MOST_WORK, MOST_BATCH_NUMBERS = 40_000_000, 1_000_000
+#: A point costs as much as d and this many more numbers.
+POINT_OVERHEAD = 16
+
+
+@dataclass(frozen=True)
+class PlanTable:
+    opening: Settings
+    stops: Mapping[str, Sequence[float]]
+    #: One for each combination of the stops, in the order of `itertools.product`.
+    plans: Sequence[AveragingPlan]
+    opening_plan: AveragingPlan
+
+
+def plan_table(
+    opening: Settings = OPENING, stops: Mapping[str, Sequence[float]] = STOPS, tick: Tick = no_tick
+) -> PlanTable:
+    """`tick` is told of each plan."""
+    opening_plan = _checked_plan(opening)
+    stops = _stops_around(opening, stops)
+    free, plans = without_overrides(opening), []
+    for values in itertools.product(*stops.values()):
+        chosen: dict[str, Any] = dict(zip(stops, values, strict=True))
+        plans.append(prepare(replace(free, **chosen), lambda samples: tick(0)).averaging)
+        tick(1)
+    return PlanTable(opening, stops, plans, opening_plan)
+
+
+def table_size(opening: Settings = OPENING) -> int:
+    return math.prod(map(len, _stops_around(opening, STOPS).values()))
+
+
+def _stops_around(
+    opening: Settings, stops: Mapping[str, Sequence[float]]
+) -> dict[str, list[float]]:
+    return {name: sorted({*values, getattr(opening, name)}) for name, values in stops.items()}
+
+
+def _checked_plan(settings: Settings) -> AveragingPlan:
+    if settings.data not in DISTRIBUTIONS:
+        raise InputError(
+            f"Each phone draws its own data, so the lab has no use for a table. Use one of "
+            f"{', '.join(DISTRIBUTIONS)} as the data."
+        )
+    for name, only in FIXED.items():
+        if getattr(settings, name) != only:
+            raise InputError(
+                f"{name} is {getattr(settings, name)}, and the lab runs only {only}. Leave it out."
+            )
+    plan = prepare(settings).averaging
+    most = MOST_WORK // (settings.d + POINT_OVERHEAD)
+    if plan.samples > most:
+        raise InputError(
+            f"This needs {big_number(plan.samples)} samples a run, and at d = {settings.d} a phone "
+            f"manages {big_number(most)}. Raise --tau or --rho, or lower --d."
+        )
+    if plan.recipe.batch_size * settings.d > MOST_BATCH_NUMBERS:
+        raise InputError(
+            f"A batch of {plan.recipe.batch_size:,} points is too large for a phone. Use a "
+            f"--batch-size of at most {MOST_BATCH_NUMBERS // settings.d:,}."
+        )
+    return plan
+
+
+@cached(megabytes=1)
+def opening_table(tick: Tick = no_tick) -> PlanTable:
+    """The table of the lab that the app serves."""
+    return plan_table(tick=tick)

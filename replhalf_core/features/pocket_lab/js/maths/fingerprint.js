@@ -1,0 +1,45 @@
+// A short name for a model, equal exactly when the models are, as in mechanisms/fingerprint.py.
+
+import { sha256 } from "../vendor/hashes.js";
+
+/** @import { Recipe } from "./algorithm.js" */
+
+/**
+ * Python writes the float 2 as 2.0. It agrees with JavaScript on the others from 0.0001 up.
+ * @param {number} value
+ */
+const pythonFloat = (value) => (Number.isInteger(value) ? value.toFixed(1) : String(value));
+
+/**
+ * @param {ArrayLike<number>} identity whole numbers
+ * @param {(string | number | bigint)[]} spelled what gives them a meaning, each part as JSON
+ */
+function hashOf(identity, spelled) {
+  const text = new TextEncoder().encode(`[${spelled.join(", ")}]`);
+  const message = new Uint8Array(text.length + 8 * identity.length);
+  message.set(text);
+  const numbers = new DataView(message.buffer, text.length);
+  for (let i = 0; i < identity.length; i++) numbers.setBigInt64(8 * i, BigInt(identity[i]), true);
+  return Array.from(sha256(message).subarray(0, 8), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * @param {Recipe} recipe
+ * @param {ArrayLike<number>} vertex
+ * @param {bigint} xi
+ */
+export function replicableFingerprint({ d, tau, batchSize, k, L }, vertex, xi) {
+  return hashOf(vertex, [xi, '"svm"', '"alon-klartag"', d, pythonFloat(tau), batchSize, k, pythonFloat(L)]);
+}
+
+/** Finer differences between two ordinary SVMs may be only the solver's tolerance. */
+const PLAIN_TOLERANCE = 2e-4;
+
+/**
+ * @param {Float64Array} weights
+ * @param {bigint} xi
+ */
+export function ordinaryFingerprint(weights, xi) {
+  const identity = weights.map((weight) => Math.round(weight / PLAIN_TOLERANCE));
+  return hashOf(identity, [xi, '"plain-svm"', weights.length, "null", "null", "null"]);
+}

@@ -1,0 +1,184 @@
+// One phone as one lab: train on a private sample, and hold up the badge.
+
+import { badgeOf, badgeSvg } from "../../../../player/js/badge.js";
+import { element, setWords } from "../../../../player/js/dom.js";
+import { SvgPainter } from "../../../../player/js/painters.js";
+import { asCount, asPercent, asTarget, byId, obstacleNotice } from "./parts.js";
+
+/**
+ * @import { Experiment, trainLab } from "../maths/runs.js"
+ * @import { Background } from "./background.js"
+ * @import { Carried, Reading } from "./link.js"
+ * @import { Change } from "./parts.js"
+ * @typedef {ReturnType<typeof trainLab>} Trained
+ * @typedef {keyof typeof MODEL_NAMES} Kind
+ */
+
+const MODEL_NAMES = { ordinary: "Ordinary SVM", replicable: "Replicable learner" };
+const KINDS = /** @type {Kind[]} */ (Object.keys(MODEL_NAMES));
+const REMEMBERED = 8;
+
+export class BeALab {
+  /**
+   * @param {Carried} carried
+   * @param {Background} background
+   * @param {Change} change
+   */
+  constructor(carried, background, change) {
+    this.app = carried.app;
+    this.background = background;
+    /** @type {Experiment | undefined} */
+    this.experiment = undefined;
+    /** @type {Trained[]} this round's, the latest first */
+    this.trainings = [];
+    /** @type {Kind} */
+    this.heldKind = "ordinary";
+
+    for (const id of ["train", "held-train"]) byId(id).onclick = () => this.train();
+    for (const kind of KINDS) byId(kind).onclick = () => this.holdUp(kind);
+    byId("held-other").onclick = () => this.holdUp(this.otherKind);
+
+    const box = byId("round", "input");
+    const { low, high } = carried.limits.seed;
+    Object.assign(box, { min: low, max: high });
+    const callRound = (/** @type {number} */ seed) => {
+      if (Number.isInteger(seed) && low <= seed && seed <= high) change({ seed });
+      else box.value = String(this.experiment?.seed);
+    };
+    box.onchange = () => callRound(box.valueAsNumber);
+    byId("round-back").onclick = () => callRound(box.valueAsNumber - 1);
+    byId("round-next").onclick = () => callRound(box.valueAsNumber + 1);
+  }
+
+  /** @returns {Kind} */
+  get otherKind() {
+    return this.heldKind === "ordinary" ? "replicable" : "ordinary";
+  }
+
+  /** @param {Reading} reading */
+  show(reading) {
+    const { experiment, planned } = reading;
+    byId("lab-body").hidden = !experiment;
+    if (!experiment) return byId("notices").append(obstacleNotice(reading, this.app));
+    if (JSON.stringify(experiment) !== JSON.stringify(this.experiment)) this.trainings = [];
+    this.experiment = experiment;
+    this.stop();
+    const { d, tau, rho, seed, batches, batchSize, k, L } = experiment;
+    byId("round", "input").value = String(seed);
+    for (const label of document.querySelectorAll(".round-name")) setWords(label, `Round ${seed}`);
+    const isPlanned = planned?.join() === [batches, batchSize, k, L].join();
+    setWords(byId("rho"), isPlanned
+      ? `Here it is planned to be at most ${asTarget(rho)}, over many rounds.`
+      : "This link sets its own plan, so count it in Explore.");
+    setWords(byId("setting"),
+      `Points have d = ${d} coordinates, and stay τ = ${tau} from the true boundary. The replicable learner fits ` +
+      `${asCount(batches)} small SVMs and averages them. Then it projects the average to k = ${k} coordinates, and ` +
+      `rounds it to a grid with cells of L = ${L}. The round’s number is the seed of that projection and grid.`);
+    this.draw();
+  }
+
+  stop() {
+    this.background.stop();
+    this.showProgress(undefined);
+    byId("held", "dialog").close();
+  }
+
+  /** @param {number | undefined} share */
+  showProgress(share) {
+    document.body.classList.toggle("is-training", share !== undefined);
+    document.body.style.setProperty("--done", `${100 * (share ?? 0)}%`);
+  }
+
+  async train() {
+    if (!this.experiment || this.background.isBusy) return;
+    this.showProgress(0);
+    const secret = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const job = { experiment: this.experiment, secret };
+    const trained = await this.background.run("trainLab", job, (share) => this.showProgress(share));
+    this.trainings.unshift(trained);
+    this.showProgress(undefined);
+    document.body.classList.add("has-trained");
+    this.draw();
+  }
+
+  /** @param {Kind} kind */
+  holdUp(kind) {
+    this.heldKind = kind;
+    this.drawHeld();
+    const dialog = byId("held", "dialog");
+    if (!dialog.open) dialog.showModal();
+  }
+
+  draw() {
+    const { trainings, experiment } = this;
+    if (!experiment) return;
+    const [latest] = trainings;
+    byId("lab").dataset.trainings = String(trainings.length);
+    setWords(byId("train"), latest ? "Train again" : "Train");
+    byId("sample").replaceChildren(sampleSvg(latest?.points ?? []));
+    const size = asCount(experiment.batches * experiment.batchSize);
+    setWords(byId("sample-words"), `${size} labelled points that no other phone has.`);
+    for (const kind of KINDS) {
+      const card = byId(kind, "button");
+      card.disabled = !latest;
+      drawModel(card, kind, latest);
+      const earlier = trainings.slice(0, REMEMBERED).map((each) => badgeSvg(each[kind].fingerprint));
+      byId(`${kind}-earlier`).replaceChildren(...(trainings.length > 1 ? earlier : []));
+    }
+    const [ordinary, replicable] = KINDS.map((kind) => new Set(trainings.map((each) => each[kind].fingerprint)).size);
+    setWords(byId("outcome"), outcomeWords(trainings.length, ordinary, replicable));
+    if (replicable > 1) byId("split", "details").open = true;
+    this.drawHeld();
+  }
+
+  drawHeld() {
+    const dialog = byId("held", "dialog");
+    drawModel(byId("held-model"), this.heldKind, this.trainings[0], dialog);
+    setWords(byId("held-other"), this.heldKind === "ordinary" ? "Show replicable" : "Show ordinary");
+  }
+}
+
+/** @type {(samples: number, ordinary: number, replicable: number) => string} */
+function outcomeWords(samples, ordinary, replicable) {
+  if (samples === 0) return "Each model gets a badge. Identical models get the same one.";
+  if (samples === 1) return "Tap a badge and hold it up. Which one matches the room?";
+  const models = (/** @type {number} */ count, /** @type {string} */ kind) => `${count} ${kind} model${count > 1 ? "s" : ""}`;
+  return `${samples} fresh samples gave you ${models(ordinary, "ordinary")}, and ${models(replicable, "replicable")}.`;
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {Kind} kind
+ * @param {Trained | undefined} trained
+ * @param {HTMLElement} coloured what takes the badge's colour
+ */
+function drawModel(card, kind, trained, coloured = card) {
+  const name = element("span", { class: "kind" }, MODEL_NAMES[kind]);
+  if (!trained) {
+    coloured.removeAttribute("style");
+    card.replaceChildren(name, element("span", { class: "symbol unknown", "aria-hidden": "true" }, "?"));
+    return;
+  }
+  const { fingerprint, error } = trained[kind];
+  const { colour, ink, words } = badgeOf(fingerprint);
+  coloured.style.cssText = `--badge: ${colour}; --badge-ink: ${ink}`;
+  card.replaceChildren(
+    name,
+    element("span", { class: "symbol" }, badgeSvg(fingerprint)),
+    element("span", { class: "words" }, ...words.split(" ").map((word) => element("span", {}, `${word} `))),
+    element("code", { class: "fingerprint" }, fingerprint),
+    element("span", { class: "error" }, `error ${asPercent(error)}`),
+  );
+}
+
+/** @param {Trained["points"]} points */
+function sampleSvg(points) {
+  const painter = new SvgPainter(100, 100, points.length ? "Some of your points, in two classes" : "No points yet");
+  painter.root.setAttribute("role", "img");
+  for (const [x, y, label] of points) {
+    const [left, top, r] = [50 + 46 * x, 50 - 46 * y, 2];
+    const diamond = [left - r, top, left, top - r, left + r, top, left, top + r];
+    painter.path(diamond, true, { fill: label > 0 ? "var(--positive)" : "var(--negative)", opacity: 0.85 });
+  }
+  return painter.root;
+}

@@ -1,0 +1,115 @@
+"""What a teacher puts on the projector: the QR code and the round."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from replhalf_core.features.pocket_lab.computing.addresses import room_addresses, web_address
+from replhalf_core.features.pocket_lab.computing.links import (
+    FIRST_ROUND,
+    LAB_FILE,
+    ROUND,
+    round_link,
+)
+from replhalf_core.features.pocket_lab.computing.plans import PlanTable, opening_table, table_size
+from replhalf_core.features.pocket_lab.pictures.page import lab_html
+from replhalf_core.features.pocket_lab.pictures.qr import qr_image
+from replhalf_core.measurement.settings import Setting
+from replhalf_core.runtime.errors import InputError
+from replhalf_core.ui.address import page_value, set_page_value
+from replhalf_core.ui.progress import progress
+from replhalf_core.ui.routes import address_of
+from replhalf_core.ui.text import plain
+
+ADDRESS = Setting(
+    "address",
+    str,
+    "The lab's address",
+    "Leave it empty for this server's own, or give the place where you published lab.html.",
+)
+_STYLES = Path(__file__).with_name("panel.css")
+_UNREACHABLE = (
+    "Phones cannot reach this address, because the app listens to this computer only. Start it "
+    "with `replhalf --host 0.0.0.0`, or publish the downloaded lab and give its address."
+)
+
+
+def own_addresses() -> list[str]:
+    server = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
+    host, port, base = server
+    return room_addresses(st.context.url or "", host or "0.0.0.0", port, base)
+
+
+def round_box() -> None:
+    st.session_state["room-round"] = page_value(ROUND, FIRST_ROUND)
+    st.number_input(
+        ROUND.label,
+        int(ROUND.low),
+        int(ROUND.high),
+        key="room-round",
+        help=ROUND.help,
+        width=150,
+        on_change=lambda: set_page_value(ROUND, st.session_state["room-round"]),
+    )
+
+
+def next_round_button() -> None:
+    following = min(page_value(ROUND, FIRST_ROUND) + 1, int(ROUND.high))
+    st.button("Next round", on_click=set_page_value, args=(ROUND, following), shortcut="PageDown")
+
+
+def address_box() -> None:
+    st.session_state["room-address"] = page_value(ADDRESS, "")
+    st.text_input(
+        ADDRESS.label,
+        key="room-address",
+        help=ADDRESS.help,
+        placeholder="This server's own",
+        on_change=lambda: set_page_value(ADDRESS, st.session_state["room-address"]),
+    )
+
+
+def show_invitation(is_large: bool) -> None:
+    given, own = page_value(ADDRESS, ""), own_addresses()
+    round_number = page_value(ROUND, FIRST_ROUND)
+    here = web_address("localhost", *map(st.get_option, ("server.port", "server.baseUrlPath")))
+    try:
+        link = round_link(given or (own[0] if own else here), round_number)
+    except InputError as error:
+        st.error(plain(str(error)))
+        return
+    if not given and not own:
+        st.warning(_UNREACHABLE)
+    st.html(
+        f"""<style>{_STYLES.read_text(encoding="utf-8")}</style>
+        <div class="rh-room {"rh-large" if is_large else ""}">
+          <img src="{qr_image(link)}" alt="A QR code of the link beside it">
+          <div>
+            <p class="rh-round">Round {round_number}</p>
+            <ol><li>Scan the code.</li><li>Press <b>Train</b>.</li>
+              <li>Tap a badge, and hold up your phone.</li></ol>
+            <p class="rh-link">{escape(link)}</p>
+          </div>
+        </div>"""
+    )
+    if not given and not is_large and len(own) > 1:
+        others = plain(", ".join(own[1:]))
+        st.markdown(
+            f"If phones cannot open it, try this computer at {others}"
+        )
+
+
+def plan_lab() -> PlanTable:
+    """Planning while the code is on screen means that the first phone need not wait for it."""
+    with progress("Planning the lab's settings", table_size()) as tick:
+        return opening_table(tick)
+
+
+def offer_lab() -> None:
+    table = plan_lab()
+    with st.container(horizontal=True):
+        st.link_button("Try it here", address_of(f"/{LAB_FILE}"))
+        st.download_button(
+            f"Download {LAB_FILE}", lab_html(table), LAB_FILE, "text/html", on_click="ignore"
+        )
