@@ -11,6 +11,12 @@ import time
 import webbrowser
 from pathlib import Path
 
+from replhalf_core.features.pocket_lab.computing.addresses import (
+    EVERYWHERE,
+    is_loopback,
+    network_hosts,
+    web_address,
+)
 from replhalf_core.runtime.errors import InputError
 
 _USUAL_PORTS = range(8501, 8521)
@@ -26,10 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> None:
     host, port = arguments.host, _free_port(arguments.host, arguments.port)
-    reached_at = _LOCAL if host in ("0.0.0.0", "::") else host
-    if host not in (_LOCAL, "localhost", "::1"):
+    if not is_loopback(host):
         print("There is no login: anyone who can reach this port can use it.", file=sys.stderr)
-    threading.Thread(target=_announce, args=(reached_at, port), daemon=True).start()
+    threading.Thread(target=_announce, args=(host, port), daemon=True).start()
     script = _app_script()
     sys.argv = [str(script)]  # Streamlit looks for .streamlit/config.toml beside this.
     runpy.run_path(str(script))["app"].run(
@@ -57,26 +62,37 @@ def _free_port(host: str, asked: int | None) -> int:
         try:
             socket.create_server((host, port), family=family).close()
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            # Windows refuses access to ports that Hyper-V has reserved, often 8501.
+            is_reserved = error.errno == errno.EACCES and asked is None
+            if error.errno != errno.EADDRINUSE and not is_reserved:
                 raise InputError(
                     f"Cannot listen on {host}, port {port}: {error.strerror}. Give an address of "
                     "this computer with --host, or another --port."
                 ) from None
         else:
             return port
-    raise InputError(f"Port {port} is in use. Choose another with --port.")
+    if asked is None:
+        first, last = _USUAL_PORTS[0], _USUAL_PORTS[-1]
+        raise InputError(f"Ports {first} to {last} are in use or reserved. Choose one with --port.")
+    raise InputError(f"Port {asked} is in use. Choose another with --port.")
 
 
 def _announce(host: str, port: int) -> None:
     """Once the server answers, print its address and, for a person at a desktop, open it."""
+    reached_at = {"0.0.0.0": _LOCAL, "::": "::1"}.get(host, host)
     while True:
         try:
-            socket.create_connection((host, port), timeout=1).close()
+            socket.create_connection((reached_at, port), timeout=1).close()
             break
         except OSError:
             time.sleep(0.05)
-    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    from streamlit import get_option  # Its options are read only once the server starts.
+
+    base = get_option("server.baseUrlPath")
+    address = web_address(reached_at, port, base)
     print(f"replhalf is at {address} (Ctrl-C stops it)", flush=True)
+    for other in network_hosts() if host in EVERYWHERE else ():
+        print(f"On the network, it is at {web_address(other, port, base)}", flush=True)
     has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     if sys.stdout.isatty() and has_desktop:
         webbrowser.open(address)
