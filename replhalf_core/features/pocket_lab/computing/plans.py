@@ -20,7 +20,7 @@ from replhalf_core.runtime.workers import Tick, no_tick
 OPENING = Settings(d=10, tau=0.5, rho=0.05, seed=FIRST_ROUND)
 #: The values that each control offers, beside the lab's own.
 STOPS: Mapping[str, Sequence[float]] = {
-    "d": (2, 3, 5, 10, 20, 50, 100),
+    "d": (2, 3, 10, 20, 50, 100, 300),
     "tau": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8),
     "eps": (0.02, 0.05, 0.1, 0.2),
     "rho": (0.02, 0.05, 0.1, 0.2, 0.3),

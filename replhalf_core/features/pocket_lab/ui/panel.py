@@ -95,9 +95,7 @@ def show_invitation(is_large: bool) -> None:
     )
     if not given and not is_large and len(own) > 1:
         others = plain(", ".join(own[1:]))
-        st.markdown(
-            f"If phones cannot open it, try this computer at {others}"
-        )
+        st.markdown(f"If phones cannot open it, try this computer at {others}")
 
 
 def plan_lab() -> PlanTable:
