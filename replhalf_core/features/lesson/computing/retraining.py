@@ -9,7 +9,7 @@ from replhalf_core.measurement.count import PairResult, count_pair
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.streams import numbered
-from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.arrays import Bools, Floats
 from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 
 PAIRS = 100
@@ -23,8 +23,13 @@ class Retraining:
     results: tuple[PairResult, ...]
 
     @property
+    def identical(self) -> Bools:
+        """To the last bit. The count's allowance for a plain solver would call close the same."""
+        return np.array([pair.angle_degrees == 0 for pair in self.results])
+
+    @property
     def agreed(self) -> int:
-        return sum(pair.agree for pair in self.results)
+        return int(self.identical.sum())
 
     @property
     def error(self) -> float:

@@ -6,13 +6,13 @@ import numpy as np
 
 from replhalf_core.data.synthetic import Clouds
 from replhalf_core.features.lesson.computing.averages import PAIRS, Averages, average_pairs
-from replhalf_core.features.lesson.pictures.chapter import Beat, Chapter, Guess, formula
+from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, formula
 from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane, safe_wedge
 from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Line, Mark, Points, Segments
-from replhalf_core.player.style import RUNS
-from replhalf_core.runtime.formatting import percent
+from replhalf_core.player.style import RUNS, span_of
+from replhalf_core.runtime.formatting import number, percent
 from replhalf_core.runtime.workers import Tick
 
 _POPULATION = Clouds(2, 0.2)
@@ -34,9 +34,12 @@ def _accurate(averages: Averages, option: int) -> Step:
         Points("answers", solutions, role="run1", grow=True, legend="one batch's answer"),
     ]
     average = Arrow("mean", ORIGIN, mean, size=2, grow=True, legend="their average w̄")
-    view = {"x": (-0.1, 1.2), "y": (-0.7, 0.7)}
+    every = np.vstack([ORIGIN, averages.solutions[0, 0]])
+    view = {"x": span_of(every[:, 0]), "y": span_of(every[:, 1])}
     return Step(
-        "Averaging stays accurate: answers that lean too far one way are outweighed by the rest.",
+        "Averaging stays accurate: answers that lean too far one way are outweighed by the rest."
+        if count > 1
+        else "With one batch there is nothing to average: w̄ is that answer, errors and all.",
         [Frame([plane("fan", marks, "", **view)], 1.2) for marks in (answers, [*answers, average])],
         prose=[
             "Split the sample into B batches, solve each, and call the answers' average w̄.",
@@ -44,8 +47,8 @@ def _accurate(averages: Averages, option: int) -> Step:
             "margin, so does w̄.",
         ],
         figures=[
-            Readout("Error of one answer", percent(errors[0]), f"measured, {2 * PAIRS} runs"),
-            Readout("Error of w̄", percent(errors[1]), "in the same runs"),
+            Readout("Error of one answer", percent(errors[0]), f"measured, {2 * PAIRS} labs"),
+            Readout("Error of w̄", percent(errors[1]), "in the same labs"),
         ],
     )
 
@@ -57,7 +60,7 @@ def _pairs(averages: Averages, option: int) -> Panel:
     ends = [np.column_stack([degrees[:, run], rows]) for run in (0, 1)]
     marks: list[Mark] = [Segments("gaps", *ends, role="muted", size=0.7)]
     marks += [run.points("mean", at) for run, at in zip(RUNS, ends, strict=True)]
-    title = f"{_SHOWN_PAIRS} pairs of runs, one to a row"
+    title = f"{_SHOWN_PAIRS} pairs of labs, one to a row"
     axis = Axis("direction of w̄, in degrees")
     return Panel("pairs", marks, (-65, 65), (-_SHOWN_PAIRS, 1), title=title, x_axis=axis)
 
@@ -82,26 +85,35 @@ def _gaps(averages: Averages, now: int, *, revealed: bool) -> Panel:
     )
 
 
-def _beats(tick: Tick) -> list[Beat]:
+def _steps(tick: Tick) -> list[StepMaker]:
     averages = average_pairs(_POPULATION, _BATCH_SIZE, _COUNTS, tick)
     shrinks = float(averages.gaps[_FEW] / averages.gaps[_MANY])
     options = {"Not at all": 1.0, "About 8 times": 8.0, "About 64 times": 64.0}
     guess = Guess("averaging-guess", "The gap will shrink:", options, shrinks)
     question = Step(
-        f"Guess first: go from 1 batch a run to {_COUNTS[_MANY]}. How much does the gap between "
-        "the two runs shrink?",
+        f"Guess first: go from 1 batch a lab to {_COUNTS[_MANY]}. How much does the gap between "
+        "the two labs shrink?",
         [Frame([_pairs(averages, _FEW), _gaps(averages, _FEW, revealed=False)])],
-        prose=["Now bring back run 2. With one batch each, the two arrows are often far apart."],
+        prose=[
+            "Now bring back lab B. Here the gap is the distance between the tips of the two labs' "
+            "arrows. With one batch each, it is often wide."
+        ],
     )
 
     def concentrated(option: int) -> Step:
+        closer = number(averages.gaps[_FEW] / averages.gaps[option])
+        now = (
+            "With one batch each, the labs are far apart."
+            if option == _FEW
+            else f"With {_COUNTS[option]}, the labs are {closer} times closer than with one, but "
+            "still not equal."
+        )
         return Step(
-            "Averaging concentrates: four times the batches, half the gap. The runs are close now, "
-            "but still not equal.",
+            f"Averaging concentrates: four times the batches, half the gap. {now}",
             [Frame([_pairs(averages, option), _gaps(averages, option, revealed=True)], 1.6)],
             prose=[
                 "The batches are independent, so their errors cancel, just as the coin's flips "
-                "did. Both runs close in on the same arrow."
+                "did. Both labs close in on the same arrow."
             ],
             formula=formula(r"\text{gap} \approx \text{gap for one batch} \,/\, √B"),
             figures=[
@@ -111,10 +123,10 @@ def _beats(tick: Tick) -> list[Beat]:
         )
 
     return [
-        Beat(lambda option: _accurate(averages, option), [_B]),
+        StepMaker("average", lambda option: _accurate(averages, option), [_B]),
         guess.ask(question),
-        Beat(concentrated, [replace(_B, id="more-batches")], guess),
+        StepMaker("gap", concentrated, [replace(_B, id="more-batches")], guess),
     ]
 
 
-CHAPTER = Chapter("averaging", "Averaging many batches", "Averaging", _beats)
+CHAPTER = Chapter("averaging", "Averaging many batches", "Averaging", _steps)

@@ -6,7 +6,7 @@ import numpy as np
 
 from replhalf_core.data.synthetic import Clouds
 from replhalf_core.features.lesson.computing.descent import downhill, hinge_loss, margin_loss
-from replhalf_core.features.lesson.pictures.chapter import Beat, Chapter, formula
+from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, formula
 from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
@@ -162,8 +162,13 @@ def _descent(size: int, number: int) -> Step:
     )
 
 
-def _beats(tick: Tick) -> list[Beat]:
-    return [Beat(_counting), Beat(_hinge), Beat(_gradient), Beat(_descent, [_SIZE, _ANOTHER])]
+def _steps(tick: Tick) -> list[StepMaker]:
+    return [
+        StepMaker("counting", _counting),
+        StepMaker("hinge", _hinge),
+        StepMaker("gradient", _gradient),
+        StepMaker("descent", _descent, [_SIZE, _ANOTHER]),
+    ]
 
 
-CHAPTER = Chapter("batch", "Solving one batch", "Batch", _beats)
+CHAPTER = Chapter("batch", "Solving one batch", "Batch", _steps)

@@ -21,7 +21,6 @@ class Cell {
     /** @type {CellData} */
     this.data = host.data;
     this.host = host;
-    this.shared = this.data.shared;
     /** @type {Throw[]} */
     this.darts = [];
     this.thrown = 0;
@@ -31,24 +30,7 @@ class Cell {
     const throws = view === "areas" ? 1 : MANY_THROWS;
     const again = view === "areas" ? "Throw a dart" : "Throw again";
     host.controls.append(button(again, () => this.throwDarts(throws)));
-    if (view === "agreement") host.controls.append(this.sharingSwitch());
     this.throwDarts(throws);
-  }
-
-  sharingSwitch() {
-    const show = () => {
-      node.setAttribute("aria-checked", `${this.shared}`);
-      node.textContent = `Shared dart: ${this.shared ? "on" : "off"}`;
-    };
-    const node = button("", () => {
-      this.shared = !this.shared;
-      show();
-      this.changed();
-    });
-    node.setAttribute("role", "switch");
-    node.setAttribute("aria-label", "Shared dart");
-    show();
-    return node;
   }
 
   /** @param {number} count */
@@ -56,10 +38,6 @@ class Cell {
     const dart = () => [Math.random(), Math.random()];
     this.darts = Array.from({ length: count }, () => [dart(), dart()]);
     this.thrown = this.host.reducedMotion() ? count : Math.min(1, count);
-    this.changed();
-  }
-
-  changed() {
     this.drawn = null;
     this.host.redraw();
   }
@@ -72,8 +50,10 @@ class Cell {
   get view() {
     if (!this.drawn) {
       const landed = this.darts.slice(0, Math.floor(this.thrown));
-      const throws = this.shared ? landed.map(([first]) => [first, first]) : landed;
-      this.drawn = CELL_VIEWS[this.data.view](this.points, throws, this.shared);
+      // To two decimals, as they are labelled, so that the formula can be checked by hand.
+      const points = this.points.map((point) => point.map((at) => Math.round(100 * at) / 100));
+      const throws = this.data.shared ? landed.map(([first]) => [first, first]) : landed;
+      this.drawn = CELL_VIEWS[this.data.view](points, throws, this.data.shared);
     }
     return this.drawn;
   }
@@ -88,7 +68,7 @@ class Cell {
 
   handles() {
     return this.points.map(([x, y], run) => {
-      const label = `Run ${run + 1}'s point, ${x.toFixed(2)} across and ${y.toFixed(2)} up`;
+      const label = `Lab ${"AB"[run]}'s point, ${x.toFixed(2)} across and ${y.toFixed(2)} up`;
       return { id: `run${run + 1}`, panel: "cell", label, x, y };
     });
   }

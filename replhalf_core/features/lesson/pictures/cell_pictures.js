@@ -1,9 +1,9 @@
 // What the rounding chapter draws, for one point and for two.
 import { CORNERS, roundByDart, separateChance, sharedChance } from "./dart.js";
-/** @import {Readout, Mark, Panel, Role} from "../../../player/js/types.js" */
+/** @import {Axis, Readout, Mark, Panel, Role} from "../../../player/js/types.js" */
 
 /** @typedef {{panels: Panel[], figures: Readout[]}} View */
-/** @typedef {number[][]} Throw a dart for each run */
+/** @typedef {number[][]} Throw a dart for each lab */
 
 /** @type {Role[]} */
 const RUN_ROLES = ["run1", "run2"];
@@ -34,10 +34,13 @@ function cellPanel(points, under, over, spare) {
   /** @type {Mark[]} */
   const runs = points.map((at, run) => ({
     ...{ kind: "points", id: `run ${run}`, at, size: 2.2 },
-    ...{ role: RUN_ROLES[run], shape: RUN_SHAPES[run], legend: `run ${run + 1}: drag it` },
+    ...{ role: RUN_ROLES[run], shape: RUN_SHAPES[run], legend: `lab ${"AB"[run]}: drag it` },
+    label: `(${at.map((value) => value.toFixed(2)).join(", ")})`,
   }));
   const span = [-spare, 1 + spare];
-  return { id: "cell", x: span, y: span, equal: true, marks: [...under, ...frame, ...runs, ...over] };
+  /** @type {Axis} */
+  const axis = { label: "", ticks: [0, 0.2, 0.4, 0.6, 0.8, 1].map((at) => [at, `${at}`]) };
+  return { id: "cell", x: span, y: span, xAxis: axis, yAxis: axis, equal: true, marks: [...under, ...frame, ...runs, ...over] };
 }
 
 /**
@@ -174,14 +177,16 @@ export function agreementView(points, throws, shared) {
     { kind: "points", id: "apart", role: "bad", at: apart, shape: "cross", size: 0.6, opacity: 0.8, legend: "different corners" },
     ...lastThrow(points, throws.at(-1)),
   ];
-  const exact = (shared ? sharedChance : separateChance)(points[0], points[1]);
-  const title = shared ? "One dart for both runs" : "A dart each; the small marks are run 1's";
+  const chance = shared ? sharedChance : separateChance;
+  const exact = chance(points[0], points[1]);
+  const [across, up] = [0, 1].map((axis) => chance([points[0][axis]], [points[1][axis]]).toFixed(2));
+  const title = shared ? "One dart for both labs" : "A dart each; the small marks are lab A's";
   const share = running.at(-1);
   return {
     panels: [{ ...cellPanel(points, under, [], 0.06), title, box: [0, 0, 0.62, 1] }, tallyPanel(running, exact)],
     figures: [
       { label: "Agreed", value: share === undefined ? "–" : asPercent(share), note: `of ${asDarts(throws.length)}` },
-      { label: "Predicted", value: asPercent(exact), note: "by formula", role: "accent" },
+      { label: "Predicted", value: asPercent(exact), note: `${across} × ${up}`, role: "accent" },
       { label: "Error", value: share === undefined ? "–" : moved.toFixed(2), note: "cells moved" },
     ],
   };

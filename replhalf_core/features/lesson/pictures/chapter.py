@@ -12,13 +12,16 @@ from replhalf_core.runtime.workers import Tick
 
 
 @dataclass(frozen=True)
-class Beat:
+class StepMaker:
     """One step. `build` takes the chosen option's index for each of `controls`."""
 
+    #: Talks and exercises pick steps by this, so it must not change.
+    id: str
     build: Callable[..., Step]
     controls: Sequence[Control] = ()
-    #: A guess that was made earlier, and that this step marks.
+    #: A guess that this step marks. It was asked about the defaults of `controls`.
     answers: "Guess | None" = None
+    is_question: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ class Guess:
     def right(self) -> str:
         return min(self.options, key=lambda words: abs(self.options[words] - self.result))
 
-    def ask(self, step: Step) -> Beat:
-        return Beat(lambda _: step, [self.control])
+    def ask(self, step: Step) -> StepMaker:
+        return StepMaker("guess", lambda _: step, [self.control], is_question=True)
 
     def mark(self, step: Step, option: int) -> Step:
         if not option:
@@ -56,26 +59,31 @@ class Chapter:
     title: str
     #: One or two words, for where room is short.
     name: str
-    beats: Callable[[Tick], Sequence[Beat]]
+    steps: Callable[[Tick], Sequence[StepMaker]]
 
 
-def stage_of(id: str, title: str, beats: Sequence[Beat]) -> Stage:
-    """Every variant of the beats. A step is built once for each choice that it depends on."""
-    controls = {control.id: control for beat in beats for control in beat.controls}
+def stage_of(id: str, title: str, makers: Sequence[StepMaker]) -> Stage:
+    """Every variant of the steps. A step is built once for each choice that it depends on."""
+    controls = {control.id: control for maker in makers for control in maker.controls}
 
     @cache
-    def built(number: int, options: tuple[int, ...]) -> Step:
-        beat = beats[number]
-        return replace(beat.build(*options), controls=[control.id for control in beat.controls])
+    def built(number: int, options: tuple[int, ...], guessed: int) -> Step:
+        maker = makers[number]
+        if guessed and maker.answers:
+            is_as_asked = options == tuple(control.default for control in maker.controls)
+            unmarked = built(number, options, 0)
+            return maker.answers.mark(unmarked, guessed) if is_as_asked else unmarked
+        shown = [control.id for control in maker.controls]
+        return replace(maker.build(*options), id=maker.id, controls=shown)
 
     def steps(chosen: dict[str, int]) -> list[Step]:
-        unmarked = [
-            built(number, tuple(chosen[control.id] for control in beat.controls))
-            for number, beat in enumerate(beats)
-        ]
         return [
-            beat.answers.mark(step, chosen[beat.answers.id]) if beat.answers else step
-            for beat, step in zip(beats, unmarked, strict=True)
+            built(
+                number,
+                tuple(chosen[control.id] for control in maker.controls),
+                chosen.get(maker.answers.id, 0) if maker.answers else 0,
+            )
+            for number, maker in enumerate(makers)
         ]
 
     choices = product(*(range(len(control.options)) for control in controls.values()))

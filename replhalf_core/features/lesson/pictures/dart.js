@@ -27,5 +27,5 @@ export function sharedChance(point, other) {
  * @param {number[]} other
  */
 export function separateChance(point, other) {
-  return CORNERS.reduce((sum, corner) => sum + sharedChance(point, corner) * sharedChance(other, corner), 0);
+  return point.reduce((chance, at, axis) => chance * (at * other[axis] + (1 - at) * (1 - other[axis])), 1);
 }

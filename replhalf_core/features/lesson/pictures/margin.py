@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from replhalf_core.data.population import Sample
 from replhalf_core.data.synthetic import Clouds
-from replhalf_core.features.lesson.pictures.chapter import Beat, Chapter, Guess, formula
+from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, formula
 from replhalf_core.features.lesson.pictures.plane import (
     ORIGIN,
     halfspace,
@@ -21,7 +22,7 @@ from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Anchor, Arrow, Boxes, Line, Mark, Points, Segments, Text
-from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.formatting import big_number, number
 from replhalf_core.runtime.workers import Tick
 
 _TAUS = (0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6)
@@ -45,9 +46,10 @@ def _halfspace(option: int) -> Step:
     marks.append(Arrow("w", ORIGIN, w, role="accent", size=1.5, label="w"))
     if len(wrong):
         marks.append(Points("wrong", 1.09 * wrong, role="bad", shape="cross", legend="mistake"))
+    task = "Turn the arrow until it makes no mistakes." if len(wrong) else "This one is perfect."
     return Step(
         "A halfspace is a linear classifier: an arrow w, and everything on its side of the "
-        "boundary is called +1. Turn the arrow until it makes no mistakes.",
+        f"boundary is called +1. {task}",
         [Frame([plane("plane", marks, "")])],
         prose=[
             "Every point x is scaled to length 1, so in the plane the points lie on a circle.",
@@ -59,7 +61,7 @@ def _halfspace(option: int) -> Step:
     )
 
 
-def _gap(tau: float, box: tuple[float, float, float, float] | None = None) -> Panel:
+def _band(tau: float, box: tuple[float, float, float, float] | None = None) -> Panel:
     marks = [
         Boxes("band", (-tau, -1.1), (tau, 1.1), role="shared", fill=0.16, legend="no points here"),
         Line("boundary", [(0, -1.1), (0, 1.1)], role="accent", size=1.4),
@@ -75,12 +77,12 @@ def _gap(tau: float, box: tuple[float, float, float, float] | None = None) -> Pa
 def _margin(option: int) -> Step:
     tau = _TAUS[option]
     return Step(
-        "The margin is room to move. Any arrow in the wedge is perfect, so the runs can afford to "
+        "The margin is room to move. Any arrow in the wedge is perfect, so the labs can afford to "
         "round theirs.",
-        [Frame([_gap(tau)])],
+        [Frame([_band(tau)])],
         prose=[
             "We will round w, as we rounded the mean. That is harmless only if the two classes "
-            "have a gap.",
+            "have an empty band between them.",
             "So we assume a margin τ (“tau”): some boundary keeps every point at least τ away, on "
             "the side of its label y (+1 or −1).",
         ],
@@ -104,14 +106,14 @@ def _costs(plans: Sequence[Experiment], now: int, *, revealed: bool) -> Panel:
         marks,
         (0.1, 0.65),
         (0, 1.1 * max(samples)),
-        title="Samples a run, predicted",
+        title="Samples a lab, predicted",
         x_axis=Axis("margin τ"),
         y_axis=Axis(),
         box=(0.5, 0, 0.5, 1),
     )
 
 
-def _beats(tick: Tick) -> list[Beat]:
+def _steps(tick: Tick) -> list[StepMaker]:
     plans = [
         prepare(Settings(d=_DIMENSIONS, tau=tau, data="near-margin", batch_size=20), tick)
         for tau in _TAUS
@@ -123,23 +125,25 @@ def _beats(tick: Tick) -> list[Beat]:
     question = Step(
         f"Guess first: halve the margin, from {_TAUS[_WIDE]:g} to {_TAUS[_THIN]:g}. How many "
         "samples does the learner need then?",
-        [Frame([_gap(_TAUS[_WIDE], left), _costs(plans, _WIDE, revealed=False)])],
+        [Frame([_band(_TAUS[_WIDE], left), _costs(plans, _WIDE, revealed=False)])],
         prose=[
             "The learner plans how much data it needs for 90% agreement and at most 5% error.",
             f"The chart is for a hard case: {_DIMENSIONS} dimensions, and every point close to the "
-            "gap.",
+            "band.",
         ],
     )
 
     def cost(option: int) -> Step:
         plan = plans[option].averaging
+        ratio = plan.samples / plans[_WIDE].plan.samples
+        amount = f"{number(ratio)} times as much data as at {_TAUS[_WIDE]:g}"
         return Step(
-            f"At {_TAUS[_THIN]:g} the plan asks for {growth:.0f} times as much data as at "
-            f"{_TAUS[_WIDE]:g}. Shrink τ, and watch the wedge close and the need grow.",
-            [Frame([_gap(_TAUS[option], left), _costs(plans, option, revealed=True)])],
+            f"The thinner the margin, the more data. At τ = {_TAUS[option]:g} the plan asks for "
+            f"{f'{plan.samples:,} samples' if option == _WIDE else amount}.",
+            [Frame([_band(_TAUS[option], left), _costs(plans, option, revealed=True)])],
             prose=[
-                "Less room to move allows only smaller cells. Smaller cells need the two runs "
-                "closer together. And closer runs need more data."
+                "Less room to move allows only smaller cells. Smaller cells need the two labs "
+                "closer together. And that needs more data."
             ],
             figures=[
                 Readout("Cell width, planned", f"{plan.recipe.grid.L:g}"),
@@ -148,11 +152,11 @@ def _beats(tick: Tick) -> list[Beat]:
         )
 
     return [
-        Beat(_halfspace, [_TURN]),
-        Beat(_margin, [_TAU]),
+        StepMaker("halfspace", _halfspace, [_TURN]),
+        StepMaker("margin", _margin, [_TAU]),
         guess.ask(question),
-        Beat(cost, [_TAU], guess),
+        StepMaker("cost", cost, [replace(_TAU, id="costly-margin", default=_THIN)], guess),
     ]
 
 
-CHAPTER = Chapter("margin", "Halfspaces and the margin", "Margin", _beats)
+CHAPTER = Chapter("margin", "Halfspaces and the margin", "Margin", _steps)

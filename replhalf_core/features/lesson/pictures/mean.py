@@ -7,16 +7,16 @@ import numpy as np
 
 from replhalf_core.features.lesson.computing.coin import MECHANISM, PAIRS, Reports, flip, report
 from replhalf_core.features.lesson.pictures.chapter import (
-    Beat,
     Chapter,
     Guess,
+    StepMaker,
     agreement_and_error,
     formula,
 )
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Line, Mark, Points, Segments, Text
 from replhalf_core.player.palette import Role
-from replhalf_core.player.style import RUNS
+from replhalf_core.player.style import RUNS, span_of
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick, on_pool
@@ -27,7 +27,7 @@ _INSIDE, _EDGE = 1, 5
 _ROWS = np.arange(10)
 _HEIGHTS = np.add.outer(-_ROWS, (0.16, -0.16))
 _VIEW = (0.29, 0.73)
-_FLIP_COUNT = Control("flips", "Flips a run", [f"{n:,}" for n in _FLIPS], default=len(_FLIPS) - 1)
+_FLIP_COUNT = Control("flips", "Flips a lab", [f"{n:,}" for n in _FLIPS], default=len(_FLIPS) - 1)
 _TRUTH = Control("truth", "True mean", [f"{truth:.2f}" for truth in _TRUTHS], default=_EDGE)
 
 
@@ -38,7 +38,7 @@ def _rows(truth: float, values: Floats | None, extra: Sequence[Mark], words: str
     if values is not None:
         places = np.stack([values[_ROWS], _HEIGHTS], axis=-1)
         marks += [style.points("at", places[:, run], size=1.4) for run, style in enumerate(RUNS)]
-    title = "Ten pairs of runs, one to a row"
+    title = "Ten pairs of labs, one to a row"
     return Panel("rows", marks, _VIEW, (-9.6, 1.4), title=title, x_axis=Axis(words))
 
 
@@ -98,7 +98,7 @@ def _score(reports: Reports) -> list[Readout]:
     return agreement_and_error(agreement, f"of {PAIRS} pairs", error, "from the truth, on average")
 
 
-def _beats(tick: Tick) -> list[Beat]:
+def _steps(tick: Tick) -> list[StepMaker]:
     means = on_pool(lambda: flip(_TRUTHS, _FLIPS[-1]), tick)
     fixed, shifted = (
         [report(truth, found, shifted=shift) for truth, found in zip(_TRUTHS, means, strict=True)]
@@ -108,16 +108,21 @@ def _beats(tick: Tick) -> list[Beat]:
     options = {"Nearly always": 1.0, "Half the time": 0.5, "Almost never": 0.0}
     guess = Guess("mean-guess", "How often will they agree?", options, fixed[_EDGE].agreement)
 
+    estimates = [flip(_TRUTHS[[_INSIDE]], flips)[0] for flips in _FLIPS]
+    widest = span_of(estimates[0][_ROWS])
+
     def concentrate(option: int) -> Step:
-        found = flip(_TRUTHS[[_INSIDE]], _FLIPS[option])[0]
+        found = estimates[option]
+        gap = np.abs(np.diff(found)).mean()
         unrounded = Reports(truth, found, found, np.zeros(PAIRS))
         return Step(
-            "Start with something easier: one number. The first move is to concentrate. With "
-            "enough data, two runs' estimates are close, but still rarely equal.",
-            [Frame([_rows(truth, found, [], "share of heads")])],
+            f"The first move is to concentrate. After {_FLIPS[option]:,} flips the gap averages "
+            f"{gap:.3f}. More flips shrink it, but the two estimates are still rarely equal.",
+            [Frame([replace(_rows(truth, found, [], "share of heads"), x=widest)])],
             prose=[
-                "Each run flips the same coin, and estimates its chance of heads, the true mean, "
-                "by the share of heads that it saw.",
+                "Start with something easier: one number. Each lab flips the same coin, and "
+                "estimates its chance of heads, the true mean, by the share of heads that it saw.",
+                "The gap is the distance between the two labs' estimates.",
             ],
             figures=_score(unrounded),
         )
@@ -129,14 +134,14 @@ def _beats(tick: Tick) -> list[Beat]:
             _rounding(fixed[_INSIDE]),
             prose=[
                 f"Cut the line into cells {MECHANISM.cell_width:.1f} wide. After {_FLIPS[-1]:,} "
-                "flips, each run reports the middle of the cell that it landed in."
+                "flips, each lab reports the middle of the cell that it landed in."
             ],
             figures=_score(fixed[_INSIDE]),
         )
 
     on_edge = _rows(float(_TRUTHS[_EDGE]), None, [_edges(np.zeros(PAIRS))], "share of heads")
     question = Step(
-        "Guess first: with the true mean exactly on an edge, how often do the two runs agree?",
+        "Guess first: with the true mean exactly on an edge, how often do the two labs agree?",
         [Frame([on_edge])],
         prose=[
             "That coin was a lucky one: its mean lay well inside a cell. A guarantee "
@@ -145,8 +150,16 @@ def _beats(tick: Tick) -> list[Beat]:
     )
 
     def fail(option: int) -> Step:
+        away = abs(_TRUTHS[option] - _TRUTHS[_EDGE])
+        if option == _EDGE:
+            caption = "On an edge, each lab falls left or right by luck, and more flips never help."
+        else:
+            caption = (
+                f"With the true mean {away:.2f} from an edge, {percent(fixed[option].agreement)} "
+                "of pairs agree. On the edge, only about half do."
+            )
         return Step(
-            "On an edge, each run falls left or right by luck, and more flips never help.",
+            caption,
             _rounding(fixed[option], _agreements([fixed], fixed[option])),
             prose=[
                 "Wherever you fix the cells, some true mean sits on an edge. Slide it on and off."
@@ -156,11 +169,12 @@ def _beats(tick: Tick) -> list[Beat]:
 
     def shift(option: int) -> Step:
         return Step(
-            "The third move is to shift, and now no true mean is unlucky. The rest of the lesson "
-            "does the same to a classifier: concentrate, discretise, shift.",
+            f"The third move is to shift. Now {percent(shifted[option].agreement)} of pairs agree, "
+            "and no true mean is unlucky. The rest of the lesson does the same to a classifier: "
+            "concentrate, discretise, shift.",
             _rounding(shifted[option], _agreements([fixed, shifted], shifted[option])),
             prose=[
-                "Let the shared seed shift the cells at random, by the same amount for both runs. "
+                "Let the shared seed shift the cells at random, by the same amount for both labs. "
                 "They disagree only if an edge falls in the gap between them."
             ],
             formula=formula(r"\Pr[\text{disagree}] \le \text{gap} \,/\, \text{cell width}"),
@@ -168,12 +182,12 @@ def _beats(tick: Tick) -> list[Beat]:
         )
 
     return [
-        Beat(concentrate, [_FLIP_COUNT]),
-        Beat(discretise),
+        StepMaker("concentrate", concentrate, [_FLIP_COUNT]),
+        StepMaker("discretise", discretise),
         guess.ask(question),
-        Beat(fail, [_TRUTH], guess),
-        Beat(shift, [_TRUTH]),
+        StepMaker("edge", fail, [_TRUTH], guess),
+        StepMaker("shift", shift, [_TRUTH]),
     ]
 
 
-CHAPTER = Chapter("mean", "Warm-up: a replicable mean", "Mean", _beats)
+CHAPTER = Chapter("mean", "Warm-up: a replicable mean", "Mean", _steps)

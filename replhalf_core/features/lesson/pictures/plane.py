@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from replhalf_core.data.population import Sample
 from replhalf_core.player.deck import Panel
-from replhalf_core.player.marks import Area, Line, Mark, Points, Shape
+from replhalf_core.player.marks import Area, Line, Mark, Points
 from replhalf_core.player.palette import Role
 from replhalf_core.runtime.arrays import Floats
 
@@ -31,20 +31,14 @@ def plane(id: str, marks: Sequence[Mark], title: str, **options: Any) -> Panel:
     return Panel(id, [_CIRCLE, *marks], equal=True, title=title, **view | options)
 
 
-def labelled(sample: Sample, role: Role = "ink", shape: Shape = "circle") -> list[Mark]:
-    """Filled for the label +1 and hollow for −1."""
+def labelled(sample: Sample) -> list[Mark]:
+    """The classes differ in colour, and in being filled or hollow."""
+    classes: tuple[tuple[int, str, Role], ...] = ((1, "+1", "positive"), (-1, "−1", "negative"))
     return [
-        Points(
-            f"class {name}",
-            sample.points[sample.labels == label],
-            role=role,
-            shape=shape,
-            hollow=label < 0,
-            size=1.2,
-            legend=f"{look}: label {name}",
-        )
-        for label, name, look in ((1, "+1", "filled"), (-1, "−1", "hollow"))
-    ]
+        Points(name, sample.points[sample.labels == label], role=role, hollow=label < 0, size=1.2,
+               legend=f"label {name}")
+        for label, name, role in classes
+    ]  # fmt: skip
 
 
 def halfspace(w: ArrayLike, role: Role) -> list[Mark]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from replhalf_core.data.synthetic import Clouds
 from replhalf_core.features.lesson.computing.distortion import PROJECTIONS, Distortion, distort
-from replhalf_core.features.lesson.pictures.chapter import Beat, Chapter, Guess, formula
+from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, formula
 from replhalf_core.features.lesson.pictures.plane import signed
 from replhalf_core.mechanisms.projection import project, unit
 from replhalf_core.mechanisms.streams import key_of, normal, numbered, shared_randomness
@@ -21,7 +21,7 @@ _TAU = 0.4
 _DS = (200, 1000)
 _KS = (2, 5, 10, 20, 40, 80)
 _USUAL = _KS.index(40)
-_EACH_FAILS = 0.01
+_EACH_FAILS, _FEW_FLIP = 0.01, 0.01
 _K = Control("kept", "Coordinates kept k", [*map(str, _KS)], default=_USUAL)
 _D = Control("dimensions", "Dimensions d", [f"{d:,}" for d in _DS], default=1, kind="choice")
 
@@ -39,7 +39,7 @@ def _shadow(option: int) -> Step:
     whole = coordinates("whole", w[0], f"An arrow w with d = {d} coordinates, as bars", 0)
     kept = coordinates("kept", shadow, f"Its shadow Aw, with k = {k}", 0.5)
     return Step(
-        "Two runs must round every coordinate alike, and each is a chance to fail. So first cut "
+        "Two labs must round every coordinate alike, and each is a chance to fail. So first cut "
         "down their number.",
         [Frame([whole], 0.6), Frame([whole, kept])],
         prose=[
@@ -57,8 +57,9 @@ def _scores(distortion: Distortion, k: int | None) -> Panel:
     """Each point's score, before against after. Without a k, nothing is projected yet."""
     before = distortion.before
     at = np.column_stack([before, before if k is None else distortion.after])
+    reach = max(1.5, 1.05 * float(np.abs(at).max()))
     marks: list[Mark] = [
-        Boxes("flips", [(-1.1, 0), (0, -2)], [(0, 2), (1.1, 0)], role="bad", fill=0.1,
+        Boxes("flips", [(-1.1, 0), (0, -reach)], [(0, reach), (1.1, 0)], role="bad", fill=0.1,
               legend="changed sides"),
         Line("same", [(-1.1, -1.1), (1.1, 1.1)], role="muted", dashed=True, legend="unchanged"),
         Points("points", at, role="run1", size=0.8, opacity=0.7),
@@ -67,7 +68,7 @@ def _scores(distortion: Distortion, k: int | None) -> Panel:
         "scores",
         marks,
         (-1.1, 1.1),
-        (-1.5, 1.5),
+        (-reach, reach),
         title=f"{len(before)} points" + (f", {PROJECTIONS} projections" if k else ""),
         x_axis=Axis("score before, ⟨w, x⟩", ticks={x: signed(x, 0) for x in (-1, 0, 1)}),
         y_axis=Axis("score after, ⟨Aw, Ax⟩", ticks={y: signed(y, 0) for y in (-1, 0, 1)}),
@@ -92,7 +93,7 @@ def _changes(distortions: Sequence[Distortion], now: int | None) -> Panel:
     return Panel("changes", marks, (1.5, 110), (0, 1.1), title=title, x_axis=axis, y_axis=Axis())
 
 
-def _beats(tick: Tick) -> list[Beat]:
+def _steps(tick: Tick) -> list[StepMaker]:
     distortions = [distort(Clouds(d, _TAU), _KS, tick) for d in _DS]
     asked = distortions[-1][_USUAL]
     options = {"Almost none": 0.0, "A quarter": 0.25, "Half of them": 0.5}
@@ -115,20 +116,27 @@ def _beats(tick: Tick) -> list[Beat]:
 
     def distorted(kept: int, dimensions: int) -> Step:
         shown = distortions[dimensions][kept]
+        outcome = (
+            "the margin absorbs nearly all the noise"
+            if shown.flipped <= _FEW_FLIP * len(shown.before)
+            else f"the noise is too much for the margin, and {shown.flipped} points change sides"
+        )
         return Step(
-            "The margin absorbs the noise. How much noise there is depends on k, and hardly at all "
-            "on d.",
+            f"With k = {_KS[kept]}, {outcome}. The noise depends on k, and hardly at all on d.",
             [Frame([_scores(shown, _KS[kept]), _changes(distortions[dimensions], kept)], 1.4)],
-            prose=["This is the Johnson–Lindenstrauss effect. Lower k until it breaks."],
+            prose=[
+                "A random projection moves each score by about 1/√k: the Johnson–Lindenstrauss "
+                "effect. It is harmless while that is well under the margin."
+            ],
             formula=formula(r"⟨Aw, Ax⟩ \approx ⟨w, x⟩ \;\text{±}\; 1/√k"),
             figures=[Readout("Changed sides, measured", f"{shown.flipped} of {len(shown.before)}")],
         )
 
     return [
-        Beat(_shadow, [_K]),
+        StepMaker("shadow", _shadow, [_K]),
         guess.ask(question),
-        Beat(distorted, [replace(_K, id="scores-kept"), _D], guess),
+        StepMaker("scores", distorted, [replace(_K, id="scores-kept"), _D], guess),
     ]
 
 
-CHAPTER = Chapter("random-projection", "Projecting to fewer coordinates", "Projection", _beats)
+CHAPTER = Chapter("random-projection", "Projecting to fewer coordinates", "Projection", _steps)

@@ -1,12 +1,14 @@
 """Chapter 7: Alon–Klartag rounding, by hand. `cell.js` draws it in the browser."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from replhalf_core.features.lesson.pictures.chapter import Beat, Chapter, formula
-from replhalf_core.player.deck import Step, Widget
+from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, formula
+from replhalf_core.player.deck import Control, Step, Widget
 from replhalf_core.runtime.workers import Tick
 
 SCRIPT = Path(__file__).with_name("cell.js")
+_DARTS = Control("darts", "Darts", ["shared", "one each"], kind="choice")
 
 
 def _cell(view: str, *, shared: bool = True) -> Widget:
@@ -19,7 +21,7 @@ def _areas() -> Step:
         "of one corner, so near corners are likelier.",
         widget=_cell("areas"),
         prose=[
-            "This is one cell of a randomly shifted grid. The dot is the tip of run 1's "
+            "This is one cell of a randomly shifted grid. The dot is the tip of lab A's "
             "projected arrow.",
             "To round it, throw a dart at the cell. The point flees the dart: left or right, and "
             "up or down, to a corner.",
@@ -34,7 +36,7 @@ def _piles() -> Step:
         "back to it.",
         widget=_cell("piles"),
         prose=[
-            "This is Alon–Klartag rounding. One throw moves the point a long way, but favours no "
+            "This is Alon–Klartag rounding. One throw can move the point far, but favours no "
             "direction.",
             "Over many coordinates such moves mostly cancel in a score, and the margin absorbs the "
             "rest.",
@@ -42,33 +44,37 @@ def _piles() -> Step:
     )
 
 
-def _shared() -> Step:
+def _agreement(option: int) -> Step:
+    if _DARTS.options[option] == "shared":
+        return Step(
+            "With one dart for both labs, only a dart in the strips between the points can part "
+            "them.",
+            widget=_cell("agreement"),
+            prose=[
+                "Add lab B. The shared seed throws the dart. In a cell of width L, the points' "
+                "gaps across and up decide the chance."
+            ],
+            formula=formula(r"\Pr[\text{agree}] = (1 - \text{gap}_1 / L)\,(1 - \text{gap}_2 / L)"),
+        )
     return Step(
-        "Only a dart in the strips between the points can part them. Guess first: what is left of "
-        "the agreement if each run throws its own dart?",
-        widget=_cell("agreement"),
-        prose=[
-            "Add run 2. The shared seed throws one dart for both. In a cell of width L, the "
-            "points' gaps across and up decide the chance:"
-        ],
-        formula=formula(r"\Pr[\text{agree}] = (1 - \text{gap}_1 / L)\,(1 - \text{gap}_2 / L)"),
-    )
-
-
-def _separate() -> Step:
-    return Step(
-        "Without sharing, agreement collapses. In the middle of the cell, even two points on the "
-        "very same spot agree only a quarter of the time.",
+        "With a dart each, close is not enough: in the middle of the cell, even two points on one "
+        "spot agree only a quarter of the time. That is what the shared seed is for.",
         widget=_cell("agreement", shared=False),
         prose=[
-            "Each run still rounds just as fairly. But they no longer make the same choice.",
-            "That is what the shared seed is for.",
+            "Across, the labs stand at a and b, and agree if both go right or both go left. Up "
+            "works alike, and the two chances multiply."
         ],
+        formula=formula(r"\Pr[\text{agree across}] = a\,b + (1 - a)(1 - b)"),
     )
 
 
-def _beats(tick: Tick) -> list[Beat]:
-    return [Beat(_areas), Beat(_piles), Beat(_shared), Beat(_separate)]
+def _steps(tick: Tick) -> list[StepMaker]:
+    return [
+        StepMaker("areas", _areas),
+        StepMaker("unbiased", _piles),
+        StepMaker("shared-dart", _agreement, [_DARTS]),
+        StepMaker("own-darts", _agreement, [replace(_DARTS, id="own-darts", default=1)]),
+    ]
 
 
-CHAPTER = Chapter("by-hand", "Rounding, by hand", "Rounding", _beats)
+CHAPTER = Chapter("by-hand", "Rounding, by hand", "Rounding", _steps)

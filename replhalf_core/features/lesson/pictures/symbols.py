@@ -2,9 +2,11 @@
 
 #: Symbol, meaning, chapter.
 SYMBOLS = (
-    ("ξ", "the seed that both runs share", 1),
-    ("ρ", "how often two runs may disagree", 1),
+    ("ξ", "the seed that both labs share", 1),
+    ("Pr[…]", "the chance that what is in the brackets happens", 1),
+    ("ρ", "how often two labs may disagree", 1),
     ("ε", "the share of new points that a classifier may get wrong", 1),
+    ("gap", "the distance between the two labs' answers", 2),
     ("w", "a classifier's arrow: its weights", 3),
     ("⟨w, x⟩", "the score of the point x, whose sign is the prediction", 3),
     ("y", "a point's label, +1 or −1", 3),
@@ -15,4 +17,5 @@ SYMBOLS = (
     ("A", "the shared random projection", 6),
     ("k", "the number of coordinates that it keeps", 6),
     ("L", "the grid length: the width of a cell", 7),
+    ("Õ", "at most this, up to constants and logarithms", 8),
 )

@@ -29,14 +29,14 @@ def measured_figures(count: Measurement) -> list[Readout]:
 
 
 def verdict(count: Measurement) -> str:
-    """Which halves of the promise this count keeps."""
-    if count.keeps_agreement:
-        if count.keeps_error:
-            return "the runs agreed often enough, and were accurate enough."
-        return "the runs agreed often enough, but too many of their classifiers were poor."
-    if count.keeps_error:
-        return "the classifiers were accurate, but the runs agreed too rarely."
-    return "the runs agreed too rarely, and too many of their classifiers were poor."
+    """The count's verdict, and for a miss, which half of the promise failed."""
+    if count.verdict == "undecided":
+        return f"the promise is undecided: {count.pairs:,} pairs are too few to say."
+    if count.verdict == "kept":
+        return "the promise is kept: the labs agree often enough, and are accurate enough."
+    faults = ["the labs agree too rarely"] * (not count.keeps_agreement)
+    faults += ["too many of the classifiers are poor"] * (not count.keeps_error)
+    return f"the promise is missed: {', and '.join(faults)}."
 
 
 def tradeoff_panels(counts: Sequence[Measurement], now: int) -> list[Panel]:

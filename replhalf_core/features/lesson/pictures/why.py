@@ -6,9 +6,9 @@ import numpy as np
 
 from replhalf_core.features.lesson.computing.retraining import PAIRS, Retraining, retrain
 from replhalf_core.features.lesson.pictures.chapter import (
-    Beat,
     Chapter,
     Guess,
+    StepMaker,
     agreement_and_error,
     formula,
 )
@@ -20,7 +20,7 @@ from replhalf_core.features.lesson.pictures.plane import (
 )
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Control, Frame, Panel, Readout, Step
-from replhalf_core.player.marks import Arrow, Boxes, Mark, Points, Text
+from replhalf_core.player.marks import Arrow, Badge, Boxes, Mark, Points, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.player.style import RUNS
 from replhalf_core.runtime.formatting import percent
@@ -52,21 +52,21 @@ def _survey() -> Step:
     )
 
 
-def _run(seen: Retraining, taught: Retraining | None, pair: int, run: int) -> Panel:
-    """One run's sample and, unless it is still to be guessed, its classifier."""
-    role, sample = RUNS[run].role, seen.sample(pair, run)
-    marks, title = labelled(sample, role, RUNS[run].shape), f"Run {run + 1}: ?"
+def _lab(seen: Retraining, taught: Retraining | None, pair: int, run: int) -> Panel:
+    """One lab's sample and, unless it is still to be guessed, its classifier."""
+    marks, weights = labelled(seen.sample(pair, run)), "?"
     if taught:
-        w = taught.weights(pair, run)
-        marks = [*halfspace(w, role), *marks]
-        title = f"Run {run + 1}: ({signed(w[0], 4)}, {signed(w[1], 4)})"
-    return plane(f"run {run}", marks, title, box=(run / 2, 0, 0.5, 0.7))
+        w, fingerprint = taught.weights(pair, run), taught.results[pair].fingerprints[run]
+        badge = Badge("badge", (-0.62, -0.25), (-0.12, 0.25), fingerprint)
+        marks = [*halfspace(w, RUNS[run].role), *marks, badge]
+        weights = f"({signed(w[0], 4)}, {signed(w[1], 4)})"
+    return plane(f"lab {run}", marks, f"Lab {'AB'[run]}: {weights}", box=(run / 2, 0, 0.5, 0.7))
 
 
 def _tiles(counted: Retraining | None, pair: int) -> Panel:
     marks: list[Mark] = [Points("unknown", _TILES, role="faint", shape="square", size=1.3)]
     if counted:
-        same = np.array([result.agree for result in counted.results])
+        same = counted.identical
         marks = [Boxes("shown", _TILES[pair] - 0.5, _TILES[pair] + 0.5, fill=0, outline=True)]
         if same.any():
             look = Points("same", _TILES[same], role="good", shape="square", legend="identical")
@@ -74,22 +74,17 @@ def _tiles(counted: Retraining | None, pair: int) -> Panel:
         if not same.all():
             look = Points("differ", _TILES[~same], role="bad", shape="cross", legend="different")
             marks.append(replace(look, size=1.3, grow=True))
-    title = f"{PAIRS} pairs of runs" + ("; the boxed one is shown" if counted else "")
+    title = f"{PAIRS} pairs of labs" + ("; the boxed one is shown" if counted else "")
     return Panel("tiles", marks, (-0.7, 24.7), (-3.7, 0.7), title=title, box=(0, 0.7, 1, 0.3))
 
 
-def _both_runs(seen: Retraining, taught: Retraining, pair: int) -> list[Frame]:
-    return [Frame([*(_run(seen, taught, pair, run) for run in (0, 1)), _tiles(taught, pair)], 1.2)]
+def _both_labs(seen: Retraining, taught: Retraining, pair: int) -> list[Frame]:
+    return [Frame([*(_lab(seen, taught, pair, run) for run in (0, 1)), _tiles(taught, pair)], 1.2)]
 
 
 def _score(counted: Retraining) -> list[Readout]:
     agreed, error = f"{counted.agreed} of {PAIRS}", percent(counted.error)
-    same = (
-        "match, within solver tolerance"
-        if counted.experiment.learner.tolerance
-        else "are identical"
-    )
-    return agreement_and_error(agreed, f"pairs {same}", error, "of new points are wrong")
+    return agreement_and_error(agreed, "pairs are identical", error, "of new points are wrong")
 
 
 def _definition() -> Step:
@@ -104,7 +99,7 @@ def _definition() -> Step:
     for run, (x, towards) in enumerate(((1.5, 1), (8.5, -1))):
         role = RUNS[run].role
         marks += box(x, 5.2, f"its own\nsample S{'₁₂'[run]}", role)
-        marks += box(x, 3, f"run {run + 1}", role) + box(x, 0.8, "classifier", role)
+        marks += box(x, 3, RUNS[run].name, role) + box(x, 0.8, "classifier", role)
         marks.append(
             Arrow(f"down {run}", [(x, 4.58), (x, 2.38)], [(x, 3.65), (x, 1.45)], role=role)
         )
@@ -112,20 +107,20 @@ def _definition() -> Step:
         marks.append(Arrow(f"seed {run}", *seed, role="shared"))
     marks.append(Text("equal", (5, 0.8), "identical?", bold=True, role="good", size=1.2))
     return Step(
-        "A learner is replicable if two runs on different samples almost always give the very "
+        "A learner is replicable if two labs with different samples almost always get the very "
         "same classifier. Close does not count.",
         [Frame([Panel("definition", marks, (0, 10), (0, 6))])],
         prose=[
             "Not shared: the samples. They only come from the same source.",
             "Shared: the code, and a seed ξ (“xi”) that fixes every random choice in it.",
-            "Over all samples and seeds, the chance of disagreeing must be at most ρ (“rho”), "
-            "say 10%.",
+            "Pr[…] means “the chance that”. Over all samples and seeds, the chance that the labs "
+            "disagree must be at most ρ (“rho”), say 10%.",
         ],
         formula=formula(r"\Pr[\,\mathrm{learn}(S_1, ξ) \ne \mathrm{learn}(S_2, ξ)\,] \le ρ"),
     )
 
 
-def _beats(tick: Tick) -> list[Beat]:
+def _steps(tick: Tick) -> list[StepMaker]:
     paper = retrain(_SETTINGS, tick)
     plain, equally_fed, constant = (
         retrain(replace(_SETTINGS, learner=learner, samples=samples), tick)
@@ -138,23 +133,24 @@ def _beats(tick: Tick) -> list[Beat]:
     options = {"Nearly all": PAIRS, "About half": PAIRS / 2, "Almost none": 0}
     guess = Guess("why-guess", "How many pairs will be identical?", options, plain.agreed)
     question = Step(
-        f"Guess first: train twice, each time on fresh data. Of {PAIRS} such pairs of runs, how "
-        "many end with identical classifiers?",
-        [Frame([_run(plain, plain, 0, 0), _run(plain, None, 0, 1), _tiles(None, 0)])],
+        f"Guess first: two labs train the same way, each on its own data. Of {PAIRS} such pairs of "
+        "labs, how many end with identical classifiers?",
+        [Frame([_lab(plain, plain, 0, 0), _lab(plain, None, 0, 1), _tiles(None, 0)])],
         prose=[
-            f"Run 1 fits a linear classifier (an SVM) to {_PLAIN_SAMPLES} points. Its two weights "
-            "stand above it.",
-            "Run 2 has the same code and the same random seed, but fresh points.",
+            f"Lab A fits a line to {_PLAIN_SAMPLES} points with an SVM (support vector machine), "
+            "which picks the line that clears them by most. Its two weights get a badge, to tell "
+            "models apart at a glance.",
+            "Lab B has the same code and the same random seed, but fresh points.",
         ],
     )
 
     def retrained(pair: int) -> Step:
         return Step(
-            "Retrain on fresh data, and the classifier changes.",
-            _both_runs(plain, plain, pair),
+            "Two labs, the same code, different data: they get different classifiers.",
+            _both_labs(plain, plain, pair),
             prose=[
                 "Fixing the seed does not help, because the difference comes from the data.",
-                "Both classifiers are good. But neither run can confirm the other's result.",
+                "Both classifiers are good. But neither lab can confirm the other's result.",
             ],
             figures=_score(plain),
         )
@@ -162,7 +158,7 @@ def _beats(tick: Tick) -> list[Beat]:
     def cheat(pair: int) -> Step:
         return Step(
             "Agreement alone is empty: a learner that ignores its data always agrees with itself.",
-            _both_runs(plain, constant, pair),
+            _both_labs(plain, constant, pair),
             prose=[
                 "This one draws the same line whatever it sees, and does no better than a coin.",
                 "So we also ask for an error of at most ε (“epsilon”), say 5% of new points.",
@@ -171,27 +167,32 @@ def _beats(tick: Tick) -> list[Beat]:
         )
 
     def goal(pair: int) -> Step:
+        outcome = (
+            "This learner does both: different samples, identical weights, and few mistakes."
+            if paper.identical[pair]
+            else f"This pair differs, as {PAIRS - paper.agreed} of the {PAIRS} do: ρ allows for a "
+            "few. The others are identical, with few mistakes."
+        )
         return Step(
-            "This learner does both: different samples, identical weights, and "
-            "few mistakes. The rest of the lesson shows how.",
-            _both_runs(paper, paper, pair),
+            f"{outcome} The rest of the lesson shows how.",
+            _both_labs(paper, paper, pair),
             prose=[
                 f"It aims for {1 - _SETTINGS.rho:.0%} agreement. Counting only {PAIRS} pairs "
                 "adds a few points of luck.",
-                f"It takes {paper.experiment.plan.samples:,} points a run, but data alone is not "
+                f"It takes {paper.experiment.plan.samples:,} points a lab, but data alone is not "
                 f"the trick: with as many, the SVM agreed in {equally_fed.agreed} of {PAIRS}.",
             ],
             figures=_score(paper),
         )
 
     return [
-        Beat(_survey),
+        StepMaker("survey", _survey),
         guess.ask(question),
-        Beat(retrained, [_PAIR], guess),
-        Beat(_definition),
-        Beat(cheat, [_PAIR]),
-        Beat(goal, [_PAIR]),
+        StepMaker("retraining", retrained, [_PAIR], guess),
+        StepMaker("definition", _definition),
+        StepMaker("constant", cheat, [_PAIR]),
+        StepMaker("goal", goal, [_PAIR]),
     ]
 
 
-CHAPTER = Chapter("why", "Why replicate?", "Why", _beats)
+CHAPTER = Chapter("why", "Why replicate?", "Why", _steps)

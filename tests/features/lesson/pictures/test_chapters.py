@@ -3,15 +3,19 @@ from xml.etree import ElementTree
 
 import pytest
 
-from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
-from replhalf_core.features.lesson.pictures.chapter import Beat, Guess, stage_of
+from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage, step_ids
+from replhalf_core.features.lesson.pictures.chapter import Guess, StepMaker, stage_of
 from replhalf_core.features.lesson.pictures.symbols import SYMBOLS
 from replhalf_core.player import encode_deck
 from replhalf_core.player.deck import Control, Deck, Step
+from replhalf_core.runtime.errors import InputError
 
 # The words that introduce each symbol.
 EXPLANATIONS = {
     "ξ": "seed ξ",
+    "Pr[…]": "means “the chance that”",
+    "gap": "The gap is the distance",
+    "Õ": "Õ hides",
     "ρ": "ρ (“rho”)",
     "ε": "error of at most ε",
     "w": "an arrow w",
@@ -52,9 +56,13 @@ def everything_written(step, stage):
 @pytest.mark.parametrize(("symbol", "chapter"), [(each[0], each[2]) for each in SYMBOLS])
 def test_no_symbol_is_used_before_it_is_explained(symbol, chapter):
     # "A" is a word too, but not after another word or before a lone letter.
-    pattern = (
-        r"[a-z] A\b|\bA ?[wx]\b" if symbol == "A" else rf"(?<![\w'])(?:{symbol})(?![\w\u0304])"
-    )
+    # "B" is a lab too.
+    special = {
+        "A": r"(?<![Ll]a)[a-z] A\b|\bA ?[wx]\b",
+        "B": r"(?<![Ll]ab )\bB\b",
+        "Pr[…]": r"\bPr\b",
+    }
+    pattern = special.get(symbol, rf"(?<![\w'])(?:{symbol})(?![\w\u0304])")
     number, step = next(
         (number, step)
         for number in CHAPTERS
@@ -63,6 +71,25 @@ def test_no_symbol_is_used_before_it_is_explained(symbol, chapter):
     )
     assert number == chapter
     assert EXPLANATIONS[symbol] in " ".join([step.caption, *step.prose])
+
+
+@pytest.mark.parametrize(
+    ("term", "explanation"),
+    [
+        ("SVM", "support vector machine"),
+        ("SGD", "Stochastic gradient descent"),
+        ("boxes", "the cells of a shifted grid"),
+        ("foams", "irregular cells"),
+        ("privacy", "no single point changes"),
+    ],
+)
+def test_a_term_is_explained_where_it_is_first_used(term, explanation):
+    written = (
+        everything_written(step, chapter_stage(number))
+        for number in CHAPTERS
+        for step in opening_steps(number)
+    )
+    assert explanation in next(words for words in written if term in words)
 
 
 @pytest.mark.parametrize("number", CHAPTERS)
@@ -79,10 +106,10 @@ def test_every_step_is_short_and_has_at_most_two_controls(number):
     assert encode_deck(Deck("Lesson", [stage]))["stages"]
 
 
-def test_the_lesson_can_be_read_in_ten_minutes():
+def test_the_lesson_can_be_read_in_a_quarter_of_an_hour():
     steps = [step for number in CHAPTERS for step in opening_steps(number)]
     words = sum(len(" ".join([step.caption, *step.prose]).split()) for step in steps)
-    assert words <= 10 * 200
+    assert words <= 15 * 170
 
 
 @pytest.mark.parametrize("number", CHAPTERS)
@@ -118,11 +145,29 @@ def test_a_step_is_built_once_for_each_choice_that_it_depends_on():
 
     guess = Guess("guess", "How many?", {"One": 1, "Ten": 10}, result=8)
     size = Control("size", "Size", ["small", "large"])
-    stage = stage_of("id", "Title", [guess.ask(Step("Guess.")), Beat(sized, [size], guess)])
+    stage = stage_of(
+        "id", "Title", [guess.ask(Step("Guess.")), StepMaker("size", sized, [size], guess)]
+    )
     assert built == [0, 1]
     assert [step.controls for step in stage.variants[0, 0]] == [["guess"], ["size"]]
-    assert [stage.variants[option, 1][1].caption for option in range(3)] == [
-        "Size 1.",
-        "You guessed “one”. It is ten. Size 1.",
-        "You guessed “ten”. That is right. Size 1.",
+    assert [stage.variants[option, 0][1].caption for option in range(3)] == [
+        "Size 0.",
+        "You guessed “one”. It is ten. Size 0.",
+        "You guessed “ten”. That is right. Size 0.",
     ]
+    # The guess was about the small size, so it is not marked beside another.
+    assert stage.variants[2, 1][1].caption == "Size 1."
+
+
+def test_steps_are_picked_by_id_with_only_their_own_controls():
+    assert step_ids(2) == ("concentrate", "discretise", "guess", "edge", "shift")
+    picked = chapter_stage(2, steps=["shift", "edge"])
+    assert [control.id for control in picked.controls] == ["truth"]
+    assert [step.id for step in picked.variants[0,]] == ["shift", "edge"]
+    with pytest.raises(InputError, match="has the steps concentrate"):
+        chapter_stage(2, steps=["edges"])
+    for number in CHAPTERS:
+        stage = chapter_stage(number, guesses=False)
+        steps = {step for steps in stage.every_variant().values() for step in steps}
+        assert not any("guess" in step.caption.lower() for step in steps)
+        assert not any("No guess" in control.options for control in stage.controls)

@@ -1,0 +1,168 @@
+"""Every step is true at every position of its controls."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pytest
+
+from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
+from replhalf_core.player.deck import Step
+from replhalf_core.player.marks import Badge, Points, Text
+
+
+def numbers(text):
+    found = re.findall(r"−?\d[\d,]*(?:\.\d+)?", text)
+    return [float(each.replace(",", "").replace("−", "-")) for each in found]
+
+
+@dataclass(frozen=True)
+class Position:
+    step: Step
+    #: The words of each chosen option.
+    chosen: tuple[str, ...]
+
+    @property
+    def value(self):
+        return numbers(self.chosen[0])[0]
+
+    @property
+    def panels(self):
+        return self.step.frames[-1].panels
+
+    @property
+    def figures(self):
+        return [numbers(figure.value)[0] for figure in self.step.figures]
+
+    def says(self, words):
+        return words in self.step.caption
+
+    def mark(self, id):
+        return next((m for panel in self.panels for m in panel.marks if m.id == id), None)
+
+    def bar(self, learner):
+        return self.mark(learner).end[0]
+
+
+@cache
+def positions():
+    """By chapter and step id."""
+    found = defaultdict(set)
+    for number in CHAPTERS:
+        stage = chapter_stage(number)
+        for choice, steps in stage.every_variant().items():
+            options = {c.id: c.options[at] for c, at in zip(stage.controls, choice, strict=True)}
+            for step in steps:
+                chosen = tuple(options[id] for id in step.controls)
+                found[number, step.id].add(Position(step, chosen))
+    return found
+
+
+def weights_are_equal(at):
+    first, second = (numbers(panel.title) for panel in at.panels[:2])
+    return first == second
+
+
+def labs_are_marked_truly(at):
+    """The boxed tile and the badges say "identical" exactly when the weights are."""
+    tile = at.mark("shown").start + 0.5
+    same = at.mark("same").at if at.mark("same") else np.empty((0, 2))
+    badges = {m.fingerprint for panel in at.panels for m in panel.marks if type(m) is Badge}
+    is_marked = bool((same == tile).all(axis=1).any())
+    return len(same) == at.figures[0] and is_marked == (len(badges) == 1) == weights_are_equal(at)
+
+
+def beside(key, value):
+    return next(each for each in positions()[key] if each.value == value)
+
+
+def states(at, value):
+    """Whether the caption holds this number, to two digits."""
+    return any(each == pytest.approx(value, rel=0.05) for each in numbers(at.step.caption))
+
+
+# What each caption claims, held against the picture and the figures that stand beside it.
+CLAIMS = {
+    (1, "retraining"): lambda at: labs_are_marked_truly(at) and at.figures[0] == 0,
+    (1, "constant"): lambda at: labs_are_marked_truly(at) and weights_are_equal(at),
+    (1, "goal"): lambda at: (
+        labs_are_marked_truly(at) and at.says("identical weights") == weights_are_equal(at)
+    ),
+    (2, "concentrate"): lambda at: states(at, at.value) and at.figures[0] < 15,
+    (2, "edge"): lambda at: (
+        abs(at.figures[0] - 50) < 8
+        if at.says("half the time") or at.says("On an edge")
+        else states(at, at.figures[0])
+    ),
+    (2, "shift"): lambda at: states(at, at.figures[0]) and at.figures[0] > 80,
+    (3, "halfspace"): lambda at: at.says("perfect") == (at.figures[0] == 0),
+    (3, "margin"): lambda at: abs(np.degrees(np.arcsin(at.value)) - at.figures[0]) <= 0.5,
+    (3, "cost"): lambda at: (
+        states(at, at.figures[1]) or states(at, at.figures[1] / beside((3, "cost"), 0.4).figures[1])
+    ) and (at.value == 0.2 or not at.says("You guessed")),
+    (4, "descent"): lambda at: at.figures[0] < 5,
+    (5, "average"): lambda at: at.says("stays accurate") == (at.figures[1] < at.figures[0]),
+    (5, "gap"): lambda at: (
+        at.says("far apart")
+        if at.value == 1
+        else states(at, beside((5, "gap"), 1).figures[0] / at.figures[0])
+    ) and (at.value == 64 or not at.says("You guessed")),
+    (6, "shadow"): lambda at: at.figures[1] > at.figures[0],
+    (6, "scores"): lambda at: (
+        at.figures[0] <= 3
+        if at.says("absorbs") or at.says("almost none")
+        else at.figures[0] > 3 and states(at, at.figures[0])
+    ),
+    (7, "shared-dart"): lambda at: darts_are_told_truly(at),
+    (7, "own-darts"): lambda at: darts_are_told_truly(at),
+    (8, "grid-length"): lambda at: (
+        at.says("too rarely") == (at.figures[0] < 90)
+        and (not at.says("is kept") or at.figures[1] < 5)
+        and (at.says("are poor") or at.figures[1] < 5)
+    ),
+    (8, "theorem"): lambda at: (
+        at.bar("svm") * at.value == pytest.approx(beside((8, "theorem"), 0.2).bar("svm") * 0.2)
+    ),
+    (8, "earlier-work"): lambda at: at.bar("svm") < at.bar("boost-foams") < at.bar("boost-box"),
+    (8, "exponential-time"): lambda at: (
+        at.says("it wins") == (at.bar("private") < at.bar("svm")) == (at.value > 0.2**3)
+    ),
+}  # fmt: skip
+
+
+def darts_are_told_truly(at):
+    told = (at.says("one dart"), "gap" in at.step.formula, at.step.widget.data["shared"])
+    return set(told) == {at.chosen == ("shared",)}
+
+
+def test_every_step_that_has_a_control_has_its_claim_checked():
+    controlled = {key for key, each in positions().items() if len(each) > 1 and key[1] != "guess"}
+    assert controlled == set(CLAIMS)
+
+
+@pytest.mark.parametrize("key", CLAIMS, ids=str)
+def test_the_caption_is_true(key):
+    assert [(at.chosen, at.step.caption) for at in positions()[key] if not CLAIMS[key](at)] == []
+
+
+def test_no_marker_or_label_falls_outside_its_panel():
+    outside = {
+        (key, at.chosen, mark.id)
+        for key, each in positions().items()
+        for at in each
+        for frame in at.step.frames
+        for panel in frame.panels
+        for mark in panel.marks
+        if isinstance(mark, Points | Text) and not panel.z
+        for values, (low, high) in zip(mark.coordinates().T, (panel.x, panel.y), strict=True)
+        if not np.all((low <= values) & (values <= high))
+    }
+    assert outside == set()
+
+
+def test_no_figure_has_a_tail_of_zeros_and_labs_are_not_called_runs():
+    for at in set().union(*positions().values()):
+        words = " ".join([at.step.caption, *at.step.prose, *(f.value for f in at.step.figures)])
+        assert not re.search(r"0\.00\d*%|\b([Rr]un [12]|two runs|both runs|each run)\b", words)
