@@ -28,6 +28,8 @@ class Table:
     standardise: bool = True
     #: For pictures, the height and width that a row folds into.
     image_shape: tuple[int, int] | None = None
+    #: The column that the classes came from, for a file.
+    label_name: str | None = None
 
     @cached_property
     def digest(self) -> str:

@@ -50,6 +50,7 @@ class TablePopulation(Population):
         self.class_names = table.class_names
         self.d = self.geometry.signed.shape[1]
         self.w_star = self.geometry.w_star
+        self.error_step = 1 / len(table.labels)
         #: The smallest margin of a row, before the jitter: negative if a row is misclassified.
         self.measured_margin = float(self.geometry.margins.min())
         self.has_margin = self.measured_margin >= THINNEST_MARGIN

@@ -1,6 +1,7 @@
 """The two boxes that set one class against another, or against the rest."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -25,8 +26,10 @@ def class_boxes(
     def pick_first(name: str) -> None:
         pick(name, first if name == second else second)
 
-    binding = bound_choice(f"{purpose}-class", names, first, pick_first)
-    st.selectbox("Class", format_func=describe, **binding)
+    binding = bound_choice(f"{purpose}-class", names, first, pick_first, format_func=describe)
+    st.selectbox("Class", **binding)
     others = [*(name for name in names if name != first), _THE_REST]
-    binding = bound_choice(f"{purpose}-against", others, second, lambda name: pick(first, name))
-    st.selectbox("Against", format_func=describe, **binding)
+    binding = bound_choice(
+        f"{purpose}-against", others, second, partial(pick, first), format_func=describe
+    )
+    st.selectbox("Against", **binding)

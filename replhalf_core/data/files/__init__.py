@@ -1,5 +1,5 @@
 """Reads tables as people really save them, from bytes and without touching the disk.
 
-bytes → `Grid` of text cells (`text`, `workbook`) → `Sheet` of named columns (`layout`, `numbers`)
-→ `Table` of two classes (`guesses`, `labels`, `selection`).
+bytes → columns of text cells (`text`, `workbook`, `frames`) → `Sheet` of named columns (`layout`,
+`numbers`) → `Table` of two classes (`guesses`, `labels`, `selection`).
 """

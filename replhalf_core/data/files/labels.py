@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from replhalf_core.data.files.numbers import MISSING
 from replhalf_core.data.files.sheet import Column
@@ -19,8 +17,8 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,15})?(e[-+]?[0-9]{1,2})?")
 
 
 def class_key(name: str) -> str:
-    """Equal for two spellings of one class: Cat and cat, or 1, +1 and 1.0."""
-    key = fold(name).replace("−", "-")
+    """Equal for two spellings of one class: Cat and cat, or 1, +1, '1' and 1.0."""
+    key = re.sub("^'(.+)'$", r"\1", fold(name)).replace("−", "-")
     return f"{float(key.replace(',', '.')) + 0.0:.15g}" if _NUMBER.fullmatch(key) else key
 
 
@@ -46,29 +44,23 @@ class Classes:
 
 
 def read_classes(column: Column) -> Classes:
-    encoded = pc.dictionary_encode(column.cells)
+    encoded = column.cells.dictionary_encode()
     if len(encoded.dictionary) > MAX_CLASSES:
         raise InputError(
             f"Column {quoted(column.name)} has {len(encoded.dictionary):,} different values, too "
             "many for a label. Pick the column that names each row's class."
         )
-    written: Sequence[str] = encoded.dictionary.to_pylist()
-    indices = encoded.indices.to_numpy()
+    written, indices = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     keys = [class_key(text) for text in written]
     # "None" is a grade of many things, and "-" is a class wherever "+" is one.
     absent = MISSING - {"none"} - ({"-"} if "+" in keys else set())
-    spellings: dict[str, Counter[str]] = {}
-    for key, text, count in zip(keys, written, np.bincount(indices), strict=True):
-        if key not in absent:
-            name = key if _NUMBER.fullmatch(key) else tidy(text)
-            spellings.setdefault(key, Counter())[name] += int(count)
-    order = {key: code for code, key in enumerate(sorted(spellings, key=_rank))}
-    return Classes(
-        column.name,
-        tuple(spellings[key].most_common(1)[0][0] for key in order),
-        tuple(spellings[key].total() for key in order),
-        np.array([order.get(key, -1) for key in keys])[indices],
-    )
+    spellings = {key: Counter[str]() for key in sorted(set(keys) - absent, key=_rank)}
+    for key, text, count in zip(keys, written, np.bincount(indices).tolist(), strict=True):
+        spellings.get(key, Counter())[key if _NUMBER.fullmatch(key) else tidy(text)] += count
+    order = {key: code for code, key in enumerate(spellings)}
+    names = tuple(each.most_common(1)[0][0] for each in spellings.values())
+    counts = tuple(each.total() for each in spellings.values())
+    return Classes(column.name, names, counts, np.array([order.get(k, -1) for k in keys])[indices])
 
 
 def _rank(key: str) -> tuple[float, list[tuple[int, str]]]:

@@ -12,12 +12,13 @@ MAX_CELLS = 30_000_000
 HEAD_ROWS = 200
 
 
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
+def check_bytes(content: bytes) -> bytes:
+    if len(content) > MAX_BYTES:
         raise InputError(
             f"The file is larger than the limit of {MAX_BYTES // 2**20} MB. "
             "Save fewer rows, columns or decimals."
         )
+    return content
 
 
 def check_shape(rows: int, columns: int, spare_rows: int = HEAD_ROWS) -> None:

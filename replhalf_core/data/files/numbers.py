@@ -1,16 +1,12 @@
 """Cells to numbers: decimal marks, thousands separators, signs and missing values."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from replhalf_core.data.files.grid import Cells
+from replhalf_core.data.files.cells import Cells, contains
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
@@ -33,49 +29,40 @@ _REWRITES = (
 )
 
 
-def _pattern(mark: str, group: str) -> str:
-    # Groups of two are the Indian 1,23,456.
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})"
-    return rf"^-?(({whole}([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?|inf)$"
-
-
-_WITH_POINT, _WITH_COMMA = _pattern(".", ","), _pattern(",", ".")
-_EITHER = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}", re.ASCII)
-_TWO_READINGS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}(e-2)?$"
-
-
-def looks_numeric(cell: str) -> bool:
-    """A quick test of one cell, for finding the separator and the header."""
-    text = unicodedata.normalize("NFKC", cell).lower().strip("+-−–()$€£¥₹%' ")
-    return bool(_EITHER.match(text)) or text in ("true", "false", "yes", "no")
-
-
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """A column read both ways. NaN where a cell is not a number under that mark."""
 
     point: Floats
     comma: Floats
     missing: Bools
 
-    @property
     def marks(self) -> set[DecimalMark]:
         """The marks that some cell can only be read with."""
-        with_point, with_comma = ~np.isnan(self.point), ~np.isnan(self.comma)
-        found: set[DecimalMark] = set()
-        if (with_point & ~with_comma).any():
-            found.add("point")
-        if (with_comma & ~with_point).any():
-            found.add("comma")
-        return found
+        sides = np.isnan(self.comma).astype(np.int8) - np.isnan(self.point)
+        marks: dict[int, DecimalMark] = {1: "point", -1: "comma"}
+        return {mark for side, mark in marks.items() if side in sides}
 
-    @property
     def doubtful(self) -> Ints:
         """The rows that hold something like 1,234."""
         return np.flatnonzero((self.point < self.comma) | (self.point > self.comma))
 
-    def values(self, mark: DecimalMark) -> Floats:
-        first, second = (self.point, self.comma) if mark == "point" else (self.comma, self.point)
+    def mark(
+        self, cells: Cells, given: DecimalMark | None, in_file: set[DecimalMark], separator: str
+    ) -> DecimalMark | None:
+        """What 1,234 means: the column's other cells decide, then the file's. None if neither."""
+        marks, doubtful = self.marks(), self.doubtful()
+        if len(marks) != 1 and (given or not len(doubtful)):
+            return given or "point"
+        if marks or len(in_file) == 1:
+            return None if len(marks) > 1 else min(marks or in_file)
+        # Beside 950, 1.234 may well be thousands; alone, it is what any program writes.
+        written, alone = cells.take(doubtful), len(doubtful) == np.count_nonzero(~self.missing)
+        if not contains(written, ",") and (alone or separator == ","):
+            return "point"
+        return "comma" if alone and separator == ";" and not contains(written, r"\.") else None
+
+    def values(self, mark: DecimalMark | None) -> Floats:
+        first, second = (self.comma, self.point) if mark == "comma" else (self.point, self.comma)
         return np.where(np.isnan(first), second, first)
 
 
@@ -84,53 +71,46 @@ def read_numbers(cells: Cells) -> Reading:
     absent = pc.is_in(lower, _MISSING)
     missing = absent.to_numpy(zero_copy_only=False)
     present = pc.if_else(absent, None, lower) if missing.any() else lower
-    return _plain(present, missing) or _dressed(present, missing)
+    return Reading(*(_bare(present) or _formatted(present)), missing)
 
 
-def _plain(cells: Cells, missing: Bools) -> Reading | None:
+def _bare(cells: Cells) -> tuple[Floats, Floats] | None:
     """The fast way, for a column of bare numbers whose first cells settle the mark."""
-    start = cells.slice(0, 200)
-    comma = _any(pc.match_substring(start, ","))
-    if _any(pc.match_substring(cells, ".")) and comma:
-        return None
+    start = cells[:200]
+    comma = contains(start, ",") and not contains(cells, r"\.")
     try:
         _floats(pc.replace_substring(start, ",", "."))  # Failing on a whole column is slow.
         values = _floats(pc.replace_substring(cells, ",", ".") if comma else cells)
     except pa.ArrowInvalid:
         return None
-    mark = "," if comma else "."
-    if not _any(pc.match_substring(cells, mark)):
-        return Reading(values, values, missing)
-    certain = pc.invert(pc.match_substring_regex(start, _TWO_READINGS))
-    if not _any(pc.and_(certain, pc.match_substring(start, mark))):
-        return None
-    nothing = np.broadcast_to(np.nan, values.shape)
-    return Reading(nothing, values, missing) if comma else Reading(values, nothing, missing)
+    if contains(start, r"^-?(0|\d{4,})[.,]|[.,](\d\d?|\d{4,})(e|$)"):  # Not a group of thousands.
+        nothing = np.broadcast_to(np.nan, values.shape)
+        return (nothing, values) if comma else (values, nothing)
+    return None if contains(cells, "[.,]") else (values, values)
 
 
-def _dressed(cells: Cells, missing: Bools) -> Reading:
+def _formatted(cells: Cells) -> tuple[Floats, Floats]:
     encoded = pc.dictionary_encode(cells)
     distinct = encoded.dictionary
-    if not pc.all(pc.string_is_ascii(distinct), min_count=0).as_py():
+    if contains(distinct, "[^ -~]"):
         distinct = pc.utf8_normalize(distinct, "NFKC")
     for pattern, replacement in _REWRITES:
-        if _any(pc.match_substring_regex(distinct, pattern)):  # Far cheaper than replacing.
+        if contains(distinct, pattern):  # Far cheaper than replacing.
             distinct = pc.replace_substring_regex(distinct, pattern, replacement)
 
-    def under(pattern: str, groups: Sequence[str]) -> Floats:
-        text = pc.if_else(pc.match_substring_regex(distinct, pattern), distinct, None)
+    def under(mark: str, groups: str) -> Floats:
+        # Groups of two are the Indian 1,23,456.
+        whole = rf"(\d+|[1-9]\d{{0,2}}([{groups}]\d{{2,3}})*[{groups}]\d{{3}})"
+        number = rf"^-?(({whole}([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?|inf)$"
+        text = pc.if_else(pc.match_substring_regex(distinct, number), distinct, None)
         for group in groups:
             text = pc.replace_substring(text, group, "")
         values = pc.cast(pc.replace_substring(text, ",", "."), pa.float64())
         return _floats(values.take(encoded.indices))
 
-    return Reading(under(_WITH_POINT, ", '’"), under(_WITH_COMMA, ". '’"), missing)
+    return under(".", ", '’"), under(",", ". '’")
 
 
 def _floats(cells: Cells) -> Floats:
     # Adding zero turns −0.0 into 0.0, which a spreadsheet would also have done.
     return np.asarray(pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False) + 0.0)
-
-
-def _any(flags: Cells) -> bool:
-    return bool(pc.any(flags).as_py())

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replhalf_core.data.files.guesses import guess_features, guess_label
-from replhalf_core.data.files.labels import Classes, read_classes
+from replhalf_core.data.files.guesses import guess_features, guess_label, looks_like_identifier
+from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.sheet import Column, Sheet
 from replhalf_core.data.files.wording import listed, natural_key, quoted
 from replhalf_core.data.table import Table
@@ -26,60 +26,56 @@ class Choices:
     label: str | None = None
     classes: tuple[str, ...] | None = None
     features: tuple[str, ...] | None = None
+    drop: tuple[str, ...] | None = None
 
 
 def make_table(sheet: Sheet, choices: Choices, keep_columns: bool = False) -> Table:
     """`keep_columns` keeps the features exactly as chosen, as a saved model needs them."""
-    notes = list(sheet.notes)
-    label = sheet.column(choices.label or guess_label(sheet))
-    if not choices.label:
-        notes.append(f"Took column {quoted(label.name)} as the label.")
-    signs, class_names = _signs(sheet, read_classes(label), choices.classes, notes)
-
-    columns = _feature_columns(sheet, label, choices.features, notes)
-    if not keep_columns:
-        # So that the order of columns in the file changes nothing.
+    label, notes = sheet.column(choices.label or guess_label(sheet)), list(sheet.notes)
+    signs, class_names = _signs(sheet, label, choices.classes, notes)
+    columns = _feature_columns(sheet, label, choices, notes)
+    if not keep_columns:  # So that the order of columns in the file changes nothing.
         columns.sort(key=lambda column: natural_key(column.name))
     features = feature_matrix(columns)
-    keep = _complete_rows(sheet, columns, features, signs != 0, notes)
+    gaps = np.isnan(features) & (signs != 0)[:, np.newaxis]
+    if gaps.any():
+        notes.append(_lost_rows(sheet, columns, gaps))
+    keep = (signs != 0) & ~gaps.any(axis=1)
     features, signs = features[keep], signs[keep]
     for sign, name in zip((-1, 1), class_names, strict=True):
-        if not (signs == sign).any():
+        if sign not in signs:
             raise InputError(f"No usable row of class {quoted(name)} is left. {notes[-1]}")
     if len(signs) < MIN_ROWS:
-        raise InputError(f"The table has {len(signs)} usable rows. Give at least {MIN_ROWS}.")
+        few = f"The table has {len(signs)} usable rows. Give at least {MIN_ROWS}."
+        raise InputError(" ".join([few, *(note for note in notes if "ropped" in note)]))
 
     varies = (features != features[0]).any(axis=0) | keep_columns
-    constant = [column.name for column, kept in zip(columns, varies, strict=True) if not kept]
-    if not varies.any():
-        raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
-    if constant:
+    names = tuple(columns[index].name for index in np.flatnonzero(varies))
+    if constant := [columns[index].name for index in np.flatnonzero(~varies)]:
         notes.append(f"Left out {listed(constant)}: the same value in every row.")
-    return Table(
-        features=np.ascontiguousarray(features[:, varies] if constant else features),
-        labels=signs,
-        feature_names=tuple(c.name for c, kept in zip(columns, varies, strict=True) if kept),
-        class_names=class_names,
-        name=sheet.name,
-        notes=tuple(notes),
-    )
+        features = features[:, varies]
+    if not names:
+        raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
+    guessed = "" if choices.label else " (guessed)"
+    notes.insert(0, f"Label{guessed}: {quoted(label.name)}. Features: {listed(names, 20)}.")
+    features = np.ascontiguousarray(features)
+    return Table(features, signs, names, class_names, sheet.name, (*notes,), label_name=label.name)
 
 
 def feature_matrix(columns: Sequence[Column]) -> Floats:
     """The columns' numbers, with NaN for whatever cannot be used."""
-    for column in columns:
-        if column.doubt:
-            raise InputError(column.doubt)
+    if doubts := [column.doubt for column in columns if column.doubt]:
+        raise InputError(doubts[0])
     features = np.array([column.values for column in columns]).T
     features[np.abs(features) > LARGEST_VALUE] = np.nan
     return features
 
 
 def _signs(
-    sheet: Sheet, classes: Classes, wanted: tuple[str, ...] | None, notes: list[str]
+    sheet: Sheet, label: Column, wanted: tuple[str, ...] | None, notes: list[str]
 ) -> tuple[Ints, tuple[str, str]]:
     """−1 or +1 for each row of the two classes, and 0 for the others."""
-    where = f"column {quoted(classes.column)}"
+    classes, where = read_classes(label), f"column {quoted(label.name)}"
     if len(classes.names) < 2:
         found = f"only one class, {listed(classes.names)}" if classes.names else "no labels"
         raise InputError(f"The label {where} has {found}. Pick a column with two classes.")
@@ -89,66 +85,51 @@ def _signs(
             f"The classes are {listed(wanted or ())}. Give two different ones, or one to set it "
             "against the rest."
         )
-    labelled = classes.codes >= 0
-    positive = classes.codes == picked[-1]
-    negative = classes.codes == picked[0] if picked[1:] else labelled & ~positive
-    name = classes.names[picked[-1]]
+    positive, name = classes.codes == picked[-1], classes.names[picked[-1]]
+    negative = classes.codes == picked[0] if picked[1:] else (classes.codes >= 0) & ~positive
     names = (classes.names[picked[0]] if picked[1:] else f"not {name}", name)
-    if not labelled.all():
-        first = sheet.row_numbers[np.argmin(labelled)]
-        dropped = counted(int((~labelled).sum()), "row")
-        notes.append(f"Dropped {dropped} with no label (first: row {first:,}, {where}).")
-    if others := int((labelled & ~positive & ~negative).sum()):
-        rest = [name for index, name in enumerate(classes.names) if index not in picked]
-        notes.append(
-            f"Kept {quoted(names[0])} and {quoted(names[1])}, and dropped "
-            f"{counted(others, 'row')} of other classes ({listed(rest)})."
-        )
+    if len(rows := sheet.row_numbers[classes.codes < 0]):
+        dropped = counted(len(rows), "row")
+        notes.append(f"Dropped {dropped} with no label (first: row {rows[0]:,}, {where}).")
+    if others := int(((classes.codes >= 0) & ~positive & ~negative).sum()):
+        rest = listed([each for each in classes.names if each not in names])
+        notes.append(f"Dropped {counted(others, 'row')} of other classes ({rest}).")
     return positive.astype(np.int8) - negative.astype(np.int8), names
 
 
 def _feature_columns(
-    sheet: Sheet, label: Column, wanted: tuple[str, ...] | None, notes: list[str]
+    sheet: Sheet, label: Column, choices: Choices, notes: list[str]
 ) -> list[Column]:
-    guessed, left_out = guess_features(sheet, label.name)
-    columns = [sheet.column(name) for name in (guessed if wanted is None else wanted)]
-    if label in columns:
-        raise InputError(f"Column {quoted(label.name)} is the label, so it cannot be a feature.")
-    used = {column.name for column in columns}
-    reasons = [
-        f"Left out {listed(unused)}: {reason}."
-        for reason, names in (left_out | {"not chosen": guessed}).items()
-        if (unused := [name for name in names if name not in used])
-    ]
+    guessed, reasons = guess_features(sheet, label.name)
+    wanted = dict.fromkeys(
+        map(sheet.column, guessed if choices.features is None else choices.features)
+    )
+    dropped = set(map(sheet.column, choices.drop or ()))
+    if label in wanted or label in dropped:
+        raise InputError(f"Column {quoted(label.name)} is the label, so it is not a feature.")
+    columns = [each for each in wanted if each not in dropped]
+    left_out: dict[str, list[str]] = {}
+    for name in sorted(
+        set(sheet.names) - {each.name for each in (label, *columns)}, key=natural_key
+    ):
+        left_out.setdefault(reasons.get(name, "not chosen"), []).append(name)
+    told = [f"Left out {listed(names)}: {reason}." for reason, names in left_out.items()]
     if not columns:
         problem = "No feature is chosen" if guessed else "There is no numeric column to learn from"
-        raise InputError(" ".join([f"{problem}. At least one is needed.", *reasons]))
-    notes.extend(reasons)
+        raise InputError(" ".join([f"{problem}. At least one is needed.", *told]))
+    notes.extend(told)
+    if choices.features is None and (ids := [c.name for c in columns if looks_like_identifier(c)]):
+        notes.append(
+            f"{listed(ids)} may hold identifiers or dates. If so, leave that out (--drop)."
+        )
     return columns
 
 
-def _complete_rows(
-    sheet: Sheet, columns: list[Column], features: Floats, keep: Bools, notes: list[str]
-) -> Bools:
-    causes: dict[str, list[tuple[Column, Ints]]] = {}
-    keep = keep.copy()
-    for index in np.flatnonzero(np.isnan(features).any(axis=0)):
-        column = columns[index]
-        bad = keep & np.isnan(features[:, index])
-        for cause, rows in (
-            ("a missing value", bad & column.missing),
-            ("text in place of a number", bad & ~column.missing & np.isnan(column.values)),
-            ("an infinite or enormous value", bad & ~np.isnan(column.values)),
-        ):
-            if rows.any():
-                causes.setdefault(cause, []).append((column, np.flatnonzero(rows)))
-        keep &= ~bad
-    for cause, places in causes.items():
-        column, where = max(places, key=lambda place: len(place[1]))
-        cell = column.cell(int(where[0]))
-        notes.append(
-            f"Dropped {counted(sum(len(rows) for _, rows in places), 'row')} with {cause}, such "
-            f"as {quoted(cell) if cell else 'the empty cell'} in row "
-            f"{sheet.row_numbers[where[0]]:,}, column {quoted(column.name)}."
-        )
-    return keep
+def _lost_rows(sheet: Sheet, columns: list[Column], gaps: Bools) -> str:
+    note = f"Dropped {counted(gaps.any(axis=1).sum(), 'row')} with a missing or unusable number."
+    costs = gaps.sum(axis=0)
+    for index in np.argsort(-costs, kind="stable")[: min(3, np.count_nonzero(costs))]:
+        column, row = columns[index], int(gaps[:, index].argmax())
+        note += f" Column {quoted(column.name)} costs {counted(costs[index], 'row')}, such as row"
+        note += f" {sheet.row_numbers[row]:,} ({quoted(column.cell(row) or 'empty')})."
+    return f"{note} Leave a column out (--drop) to keep its rows."

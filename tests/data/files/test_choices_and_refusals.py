@@ -41,7 +41,7 @@ def archive(name):
 def test_the_two_commonest_classes_are_the_guess_and_the_rest_is_accounted_for():
     table = read(CLEAN)
     assert table.class_names == ("a", "b")
-    assert "dropped 1 row of other classes (“c”)" in " ".join(table.notes)
+    assert "Dropped 1 row of other classes (“c”)" in " ".join(table.notes)
 
 
 def test_one_class_is_set_against_the_rest():
@@ -62,9 +62,9 @@ def test_spellings_of_a_class(written, names):
 
 def test_notes_name_the_row_and_column_of_each_loss():
     notes = " ".join(read("Title\n\n" + CLEAN + "NA,1,a\n1,-inf,a\n2,abc,b\n3,3,\n").notes)
-    assert "1 row with a missing value, such as “NA” in row 10, column “x”" in notes
-    assert "infinite or enormous value, such as “-inf” in row 11, column “z”" in notes
-    assert "text in place of a number, such as “abc” in row 12, column “z”" in notes
+    assert "Dropped 3 rows with a missing or unusable number" in notes
+    assert "“x” costs 1 row, such as row 10 (“NA”)" in notes
+    assert "“z” costs 2 rows, such as row 11 (“-inf”)" in notes
     assert "1 row with no label (first: row 13" in notes
 
 
@@ -90,11 +90,11 @@ REFUSALS = {
     "only one class, “a”": ("x,label\n1,a\n2,A\n3,a\n4,a\n", {}),
     "no numeric column": ("x,label\nu,a\nv,b\nw,a\nt,b\n", {}),
     "Every feature is constant .“x”": ("x,label\n1,a\n1,b\n1,a\n1,b\n", {}),
-    "No usable row of class “b”.*row 3, column “x”": ("x,y\n1,a\n,b\n3,a\n4,a\n", {}),
+    "No usable row of class “b”.*“x” costs 1 row, such as row 3": ("x,y\n1,a\n,b\n3,a\n4,a\n", {}),
     "Row 3, column “x”: “1,234” could be 1234 or 1.234.*--decimal": (DOUBTFUL, {}),
     "“1.234” could be 1.234 or 1234": ("x;y\n950;a\n1.234;b\n12;a\n7;b\n", {}),
-    "Row 3 has 4 cells, but the table has 3": (CLEAN.replace("2.5", "2,5"), {}),
-    "Row 2 has 4 cells": (CLEAN.replace(".", ",").replace("3,5", "1,5"), {}),
+    "Row 3 has more cells than the table's 3": (CLEAN.replace("2.5", "2,5"), {}),
+    "Row 2 has more cells": (CLEAN.replace(".", ",").replace("3,5", "1,5"), {}),
     "line 3 never ends": (CLEAN.replace("3,b", '3,"b'), {}),
     "no column “sort”. Its columns are “x”, “z”, “kind”": (CLEAN, {"label": "sort"}),
     "no class “d”. Its classes are “a”, “b”, “c”": (CLEAN, {"classes": ("a", "d")}),
@@ -106,9 +106,9 @@ REFUSALS = {
         "id,x\n" + "".join(f"{i},1\n" for i in range(2000)),
         {"label": "id"},
     ),
-    "it is not text": (pickle.dumps(list(range(300))), {}),
+    "or not a table": (pickle.dumps(list(range(300))), {}),
     "is JSON": ('{"x": [1, 2], "y": [0, 1]}', {}),
-    "stops being UTF-16": (CLEAN.encode("utf-16")[:-1], {}),
+    "cannot be read as “utf-16”": (CLEAN.encode("utf-16")[:-1], {}),
     "workbook is damaged": (workbook({"A1": 1})[:900], {}),
     "or has a password": (b"\xd0\xcf\x11\xe0" + bytes(600), {}),
     "archive, but not": (archive("table.csv"), {}),

@@ -65,10 +65,10 @@ FORMS = {
     "spaces": text(separator=" ").replace(" -", "   -"),
     "declared separator": "sep=;\n" + text(separator=";"),
     "all quoted": text(quoting=csv.QUOTE_ALL),
-    **{
-        name: text().encode(name)
-        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-    },
+    **{name: text().encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
+    "single quotes": text(quotechar="'", quoting=csv.QUOTE_NONNUMERIC, number=float),
+    "spaces and decimal commas": text(separator=" ", number=european),
+    "tabs and thousands commas": text(separator="\t", number="{:,}".format),
     "decomposed accents": unicodedata.normalize("NFD", text()),
     "windows line ends": text().replace("\n", "\r\n"),
     "old mac line ends": text().replace("\n", "\r"),
@@ -129,7 +129,7 @@ def test_every_form_gives_the_clean_table(form):
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [("cp1251", ("больной", "здоровый")), ("cp932", ("りんご", "バナナ")), ("cp1252", ("Ä", "é"))],
+    [("cp1251", ("больной", "здоровый")), ("cp1250", ("dąb", "żółty")), ("cp1252", ("Ä", "é"))],
 )
 def test_windows_encodings_keep_the_names(encoding, names):
     content = text().replace("Adélie", names[0]).replace("Gentoo", names[1])

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import read_sheet
 from replhalf_core.features.own_data.pictures.charts import CLASS_ROLES
-from replhalf_core.features.own_data.ui.session import Source, remembered, workspace
+from replhalf_core.features.own_data.ui.session import Source, forget_table, remembered, workspace
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui import state
@@ -47,6 +47,7 @@ def pick_by_drawing(left: DeltaGenerator, right: DeltaGenerator) -> Source | Non
     pens = [bool(pen) for *_, pen in mine.points]
     if min(pens.count(False), pens.count(True)) < _FEWEST_OF_A_CLASS:
         right.info(f"Draw at least {_FEWEST_OF_A_CLASS} points of each class.")
+        forget_table()
         return None
     lines = [f"{x:.4f},{y:.4f},{'B' if pen else 'A'}" for x, y, pen in mine.points]
     text = "\n".join(["x,y,class", *lines])
@@ -54,6 +55,7 @@ def pick_by_drawing(left: DeltaGenerator, right: DeltaGenerator) -> Source | Non
         return remembered("drawing", text, lambda: _source(text))
     except InputError as error:
         right.error(plain(str(error)))
+        forget_table()
         return None
 
 

@@ -1,5 +1,6 @@
 """Upload a file, see it, and pick the label, the classes and the features."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -9,15 +10,16 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from replhalf_core.data.files import limits
+from replhalf_core.data.files import limits, workbook
 from replhalf_core.data.files.example import EXAMPLE_CREDIT, EXAMPLE_NAME, example_file
 from replhalf_core.data.files.guesses import guess_features, guess_label
 from replhalf_core.data.files.labels import class_key, read_classes
 from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import Sheet
-from replhalf_core.data.files.wording import fold, shortened
+from replhalf_core.data.files.sheet import Sheet, read_sheet
+from replhalf_core.data.files.wording import fold, listed, quoted, shortened
+from replhalf_core.data.table import Table
 from replhalf_core.features.own_data.ui import session
-from replhalf_core.features.own_data.ui.session import Source, Upload, remembered, workspace
+from replhalf_core.features.own_data.ui.session import Picks, Source, Upload, remembered, workspace
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
 from replhalf_core.ui.class_boxes import class_boxes
@@ -32,7 +34,28 @@ _PREVIEW_STYLE = """
 """
 # A browser chokes on thousands of chosen tags, so a wide table lists what is left out instead.
 _MOST_TAGS = 60
-# No class is empty, so this cannot be mistaken for one.
+_MARKS = {"": "Work it out", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+_ENCODINGS = {
+    "": "Work it out",
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16, little-endian",
+    "utf-16-be": "UTF-16, big-endian",
+    "cp1252": "Western (cp1252)",
+    "mac-roman": "Western (Mac Roman)",
+    "cp1250": "Central European (cp1250)",
+    "iso-8859-2": "Central European (ISO 8859-2)",
+    "cp1257": "Baltic (cp1257)",
+    "cp1251": "Cyrillic (cp1251)",
+    "cp1253": "Greek (cp1253)",
+    "cp1254": "Turkish (cp1254)",
+    "cp1255": "Hebrew (cp1255)",
+    "cp1256": "Arabic (cp1256)",
+    "cp874": "Thai (cp874)",
+    "cp932": "Japanese (cp932)",
+    "cp949": "Korean (cp949)",
+    "gb18030": "Simplified Chinese (gb18030)",
+    "cp950": "Traditional Chinese (cp950)",
+}
 
 
 def pick_from_file(left: DeltaGenerator, right: DeltaGenerator) -> Source | None:
@@ -42,21 +65,22 @@ def pick_from_file(left: DeltaGenerator, right: DeltaGenerator) -> Source | None
         if upload is None:
             _offer_example()
             right.markdown(
-                "It needs **a column of classes** and **columns of numbers**. Titles, units, "
-                "decimal commas and gaps are fine.\n\n"
+                "It needs **a column of classes** and **columns of numbers**, as CSV, TSV, Excel, "
+                "ARFF or LIBSVM. Titles, units, decimal commas and gaps are fine.\n\n"
                 f"The limits are {limits.MAX_BYTES >> 20} MB, {limits.MAX_ROWS:,} rows and "
                 f"{limits.MAX_COLUMNS:,} columns. The file stays in the server's memory for this "
                 "visit. It is never written to disk, put in a link or shown to anyone else."
             )
-            return None
-        try:
-            sheet = session.sheet_of("table", upload)
-            with right:
-                _preview(sheet, upload)
-            return _pick(sheet)
-        except InputError as error:
-            st.error(plain(str(error)))
-            return None
+        else:
+            try:
+                with right:
+                    sheet = read_upload("table", upload)
+                    preview(sheet)
+                return _pick(sheet)
+            except InputError as error:
+                st.error(plain(session.without_flags(str(error))))
+    session.forget_table()
+    return None
 
 
 def _offer_example() -> None:
@@ -69,7 +93,51 @@ def _offer_example() -> None:
     st.caption(EXAMPLE_CREDIT)
 
 
-def _preview(sheet: Sheet, upload: Upload) -> None:
+def read_upload(purpose: str, upload: Upload) -> Sheet:
+    """Draw the boxes that say how to read a file, and read it. They stay if it is refused."""
+    picks, tab, encoding = workspace().picks[purpose], None, None
+    if picks.file_name != upload.name:
+        picks.file_name, picks.decimal, picks.encoding = upload.name, None, None
+    with st.container(horizontal=True):
+        if upload.content.startswith(workbook.SIGNATURES):
+            tab = _sheet_box(purpose, upload)
+        else:
+            advice = "Change it if letters with accents look wrong."
+            encoding = _option_box(purpose, "encoding", "Text encoding", _ENCODINGS, advice)
+        advice = "For a column that does not show whether 1,234 is over a thousand or about one."
+        decimal = _option_box(purpose, "decimal", "Decimal mark", _MARKS, advice)
+
+    def read() -> Sheet:
+        with st.spinner("Reading the file"):
+            return read_sheet(upload.content, upload.name, decimal, tab, encoding)
+
+    return remembered(f"{purpose} as read", (upload, decimal, tab, encoding), read)
+
+
+def _option_box(purpose: str, name: str, label: str, texts: Mapping[str, str], advice: str) -> Any:
+    picks = workspace().picks[purpose]
+    binding = bound_choice(
+        f"{purpose}-{name}",
+        list(texts),
+        getattr(picks, name) or "",
+        lambda value: setattr(picks, name, value or None),
+        format_func=texts.__getitem__,
+    )
+    st.selectbox(label, help=advice, **binding)
+    return getattr(picks, name)
+
+
+def _sheet_box(purpose: str, upload: Upload) -> str | None:
+    picks = workspace().picks[purpose]
+    tabs = remembered(f"{purpose} sheets", upload, lambda: workbook.sheet_names(upload.content))
+    tab = picks.tab if picks.tab in tabs else None
+    if len(tabs) > 1:
+        binding = bound_choice(f"{purpose}-sheet", tabs, tab, partial(setattr, picks, "tab"))
+        st.selectbox("Sheet", placeholder="The largest", **binding)
+    return tab
+
+
+def preview(sheet: Sheet) -> None:
     columns = list(sheet.columns.values())[:_PREVIEW_COLUMNS]
     rows = range(min(_PREVIEW_ROWS, len(sheet.row_numbers)))
     st.caption(
@@ -83,83 +151,112 @@ def _preview(sheet: Sheet, upload: Upload) -> None:
         f'<style>{_PREVIEW_STYLE}</style><div class="rh-preview" tabindex="0" role="region" '
         f'aria-label="The first rows"><table>{"".join(lines)}</table></div>'
     )
-    with st.container(horizontal=True):
-        session.decimal_box("table", upload)
-        if len(sheet.tabs) > 1:
-            binding = bound_choice(
-                "own-tab", sheet.tabs, upload.tab, partial(setattr, upload, "tab")
-            )
-            st.selectbox("Sheet", placeholder="The largest", **binding)
 
 
 def _html_row(tag: str, cells: list[str]) -> str:
     return f"<tr>{''.join(f'<{tag}>{escape(shortened(cell))}</{tag}>' for cell in cells)}</tr>"
 
 
-def _choose(**changes: Any) -> None:
-    mine = workspace()
-    mine.choices = replace(mine.choices, **changes)
-
-
 def _pick(sheet: Sheet) -> Source:
-    """Earlier choices are kept wherever they still fit, as after uploading a corrected file."""
-    wanted = workspace().choices
-    chosen = wanted.label if wanted.label and fold(wanted.label) in sheet.columns else None
-    label = _label_box(sheet, chosen)
-    classes = _pick_classes(sheet, label, wanted.classes)
-    choices = Choices(chosen, classes, _feature_box(sheet, label, wanted.features))
-    table = remembered("table", (sheet, choices), lambda: make_table(sheet, choices))
+    label = label_box("table", sheet)
+    classes = _pick_classes(sheet, label)
+    is_chosen = fold(_picks_for("table", sheet).label or "") == fold(label)
+    choices = Choices(label if is_chosen else None, classes, feature_box("table", sheet, label))
+
+    def make() -> Table:
+        table = make_table(sheet, choices)
+        return replace(table, notes=tuple(map(session.without_flags, table.notes)))
+
+    table = remembered("table", (sheet, choices), make)
     return Source(table, sheet, label, against_rest=len(classes) == 1)
 
 
-def _label_box(sheet: Sheet, chosen: str | None) -> str:
-    label = None
+def _picks_for(purpose: str, sheet: Sheet) -> Picks:
+    """A label and features carry over to a table with mostly the same columns, and to no other."""
+    picks, columns = workspace().picks[purpose], frozenset(sheet.columns)
+    # Without a header, only the number of columns tells two tables apart.
+    shared = {name for name in columns & picks.columns if not name.startswith("column ")}
+    if columns == picks.columns:
+        return picks
+    if 2 * len(shared) > len(columns | picks.columns):
+        return replace(picks, features=picks.features or None)
+    return Picks()
+
+
+def _choose(purpose: str, sheet: Sheet, **changes: Any) -> None:
+    picks, chosen = workspace().picks[purpose], replace(_picks_for(purpose, sheet), **changes)
+    picks.label, picks.features = chosen.label, chosen.features
+    picks.columns = frozenset(sheet.columns)
+
+
+def _say_lost(what: str) -> None:
+    st.warning(plain(f"This table has no {what}, which you had chosen. Check the box below."))
+
+
+def label_box(purpose: str, sheet: Sheet, usual: str | None = None) -> str:
+    """The chosen column, else `usual`, else a guess. An InputError asks for a choice."""
+    chosen, label = _picks_for(purpose, sheet).label, None
+    if chosen and fold(chosen) not in sheet.columns:
+        _say_lost(f"column {quoted(chosen)}")
+    known = [name for name in (chosen, usual) if name and fold(name) in sheet.columns]
     try:
-        label = sheet.column(chosen or remembered("label", sheet, lambda: guess_label(sheet))).name
+        guess = partial(remembered, f"{purpose} label", sheet, lambda: guess_label(sheet))
+        label = sheet.column(known[0] if known else guess()).name
     finally:  # With no guess, the box is all the more needed.
-        binding = bound_choice("own-label", sheet.names, label, lambda name: _choose(label=name))
-        st.selectbox("Label column", **binding)
+        binding = bound_choice(
+            f"{purpose}-label", sheet.names, label, lambda name: _choose(purpose, sheet, label=name)
+        )
+        st.selectbox("Label column", placeholder="Which column holds the classes?", **binding)
     return label
 
 
-def _pick_classes(sheet: Sheet, label: str, wanted: tuple[str, ...] | None) -> tuple[str, ...]:
+def _pick_classes(sheet: Sheet, label: str) -> tuple[str, ...]:
     classes = remembered("classes", (sheet, label), lambda: read_classes(sheet.column(label)))
-    picked = classes.commonest_two()
+    picked, picks = classes.commonest_two(), workspace().picks["table"]
     if len(picked) < 2:
         return picked
-    if wanted and set(map(class_key, wanted)) <= set(map(class_key, classes.names)):
-        picked = tuple(classes.names[classes.index(name)] for name in wanted)
+    keys, (old_label, old_keys) = frozenset(map(class_key, classes.names)), picks.classes_of
+    if keys == old_keys or (fold(label) == old_label and keys & old_keys):
+        if lost := [name for name in picks.classes if class_key(name) not in keys]:
+            _say_lost(f"class {listed(lost)}")
+        else:
+            picked = tuple(classes.names[classes.index(name)] for name in picks.classes)
     counts = dict(zip(classes.names, classes.counts, strict=True))
 
     def describe(name: str) -> str:
         return f"{shortened(name)} ({counts[name]:,})" if name else "all the rest"
 
+    def choose(names: tuple[str, ...]) -> None:
+        picks.classes, picks.classes_of = names, (fold(label), keys)
+
     with st.container(horizontal=True):
-        class_boxes("own", classes.names, picked, describe, lambda names: _choose(classes=names))
+        class_boxes("own", classes.names, picked, describe, choose)
     return picked
 
 
-def _feature_box(sheet: Sheet, label: str, wanted: tuple[str, ...] | None) -> tuple[str, ...]:
-    guessed = remembered("features", (sheet, label), lambda: guess_features(sheet, label)[0])
-    picked = guessed
-    if wanted is not None and all(fold(name) in sheet.columns for name in wanted):
-        picked = [name for name in (sheet.column(each).name for each in wanted) if name != label]
-    if len(sheet.columns) <= _MOST_TAGS:
-        numeric = [c.name for c in sheet.columns.values() if not np.isnan(c.values).all()]
-        options = [name for name in dict.fromkeys(numeric + picked) if name != label]
-        binding = bound(
-            "own-features", picked, lambda names: _choose(features=tuple(names)), "default"
-        )
-        st.multiselect("Features", options, wrap=True, **binding)
-        return tuple(picked)
+def feature_box(purpose: str, sheet: Sheet, label: str) -> tuple[str, ...] | None:
+    """The chosen features, or None while the guess stands."""
+    wanted = _picks_for(purpose, sheet).features
+    guess = partial(guess_features, sheet, label)
+    picked, _ = remembered(f"{purpose} features", (sheet, label), guess)
+    if wanted is not None:
+        if lost := [name for name in wanted if fold(name) not in sheet.columns]:
+            _say_lost(f"column {listed(lost)}")
+        found = [sheet.column(name).name for name in wanted if name not in lost]
+        picked = [name for name in found if name != label]
+    numeric = [each.name for each in sheet.columns.values() if not np.isnan(each.values).all()]
+    options = [name for name in dict.fromkeys(numeric + picked) if name != label]
+    is_wide = len(options) > _MOST_TAGS
 
-    def without(names: list[str]) -> list[str]:
-        excluded = set(names)
-        return [name for name in guessed if name not in excluded]
+    def in_box(names: list[str]) -> list[str]:
+        """From features to tags, and back."""
+        given = set(names)
+        return [name for name in options if name not in given] if is_wide else names
 
-    left_out = without(picked)
-    binding = bound(
-        "own-left-out", left_out, lambda out: _choose(features=tuple(without(out))), "default"
-    )
-    st.multiselect(f"Leave out any of the {len(guessed):,} features", guessed, **binding)
-    return tuple(without(left_out))
+    def choose(tags: list[str]) -> None:
+        _choose(purpose, sheet, features=tuple(in_box(tags)))
+
+    title = f"Columns left out, of {len(options):,}" if is_wide else "Features"
+    binding = bound(f"{purpose}-features", in_box(picked), choose, "default", texts=options)
+    st.multiselect(title, options, wrap=True, **binding)
+    return None if wanted is None else tuple(picked)

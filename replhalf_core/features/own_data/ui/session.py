@@ -1,34 +1,50 @@
 """What a visitor has brought. It lives in their session alone, and outlasts a change of page."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from replhalf_core.data.catalogue import OWN
 from replhalf_core.data.files.numbers import DecimalMark
-from replhalf_core.data.files.selection import Choices
 from replhalf_core.data.files.sheet import Sheet, read_sheet
 from replhalf_core.data.table import Table
-from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui import state
 from replhalf_core.ui.text import plain
-from replhalf_core.ui.widgets import bound_choice
 
 Value = TypeVar("Value")
 
-TABLE_TYPES = ["csv", "tsv", "xlsx", "xls", "xlsm", "txt", "tab", "dat", "data"]
-_MARKS = {"guess": "Work it out", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+#: Any ending is let through: the content decides the format, and LIBSVM files often have none.
+TABLE_TYPES = None
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Upload:
     name: str
     content: bytes = field(repr=False)
-    decimal: DecimalMark | None = None
+
+
+@dataclass
+class Picks:
+    """What was chosen in the boxes. It outlasts the file, so that a corrected one gets the same."""
+
     tab: str | None = None
+    decimal: DecimalMark | None = None
+    encoding: str | None = None
+    #: The file that `decimal` and `encoding` were chosen for.
+    file_name: str = ""
+    label: str | None = None
+    features: tuple[str, ...] | None = None
+    #: The columns that `label` and `features` were chosen among.
+    columns: frozenset[str] = frozenset()
+    classes: tuple[str, ...] = ()
+    #: The label column that `classes` were chosen in, and all of its classes.
+    classes_of: tuple[str, frozenset[str]] = ("", frozenset())
 
 
 @dataclass(frozen=True)
@@ -47,7 +63,7 @@ class Workspace:
     points: list[list[float]] = field(default_factory=list)
     #: By purpose: "table", "model" or "rows".
     uploads: dict[str, Upload] = field(default_factory=dict)
-    choices: Choices = field(default_factory=Choices)
+    picks: dict[str, Picks] = field(default_factory=lambda: defaultdict(Picks))
     action: str = "Replicate"
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -73,15 +89,25 @@ def remembered(purpose: str, key: Hashable, compute: Callable[[], Value]) -> Val
     return result
 
 
+def without_flags(message: str) -> str:
+    """The reader's messages name the command's flags, where a page has boxes."""
+    return re.sub(r" \(--[a-z]+\)", "", message)
+
+
 def sheet_of(purpose: str, upload: Upload) -> Sheet:
-    def read() -> Sheet:
-        with st.spinner("Reading the file"):
-            return read_sheet(upload.content, upload.name, upload.decimal, upload.tab)
-
-    return remembered(f"sheet of {purpose}", (upload, upload.decimal, upload.tab), read)
+    picks = workspace().picks[purpose]
+    read = partial(read_sheet, upload.content, upload.name, picks.decimal, None, picks.encoding)
+    return remembered(f"sheet of {purpose}", (upload, picks.decimal, picks.encoding), read)
 
 
-def uploader(purpose: str, label: str, types: list[str]) -> Upload | None:
+def decimal_box(purpose: str, upload: Upload) -> None:
+    from replhalf_core.features.own_data.ui.picking import read_upload
+
+    with suppress(InputError):
+        read_upload(purpose, upload)
+
+
+def uploader(purpose: str, label: str, types: list[str] | None) -> Upload | None:
     """A file box whose file is still there after a visit to another page."""
     mine = workspace()
     key = f"upload-{purpose}"
@@ -105,22 +131,10 @@ def uploader(purpose: str, label: str, types: list[str]) -> Upload | None:
 def remove(purpose: str) -> None:
     mine = workspace()
     mine.uploads.pop(purpose, None)
-    for result in (f"sheet of {purpose}", "replication", "predictions"):
-        mine.results.pop(result, None)
-    if purpose == "table":
-        mine.results.clear()
-        state.visit().table = None
-        if state.visit().settings.data == OWN:
-            state.change(data=Settings.data)
+    mine.results.clear()  # Any of them may hold the file's cells.
 
 
-def decimal_box(purpose: str, upload: Upload) -> None:
-    def choose(mark: Any) -> None:
-        upload.decimal = None if mark == "guess" else mark
-
-    st.selectbox(
-        "Decimal mark",
-        format_func=_MARKS.__getitem__,
-        help="For a column that does not show whether 1,234 is over a thousand or about one.",
-        **bound_choice(f"decimal-{purpose}", list(_MARKS), upload.decimal or "guess", choose),
-    )
+def forget_table() -> None:
+    """No page may go on running on a table that this one no longer shows."""
+    if state.visit().table is not None:
+        state.drop_table()
