@@ -1,12 +1,15 @@
-"""Does the promise hold when counted? Every setting is planned, then counted to ±0.02."""
+"""Does the promise hold when counted? Every setting is planned, then counted to a verdict."""
 
 import sys
 from dataclasses import replace
+from statistics import geometric_mean
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import print_table
 from replhalf_core import Settings, measure
+from replhalf_core.data.table import Table
 
 TABLE = [
     Settings(),
@@ -26,24 +29,53 @@ TABLE = [
 ]
 
 
+def small_and_wide(rows, features, shift, seed, jitter=True):
+    """A table on which a few batches land far from the rest, and carry most of the variance."""
+    y = np.arange(rows) % 2
+    X = np.random.default_rng(seed).normal(size=(rows, features)) + shift * y[:, None]
+    names, name = tuple(map(str, range(features))), f"normal, {rows} × {features}"
+    table = Table(X, (2 * y - 1).astype(np.int8), names, ("0", "1"), name)
+    return Settings(data="own", table=table, jitter=jitter)
+
+
+HARD_TABLES = [
+    small_and_wide(60, 30, 0.7, seed=0),
+    small_and_wide(60, 30, 0.7, seed=0, jitter=False),
+    small_and_wide(30, 50, 0.7, seed=1),
+    Settings(data="iris", classes="versicolor,virginica"),
+]
+ROUNDINGS = {"alon-klartag": "Alon–Klartag", "box": "box", "codebook": "codebook"}
+
+
 def main():
-    rows, broken = [], 0
-    for settings in TABLE:
-        for learner in ("svm", "sgd"):
-            reports = [
-                measure(replace(settings, learner=learner, rounding=rounding))
-                for rounding in ("alon-klartag", "box")
-            ]
-            broken += sum(not report["promise_kept"] for report in reports)
-            data = f"{settings.data} {settings.classes or ''}".strip()
-            problem = [reports[0][name] for name in ("d", "tau", "eps", "rho")]
-            rows.append([data, *problem, learner, *(cell for r in reports for cell in cells(r))])
-            print(*rows[-1], file=sys.stderr)
-    counted = ["agreement", "error", "within ε"]
-    header = ["data", "d", "τ", "ε", "ρ", "solver"]
-    print_table([*header, "Alon–Klartag: samples", *counted, "box: samples", *counted], rows)
-    print(f"\nThe promise was kept in {2 * len(rows) - broken} of {2 * len(rows)} counts.")
-    return bool(broken)
+    rows, reports, savings, above_box = [], [], [], 0
+    trials = [(each, learner) for each in TABLE for learner in ("svm", "sgd")]
+    for settings, learner in [*trials, *((each, "svm") for each in HARD_TABLES)]:
+        found = [measure(replace(settings, learner=learner, rounding=name)) for name in ROUNDINGS]
+        paper, box, codebook = (report["samples_per_run"] for report in found)
+        reports += found
+        savings += [paper / codebook] if found[0]["d"] >= 10 else []
+        above_box += codebook > box
+        data = settings.table.name if settings.table else settings.data
+        data += f" {settings.classes or ''}".rstrip() + ("" if settings.jitter else ", no jitter")
+        problem = [found[0][name] for name in ("d", "tau", "eps", "rho")]
+        rows.append([data, *problem, learner, *(cell for each in found for cell in cells(each))])
+        print(*rows[-1], file=sys.stderr)
+    columns = [
+        name
+        for label in ROUNDINGS.values()
+        for name in (f"{label}: samples", "agreement", "error", "within ε")
+    ]
+    print_table(["data", "d", "τ", "ε", "ρ", "solver", *columns], rows)
+    kept = sum(report["verdict"] == "kept" for report in reports)
+    gap = max(abs(each["agreement"] - each["predicted_agreement"]) for each in reports)
+    print(
+        f"\nThe promise was kept in {kept} of {len(reports)} counts, and the predicted agreement "
+        f"was at most {gap:.3f} from the count. Where d ≥ 10, codebook rounding takes "
+        f"{geometric_mean(savings):.1f} times fewer samples than Alon–Klartag (geometric mean). It "
+        f"takes more than box rounding in {above_box} of {len(rows)} rows."
+    )
+    return kept < len(reports)
 
 
 def cells(report):

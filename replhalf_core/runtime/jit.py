@@ -1,11 +1,22 @@
 """Compile a hot loop once, and keep it on disk where there is somewhere to write."""
 
+import hashlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@cache
+def _shared_sources_digest() -> str:
+    """Of this file, and of every file whose kernels another file may inline."""
+    package = Path(__file__).parents[1]
+    shared = sorted([*package.glob("mechanisms/*.py"), *package.glob("solvers/*.py")])
+    return hashlib.sha256(b"".join(map(Path.read_bytes, [Path(__file__), *shared]))).hexdigest()[:8]
 
 
 def kernel(*, exact: bool = False, inner: bool = False) -> Callable[[Function], Function]:
@@ -25,6 +36,8 @@ def kernel(*, exact: bool = False, inner: bool = False) -> Callable[[Function], 
     }
 
     def compiled(function: Function) -> Function:
+        # Numba names its cache file after the function, and watches only the function's own file.
+        function.__qualname__ += f"_{_shared_sources_digest()}"
         try:
             return cast(Function, numba.njit(cache=not inner, **options)(function))
         except RuntimeError:

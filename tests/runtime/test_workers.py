@@ -1,11 +1,14 @@
+import math
 import threading
+import time
 
 import numpy as np
 import pytest
 
 from replhalf_core import InputError
+from replhalf_core.runtime import workers
 from replhalf_core.runtime.cache import BoundedCache, cached
-from replhalf_core.runtime.workers import on_pool, ordered_map, thread_count
+from replhalf_core.runtime.workers import give_way, on_pool, ordered_map, thread_count
 
 
 def test_results_keep_their_order():
@@ -16,12 +19,56 @@ def test_a_task_may_map_in_turn():
     assert list(ordered_map(lambda n: sum(ordered_map(abs, range(n))), range(6)))[-1] == 10
 
 
-def test_abandoning_the_results_abandons_the_work():
-    started = []
-    results = ordered_map(started.append, range(10**9))
-    next(results)
-    results.close()
-    assert len(started) <= 2 * thread_count()
+@pytest.fixture
+def busy_pool(monkeypatch):
+    """A pool of one thread, held by a task until the test lets it go. Tasks queue behind it."""
+    monkeypatch.setenv("REPLHALF_THREADS", "1")
+    monkeypatch.setattr(workers, "_pool", workers._Pool())
+    started, release = threading.Event(), threading.Event()
+    workers._pool.submit(lambda: started.set() or release.wait(), served=0)
+    started.wait()
+    yield release
+    release.set()
+
+
+def test_stopping_cancels_the_tasks_that_are_still_queued(busy_pool):
+    ran = []
+
+    def stop(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        next(ordered_map(ran.append, range(10**9), stop))
+    busy_pool.set()
+    workers._pool.submit(int, served=math.inf).result()  # After all that was queued.
+    assert ran == []
+
+
+@pytest.mark.parametrize(
+    "head_start", [give_way, lambda: setattr(workers._this_thread, "served", 1)]
+)
+def test_a_newcomer_overtakes_whoever_has_given_way_or_been_served(busy_pool, head_start):
+    ran, threads = [], []
+    for name, before in (("earlier", head_start), ("newcomer", int)):
+        queued = threading.Event()
+
+        def ask(name=name, before=before, queued=queued):
+            before()
+            on_pool(lambda: ran.append(name), tick=lambda _: queued.set())
+
+        threads.append(threading.Thread(target=ask))
+        threads[-1].start()
+        queued.wait()
+    busy_pool.set()
+    for thread in threads:
+        thread.join()
+    assert ran == ["newcomer", "earlier"]
+
+
+def test_a_caller_is_charged_for_its_tasks():
+    before = workers._this_thread.served
+    on_pool(lambda: time.sleep(0.02))
+    assert workers._this_thread.served >= before + 0.015
 
 
 def test_a_task_s_error_reaches_its_caller():

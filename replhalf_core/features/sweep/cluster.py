@@ -1,41 +1,30 @@
-"""A Dask cluster as a joblib backend. Importing this needs the `dask` extra."""
+"""Counting on a Dask cluster. Importing this needs the `dask` extra."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
-from distributed import Client, KilledWorker
-from joblib._dask import DaskDistributedBackend
+from distributed import Client, KilledWorker, as_completed
 
+from replhalf_core.features.sweep.grid import GridPoint
+from replhalf_core.features.sweep.rows import count_row
 from replhalf_core.runtime.errors import InputError
 
 _WAIT_SECONDS = 10
 
 
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        # Told of a single core, joblib would do the work here and not on the cluster.
-        return max(2, int(super().effective_n_jobs(n_jobs)))
-
-    def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
-        def pass_on_failure(done: Future[Any]) -> None:
-            # joblib's own backend waits for ever on a task whose workers died.
-            if done.exception() is not None:
-                callback(done.exception())
-
-        future: Future[Any] = super().submit(func, callback)
-        future.add_done_callback(pass_on_failure)
-        return future
-
-
 @contextmanager
-def cluster_backend(address: str) -> Iterator[Any]:
+def on_cluster(address: str) -> Iterator[Callable[..., Generator[dict[str, Any], None, None]]]:
+    def rows(points: Sequence[GridPoint]) -> Generator[dict[str, Any], None, None]:
+        for future in as_completed(client.map(count_row, points, pure=False), loop=client.loop):
+            yield future.result()
+
     with _connect(address) as client:
         _check_workers(client, address)
         try:
-            yield _Backend(client=client)
+            yield rows
         except (CancelledError, KilledWorker, OSError) as error:
             raise InputError(
                 f"The cluster at {address} failed ({type(error).__name__}). The finished rows are "

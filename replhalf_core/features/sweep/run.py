@@ -1,10 +1,9 @@
-"""Counting a sweep's points through joblib: on this machine's threads, or on a Dask cluster."""
+"""Counting a sweep's points on this machine's threads, or on a Dask cluster."""
 
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from typing import Any, TypeAlias
 
 from joblib import Parallel, delayed
@@ -12,7 +11,7 @@ from joblib import Parallel, delayed
 from replhalf_core.features.sweep.grid import GridPoint
 from replhalf_core.features.sweep.rows import count_row
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.workers import Tick, no_tick, thread_count
+from replhalf_core.runtime.workers import thread_count
 
 #: Yields each point's row as it finishes.
 Counter: TypeAlias = Callable[[Sequence[GridPoint]], Generator[dict[str, Any], None, None]]
@@ -20,15 +19,15 @@ Counter: TypeAlias = Callable[[Sequence[GridPoint]], Generator[dict[str, Any], N
 
 def counter(scheduler: str | None) -> AbstractContextManager[Counter]:
     """Get ready to count, or refuse before any file is made."""
-    return _on_threads() if scheduler is None else _on_cluster(scheduler)
-
-
-def _rows(
-    points: Sequence[GridPoint], backend: Any, n_jobs: int, tick: Tick
-) -> Generator[dict[str, Any], None, None]:
-    # Batches of one, or a finished row would wait for its neighbours.
-    parallel = Parallel(n_jobs, backend, return_as="generator_unordered", batch_size=1)
-    yield from parallel(delayed(count_row)(point, tick) for point in points)
+    if scheduler is None:
+        return _on_threads()
+    try:
+        from replhalf_core.features.sweep.cluster import on_cluster
+    except ImportError:
+        raise InputError(
+            '--scheduler needs the dask extra. In a clone: pip install ".[dask]"'
+        ) from None
+    return on_cluster(scheduler)
 
 
 @contextmanager
@@ -40,19 +39,12 @@ def _on_threads() -> Iterator[Counter]:
         if is_over.is_set():
             raise CancelledError
 
+    def rows(points: Sequence[GridPoint]) -> Generator[dict[str, Any], None, None]:
+        # Batches of one, or a finished row would wait for its neighbours.
+        run = Parallel(thread_count(), "threading", return_as="generator_unordered", batch_size=1)
+        yield from run(delayed(count_row)(point, tick) for point in points)
+
     try:
-        yield partial(_rows, backend="threading", n_jobs=thread_count(), tick=tick)
+        yield rows
     finally:
         is_over.set()
-
-
-@contextmanager
-def _on_cluster(scheduler: str) -> Iterator[Counter]:
-    try:
-        from replhalf_core.features.sweep.cluster import cluster_backend
-    except ImportError:
-        raise InputError(
-            '--scheduler needs the dask extra. In a clone: pip install ".[dask]"'
-        ) from None
-    with cluster_backend(scheduler) as backend:
-        yield partial(_rows, backend=backend, n_jobs=-1, tick=no_tick)
