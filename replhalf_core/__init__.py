@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from replhalf_core.learners.saved.model import ReplicableModel
     from replhalf_core.measurement.reports import measure, run_pair
     from replhalf_core.measurement.settings import Settings
+    from replhalf_core.notebook import trace
 
 __all__ = [
     "InputError",
@@ -31,6 +32,7 @@ __all__ = [
     "measure",
     "read_table",
     "run_pair",
+    "trace",
 ]
 
 # Loaded on first use, so that the dashboard does not wait for scikit-learn.
@@ -41,6 +43,7 @@ _HOMES = {
     "measure": "measurement.reports",
     "read_table": "data.files.reading",
     "run_pair": "measurement.reports",
+    "trace": "notebook",
 }
 
 

@@ -36,6 +36,8 @@ def number(value: float, digits: int = 2) -> str:
 
 def percent(share: float) -> str:
     """Never rounds a small share down to none."""
+    if 0 < share < 1e-4:
+        return "under 0.01%"
     return f"{number(100 * share, 3 if share > 0.99 else 2)}%"
 
 

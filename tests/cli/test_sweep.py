@@ -254,7 +254,7 @@ def test_a_dask_cluster_gives_the_same_rows(cluster, finished, out, monkeypatch)
 
 
 def test_a_worker_that_dies_ends_the_sweep_with_a_remedy(cluster, out, capsys, monkeypatch):
-    monkeypatch.setattr(run, "count_row", lambda *_: os._exit(1))
+    monkeypatch.setattr("replhalf_core.features.sweep.cluster.count_row", lambda *_: os._exit(1))
     assert sweep(out, *SMALL, "--vary", "k=5", "--scheduler", cluster.scheduler_address) == 2
     assert "the same command resumes" in capsys.readouterr().err
 

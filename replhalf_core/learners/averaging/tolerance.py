@@ -71,26 +71,37 @@ def allowed_error(population: Population, eps: float) -> float:
     return min(target, (max(0, math.floor((target - 2 * noise) / step)) + 0.5) * step)
 
 
-def is_bearable(turns: Floats, cosines: Floats) -> bool:
+def is_bearable(turns: Floats, cosines: Floats, *, failures: float = _PLANNED_FAILURES) -> bool:
     """Whether failures are rare, if w̄ is turned by angles with these cosines."""
     cosines = np.clip(cosines, 1e-9, 1)
     tangents = np.sort(np.sqrt(1 - cosines**2) / cosines)
-    failures = np.searchsorted(turns, tangents, side="right").mean() / len(turns)
-    return bool(failures <= _PLANNED_FAILURES)
+    return bool(np.searchsorted(turns, tangents, side="right").mean() / len(turns) <= failures)
+
+
+def grid_cosines(rounding: GridRounding, length: float, d: int, k: int) -> Floats:
+    """The cosine between a w̄ of this `length` and the output, for many draws of ξ."""
+    kept, along, across = _simulated_draws(d, k)
+    noise = rounding.L * math.sqrt(rounding.variance)
+    forward = length * kept * math.sqrt(d / k) + noise * along
+    cosines: Floats = kept * forward / np.hypot(forward, noise * across)
+    return cosines
 
 
 def coarsest_grid(
-    turns: Floats, length: float, d: int, k: int, rounding: type[GridRounding]
+    turns: Floats,
+    length: float,
+    d: int,
+    k: int,
+    rounding: type[GridRounding],
+    *,
+    failures: float = _PLANNED_FAILURES,
 ) -> float | None:
     """The largest L that keeps failures rare for a w̄ of this `length`, or None if none does."""
-    kept, along, across = _simulated_draws(d, k)
-    projected = length * kept * math.sqrt(d / k)
     bearable, too_coarse = 0, MAX_GRID_STEPS + 1
     while too_coarse - bearable > 1:
         steps = 1 if too_coarse > MAX_GRID_STEPS and not bearable else (bearable + too_coarse) // 2
-        noise = steps * GRID_STEP * math.sqrt(rounding.variance)
-        forward = projected + noise * along
-        if is_bearable(turns, kept * forward / np.hypot(forward, noise * across)):
+        cosines = grid_cosines(rounding(steps * GRID_STEP), length, d, k)
+        if is_bearable(turns, cosines, failures=failures):
             bearable = steps
         else:
             too_coarse = steps
