@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.routing import Route
 
+from replhalf_core.features.pocket_lab.ui.route import serve_lab
 from replhalf_core.ui.pacing import REPORTS
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_loaded
@@ -19,6 +21,7 @@ def main() -> None:
         st.Page(PAGES / "learn.py", title="Learn"),
         st.Page(PAGES / "compare.py", title="Compare"),
         st.Page(PAGES / "tradeoffs.py", title="Trade-offs"),
+        st.Page(PAGES / "pocket_lab.py", title="Pocket lab"),
     ]
     others = [st.Page(PAGES / "your_data.py", title="Your data")]
     page = st.navigation([*presentable, *others], position="top")
@@ -32,4 +35,4 @@ def main() -> None:
 keep_uploads_in_memory()
 start_loading()
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
-app = st.App(main, routes=under_any_base(REPORTS))
+app = st.App(main, routes=under_any_base(REPORTS, Route("/lab.html", serve_lab)))

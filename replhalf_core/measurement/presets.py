@@ -10,33 +10,38 @@ class Preset:
     title: str
     lesson: str
     settings: Settings
+    #: How a pair must end, to show the lesson.
+    labs_agree: bool = True
+    is_accurate: bool = True
 
 
 PRESETS = {
     "default": Preset(
         "Fifty dimensions",
-        "Fewer coordinates to agree on: the projection drops a third, and the margin survives.",
+        "A point is 50 numbers, so the pictures are flat views. Move a slider to train again.",
         Settings(),
     ),
     "plane": Preset(
         "The plane",
-        "In two dimensions nothing is hidden: scattered answers are averaged, then snapped.",
+        "In two dimensions nothing is hidden: each lab averages many rough answers, then rounds.",
         Settings(d=2, tau=0.3, rho=0.03, data="clouds", batch_size=8, k=2),
     ),
     "projection": Preset(
         "The projection seen whole",
-        "Three coordinates become two. That keeps the error low only because the margin is wide.",
+        "Three coordinates become two. The error stays low only because the classes are far apart.",
         Settings(d=3, tau=0.9, eps=0.3, rho=0.03, data="clouds", batch_size=8, k=2),
     ),
     "too-fine": Preset(
         "A grid too fine",
-        "Tiny cells keep the model accurate, but a cut nearly always falls between the two runs.",
+        "Rounding this finely keeps the model accurate, but two labs nearly always round apart.",
         Settings(L=0.01),
+        labs_agree=False,
     ),
     "too-coarse": Preset(
         "A grid too coarse",
-        "Huge cells make the runs agree, on a model that is too often wrong.",
+        "Rounding this coarsely makes the labs agree, on a model that is too often wrong.",
         Settings(L=2.0),
+        is_accurate=False,
     ),
     "digits": Preset(
         "Handwritten digits",

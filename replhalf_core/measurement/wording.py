@@ -9,7 +9,7 @@ from replhalf_core.runtime.formatting import big_number, counted
 
 def plan_sentence(experiment: Experiment) -> str:
     named = experiment.plan.parameters
-    words = f"{big_number(experiment.plan.samples)} samples a run"
+    words = f"{big_number(experiment.plan.samples)} samples a lab"
     if "n_batches" in named:
         batches = counted(named.pop("n_batches"), "batch", "batches")
         words += f": {batches} of {named.pop('batch_size'):,}"

@@ -2,15 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from html import escape
+from itertools import chain, combinations
 from typing import Any
 
 import streamlit as st
 
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
 from replhalf_core.data.table_population import TablePopulation
+from replhalf_core.learners.averaging.codebook_choice import affordable_sizes
 from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement.experiment import Experiment, population_of, prepare
 from replhalf_core.measurement.presets import PRESET, PRESETS
+from replhalf_core.measurement.rounding_range import predicted_range
 from replhalf_core.measurement.settings import (
     MAX_SEED,
     PLAN_VALUES,
@@ -19,11 +23,13 @@ from replhalf_core.measurement.settings import (
     without_overrides,
 )
 from replhalf_core.measurement.wording import settings_line
+from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.workers import on_pool
 from replhalf_core.ui import presenter, state, widgets
 from replhalf_core.ui.address import write_url
 from replhalf_core.ui.class_boxes import class_boxes
-from replhalf_core.ui.progress import progress
+from replhalf_core.ui.progress import interruptible, progress
 from replhalf_core.ui.text import plain, show_warnings
 
 _SOLVERS = {name: learner.label for name, learner in AVERAGING.items()}
@@ -58,8 +64,9 @@ def planned_sidebar(hide: Collection[str] = ()) -> Experiment:
             experiment = None
         write_url()
         show_warnings(visit.notices)
-    with grid_slot:
-        _grid_controls(visit.settings, experiment)
+    if experiment:
+        with grid_slot:
+            _rounding_control(experiment)
     if visit.presenting:
         presenter.show_settings(
             settings_line(experiment.pinned() if experiment else visit.settings)
@@ -79,16 +86,24 @@ def current_preset() -> str | None:
 
 
 def _plan(visit: state.Visit) -> Experiment:
-    with progress("Planning on a pilot sample") as tick:
-        try:
-            return prepare(visit.settings, tick)
-        except InputError as error:
-            # An override may not fit this problem, as a k above d. Anything else is raised again.
-            settings = replace(visit.settings, k=None, batch_size=None, samples=None)
-            experiment = prepare(settings, tick)
-            visit.settings = settings
-            visit.notices.append(f"{error} The planned value is used instead.")
+    """An override may not fit this problem, as a k above d. As few as possible are dropped."""
+    given = [name for name in PLAN_VALUES if getattr(visit.settings, name) is not None]
+    refusals: list[InputError] = []
+    with progress("Working out how many samples a lab needs") as tick:
+        for dropped in chain(*(combinations(given, size) for size in range(len(given) + 1))):
+            released: dict[str, Any] = dict.fromkeys(dropped)
+            try:
+                experiment = prepare(replace(visit.settings, **released), tick)
+            except InputError as error:
+                refusals.append(error)
+                continue
+            visit.settings = experiment.settings
+            visit.by_hand -= released.keys()
+            visit.notices += [
+                f"{error} The planned value is used instead." for error in refusals[:1]
+            ]
             return experiment
+    raise refusals[-1]
 
 
 def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
@@ -111,13 +126,13 @@ def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
         _problem_controls(visit.settings)
         grid_slot = st.container()
         _data_controls(visit)
-        if "learner" not in hide:
-            widgets.choice("learner", _SOLVERS)
         if "seeds" not in hide:
             _seed_buttons(visit.settings)
         with st.expander("Rounding, plan and seeds"):
             if "rounding" not in hide:
-                widgets.choice("rounding", SETTINGS["rounding"].choices or {})
+                widgets.radio("rounding", SETTINGS["rounding"].choices or {})
+            if "learner" not in hide:
+                widgets.radio("learner", _SOLVERS)
             plan_slot = st.container()
             widgets.whole_number("seed")
             widgets.whole_number("data-seed")
@@ -129,18 +144,13 @@ def _preset_control() -> None:
         if name is not None:
             state.start_from(PRESETS[name].settings)
 
-    st.selectbox(
-        PRESET.label,
-        placeholder="Your own settings",
-        help=PRESET.help,
-        **widgets.bound_choice(
-            "preset",
-            list(PRESETS),
-            current_preset(),
-            start,
-            format_func=lambda name: PRESETS[name].title,
-        ),
+    current, titles = current_preset(), PRESET.choices or {}
+    binding = widgets.bound_choice(
+        "preset", [*titles], current, start, format_func=titles.__getitem__
     )
+    st.selectbox(PRESET.label, placeholder="Your own settings", help=PRESET.help, **binding)
+    lesson = PRESETS[current].lesson if current else "Pick a preset to see one idea at work."
+    st.html(f'<p class="rh-hint rh-lesson">{escape(lesson)}</p>')
 
 
 def _problem_controls(settings: Settings) -> None:
@@ -164,7 +174,7 @@ def _data_controls(visit: state.Visit) -> None:
     widgets.choice("data", offered)
     if settings.data in BUNDLED:
         source = BUNDLED[settings.data]
-        with st.container(horizontal=True, wrap=False):
+        with st.container():
             class_boxes(
                 "bundled",
                 source.class_names,
@@ -179,24 +189,38 @@ def _data_controls(visit: state.Visit) -> None:
 def _seed_buttons(settings: Settings) -> None:
     for label, attribute, words in (
         ("New samples", "data_seed", "Draw fresh data, and keep the shared randomness."),
-        ("New shared randomness", "seed", "Keep the data, and draw a new projection and grid."),
+        (
+            "New shared randomness",
+            "seed",
+            "Keep the data, and change the seed that the labs share.",
+        ),
     ):
         following = {attribute: (getattr(settings, attribute) + 1) % (MAX_SEED + 1)}
         st.button(label, help=words, on_click=state.change, kwargs=following, width="stretch")
 
 
-def _grid_controls(settings: Settings, experiment: Experiment | None) -> None:
-    if experiment is None:
-        return
-    widgets.slider("L", "How coarsely a model is rounded", experiment.averaging.recipe.grid.L)
-    if settings.L is not None:
-        label = f"Follow the suggested L = {experiment.averaging.suggested.parameters['L']:g}"
-        st.button(label, on_click=state.change, kwargs={"L": None}, type="tertiary")
+def _rounding_control(experiment: Experiment) -> None:
+    """L, or the codebook's size: the one value that changes the rounding and not the runs."""
+    plan = experiment.averaging
+    is_codebook = isinstance(plan.recipe.rounding, Codebook)
+    name, symbol = ("codebook-size", "N") if is_codebook else ("L", "L")
+    attribute = SETTINGS[name].attribute
+    band = on_pool(lambda: predicted_range(experiment), interruptible)
+    hint = "How finely a model is rounded" if is_codebook else "How coarsely a model is rounded"
+    ends = " to ".join(f"{end:,g}" for end in dict.fromkeys(band or ()))
+    note = f"Predicted to meet ε and ρ: {ends}" if band else "No value is predicted to meet ε and ρ"
+    stops = affordable_sizes(plan.recipe.k) if is_codebook else ()
+    value = plan.recipe.rounding.parameters[attribute]
+    widgets.slider(name, hint, value, stops=stops, band=band, band_note=note)
+    if getattr(experiment.settings, attribute) is not None:
+        label = f"Follow the suggested {symbol} = {plan.suggested.parameters[attribute]:,g}"
+        st.button(label, on_click=state.change, kwargs={attribute: None}, type="tertiary")
 
 
 def _plan_controls(settings: Settings, experiment: Experiment | None) -> None:
     planned = experiment.plan.pinned if experiment else {}
-    for name in ("batch-size", "batches", "k"):
+    blocks = ["blocks"] if settings.rounding == Codebook.name else []
+    for name in (*blocks, "batch-size", "batches", "k"):
         widgets.whole_number(name, planned.get(SETTINGS[name].attribute))
     released = dict.fromkeys(PLAN_VALUES)
     is_planned = without_overrides(settings) == settings

@@ -42,6 +42,9 @@ class Redraws:
         while self._waiting:
             self._draw_next()
 
+    def discard(self) -> None:
+        self._waiting.clear()
+
     def _draw_next(self) -> None:
         draw = next(iter(self._waiting))
         draw(*self._waiting.pop(draw))

@@ -1,6 +1,7 @@
 """What surrounds every page: its styles, and the scripts that work in the browser."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -24,10 +25,9 @@ def _script(name: str) -> Any:
     return st.components.v2.component(f"replhalf_{name}", js=_asset(f"{name}.js"))
 
 
-def _replay_tile() -> None:
-    pair = st.session_state["page-actions"].get("pair")
-    if pair is not None:
-        state.show_pair(pair)
+def _on_action(name: str, handle: Callable[[Any], None]) -> None:
+    if (value := st.session_state["page-actions"].get(name)) is not None:
+        handle(value)
 
 
 def prepare_page(name: str, can_present: bool) -> None:
@@ -44,6 +44,12 @@ def prepare_page(name: str, can_present: bool) -> None:
         styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
         _script("address")(key="page-address")
-        _script("actions")(key="page-actions", on_pair_change=_replay_tile)
+        _script("actions")(
+            key="page-actions",
+            data=state.theme().encode(),
+            on_pair_change=partial(_on_action, "pair", state.show_pair),
+            on_stage_change=partial(_on_action, "stage", state.note_stage),
+            on_theme_change=lambda: None,  # The rerun is all that is needed.
+        )
         _script("loading")(key="page-loading", data=this_tab().address.encode())
     lay_out_bar(visit.presenting)

@@ -19,13 +19,17 @@ from replhalf_core.measurement.settings import (
     Settings,
 )
 from replhalf_core.measurement.sharing import FULL, read_link, read_value
+from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
 
 PRESENT = Setting("present", bool, "Present", "Only the pictures, in large type. Escape leaves.")
 #: The URL parameters that every page shares.
 SHARED_NAMES = (*SETTINGS, PAIR.name, PRESET.name, PRESENT.name, FULL.name)
-_STAGE = Setting("stage", str, "Stage", "Where the player opens.", choices={s: s for s in STAGES})
+_WALKTHROUGH = ""  # The default page has no path.
+_STAGE = Setting(
+    "stage", str, "Stage", "Where the player opens.", choices={s: s for s in ("labs", *STAGES)}
+)
 # A change to any of these makes another problem, which calls for another plan.
 _PROBLEM_VALUES = {"d", "tau", "eps", "rho", "data", "classes", "jitter", "learner", "rounding"}
 _SIZE_VALUES = {"batches", "batch_size", "samples"}
@@ -41,6 +45,10 @@ class Visit:
     pair: int = 0
     #: False while a preset is still to open on a pair that shows its lesson.
     has_pair: bool = False
+    #: Whether the pair was picked by its tile, and the player is yet to answer that.
+    is_new_pick: bool = False
+    #: The player's stage, as it was when the browser last reported it.
+    stage: str | None = None
     presenting: bool = False
     #: Whether to run a plan that is too long to be run unasked.
     in_full: bool = False
@@ -69,7 +77,8 @@ class Visit:
         self.chosen = any(name in parameters for name in (*SETTINGS, PRESET.name, PAIR.name))
         self.presenting = read_value(PRESENT, parameters, False, problems)
         self.in_full = read_value(FULL, parameters, False, problems)
-        read_value(_STAGE, parameters, None, problems)  # The player itself opens on a good one.
+        if self.page == _WALKTHROUGH:  # The player reads it. This only explains a bad one.
+            read_value(_STAGE, parameters, None, problems)
         self.by_hand, self.unclaimed, self.page_values[self.page] = set(), dict(parameters), {}
         self.notices = [_LOST_TABLE] * is_lost + [unused_in_link(each) for each in problems]
 
@@ -100,6 +109,9 @@ def change(**values: Any) -> None:
     if _PROBLEM_VALUES & values.keys():
         values = {name: None for name in PLAN_VALUES if name not in current.by_hand} | values
         current.pair = 0
+    if "rounding" in values:  # A grid has no blocks, and a codebook no L.
+        is_grid = values["rounding"] in GRIDS
+        values |= dict.fromkeys(("blocks", "codebook_size") if is_grid else ("L",))
     if "data" in values:
         table = current.table if values["data"] == OWN else None
         values = {"classes": None, "table": table} | values
@@ -125,6 +137,11 @@ def start_from(settings: Settings) -> None:
 def show_pair(pair: int) -> None:
     current = visit()
     current.pair, current.has_pair, current.chosen = PAIR.checked(pair), True, True
+    current.is_new_pick = True
+
+
+def note_stage(stage: str) -> None:
+    visit().stage = _STAGE.checked(stage)
 
 
 def use_table(table: Table) -> None:

@@ -6,6 +6,7 @@ from html import escape
 from itertools import chain, count
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from replhalf_core.measurement.settings import SETTINGS
@@ -101,6 +102,7 @@ def slider(
     *,
     stops: Sequence[int] = (),
     band: tuple[float, float] | None = None,
+    band_note: str = "",
     label: str | None = None,
 ) -> None:
     """A box to type in over a slider, which moves among `stops` if given and may mark a `band`."""
@@ -114,18 +116,26 @@ def slider(
         sliding = _arguments(name, shown) | labelled
         sliding["label_visibility"] = "collapsed"
         if stops:
-            st.select_slider(options=sorted({*stops, sliding["value"]}), **sliding)
+            stops = sorted({*stops, sliding["value"]})
+            st.select_slider(options=stops, **sliding)
         else:
             st.slider(**limits, **sliding)
         mark = ""
         if band:
-            start, end = ((each - low) / (high - low) for each in band)
+            scale = stops or (low, high)
+            start, end = np.interp(band, scale, np.linspace(0, 1, len(scale)))
             mark = f'<i class="rh-band"><i style="left:{start:.1%};right:{1 - end:.1%}"></i></i>'
-        st.html(f'<p class="rh-hint">{mark}{escape(hint)}</p>')
+        note = f'<span class="{"rh-good" if band else ""}">{escape(band_note)}</span>'
+        st.html(f'<p class="rh-hint">{mark}{escape(hint)}{note}</p>')
 
 
 def choice(name: str, labels: Mapping[str, str]) -> None:
     st.selectbox(**_arguments(name, labels=labels))
+
+
+def radio(name: str, labels: Mapping[str, str]) -> None:
+    """For labels that a select box would clip."""
+    st.radio(**_arguments(name, labels=labels))
 
 
 def switch(name: str) -> None:

@@ -1,6 +1,7 @@
 // Buttons in plain markup, which a page may redraw many times while it counts.
 
-const page = /** @type {Window & {replhalfActions?: AbortController, replhalfPressedByMouse?: boolean}} */ (window);
+const page = /** @type {Window & {replhalfActions?: AbortController, replhalfPressedByMouse?: boolean,
+  replhalfTile?: string, replhalfTheme?: string}} */ (window);
 
 /** @param {string} address @param {string} name */
 function download(address, name) {
@@ -42,12 +43,31 @@ function leaveOnEscape({ key }) {
   /** @type {HTMLElement | null} */ (document.querySelector(".st-key-leave-presenter button"))?.click();
 }
 
-/** @param {{setTriggerValue: (name: string, value: number) => void}} component */
-export default function ({ setTriggerValue }) {
+/** A redraw replaces the tile that had the focus. @param {AbortSignal} signal */
+function keepTileFocused(signal) {
+  /** @param {Event} event */
+  const note = ({ target }) => (page.replhalfTile = target instanceof HTMLElement ? target.dataset.pair : undefined);
+  for (const type of ["focusin", "pointerdown"]) document.addEventListener(type, note, { signal });
+  const observer = new MutationObserver(() => {
+    if (!page.replhalfTile || document.activeElement !== document.body) return;
+    /** @type {HTMLElement | null} */ (document.querySelector(`[data-pair="${page.replhalfTile}"]`))?.focus();
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** @param {{data: ArrayBuffer, setTriggerValue: (name: string, value: number | string) => void}} component */
+export default function ({ data, setTriggerValue }) {
   // Streamlit calls this again on a rerun, without cleaning up first.
   page.replhalfActions?.abort();
   const listening = (page.replhalfActions = new AbortController());
   const { signal } = listening;
+  keepTileFocused(signal);
+
+  // Charts are coloured on the server, and Streamlit does not rerun for a new theme. It calls this.
+  const theme = getComputedStyle(document.querySelector(".stApp") ?? document.body).colorScheme;
+  if (theme !== new TextDecoder().decode(data) && theme !== page.replhalfTheme) setTriggerValue("theme", theme);
+  page.replhalfTheme = theme;
 
   /** @param {MouseEvent} event */
   function act(event) {
@@ -55,6 +75,10 @@ export default function ({ setTriggerValue }) {
     if (button?.dataset.pair) setTriggerValue("pair", Number(button.dataset.pair));
     else if (button?.dataset.save) saveChart(button);
     else if (button?.dataset.link) copyLink(button);
+    else if (button?.closest(".st-key-reports-stage")) {
+      const stage = /** @type {HTMLElement | null} */ (document.querySelector(".rh-player"))?.dataset.stage;
+      if (stage) setTriggerValue("stage", stage);
+    }
   }
   // A redraw between press and release would swallow a click, so the mouse acts on the press. Only
   // the press says what the pointer is: after a touch, iOS Safari calls the click a mouse's.

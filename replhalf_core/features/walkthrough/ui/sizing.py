@@ -1,40 +1,51 @@
-"""What to show when a plan is too large to run live."""
+"""Says when a run is smaller than its plan, and offers the whole."""
 
 import streamlit as st
 
+from replhalf_core.features.walkthrough.computing import sizes
 from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.sharing import FULL
 from replhalf_core.runtime.formatting import big_number, duration
-from replhalf_core.ui.progress import interruptible
-
-#: The full run is offered if one pair of it takes less than this.
-_FEASIBLE_SECONDS = 300
+from replhalf_core.ui import state
 
 
-def runnable(planned: Experiment) -> Experiment:
-    """The plan itself or, until the visitor asks for all of it, a smaller run labelled as such."""
-    smaller, runs = planned.live(interruptible), planned.run_key(0, 0)
-    if smaller is planned:
-        return planned
-    need = (
-        f"{big_number(planned.plan.samples)} samples a run, and a predicted "
-        f"{duration(planned.pair_seconds)} a pair"
+def runnable(asked: Experiment) -> Experiment:
+    """What was asked for or, until the visitor wants all of a long plan, a smaller run.
+
+    The label follows from the run's size alone, so a link to a smaller run has it too.
+    """
+    visit = state.visit()
+    shown = sizes.size_to_show(asked, visit.in_full)
+    is_long = visit.in_full and shown.plan.seconds > sizes.UNASKED_SECONDS
+    if shown is asked and not is_long and not asked.is_undersized:
+        return asked
+    with st.container(key="size", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if shown is not asked:
+            _offer(shown, asked)
+        elif asked.is_undersized:
+            _offer(shown, asked.at_planned_size())
+        else:
+            samples = big_number(asked.plan.samples)
+            st.info(f"**The full plan:** {samples} samples in each lab. {_cost(asked)}")
+            st.button("Back to the smaller run", on_click=setattr, args=(visit, "in_full", False))
+    return shown
+
+
+def _offer(shown: Experiment, full: Experiment) -> None:
+    def run_in_full() -> None:
+        state.change(batches=full.settings.batches, samples=full.settings.samples)
+        state.visit().in_full = full.plan.seconds > sizes.UNASKED_SECONDS
+
+    is_feasible = full.plan.seconds <= sizes.FEASIBLE_SECONDS
+    agree = ", so labs agree less often" if shown.is_undersized else ""
+    st.info(
+        f"**A smaller run: {big_number(shown.plan.samples)} of the plan's "
+        f"{big_number(full.plan.samples)} samples**{agree}. {_cost(full)}"
+        + ("" if is_feasible else " Raise τ, ε or ρ to bring it within reach.")
     )
-    in_full = st.session_state.get("in-full") == runs
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        if in_full:
-            st.info(f"**The full plan:** {need}.")
-            st.button("Back to the smaller run", on_click=_run_in_full, args=(None,))
-            return planned
-        is_feasible = planned.pair_seconds <= _FEASIBLE_SECONDS
-        st.warning(
-            f"**A smaller run: {big_number(smaller.plan.samples)} samples**, with its own true "
-            f"numbers. The plan needs {need}."
-            + ("" if is_feasible else " Raise τ, ε or ρ to bring it within reach.")
-        )
-        if is_feasible:
-            st.button("Run the full plan", on_click=_run_in_full, args=(runs,))
-    return smaller
+    if is_feasible:
+        st.button(FULL.label, on_click=run_in_full)
 
 
-def _run_in_full(runs: object) -> None:
-    st.session_state["in-full"] = runs
+def _cost(full: Experiment) -> str:
+    return f"The plan takes about {duration(full.pair_seconds)} for each pair of labs."
