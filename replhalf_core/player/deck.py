@@ -28,7 +28,8 @@ class Panel:
     `equal` keeps circles round by showing more of one direction. With `z` it is a space that can
     be dragged round, first seen from `camera` (turn and tilt, in radians). `box` is its place as
     fractions of the whole (left, top, width, height); without one, panels share a row equally.
-    On a phone they stack, each `tall` widths high if that is given.
+    On a phone they stack, `tall` widths high if that is given; neighbours that are `abreast` share
+    a row.
     """
 
     id: str
@@ -40,20 +41,28 @@ class Panel:
     camera: tuple[float, float] = (0.5, 0.35)
     equal: bool = False
     title: str = ""
+    title_role: Role = "ink"
     x_axis: Axis | None = None
     y_axis: Axis | None = None
     border: bool = False
     box: tuple[float, float, float, float] | None = None
     tall: float | None = None
+    abreast: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A keyframe, reached from the one before in `seconds`, gently or at a `steady` pace."""
+    """A keyframe, reached from the one before in `seconds`, gently or at a `steady` pace.
+
+    `option` is what the step's handle reads here. `overview` replaces parts of the deck's.
+    """
 
     panels: Sequence[Panel]
     seconds: float = 0.8
     steady: bool = False
+    _: KW_ONLY
+    option: str = ""
+    overview: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +91,8 @@ class Step:
     that is trusted: escape a user's text before it goes there. `html` is a headline over the
     picture, or without one the whole slide. `notes` are for the speaker, and the player never shows
     them. `controls` are the ids of the stage's controls that this step shows; None shows them all.
-    `id` names the step within its stage. `overview` replaces parts of the deck's overview.
+    `id` names the step within its stage. `handle` labels a slider that moves through its frames.
+    A player that starts by itself comes to rest on a step that `holds`.
     """
 
     caption: str
@@ -96,15 +106,15 @@ class Step:
     id: str = ""
     html: str = ""
     notes: str = ""
-    overview: Mapping[str, Any] | None = None
+    handle: str = ""
+    holds: bool = False
 
 
 @dataclass(frozen=True)
 class Control:
     """Picks among precomputed variants. Stages that name the same `id` share its value.
 
-    A "button" moves on to the next option each time, as in "Draw again". A "handle" is a slider
-    under the picture, which follows it at once.
+    A "button" moves on to the next option each time, as in "Draw again".
     """
 
     id: str
@@ -112,7 +122,7 @@ class Control:
     options: Sequence[str]
     _: KW_ONLY
     default: int = 0
-    kind: Literal["slider", "choice", "button", "handle"] = "slider"
+    kind: Literal["slider", "choice", "button"] = "slider"
 
 
 @dataclass(frozen=True, eq=False)

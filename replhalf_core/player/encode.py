@@ -118,7 +118,9 @@ class _Encoder:
             "title": panel.title,
             "equal": panel.equal,
             "border": panel.border,
+            "titleRole": panel.title_role != "ink" and panel.title_role,
             "tall": panel.tall,
+            "abreast": panel.abreast,
             "xAxis": _axis(panel.x_axis),
             "yAxis": _axis(panel.y_axis),
             **{name: [_finite(end, ".9g") for end in span] for name, span in spans.items() if span},
@@ -132,6 +134,8 @@ class _Encoder:
                 "panels": [self.panel(panel) for panel in frame.panels],
                 "seconds": _finite(frame.seconds, ".3g"),
                 "steady": frame.steady,
+                "option": frame.option,
+                "overview": self.summary(frame.overview),
             }
             for frame in step.frames
         ]
@@ -142,7 +146,8 @@ class _Encoder:
                 "caption": step.caption,
                 "html": step.html,
                 "notes": step.notes,
-                "overview": self.summary(step.overview),
+                "handle": step.handle,
+                "holds": step.holds,
                 "frames": frames,
                 "prose": [step.prose] if isinstance(step.prose, str) else list(step.prose),
                 "formula": step.formula,

@@ -79,9 +79,13 @@ class Points(_Placed):
 
 @dataclass(frozen=True, eq=False)
 class Line(_Placed):
-    """A path through the points. A `label` stands by its end."""
+    """A path through the points. A `label` stands by its end.
+
+    With a `fingerprint` it has that badge's colour.
+    """
 
     _: KW_ONLY
+    fingerprint: str = ""
     dashed: bool = False
     label: str = ""
 
@@ -143,6 +147,7 @@ class Image(_Spanning):
     """A small grid of `values` between two corners, its first row at the top.
 
     Values run from 0 (paper) to 1 (the role's colour); those down to −1 take `negative`'s colour.
+    `shown` is the share of the cells that are filled in.
     """
 
     values: ArrayLike
@@ -158,6 +163,7 @@ class Badge(_Spanning):
     fingerprint: str
     _: KW_ONLY
     named: bool = False
+    pinned: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""What the stages share: the look of the two runs, and the panels' places."""
+"""What the stages share: the look of the two labs and the two classes, and the panels' places."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from replhalf_core.player.deck import Span
-from replhalf_core.player.marks import Points, Shape
+from replhalf_core.player.marks import Arrow, Mark, Points, Shape
 from replhalf_core.player.palette import Role
-from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.arrays import Floats, Ints
 
 MAIN = (0.0, 0.0, 0.6, 1.0)
 SIDE = (0.6, 0.0, 0.4, 1.0)
-SIDE_TOP = (0.6, 0.0, 0.4, 0.55)
-SIDE_BOTTOM = (0.6, 0.55, 0.4, 0.45)
 #: Past this many markers in a row, outlines and stems cannot be seen and only slow the drawing.
 CROWD = 200
 
@@ -25,33 +23,57 @@ class RunStyle:
     name: str
     role: Role
     shape: Shape
-    subscript: str
-    #: Run 2's lines are dashed and its large markers hollow, so that where the runs coincide,
-    #: run 1 still shows.
+    #: Lab B's lines are dashed and its large markers hollow, so that where the labs coincide,
+    #: lab A still shows.
     on_top: bool
+
+    @property
+    def title(self) -> str:
+        return self.name[0].upper() + self.name[1:]
 
     def points(self, id: str, at: ArrayLike, **style: Any) -> Points:
         style = {"role": self.role, "shape": self.shape, "legend": self.name, **style}
         return Points(f"{id} {self.name}", at, **style)
 
     def marker(self, id: str, at: ArrayLike, size: float = 1.9, **style: Any) -> Points:
-        """Markers that can be told apart even when both runs' lie on the same spot."""
+        """Markers that can be told apart even when both labs' lie on the same spot."""
         size *= 1.35 if self.on_top else 0.85
         return self.points(id, at, size=size, hollow=self.on_top, **style)
 
 
 RUNS = (
-    RunStyle("lab A", "run1", "circle", "₁", on_top=False),
-    RunStyle("lab B", "run2", "triangle", "₂", on_top=True),
+    RunStyle("lab A", "run1", "circle", on_top=False),
+    RunStyle("lab B", "run2", "triangle", on_top=True),
 )
 
 
 def paired_markers(id: str, places: Sequence[Floats], size: float, **style: Any) -> list[Points]:
-    """Many markers for each run, mostly on the same spots: run 1's dots lie in run 2's outlines."""
+    """Many markers for each lab, mostly on the same spots: lab A's dots lie in lab B's outlines."""
     markers = [run.marker(id, at, size, **style) for run, at in zip(RUNS, places, strict=True)]
     if len(places[0]) > CROWD:
         markers = [replace(marker, hollow=False) for marker in markers]
     return markers[::-1]
+
+
+def lab_markers(at: Floats) -> list[Mark]:
+    """Each lab's one point, with its name. Points that are equal share a name."""
+    met = np.array_equal(*at)
+    labels = ("", "both labs") if met else [run.name for run in RUNS]
+    return [
+        run.marker("point", point, 2.2, label=label, legend="")
+        for run, point, label in zip(RUNS, at, labels, strict=True)
+    ]
+
+
+def snap_marks(starts: Floats, ends: Floats) -> list[Mark]:
+    """An arrow from where each lab's point was to where it has been rounded."""
+    marks: list[Mark] = []
+    for run, start, end in zip(RUNS, starts, ends, strict=True):
+        marks += [
+            Arrow(f"snap {run.name}", start, end, role=run.role, dashed=run.on_top, grow=True),
+            run.marker("was", start, 1.3, opacity=0.7),
+        ]
+    return marks
 
 
 def both(texts: Iterable[str]) -> str:
@@ -60,9 +82,31 @@ def both(texts: Iterable[str]) -> str:
 
 
 def class_name(name: str) -> str:
-    """A user's name for a class, short enough for a picture."""
+    """Such as "class setosa": a user's name for a class, short enough for a picture."""
     name = " ".join(name.split())
-    return name if len(name) <= 14 else f"{name[:13]}…"
+    name = name if len(name) <= 14 else f"{name[:13]}…"
+    return name if name.lower().startswith("class") else f"class {name}"
+
+
+def class_points(
+    id: str, at: Floats, labels: Ints, names: Sequence[str] = ("", ""), **style: Any
+) -> list[Points]:
+    """Points in their class's colour and shape. `names` are those of −1 and +1, for the legend."""
+    looks: tuple[tuple[int, Role, Shape], ...] = (
+        (-1, "negative", "square"),
+        (1, "positive", "circle"),
+    )
+    return [
+        Points(
+            f"{id} {label}",
+            at[labels == label],
+            role=role,
+            shape=shape,
+            legend=name and class_name(name),
+            **style,
+        )
+        for (label, role, shape), name in zip(looks, names, strict=True)
+    ]
 
 
 def span_of(values: ArrayLike, pad: float = 0.08) -> Span:

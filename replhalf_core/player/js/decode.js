@@ -21,9 +21,9 @@ export function decodeDeck(sent) {
   /** @type {Step[]} */
   const steps = sent.steps.map((/** @type {any} */ step) => ({
     ...step,
-    overview: sent.summaries[step.overview] ?? null,
     frames: step.frames.map((/** @type {any} */ frame) => ({
       ...frame,
+      overview: sent.summaries[frame.overview],
       panels: pick(panels, frame.panels),
     })),
   }));

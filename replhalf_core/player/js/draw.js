@@ -29,7 +29,7 @@ export function drawPicture(brush, picture, turned) {
 function drawPanel(brush, placed) {
   const { painter, colours, em } = brush;
   const { outer, plot } = placed;
-  const type = { size: em * TITLE_SIZE, bold: true, colour: colours.ink, opacity: placed.opacity };
+  const type = { size: em * TITLE_SIZE, bold: true, colour: colours[placed.panel.titleRole ?? "ink"], opacity: placed.opacity };
   placed.title.forEach((line, i) => {
     painter.text(line, outer.left, outer.top + (i + 0.5) * type.size * LINE_HEIGHT, type);
   });
@@ -41,7 +41,7 @@ function drawPanel(brush, placed) {
       const opacity = placed.opacity * (mark.opacity ?? 1);
       if (opacity <= INVISIBLE || mark.shown === 0 || mark.at.length < 2) continue;
       const { pixels, nearness } = mark.pinned
-        ? { pixels: [plot.left + mark.at[0] * plot.width, plot.top + (1 - mark.at[1]) * plot.height] }
+        ? { pixels: mark.at.map((at, i) => (i % 2 ? plot.top + (1 - at) * plot.height : plot.left + at * plot.width)) }
         : toPixels(placed, mark.at);
       DRAWERS[mark.kind]?.(brush, mark, pixels, opacity, nearness);
       if (mark.text || mark.label) labels.push({ mark, pixels, opacity: opacity * (mark.shown ?? 1) });

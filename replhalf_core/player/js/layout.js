@@ -34,11 +34,24 @@ export function wrapWords(painter, words, type, width) {
 }
 
 /**
- * How tall each panel wants to be on a phone, in widths: as it would be on a wide screen.
+ * The panels on a phone: the height of all, in widths, and each one's box. Unless it says
+ * otherwise, a panel is about as tall as it would be on a wide screen.
  * @param {Panel[]} panels
  */
-export function stackedHeights(panels) {
-  return panels.map(({ box, tall }) => tall ?? (box ? clamp((0.7 * box[3]) / box[2], 0.5, 0.95) : 0.85));
+export function stackedBoxes(panels) {
+  /** @type {Panel[][]} */
+  const rows = [];
+  for (const panel of panels) {
+    if (panel.abreast && rows.at(-1)?.[0].abreast) rows.at(-1)?.push(panel);
+    else rows.push([panel]);
+  }
+  const heights = rows.map(([{ box, tall }]) => tall ?? (box ? clamp((0.7 * box[3]) / box[2], 0.5, 0.95) : 0.85));
+  const height = heights.reduce((sum, each) => sum + each, 0);
+  const boxes = rows.flatMap((row, index) => {
+    const above = heights.slice(0, index).reduce((sum, each) => sum + each, 0);
+    return row.map((_, place) => [place / row.length, above / height, 1 / row.length, heights[index] / height]);
+  });
+  return { height, boxes };
 }
 
 /**
@@ -52,14 +65,9 @@ export function layOut(panels, room, painter) {
   const gap = room.em * 0.9;
   const margin = room.margin ?? 1;
   const [across, down] = [room.width - 2 * margin + gap, top - margin - 1 + gap / 2];
-  const heights = stackedHeights(panels);
-  const total = heights.reduce((sum, height) => sum + height, 0);
-  let above = 0;
+  const { boxes } = stackedBoxes(panels);
   const placed = panels.map((panel, index) => {
-    const box = room.stacked
-      ? [0, above / total, 1, heights[index] / total]
-      : (panel.box ?? [index / panels.length, 0, 1 / panels.length, 1]);
-    above += heights[index];
+    const box = room.stacked ? boxes[index] : (panel.box ?? [index / panels.length, 0, 1 / panels.length, 1]);
     const outer = {
       left: margin + box[0] * across,
       top: margin + box[1] * down,
@@ -68,7 +76,21 @@ export function layOut(panels, room, painter) {
     };
     return placePanel(panel, outer, room.em, painter);
   });
+  lineUp(placed);
   return { panels: placed, legend };
+}
+
+/**
+ * Charts that stand above each other share the widest left margin, so that their x axes line up.
+ * @param {PlacedPanel[]} placed
+ */
+function lineUp(placed) {
+  const charts = placed.filter(({ panel }) => panel.yAxis && !panel.equal);
+  for (const { outer, plot } of charts) {
+    const column = charts.filter((other) => other.outer.left === outer.left && other.outer.width === outer.width);
+    const left = Math.max(...column.map((other) => other.plot.left));
+    Object.assign(plot, { left, width: plot.width - (left - plot.left) });
+  }
 }
 
 /**
@@ -84,7 +106,7 @@ function layOutLegend(panels, { width, height, em }, painter) {
   }
   /** @type {{entries: LegendEntry[], width: number}[]} */
   const rows = [];
-  // The runs come first wherever they are drawn, so that the eye finds them in the same place.
+  // The labs come first wherever they are drawn, so that the eye finds them in the same place.
   /** @param {Mark} mark */
   const rank = (mark) => (mark.kind === "points" ? -["run2", "run1"].indexOf(mark.role) : 1);
   for (const [words, mark] of [...marks].sort((a, b) => rank(a[1]) - rank(b[1]))) {

@@ -13,7 +13,7 @@ export class Navigation {
   constructor(stages) {
     this.stages = stages;
     this.canvas = element("canvas", { role: "img" });
-    this.node = element("div", { class: "rh-navigation" }, stages, this.canvas);
+    this.node = element("div", { class: "rh-navigation" }, stages);
     this.painter = new CanvasPainter(this.canvas, "sans-serif");
   }
 
@@ -24,7 +24,8 @@ export class Navigation {
    */
   show(summary, colours) {
     this.node.classList.toggle("rh-overview", Boolean(summary));
-    this.canvas.hidden = !summary;
+    if (summary) this.node.append(this.canvas);
+    else this.canvas.remove();
     const { clientWidth: width, clientHeight: height } = this.node;
     if (!summary || !width) return;
     const { fontSize, fontFamily } = getComputedStyle(this.node);

@@ -17,6 +17,7 @@ import { SvgPainter } from "./painters.js";
  * @property {string[]} fingerprints
  * @property {{solutions: number, averages: number, projected: number, rounded: number}} gaps
  * @property {"grid" | "codebook"} [rounding]
+ * @property {boolean} [undersized] fewer samples than planned, so that a mismatch is no failure
  */
 
 /** The steps, under the ids of the walkthrough's stages. `share` is of the room along the flow. */
@@ -100,7 +101,9 @@ function gapWords(summary) {
   const parted = partedCoordinates(summary);
   const noun = summary.rounding === "codebook" ? "block" : "coordinate";
   const where = parted.length === 1 ? `${noun} ${parted[0] + 1}` : `${parted.length} ${noun}s`;
-  return [["", "ink"], ...before, [`${GAP_FORMAT.format(gaps.rounded)}: ${where}`, "bad"], ["✗ different", "bad"]];
+  /** @type {[string, Role]} */
+  const verdict = summary.undersized ? ["≠ not identical yet", "ink"] : ["✗ different", "bad"];
+  return [["", "ink"], ...before, [where, verdict[1]], verdict];
 }
 
 /**
@@ -126,7 +129,7 @@ export function describeOverview(summary) {
   const [, solutions, averages, projected, rounded, verdict] = gapWords(summary).map(([words]) => words);
   return (
     `Two labs with their own data and shared randomness. Their batches' models are ${solutions} apart, ` +
-    `their averages ${averages}, after projecting ${projected}, and after rounding ${rounded}. ` +
+    `their averages ${averages}, after projecting ${projected}, and after rounding ${summary.gaps.rounded ? "they differ in " : ""}${rounded}. ` +
     `The models are ${verdict.slice(2)}.`
   );
 }
@@ -251,7 +254,7 @@ export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1 } = 
     });
     if (id === "projection" || id === "rounding") drawSharedPart(brush, summary, layout, step, arrived);
     const [words, role] = gaps[step];
-    const brief = narrow || upright ? words.replace("coordinate ", "#").replace(/:.*s$/, "") : words;
+    const brief = narrow || upright ? words.replace("coordinate", "coord.").replace(/\.s$/, "s").replace(" identical yet", " yet") : words;
     drawFitted(brush, brief, cell(step, "gap"), { role, opacity: arrived, bold: true, size: roomy ? 1.35 : 1 });
   });
 }

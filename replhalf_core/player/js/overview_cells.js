@@ -59,11 +59,10 @@ function drawCells({ painter, colours, em }, rows, rect, strongest, opacity) {
   const yOf = (row) => Math.round(rect.top + (rect.height * row) / rows.length);
   rows.forEach((values, row) => {
     values.slice(0, columns).forEach((value, column) => {
-      const [a, b, c, d] = [xOf(column), yOf(row), xOf(column + 1), yOf(row + 1)];
       // The root keeps small numbers visible beside one large one.
       const strength = Math.min(1, Math.sqrt(Math.abs(value) / strongest));
       const fill = value < 0 ? colours.negative : colours.positive;
-      painter.path([a, b, c, b, c, d, a, d], true, { fill, opacity: opacity * strength });
+      painter.cell(xOf(column), yOf(row), xOf(column + 1), yOf(row + 1), fill, opacity * strength);
     });
   });
   painter.path(corners(rect).map(Math.round), true, { stroke: colours.muted, width: 0.6, opacity });
@@ -124,7 +123,7 @@ function drawVertexCell(brush, summary, lab, rect, opacity) {
   for (let i = 0; i < count; i++) {
     const box = { ...row, left: row.left + i * pitch, width: Math.min(pitch, row.width) };
     const differs = parted.includes(first + i);
-    painter.path(corners(box), true, differs ? { fill: colours.bad, opacity } : { stroke: colours.muted, width: 0.6, opacity });
+    painter.path(corners(box), true, differs ? { fill: colours[summary.undersized ? "ink" : "bad"], opacity } : { stroke: colours.muted, width: 0.6, opacity });
     drawFitted(brush, spelled[lab][first + i], box, { role: differs ? "paper" : "ink", bold: differs, size: 0.92, opacity });
   }
   if (count === total) return;

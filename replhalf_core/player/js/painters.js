@@ -43,6 +43,11 @@ export class CanvasPainter {
     this.apply(ink);
   }
 
+  /** @type {Painter["cell"]} */
+  cell(left, top, right, bottom, fill, opacity) {
+    Object.assign(this.context, { fillStyle: fill, globalAlpha: opacity }).fillRect(left, top, right - left, bottom - top);
+  }
+
   /** @type {Painter["circle"]} */
   circle(x, y, radius, ink) {
     this.context.beginPath();
@@ -170,6 +175,11 @@ export class SvgPainter {
   path(points, closed, ink) {
     const attributes = { points: points.map(brief).join(" "), ...SvgPainter.attributes(ink) };
     this.add(closed ? "polygon" : "polyline", attributes);
+  }
+
+  /** @type {Painter["cell"]} */
+  cell(left, top, right, bottom, fill, opacity) {
+    this.add("rect", { x: left, y: top, width: right - left, height: bottom - top, fill, "fill-opacity": opacity });
   }
 
   /** @type {Painter["circle"]} */

@@ -3,8 +3,9 @@ import { Aside } from "./aside.js";
 import { blend, ease } from "./blend.js";
 import { decodeDeck } from "./decode.js";
 import { element, setWords } from "./dom.js";
+import { FrameHandle } from "./handle.js";
 import { listenToKeys } from "./keys.js";
-import { clamp, stackedHeights } from "./layout.js";
+import { clamp, stackedBoxes } from "./layout.js";
 import { Bookmark, awaitDeck, keepPress, replayPresses } from "./memory.js";
 import { Navigation } from "./navigation.js";
 import { asBitmap, asSvg } from "./save.js";
@@ -12,7 +13,7 @@ import { PictureScreen } from "./screen.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 import { LiveWidget } from "./widgets.js";
-/** @import {Control, Options, Panel, Picture, PlayerState, Theme} from "./types.js" */
+/** @import {Control, Frame, Options, Panel, Picture, PlayerState, Theme} from "./types.js" */
 /** @import {Sheet} from "./save.js" */
 /** @import {Stop} from "./timeline.js" */
 
@@ -29,6 +30,7 @@ export class Player {
    */
   constructor(parent, sent, options) {
     this.options = options;
+    this.sent = sent;
     this.timeline = new Timeline(decodeDeck(sent));
     this.speed = 1;
     this.colours = this.timeline.deck.palette.light;
@@ -45,16 +47,19 @@ export class Player {
     this.lastTick = 0;
     this.announced = "";
     this.shownHtml = "";
+    /** @type {Frame["overview"] | null} what the overview was last drawn with; null asks for a new drawing */
+    this.shownOverview = null;
 
     this.bookmark = new Bookmark(this);
     this.screen = new PictureScreen(() => this.redraw());
     this.aside = new Aside((control, option) => this.pick(control, option));
     this.transport = new Transport(this);
     this.navigation = new Navigation(this.transport.stages);
+    this.handle = new FrameHandle((frame) => this.seek(this.timeline.index, this.timeline.progressAt(frame)));
     this.html = element("div", { class: "rh-html", hidden: "" });
     this.caption = element("p", { class: "rh-caption", "aria-live": "polite", "aria-atomic": "true" });
     const body = element("div", { class: "rh-body" }, this.screen.node, this.aside.node);
-    const parts = [this.navigation.node, this.html, body, this.caption, this.transport.bar];
+    const parts = [this.navigation.node, this.html, body, this.handle.node, this.caption, this.transport.bar];
     this.root = parent.appendChild(element("section", { class: "rh-player", tabindex: -1 }, ...parts));
 
     this.open();
@@ -83,7 +88,8 @@ export class Player {
     timeline.reload(timeline.deck);
     const linked = this.bookmark.linkedIndex();
     const first = linked < 0 ? this.askedIndex() : linked;
-    if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) timeline.seek(0, 0, "play");
+    const start = timeline.stops[0].step.holds ? "step" : "play";
+    if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) timeline.seek(0, 0, start);
     else timeline.seek(options.atEnd ? Infinity : first, 1);
   }
 
@@ -106,11 +112,22 @@ export class Player {
     const isAsked = JSON.stringify(options.openAt) !== JSON.stringify(this.options.openAt);
     const { title } = this.timeline.deck;
     this.options = options;
+    this.sent = sent;
     this.startMorph();
     this.timeline.reload(decodeDeck(sent));
     if (isAsked && this.askedIndex() >= 0) this.timeline.seek(this.askedIndex(), 1);
     this.applyOptions();
     if (title !== this.timeline.deck.title) replayPresses(this);
+  }
+
+  /**
+   * Another player of the same deck, which takes no keys and leaves the address alone.
+   * @param {HTMLElement} parent
+   * @param {Partial<Options>} [options]
+   */
+  preview(parent, options) {
+    const quiet = { keys: false, fixed: true, standalone: false, autoplay: false };
+    return new Player(parent, this.sent, { ...this.options, ...quiet, ...options });
   }
 
   /** @returns {PlayerState} */
@@ -159,7 +176,7 @@ export class Player {
 
   forward() {
     const { timeline } = this;
-    if (keepPress("forward")) return;
+    if (this.options.keys !== false && keepPress("forward")) return;
     if (timeline.progress < 1 && timeline.motion === "still") this.go(timeline.index, timeline.progress, "step");
     else if (timeline.atEnd && timeline.progress === 1) this.leaveBy("end");
     else if (timeline.atEnd) this.go(timeline.index, 1, "still");
@@ -167,7 +184,7 @@ export class Player {
   }
 
   back() {
-    if (keepPress("back")) return;
+    if (this.options.keys !== false && keepPress("back")) return;
     if (!this.timeline.index) this.leaveBy("start");
     this.go(this.timeline.index - 1, 1, "still");
   }
@@ -214,8 +231,7 @@ export class Player {
    * @param {number} option
    */
   pick(control, option) {
-    if (control.kind === "handle") this.seek(this.timeline.index, 1);
-    else this.startMorph();
+    this.startMorph();
     this.timeline.picked.set(control.id, option);
     this.timeline.reload(this.timeline.deck);
     this.refresh();
@@ -341,8 +357,19 @@ export class Player {
     this.live?.placeHandles(picture);
     this.aside.showFigures(this.live?.widget.figures?.() ?? this.timeline.stop.step.figures);
     this.transport.showMotion();
+    this.showFrame();
     if (this.timeline.motion !== "still" || this.morph) this.root.dataset.moving = "true";
     this.announce();
+  }
+
+  /** What follows the nearest keyframe: the handle, and the overview's numbers. */
+  showFrame() {
+    const { deck, stop, nearestFrame } = this.timeline;
+    this.handle.showFrame(nearestFrame);
+    const changes = stop.step.frames[nearestFrame]?.overview;
+    if (changes === this.shownOverview) return;
+    this.shownOverview = changes;
+    this.navigation.show(deck.overview && { ...deck.overview, ...changes }, this.colours);
   }
 
   /** Everything around the canvas that changes from step to step. */
@@ -358,13 +385,14 @@ export class Player {
     setWords(this.caption, step.caption.replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
     this.showWidget();
     const panels = this.live?.widget.panels() ?? step.frames.at(-1)?.panels ?? [];
-    const tall = stackedHeights(panels).reduce((sum, height) => sum + height, 0.2);
-    root.style.setProperty("--rh-stacked-height", `${tall}`);
+    const hasLegend = panels.some(({ marks }) => marks.some((mark) => mark.legend));
+    root.style.setProperty("--rh-stacked-height", `${stackedBoxes(panels).height + (hasLegend ? 0.16 : 0.02)}`);
     const titles = panels.map((panel) => panel.title).filter(Boolean);
     this.screen.canvas.setAttribute("aria-label", [stage.title, ...titles].join(". "));
     this.transport.showStop();
-    const { overview } = timeline.deck;
-    this.navigation.show(overview && { ...overview, ...step.overview }, this.colours);
+    this.handle.show(step);
+    this.shownOverview = null;
+    this.showFrame();
     const controls = stage.controls.filter(({ id }) => step.controls?.includes(id) ?? true);
     this.aside.show(step, controls, controls.map((control) => timeline.optionOf(control)));
     this.bookmark.writeUrl();

@@ -48,7 +48,8 @@ const OUTLINES = {
  */
 function lineInk({ colours, em }, mark, opacity) {
   const width = em * LINE_WIDTH * (mark.size ?? 1);
-  return { stroke: colours[mark.role], width, opacity, dash: mark.dashed ? em * 0.4 : 0 };
+  const stroke = mark.fingerprint ? badgeOf(mark.fingerprint).colour : colours[mark.role];
+  return { stroke, width, opacity, dash: mark.dashed ? em * 0.4 : 0 };
 }
 
 /**
@@ -147,12 +148,12 @@ function drawImage({ painter, colours }, mark, pixels, opacity) {
   const xOf = (column) => Math.round(left + (width * column) / columns);
   /** @param {number} row */
   const yOf = (row) => Math.round(top + (height * row * columns) / values.length);
+  const filled = Math.round((mark.shown ?? 1) * values.length);
   values.forEach((value, i) => {
-    if (!value) return;
+    if (!value || i >= filled) return;
     const [column, row] = [i % columns, Math.floor(i / columns)];
-    const [a, b, c, d] = [xOf(column), yOf(row), xOf(column + 1), yOf(row + 1)];
     const fill = colours[value < 0 ? (mark.negative ?? "ink") : mark.role];
-    painter.path([a, b, c, b, c, d, a, d], true, { fill, opacity: opacity * Math.min(1, Math.abs(value)) });
+    painter.cell(xOf(column), yOf(row), xOf(column + 1), yOf(row + 1), fill, opacity * Math.min(1, Math.abs(value)));
   });
   if (mark.border === false) return;
   const border = corners({ left, top, width, height }).map(Math.round);

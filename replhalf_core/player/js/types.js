@@ -51,6 +51,8 @@
  * @property {number[]} [camera]
  * @property {number[]} [box]
  * @property {number} [tall]
+ * @property {boolean} [abreast]
+ * @property {Role} [titleRole]
  * @property {boolean} [equal]
  * @property {boolean} [border]
  * @property {string} [title]
@@ -58,7 +60,15 @@
  * @property {Axis} [yAxis]
  */
 
-/** @typedef {{panels: Panel[], seconds: number, steady: boolean}} Frame */
+/**
+ * @typedef {object} Frame
+ * @property {Panel[]} panels
+ * @property {number} seconds
+ * @property {boolean} steady
+ * @property {string} option
+ * @property {Partial<PairSummary>} [overview]
+ */
+
 /** @typedef {{label: string, value: string, note?: string, role?: Role}} Readout */
 
 /**
@@ -67,7 +77,8 @@
  * @property {string} caption
  * @property {string} html
  * @property {string} notes
- * @property {Partial<PairSummary> | null} overview
+ * @property {string} handle
+ * @property {boolean} holds
  * @property {Frame[]} frames
  * @property {string[]} prose
  * @property {string} formula
@@ -149,6 +160,8 @@
  * All that drawing needs, so that the screen, a PNG and an SVG come from the same code.
  * @typedef {object} Painter
  * @property {(points: number[], closed: boolean, ink: Ink) => void} path
+ * @property {(left: number, top: number, right: number, bottom: number, fill: string, opacity: number) => void} cell
+ *   a filled rectangle, quick enough to draw by the thousand
  * @property {(x: number, y: number, radius: number, ink: Ink) => void} circle
  * @property {(words: string, x: number, y: number, type: Type) => void} text y is the middle
  * @property {(words: string, type: Type) => number} measure

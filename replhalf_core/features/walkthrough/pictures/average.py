@@ -15,7 +15,6 @@ from replhalf_core.runtime.formatting import number
 
 # Two averages can be equal, and a logarithmic axis has no place for zero.
 _SMALLEST_GAP = 1e-7
-_LAW = "1\N{WORD JOINER}/\N{WORD JOINER}√B"
 
 
 def average_steps(trace: Trace, space: Space) -> list[Step]:
@@ -29,12 +28,10 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
     leftmost = int(np.argmin(means[:, int(space.d == 3)]))
     for index, (style, mean) in enumerate(zip(RUNS, means, strict=True)):
         side: Anchor = "left" if index == leftmost else "right"
-        name = f"w̄{style.subscript}"
+        name = style.name
         markers += [
             style.marker("average", mean, 2.4),
-            Text(
-                style.name, mean, name, role=style.role, anchor=side, bold=True, size=1.2, clear=0.9
-            ),
+            Text(style.name, mean, name, role=style.role, anchor=side, bold=True, clear=0.9),
         ]
     ghosts = [replace(cloud, id=f"ghost {cloud.id}", size=1, opacity=0.35) for cloud in tips]
     gathered = [
@@ -47,7 +44,7 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
 
     def among_solutions(marks: list[Mark]) -> Panel:
         sphere = [] if space.d == 3 else [space.outline]
-        return space.close_up([*sphere, *marks], centre, reach, "The solutions")
+        return space.close_up([*sphere, *marks], centre, reach, "Both labs’ models")
 
     start, chart = _gap_chart(trace, gaps, drawn=False), _gap_chart(trace, gaps)
     gathering = [
@@ -59,10 +56,10 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
     ]
     if trace.n_batches == 1:
         caption = (
-            "With one batch there is nothing to average: each run’s average w̄ is its only "
-            f"solution, and the two are {number(gaps[0])} apart. More batches would narrow it."
+            "With one batch there is nothing to average: each lab keeps its only model, and the "
+            f"two are {number(gaps[0])} apart. More batches would bring them closer."
         )
-        return [Step(caption, gathering[-1:])]
+        return [Step(caption, gathering[-1:], id="gather")]
 
     seen = number(float(np.linalg.norm(means[0] - means[1])))
     note = f"This flat view shows a gap of only {seen}" if space.d > 3 else ""
@@ -73,15 +70,17 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
     zoomed = space.close_up([*ghosts, *gap, *markers], *cube_around(means, 2.6), "The two averages")
     return [
         Step(
-            f"Each run averages its {trace.n_batches:,} solutions into one vector, w̄. "
-            "Each cloud contracts to its mean, and the scatter cancels out.",
+            f"Each lab averages the weights of its {trace.n_batches:,} models. The scatter cancels "
+            "out, so the two labs land almost on the same spot, though they never exchanged a word.",
             gathering,
+            id="gather",
         ),
         Step(
-            f"Two single solutions are typically {number(_typical_gap(trace))} apart; the averages "
-            f"of B = {trace.n_batches:,} are {number(gaps[-1])} apart. The gap tends to shrink "
-            f"like {_LAW}, so more data makes the averages near, but not equal.",
+            f"Look closer: the averages are {number(gaps[-1])} apart, where the labs’ first models "
+            f"were {number(gaps[0])} apart. Four times the batches tends to halve the gap. So more "
+            "data brings the labs near, but averaging alone does not make them equal.",
             [Frame([zoomed, _gap_chart(trace, gaps, predicted=True)], 2.6)],
+            id="close",
         ),
     ]
 
@@ -110,7 +109,7 @@ def _gap_chart(trace: Trace, gaps: Floats, drawn: bool = True, predicted: bool =
     if predicted:
         line = np.column_stack([ends, expected])
         marks.insert(
-            0, Line("law", line, role="shared", dashed=True, grow=True, legend="predicted: 1/√B")
+            0, Line("law", line, role="shared", dashed=True, grow=True, legend="predicted gap")
         )
     heights, d = np.concatenate([gaps, expected]), trace.recipe.d
     return Panel(
@@ -118,8 +117,9 @@ def _gap_chart(trace: Trace, gaps: Floats, drawn: bool = True, predicted: bool =
         marks,
         (0.7, 1.6 * max(5.0, counts[-1])),
         (heights.min() / 2.5, heights.max() * 2),
-        title=f"The gap in all {d:,} dimensions" if d > 3 else "The gap between the runs",
-        x_axis=Axis("batches averaged, B", log=True),
-        y_axis=Axis("distance between the averages", log=True),
+        title=f"The gap in all {d:,} dimensions" if d > 3 else "The gap between the labs",
+        x_axis=Axis("batches averaged", log=True),
+        y_axis=Axis("distance apart", log=True),
         box=SIDE,
+        tall=0.5,
     )

@@ -4,20 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from replhalf_core.features.walkthrough.pictures.space import Space
+from replhalf_core.features.walkthrough.pictures.space import LABS, Space
 from replhalf_core.measurement.trace import Trace
-from replhalf_core.player.deck import Axis, Frame, Panel, Step
-from replhalf_core.player.marks import Line, Mark, Segments
-from replhalf_core.player.style import RUNS, SIDE, span_of, whole_ticks
-from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.formatting import counted, number
+from replhalf_core.player.deck import Frame, Panel, Step
+from replhalf_core.player.marks import Line, Mark, Points, Segments
+from replhalf_core.player.style import RUNS
+from replhalf_core.runtime.formatting import counted
 
 _ONE_BY_ONE = 9
 _SPOKES = 40
 _PATH_POINTS = 200
 
 
-def solution_tips(trace: Trace, space: Space) -> list[Mark]:
+def solution_tips(trace: Trace, space: Space) -> list[Points]:
     return [
         style.points("tips", space.view(run.record.solutions), size=0.9, opacity=0.5)
         for style, run in zip(RUNS, trace.runs, strict=True)
@@ -29,109 +28,66 @@ def batch_steps(trace: Trace, space: Space) -> list[Step]:
     m, kept = trace.recipe.batch_size, scene.kept
     lit = min(m, len(space.samples[0].labels))
     split = (
-        f"Each run splits its sample into B = {counted(trace.n_batches, 'batch', 'batches')} "
-        f"of {counted(m, 'point')}. The first lights up{f' ({lit} shown)' if lit < m else ''}, and "
+        f"Now the replicable way. Each lab splits its data into batches of {m:,}"
+        f"{f' ({lit} shown)' if lit < m else ''}, and "
     )
     if trace.runs[0].record.paths:
-        solved = (
-            "stochastic gradient descent (SGD) walks out from the origin, one point at a time. "
-            "The arrow is its solution: the path’s mean, at length 1."
-        )
+        solved = "stochastic gradient descent (SGD) fits a small model to one batch alone."
         first = [scene.frame(0, 0.7, solved=False), scene.frame(0, 2.5, solved=False, walked=True)]
     else:
-        solved = "an SVM solves it alone. The arrow is the normal of the halfspace it finds."
+        solved = "fits a small SVM to one batch alone."
         first = [scene.frame(0, 0.9, solved=False)]
-    steps = [Step(split + solved, [*first, scene.frame(0, 1, walked=True)])]
+    arrow = " A model’s weights are an arrow, at right angles to its boundary."
+    steps = [Step(split + solved + arrow, [*first, scene.frame(0, 1, walked=True)], id="first")]
     if kept == 1:
         return steps
 
     frames = [
         scene.frame(i, 0.9 * 0.74 ** (i - 1), walked=True) for i in range(1, min(kept, _ONE_BY_ONE))
     ]
-    fan = space.panel(
-        [*space.band, space.outline, *scene.spokes(), space.w_star, *scene.tips],
-        "The batches’ solutions, in the same view",
-    )
-    frames.append(Frame([fan, scene.chart(kept)], 1.8))
-    low, high = np.percentile(np.abs(scene.angles), [5, 95])
-    which = "solutions" if kept == trace.n_batches else f"first {kept} solutions"
+    frames.append(Frame([scene.fan(lab) for lab in LABS], 1.6))
+    which = "" if kept == trace.n_batches else f" (the first {kept} are shown)"
     caption = (
-        f"Every batch gets its own solution, drawn as a dot at its arrow’s tip. They scatter: "
-        f"most of each run’s {which} lie between {number(low)}° and {number(high)}° from the "
-        "best normal, w*."
+        f"Each of a lab’s {trace.n_batches:,} batches gives its own model, drawn as a dot at its "
+        f"arrow’s tip{which}. One batch is little data, so the models scatter, but both labs’ "
+        "scatter round the same spot."
     )
-    return [*steps, Step(caption, frames)]
+    return [*steps, Step(caption, frames, id="many")]
 
 
 class _Batches:
     def __init__(self, trace: Trace, space: Space) -> None:
         self.trace, self.space = trace, space
         self.kept = len(trace.runs[0].record.solutions)
-        self.scenery = [*space.band, space.outline, *space.dimmed, space.w_star]
-        self.tips = solution_tips(trace, space)
-        self.angles = np.array([self._degrees(run.record.solutions) for run in trace.runs])
-        numbers = np.arange(1, self.kept + 1)
-        self.dots = [
-            style.points("angles", np.column_stack([numbers, angles]), opacity=0.8)
-            for style, angles in zip(RUNS, self.angles, strict=True)
-        ]
+        self.dimmed = [space.points(lab, opacity=0.1, names=("", "")) for lab in LABS]
+        self.tips = [replace(tips, legend="") for tips in solution_tips(trace, space)]
 
-    def _degrees(self, solutions: Floats) -> Floats:
-        """The angle to w* in all d dimensions. In the plane it has a sign."""
-        seen = self.space.view(solutions)
-        if self.space.d == 2:
-            return np.degrees(np.arctan2(seen[:, 1], seen[:, 0]))
-        angles: Floats = np.degrees(np.arccos(np.clip(seen[:, 0], -1, 1)))
-        return angles
-
-    def spokes(self) -> list[Mark]:
-        space = self.space
-        return [
-            Segments(
-                f"spokes {style.name}",
-                space.origin,
-                space.view(run.record.solutions[:_SPOKES]),
-                role=style.role,
-                size=0.5,
-                opacity=0.25,
-                grow=True,
-            )
-            for style, run in zip(RUNS, self.trace.runs, strict=True)
-        ]
-
-    def chart(self, done: int) -> Panel:
-        # It starts close, so that the first few batches can be told apart, and then draws back.
-        last = self.kept if done > _ONE_BY_ONE else min(self.kept, _ONE_BY_ONE + 1)
-        size = 0.8 if last > 30 else 1.4
-        return Panel(
-            "angles",
-            [replace(dots, shown=done / self.kept, size=size) for dots in self.dots],
-            (0.5 - 0.03 * last, 0.5 + 1.03 * last),
-            span_of(np.append(self.angles, [0, 1])),
-            title="How far each solution is from w*",
-            x_axis=Axis("batch", ticks=whole_ticks(last)),
-            y_axis=Axis("angle, in degrees"),
-            box=SIDE,
-        )
+    def fan(self, lab: int) -> Panel:
+        space, solutions = self.space, self.trace.runs[lab].record.solutions
+        ends, role = space.view(solutions[:_SPOKES]), RUNS[lab].role
+        spokes = Segments("spokes", space.origin, ends, role=role, size=0.5, opacity=0.3, grow=True)
+        marks = [*space.points(lab, opacity=0.25), spokes, self.tips[lab]]
+        return space.panel(lab, marks, f"{counted(self.kept, 'batch', 'batches')}’ models")
 
     def frame(self, batch: int, seconds: float, solved: bool = True, walked: bool = False) -> Frame:
-        space, m = self.space, self.trace.recipe.batch_size
-        done = batch + solved
-        marks = [*self.scenery, *(replace(tips, shown=done / self.kept) for tips in self.tips)]
-        for index, (style, run) in enumerate(zip(RUNS, self.trace.runs, strict=True)):
-            points = space.sample(index, slice(batch * m, (batch + 1) * m))
-            if batch == 0 or len(points) == m:
-                size = 1.45 if m <= 30 else 1
-                marks += space.by_class(f"batch {batch}", index, points, batch * m, size=size)
-            if walked and batch < len(run.record.paths):
-                path = run.record.paths[batch]
-                kept = np.linspace(0, len(path) - 1, min(len(path), _PATH_POINTS)).astype(int)
-                id = f"path {batch} {style.name}"
-                marks.append(
-                    Line(
-                        id, space.view(path[kept]), role=style.role, grow=True, legend="SGD’s path"
-                    )
-                )
-            if solved:
-                marks += space.halfspace("solution", style, run.record.solutions[batch])
-        return Frame([space.panel(marks), self.chart(done)], seconds)
+        return Frame([self._panel(lab, batch, solved, walked) for lab in LABS], seconds)
+
+    def _panel(self, lab: int, batch: int, solved: bool, walked: bool) -> Panel:
+        space, m, record = self.space, self.trace.recipe.batch_size, self.trace.runs[lab].record
+        tips = replace(self.tips[lab], shown=(batch + solved) / self.kept)
+        marks: list[Mark] = [*self.dimmed[lab], tips]
+        at = space.sample(lab, slice(batch * m, (batch + 1) * m))
+        if batch == 0 or len(at) == m:
+            size = 1.45 if m <= 30 else 1
+            marks += space.points(lab, at, f"batch {batch}", batch * m, size=size, opacity=1)
+        if walked and batch < len(record.paths):
+            path = record.paths[batch]
+            kept = np.linspace(0, len(path) - 1, min(len(path), _PATH_POINTS)).astype(int)
+            marks.append(
+                Line(f"path {batch}", space.view(path[kept]), grow=True, legend="SGD’s path")
+            )
+        if solved:
+            solution = record.solutions[batch]
+            marks += space.boundary("solution", lab, solution)
+            marks.append(space.arrow("solution", lab, solution, "" if batch else "weights"))
+        return space.panel(lab, marks, f"batch {batch + 1} of {self.trace.n_batches:,}")

@@ -1,19 +1,18 @@
 """For data whose rows are small images: the samples and the weights, as images."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from replhalf_core.data.table import Table
 from replhalf_core.data.table_population import TablePopulation
+from replhalf_core.features.walkthrough.pictures.space import lab_panel
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Panel
-from replhalf_core.player.marks import Image, Mark, Points, Text
-from replhalf_core.player.palette import Role
-from replhalf_core.player.style import RUNS, SIDE, class_name
+from replhalf_core.player.marks import Image, Mark
+from replhalf_core.player.style import class_points
 from replhalf_core.runtime.arrays import Floats
 
-_COLUMNS, _ROWS = 5, 3
+_COLUMNS, _ROWS = 5, 4
 
 
 def image_table(trace: Trace) -> Table | None:
@@ -23,70 +22,30 @@ def image_table(trace: Trace) -> Table | None:
     return None
 
 
-def sample_images(trace: Trace, table: Table) -> Panel:
-    marks: list[Mark] = []
-    darkest = table.features.max()
-    for place, (style, run) in enumerate(zip(RUNS, trace.runs, strict=True)):
-        top = -place * (_ROWS + 0.7)
-        rows = run.record.shown.rows
-        assert rows is not None
-        marks.append(
-            Text(style.name, (_COLUMNS / 2, top + 0.3), style.name, role=style.role, bold=True)
-        )
-        for i, row in enumerate(rows[: _COLUMNS * _ROWS]):
-            corner = np.array([i % _COLUMNS, top - i // _COLUMNS])
-            pixels = np.reshape(table.features[row] / darkest, table.image_shape or ())
-            marks.append(
-                Image(
-                    f"{style.name} {i}",
-                    corner,
-                    corner + np.array([0.92, -0.92]),
-                    pixels,
-                    role=style.role,
-                )
-            )
-    view = (0, _COLUMNS), (-2 * _ROWS - 0.7, 0.6)
-    return Panel(
-        "images", marks, *view, equal=True, title="The first images of each sample", box=SIDE
-    )
-
-
-def weight_images(
-    table: Table,
-    rows: Sequence[tuple[str, Sequence[Floats]]],
-    title: str,
-    box: tuple[float, float, float, float] = SIDE,
-) -> Panel:
-    """Each row is a name and both runs' weights. The last weight, the intercept, is left out."""
-    negative, positive = (class_name(name) for name in table.class_names)
-    keys: tuple[tuple[Role, str], ...] = (("accent", positive), ("good", negative))
+def sample_images(trace: Trace, table: Table, lab: int) -> Panel:
+    shown, darkest = trace.runs[lab].record.shown, table.features.max()
+    assert shown.rows is not None
+    # No points: these only put the classes' colours in the legend.
     marks: list[Mark] = [
-        Points(
-            role,
-            np.empty((0, 2)),
-            role=role,
-            shape="square",
-            legend=f"pixel favours class {name}",
-        )
-        for role, name in keys
+        *class_points("key", np.empty((0, 2)), shown.labels[:0], table.class_names)
     ]
-    for row, (name, weights) in enumerate(rows):
-        strongest = max(float(np.abs(each[:-1]).max()) for each in weights) or 1.0
-        for column, (style, each) in enumerate(zip(RUNS, weights, strict=True)):
-            left, top = 1.08 * column, -1.35 * row
-            pixels = np.reshape(each[:-1] / strongest, table.image_shape or ())
-            id, words = f"{name} {style.name}", f"{style.name}: {name}"
-            marks += [
-                Image(id, (left, top), (left + 1, top - 1), pixels, role="accent", negative="good"),
-                Text(
-                    words,
-                    (left + 0.5, top),
-                    words,
-                    role=style.role,
-                    anchor="above",
-                    size=0.9,
-                    bold=True,
-                ),
-            ]
-    view = (-0.02, 2.1), (0.33 - 1.35 * len(rows), 0.28)
-    return Panel("weights", marks, *view, equal=True, title=title, box=box)
+    for i, row in enumerate(shown.rows[: _COLUMNS * _ROWS]):
+        left, top = i % _COLUMNS, -(i // _COLUMNS)
+        pixels = shown.labels[i] * np.reshape(
+            table.features[row] / darkest, table.image_shape or ()
+        )
+        marks.append(signed_image(f"image {i}", (left, top), (left + 0.92, top - 0.92), pixels))
+    view = (-0.02, _COLUMNS), (-_ROWS, 0.02)
+    return lab_panel("images", lab, marks, *view, "its first images", equal=True, tall=0.5)
+
+
+def weight_pixels(table: Table, weights: Floats) -> Floats:
+    """Scaled to ±1. The last weight, the intercept, is left out."""
+    return np.reshape(weights[:-1] / (np.abs(weights[:-1]).max() or 1.0), table.image_shape or ())
+
+
+def signed_image(
+    id: str, start: ArrayLike, end: ArrayLike, values: Floats, shown: float = 1
+) -> Image:
+    """Values from −1 to 1, in the colours of the classes −1 and +1."""
+    return Image(id, start, end, values, role="positive", negative="negative", shown=shown)

@@ -18,21 +18,27 @@ _FOAM_RESOLUTION = (20, 110)
 class Foam(NamedTuple):
     #: The two ends of each piece of wall.
     walls: tuple[Floats, Floats]
-    #: Opposite corners of the strips that make up run 1's cell.
+    #: Opposite corners of the strips that make up lab A's cell.
     cell: tuple[Floats, Floats]
 
 
 class GridView:
-    """With k = 1 the second coordinate of everything drawn is zero."""
+    """With k = 1 the second coordinate of everything drawn is zero.
 
-    def __init__(self, trace: Trace, coordinates: tuple[int, int] | None = None) -> None:
+    Unless `coordinates` are given it draws those closest to a cut, or those `last_to_agree` as the
+    batches add up.
+    """
+
+    def __init__(
+        self, trace: Trace, coordinates: tuple[int, int] | None = None, last_to_agree: bool = False
+    ) -> None:
         self.trace, recipe = trace, trace.recipe
-        self.k = recipe.k
-        #: Each is (2 runs, k).
-        self.positions = (np.array([run.projected for run in trace.runs]) - trace.offsets) / trace.L
+        self.k, self.last_to_agree = recipe.k, last_to_agree
+        #: Each is (2 labs, k).
+        self.positions = self.in_cells(np.array([run.projected for run in trace.runs]))
         self.vertices: Ints = np.array([run.vertex for run in trace.runs])
         self.mismatched: Bools = self.vertices[0] != self.vertices[1]
-        #: Each coordinate's cut nearest to the runs. Foams have curved walls instead.
+        #: Each coordinate's cut nearest to the labs. Foams have curved walls instead.
         self.cuts: Floats | None = None
         if isinstance(recipe.rounding, ThresholdRounding):
             thresholds = recipe.rounding.thresholds(trace.xi, self.k)[0]
@@ -40,6 +46,9 @@ class GridView:
         self.picked = coordinates is not None and self.k > 1
         self.drawn = self._checked(coordinates) if coordinates and self.picked else self._closest()
         self.points = self.flat(self.positions)
+
+    def in_cells(self, projected: Floats) -> Floats:
+        return (projected - self.trace.offsets) / self.trace.L
 
     def _checked(self, coordinates: tuple[int, int]) -> list[int]:
         if len(set(coordinates)) != 2 or not all(0 <= each < self.k for each in coordinates):
@@ -55,7 +64,14 @@ class GridView:
             safety = -np.abs(self.positions[0] - self.positions[1])
         else:
             safety = np.abs(self.positions - self.cuts).min(axis=0)
-        closest: list[int] = np.lexsort((safety, ~self.mismatched))[:2].tolist()
+        parted_until = self.mismatched.astype(np.int64)
+        if self.last_to_agree:
+            parted = [
+                stop.batches * (stop.vertices[0] != stop.vertices[1])
+                for stop in self.trace.early_stops
+            ]
+            parted_until = np.max(parted, axis=0)
+        closest: list[int] = np.lexsort((safety, -parted_until))[:2].tolist()
         return sorted(closest) if self.k == 2 else closest
 
     def flat(self, vectors: Floats | Ints) -> Floats:
@@ -65,13 +81,13 @@ class GridView:
         return drawn
 
     def corner_chances(self) -> tuple[Floats, list[float]]:
-        """The corners of run 1's cell, and the chance of each under Alon–Klartag."""
+        """The corners of lab A's cell, and the chance of each under Alon–Klartag."""
         steps = [(0, 0), (1, 0), (0, 1), (1, 1)][: 2 * len(self.drawn)]
         corners = np.floor(self.points[0]) + np.array(steps)
         return corners, [corner_probability(self.points[0], corner, 1) for corner in corners]
 
     def foam(self, centre: Floats, reach: float) -> Foam | None:
-        """The slice through run 1, found by rounding a mesh of points. None if too costly."""
+        """The slice through lab A, found by rounding a mesh of points. None if too costly."""
         side = min(int(math.sqrt(_FOAM_DRAWS / 2**self.k)), _FOAM_RESOLUTION[1])
         if side < _FOAM_RESOLUTION[0]:
             return None

@@ -1,15 +1,18 @@
-"""The rounding stage's three panels: two coordinates as a grid, a close-up, and all k at once."""
+"""The rounding stage's panels: two coordinates as a grid, a close-up, and all k at once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from replhalf_core.features.walkthrough.pictures.grid import GridView
-from replhalf_core.features.walkthrough.pictures.space import CIRCLE
+from replhalf_core.features.walkthrough.pictures.words import outcome_role
+from replhalf_core.measurement.trace import EarlyStop
+from replhalf_core.player.cells import CIRCLE
 from replhalf_core.player.deck import Axis, Panel
 from replhalf_core.player.marks import (
-    Anchor,
     Area,
     Arrow,
     Boxes,
@@ -23,17 +26,20 @@ from replhalf_core.player.style import (
     CROWD,
     MAIN,
     RUNS,
-    SIDE_BOTTOM,
-    SIDE_TOP,
+    SIDE,
     cube_around,
+    lab_markers,
     paired_markers,
+    snap_marks,
     whole_ticks,
 )
-from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.formatting import counted, number, percent
 
 # The radius, in cells, of the disc for a corner that is certain.
 _CERTAIN_RADIUS = 0.3
+# Cuts are drawn no further out than this: more would be a grey wash.
+_MOST_CELLS = 40
 _CUT: dict[str, Any] = {"role": "shared", "dashed": True, "size": 1.7, "legend": "cut"}
 
 
@@ -93,23 +99,12 @@ class GridPanels:
         grid = self.grid
         corner = np.floor(grid.points[0]) - np.array([0, 0.3 * self.is_line])
         start = corner - grid.flat(grid.trace.offsets) / grid.trace.L
-        return Arrow("offset", start, corner, role="shared", size=1.5, grow=True, label="offset")
+        return Arrow(
+            "offset", start, corner, role="shared", size=1.5, grow=True, label="shared shift"
+        )
 
-    def runs(self, snapped: bool = False) -> list[Mark]:
-        at = self.grid.flat(self.grid.vertices) if snapped else self.grid.points
-        letter = "b" if snapped else "z"
-        labels = [letter + style.subscript for style in RUNS]
-        met = snapped and self.grid.trace.agree
-        marks: list[Mark] = [
-            style.marker("z", point, 2.2, label="" if met else label)
-            for style, point, label in zip(RUNS, at, labels, strict=True)
-        ]
-        if met:
-            side: Anchor = "left" if at[0, 0] < self.grid.points[0, 0] else "right"
-            marks.append(
-                Text("met", at[0], " = ".join(labels), anchor=side, bold=True, size=1.15, clear=0.9)
-            )
-        return marks
+    def labs(self, snapped: bool = False) -> list[Mark]:
+        return lab_markers(self.grid.flat(self.grid.vertices) if snapped else self.grid.points)
 
     def corner_discs(self) -> list[Mark]:
         marks: list[Mark] = []
@@ -140,60 +135,81 @@ class GridPanels:
         return marks
 
     def cuts(self) -> list[Mark]:
-        """The cuts, and shading over all that rounds to each run's vertex."""
+        """The cuts, and shading over all that rounds to each lab's vertex."""
         grid = self.grid
         if grid.cuts is None:
-            foam = grid.foam(self.centre, 1.3 * self.near)
-            if foam is None:
-                return []
-            return [
-                Boxes("cell", *foam.cell, role="run1", fill=0.13, legend="rounds like z₁"),
-                Segments("walls", *foam.walls, role="shared", legend="wall"),
-            ]
-        thresholds = grid.flat(grid.cuts) % 1
-        height = np.array([0, 0.45 * self.is_line])
-        corners = grid.flat(grid.vertices) + thresholds + height
+            return self._foam
+        return [*self._shades(grid.vertices), self._cut_lines(self.centre, self.near)]
+
+    @cached_property
+    def _foam(self) -> list[Mark]:
+        foam = self.grid.foam(self.centre, 1.3 * self.near)
+        if foam is None:
+            return []
+        return [
+            Boxes("cell", *foam.cell, role="run1", fill=0.13, legend="rounds like lab A"),
+            Segments("walls", *foam.walls, role="shared", legend="wall"),
+        ]
+
+    def _thresholds(self) -> Floats:
+        assert self.grid.cuts is not None
+        return self.grid.flat(self.grid.cuts) % 1
+
+    def _cut_lines(self, centre: Floats, reach: float) -> Mark:
+        lines = self._rules(np.floor(self.centre) + self._thresholds(), centre, reach)
+        return Segments("cuts", *lines, **_CUT)
+
+    def _shades(self, vertices: Ints) -> list[Mark]:
+        corners = self.grid.flat(vertices) + self._thresholds() + np.array([0, 0.45 * self.is_line])
         size = np.array([1, 0.9 if self.is_line else 1])
         if np.array_equal(*corners):
-            legend = "rounds to one vertex"
-            shades = [
+            legend = "rounds to one grid point"
+            return [
                 Boxes("shade", corners[0] - size, corners[0], role="good", fill=0.11, legend=legend)
             ]
-        else:
-            shades = [
-                Boxes(style.name, corner - size, corner, role=style.role, fill=0.12)
-                for style, corner in zip(RUNS, corners, strict=True)
-            ]
-        lines = self._rules(np.floor(self.centre) + thresholds, self.centre, self.near)
-        return [*shades, Segments("cuts", *lines, **_CUT)]
+        return [
+            Boxes(style.name, corner - size, corner, role=style.role, fill=0.14)
+            for style, corner in zip(RUNS, corners, strict=True)
+        ]
 
     def snaps(self) -> list[Mark]:
-        marks: list[Mark] = []
-        for style, point, vertex in zip(
-            RUNS, self.grid.points, self.grid.flat(self.grid.vertices), strict=True
-        ):
-            marks += [
-                Arrow(
-                    f"snap {style.name}",
-                    point,
-                    vertex,
-                    role=style.role,
-                    dashed=style.on_top,
-                    grow=True,
-                ),
-                style.marker("was", point, 1.3, opacity=0.7),
-            ]
-        return marks
+        return snap_marks(self.grid.points, self.grid.flat(self.grid.vertices))
+
+    def stopped(self, stop: EarlyStop) -> Panel:
+        """The labs after fewer batches. The view closes in as they do."""
+        grid, centre = self.grid, self.grid.points.mean(axis=0)
+        at = grid.flat(grid.in_cells(stop.projected))
+        strays = {
+            each.batches: float(np.abs(grid.flat(grid.in_cells(each.projected)) - centre).max())
+            for each in grid.trace.early_stops
+        }
+        reach = 1.35 * max(stray for batches, stray in strays.items() if batches >= stop.batches)
+        reach = max(reach, min(0.6, 0.3 * max(strays.values())), 1e-3)
+        if grid.cuts is None:
+            scenery = [mark for mark in self._foam if mark.id == "walls"]
+        else:
+            # At least the nearest cut stays in view.
+            reach = max(
+                reach, 1.35 * float(np.abs(grid.flat(grid.cuts) - centre)[: len(grid.drawn)].min())
+            )
+            widest = min(_MOST_CELLS, 1.35 * max(*strays.values(), 1))
+            shades = [replace(shade, legend="") for shade in self._shades(stop.vertices)]
+            scenery = [*shades, self._cut_lines(centre, widest)]
+        x, y = ((middle - reach, middle + reach) for middle in centre)
+        return replace(self.main([*scenery, *lab_markers(at)]), x=x, y=y, tall=0.66, abreast=True)
 
     def main(self, marks: Sequence[Mark], wide: bool = False) -> Panel:
         grid = self.grid
         names = [f"coordinate {each + 1}" for each in grid.drawn]
         if grid.k <= 2:
-            title = "The only coordinate of z" if self.is_line else "Both coordinates of z"
+            title = "The only coordinate" if self.is_line else "Both coordinates"
         elif grid.picked:
             title = f"The chosen 2 of {grid.k:,} coordinates"
         else:
-            title = f"The 2 of {grid.k:,} coordinates closest to disagreeing"
+            which = "last to agree" if grid.last_to_agree else "closest to disagreeing"
+            title = f"The 2 of {grid.k:,} coordinates {which}"
+            if grid.mismatched.any():
+                title = f"2 of the {grid.k:,} coordinates, where the labs part"
         reach = self.far if wide else self.near
         x, y = ((middle - reach, middle + reach) for middle in self.centre)
         x_axis, *y_axis = (Axis(name, ticks={}) for name in names)
@@ -208,11 +224,12 @@ class GridPanels:
             x_axis=x_axis,
             y_axis=y_axis[0] if y_axis else None,
             box=MAIN,
+            tall=0.62,
         )
 
     def close_up(self, cut: bool) -> Panel:
         """The two points, magnified until their gap shows; with `cut`, the nearest cut too."""
-        grid, marks = self.grid, self.runs()
+        grid, marks = self.grid, self.labs()
         gap = float(np.linalg.norm(grid.points[0] - grid.points[1]))
         title = "Close-up: two points, not one" if gap else "Close-up"
         centre, reach = cube_around(grid.points, 1.9)
@@ -228,70 +245,47 @@ class GridPanels:
             marks.insert(0, Segments("cuts", *self._rules(nearby, centre, reaches.max()), **_CUT))
             between = grid.mismatched[grid.drawn[axis]]
             title = (
-                "Close-up: a cut between them" if between else "Close-up: the nearest cut misses"
+                f"Close-up: parted in coordinate {grid.drawn[axis] + 1}"
+                if between
+                else "Close-up: the nearest cut misses"
             )
         x, y = zip(centre - reaches, centre + reaches, strict=True)
         note = Axis(f"they are {number(gap)} cells apart", ticks={})
         return Panel(
-            "close-up", marks, x, y, border=True, title=title, x_axis=note, box=SIDE_BOTTOM
+            "close-up", marks, x, y, border=True, title=title, x_axis=note, box=SIDE, tall=0.4
         )
 
-    def every_coordinate(self, cut: bool, judged: bool = False) -> Panel:
-        """Each run's place in its cell; with `cut`, measured from the nearest cut instead."""
+    def every_coordinate(self) -> Panel:
+        """Each lab's distance from the nearest cut or, for foams, its place in its cell."""
         grid, k = self.grid, self.grid.k
         numbers = np.arange(1, k + 1)
         across = (0.3 - k / 40, k + 0.7 + k / 40)
         marks: list[Mark] = []
-        if cut and grid.cuts is not None:
+        if grid.cuts is None:
+            heights, up, y_axis = grid.positions % 1, (-0.075, 1.075), Axis("place in the cell")
+        else:
             heights = grid.positions - grid.cuts
             reach = max(0.5, float(np.abs(heights).max())) * 1.15
             up, y_axis = (-reach, reach), Axis("cells from the cut")
             marks.append(Line("cut", [(across[0], 0), (across[1], 0)], **_CUT))
-        else:
-            heights = grid.positions % 1
-            up, y_axis = (
-                (-0.075, 1.075),
-                Axis("place in the cell", ticks={0: "0", 0.5: "0.5", 1: "1"}),
-            )
-        if k > 2:
-            drawn = numbers[grid.drawn]
-            corners = [
-                np.column_stack([drawn + side * max(0.5, k / 120), [end] * 2])
-                for side, end in zip((-1, 1), up, strict=True)
-            ]
-            marks.insert(
-                0, Boxes("drawn", *corners, role="shared", fill=0.18, legend="drawn as the grid")
-            )
         size = float(np.clip(5.2 / np.sqrt(k), 0.4, 1.7))
         places = [np.column_stack([numbers, height]) for height in heights]
         marks += paired_markers("places", places, size, opacity=0.6 if k > CROWD else 1)
-        title = f"All {k:,} coordinates" if k > 2 else "Coordinate by coordinate"
-        wrong = int(grid.mismatched.sum())
-        if judged:
-            title = (
-                f"{wrong:,} of {counted(k, 'coordinate')} differ{'s' * (wrong == 1)}"
-                if wrong
-                else "Every coordinate agrees"
-            )
-        if judged and wrong:
+        wrong, title = int(grid.mismatched.sum()), "Every coordinate agrees"
+        if wrong:
+            title = f"{wrong:,} of {counted(k, 'coordinate')} differ{'s' * (wrong == 1)}"
             at = np.column_stack([numbers, heights.mean(axis=0)])[grid.mismatched]
-            marks.append(
-                Points(
-                    "wrong",
-                    at,
-                    role="bad",
-                    shape="cross",
-                    size=1.9 if wrong < 12 else 1,
-                    legend="mismatch",
-                )
-            )
+            role, size = outcome_role(grid.trace.experiment, False), 2.8 if wrong < 12 else 1.5
+            marks.append(Points("wrong", at, role=role, hollow=True, size=size, legend="differs"))
+        x_axis = Axis("coordinate", ticks=whole_ticks(k))
         return Panel(
             "every",
             marks,
             across,
             up,
             title=title,
-            x_axis=Axis(ticks=whole_ticks(k)),
+            x_axis=x_axis,
             y_axis=y_axis,
-            box=SIDE_TOP,
+            box=SIDE,
+            tall=0.45,
         )

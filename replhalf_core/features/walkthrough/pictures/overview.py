@@ -1,11 +1,12 @@
 """The overview picture: a pair's summary, which `player/js/overview.js` draws."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from replhalf_core.features.walkthrough.pictures.space import Space
-from replhalf_core.measurement.trace import Trace
+from replhalf_core.measurement.trace import EarlyStop, Trace
 from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Overview
@@ -32,21 +33,31 @@ def pair_summary(trace: Trace) -> dict[str, Any]:
     ]
     reach = np.maximum(np.abs(np.concatenate(points)).max(axis=0), 1e-9)
     return {
-        "batches": trace.n_batches,
+        **rounding_summary(trace, trace.early_stops[-1]),
         "points": [listed(each / reach) for each in points],
         "solutions": [listed(record.solutions[:_SOLUTIONS, :_COLUMNS]) for record in records],
-        "averages": [listed(record.average) for record in records],
         "matrix": listed(trace.matrix_rows(min(_MATRIX_ROWS, trace.recipe.k))[:, :_COLUMNS]),
-        "projected": [listed(run.projected) for run in trace.runs],
-        "vertices": [run.vertex.tolist() for run in trace.runs],
-        "fingerprints": [run.fingerprint for run in trace.runs],
-        "gaps": {
-            "solutions": apart(*(record.solutions[0] for record in records)),
-            "averages": apart(*(record.average for record in records)),
-            "projected": apart(*(run.projected for run in trace.runs)),
-            "rounded": apart(*(run.rounded for run in trace.runs)),
-        },
+        "undersized": trace.experiment.is_undersized,
         "rounding": "grid" if isinstance(trace.recipe.rounding, GridRounding) else "codebook",
+    }
+
+
+def rounding_summary(trace: Trace, stop: EarlyStop) -> dict[str, Any]:
+    """The parts of a `PairSummary` that depend on how many batches were averaged."""
+    # Cut in proportion, so that the projected strip is as much shorter as it really is.
+    share = min(1, _COLUMNS / trace.recipe.d)
+    return {
+        "batches": stop.batches,
+        "averages": listed(stop.averages[:, :_COLUMNS]),
+        "projected": listed(stop.projected[:, : math.ceil(share * trace.recipe.k)]),
+        "vertices": stop.vertices.tolist(),
+        "fingerprints": [model.fingerprint for model in stop.models],
+        "gaps": {
+            "solutions": apart(*(run.record.solutions[0] for run in trace.runs)),
+            "averages": apart(*stop.averages),
+            "projected": apart(*stop.projected),
+            "rounded": apart(*stop.rounded),
+        },
     }
 
 
@@ -58,6 +69,10 @@ def _frame(summary: dict[str, Any], shown: float, seconds: float) -> Frame:
 def _outcome(trace: Trace) -> str:
     if trace.agree:
         return "Rounding with shared randomness makes close identical."
+    if trace.experiment.is_undersized:
+        return (
+            "With less data than the plan asks for, they are not yet close enough to round alike."
+        )
     return "Here the rounding parted them, as it sometimes does."
 
 

@@ -1,0 +1,149 @@
+"""The opening: many labs train on their own data. Ordinary boundaries fan out, ours coincide."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from replhalf_core.features.walkthrough.pictures.space import most_spread
+from replhalf_core.features.walkthrough.pictures.words import error_range, outcome_role
+from replhalf_core.measurement.trace import MOST_LABS, Labs, Model, plain_sample_cap
+from replhalf_core.mechanisms.projection import unit
+from replhalf_core.player.deck import Frame, Panel, Step
+from replhalf_core.player.marks import Badge, Boxes, Line, Mark, Text
+from replhalf_core.player.palette import Role
+from replhalf_core.player.style import class_points
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import big_number, counted, number
+
+_POINTS_A_CLASS = 30
+_SECONDS = 3.6
+# A panel is 2 wide. The data fill ±1 upward, and the badges and the tally stand below.
+_BOTTOM, _BADGES, _TALLY, _ERRORS = -2.25, (-1.12, -1.5), -1.74, -2.08
+# The boundaries' strip is stretched to this half-width, by a factor of at most so much.
+_STRIP, _MOST_MAGNIFIED = 0.36, 100_000
+
+
+def opening_steps(labs: Labs, invitation: str = "") -> list[Step]:
+    """One step, in which the labs arrive one by one. `invitation` ends its caption."""
+    count = len(labs.samples)
+    ordinary = _Fan(labs, labs.ordinary, "An ordinary learner (SVM)")
+    title = "This paper’s replicable learner"
+    ours = _Fan(labs, labs.replicable, title, ordinary) if labs.replicable else None
+    frames = [
+        Frame(
+            [ordinary.panel(done), ours.panel(done) if ours else _still_training(labs, title)],
+            min(0.7, _SECONDS / count) if done > 1 else 0.5,
+        )
+        for done in range(1, count + 1)
+    ]
+    return [Step(_caption(labs) + invitation, frames, id="surprise", holds=True)]
+
+
+def _distinct(models: Sequence[Model]) -> int:
+    return len({model.fingerprint for model in models})
+
+
+def _caption(labs: Labs) -> str:
+    count = len(labs.samples)
+    start = f"{count} labs each train a classifier on their own fresh data. A line is one lab’s boundary"
+    start += ", and a badge names its exact weights. "
+    if not labs.replicable:
+        return f"{start}The replicable learner needs more data, and is still at work."
+    most = max(Counter(model.fingerprint for model in labs.replicable).values())
+    if most == count:
+        return f"{start}With one shared random seed, the replicable learner gives every lab the same one."
+    if labs.experiment.is_undersized:
+        return f"{start}With less data than its plan asks for, the replicable learner’s do not all match yet."
+    if most == 1:
+        return f"{start}With these settings, no two of the replicable learner’s match."
+    return f"{start}With one shared random seed, the replicable learner gives {most} of the {count} the same one."
+
+
+def _still_training(labs: Labs, title: str) -> Panel:
+    words = f"Training on {big_number(labs.experiment.plan.samples)} examples a lab…"
+    marks = [Text("wait", (0, 0), words, role="muted")]
+    return Panel(title, marks, (-1, 1), (_BOTTOM, 1), title=title, tall=0.2)
+
+
+class _Fan:
+    """One learner's boundaries, edge on to their commonest or mean, where they differ most."""
+
+    def __init__(
+        self, labs: Labs, models: Sequence[Model], title: str, ordinary: "_Fan | None" = None
+    ) -> None:
+        self.labs, self.models, self.title, self.is_ours = labs, models, title, bool(ordinary)
+        weights = np.array([model.weights for model in models])
+        commonest, times = Counter(model.fingerprint for model in models).most_common(1)[0]
+        usual = [times == 1 or model.fingerprint == commonest for model in models]
+        across = unit(weights[usual].mean(axis=0))
+        chosen = [
+            np.concatenate([np.flatnonzero(sample.labels == y)[:_POINTS_A_CLASS] for y in (-1, 1)])
+            for sample in labs.samples
+        ]
+        points = [each.points[rows] for each, rows in zip(labs.samples, chosen, strict=True)]
+        self.labels = [each.labels[rows] for each, rows in zip(labs.samples, chosen, strict=True)]
+        if _distinct(models) > 1:
+            self.up = most_spread(weights, across)
+        else:
+            like = np.array([ordinary.up, -ordinary.up]) if ordinary else np.concatenate(points)
+            self.up = most_spread(like, across)
+        axes = np.array([across, self.up])
+        reach = 1.06 * np.maximum(np.abs(np.concatenate(points) @ axes.T).max(axis=0), 1e-9)
+        self.points = [each @ axes.T / reach for each in points]
+        normals = weights @ axes.T * reach
+        #: Where each boundary meets the top of the view.
+        self.tops = -normals[:, 1] / np.where(np.abs(normals[:, 0]) < 1e-9, 1e-9, normals[:, 0])
+        needed = 1.12 * float(np.abs(self.tops).max()) if _distinct(models) > 1 else 0
+        # Ours is magnified as much as the ordinary one, unless its boundaries would then not fit.
+        needed = max(needed, ordinary.strip) if ordinary else needed or _STRIP
+        self.times = max(1, int(float(number(min(_STRIP / needed, _MOST_MAGNIFIED) * 0.7, 1))))
+        self.strip: float = needed
+        if ordinary and needed == ordinary.strip:
+            self.times = ordinary.times
+
+    def _stretched(self, x: Floats) -> Floats:
+        """The strip round the boundaries widens and the rest narrows, so no point changes side."""
+        inner = _STRIP / self.times
+        return np.asarray(np.interp(x, [-1, -inner, inner, 1], [-1, -_STRIP, _STRIP, 1]))
+
+    def panel(self, done: int) -> Panel:
+        """With the first `done` labs' boundaries and badges, and the last one's data."""
+        models, experiment = self.models[:done], self.labs.experiment
+        x, y = self.points[done - 1].T
+        at = np.column_stack([self._stretched(x), y])
+        marks: list[Mark] = [Boxes("frame", (-1, -1), (1, 1), role="faint", fill=0, outline=True)]
+        if self.times > 1:
+            zoom = f"magnified {self.times:,}× across"
+            marks.append(
+                Boxes("strip", (-_STRIP, -1), (_STRIP, 1), role="shared", fill=0.09, legend=zoom)
+            )
+        names = experiment.population.class_names
+        marks += class_points("data", at, self.labels[done - 1], names, size=0.85, opacity=0.6)
+        width = 2 / max(MOST_LABS, len(self.models))
+        first = -width * len(self.models) / 2
+        for lab, model in enumerate(models):
+            top = self.tops[lab] * self.times
+            end = np.array([top, 1]) / max(1, abs(top))
+            corners = [
+                (first + (lab + side) * width, y)
+                for side, y in zip((0.06, 0.94), _BADGES, strict=True)
+            ]
+            marks += [
+                Line(f"lab {lab}", [end, -end], fingerprint=model.fingerprint, size=1.5, grow=True),
+                Badge(f"lab {lab}", corners[0], corners[1], model.fingerprint),
+            ]
+        marks += self._tally(models)
+        return Panel(self.title, marks, (-1.01, 1.01), (_BOTTOM, 1.02), title=self.title, tall=0.56)
+
+    def _tally(self, models: Sequence[Model]) -> list[Mark]:
+        experiment, distinct = self.labs.experiment, _distinct(models)
+        found = "1 model" if distinct == 1 else f"{distinct} different models"
+        role: Role = outcome_role(experiment, True) if distinct == 1 < len(models) else "ink"
+        samples = experiment.plan.samples if self.is_ours else plain_sample_cap(experiment)
+        detail = f"{error_range(models)} · {big_number(samples)} examples a lab"
+        tally = f"{counted(len(models), 'lab')}, {found}"
+        return [
+            Text("tally", (0, _TALLY), tally, role=role, bold=True, size=1.35),
+            Text("errors", (0, _ERRORS), detail, role="muted", size=0.95),
+        ]
