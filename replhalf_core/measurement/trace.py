@@ -163,7 +163,7 @@ class Trace:
 
     @cached_property
     def early_stops(self) -> tuple[EarlyStop, ...]:
-        """The runs' own running means, each rounded under the same ξ. The last is the pair itself."""
+        """The runs' own running means, rounded under the same ξ. The last is the pair itself."""
         records = [run.record for run in self.runs]
         means = np.stack([[*each.running_means[:-1], each.average] for each in records], axis=1)
         decisions = [self.recipe.decide(mean, self.xi) for mean in means.reshape(-1, self.recipe.d)]

@@ -165,5 +165,6 @@ def _sphere_crossings(cuts: list[Floats]) -> Floats:
         for axis, each in enumerate(cuts)
         for cut in each
     ]
-    turned: Floats = np.array(rings) @ np.linalg.qr([[3.0, 0, 0], [2, 1, 0], [1.5, 0, 1]])[0]
+    aslant = np.linalg.qr(np.array([[3, 0, 0], [2, 1, 0], [1.5, 0, 1]]))[0]
+    turned: Floats = np.array(rings) @ aslant
     return turned

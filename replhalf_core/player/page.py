@@ -3,8 +3,9 @@
 import html
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.encode import encode_deck
@@ -19,6 +20,10 @@ addEventListener("keydown", ({ key }) => {
   const press = { PageDown: "forward", ArrowRight: "forward", PageUp: "back", ArrowLeft: "back" };
   if (press[key]) window.replhalfWaiting?.presses.push(press[key]);
 });
+"""
+_MOUNT = """
+const sent = JSON.parse(document.getElementById("deck").textContent);
+window.player = mountPlayer(document.querySelector("main"), sent.deck, sent.options);
 """
 _EXPORT = re.compile(r"^export (?=const|function|class|async)", re.MULTILINE)
 
@@ -70,8 +75,22 @@ def standalone_html(
         "stageInUrl": True,
         "standalone": True,
     }
+    sent = {"deck": encode_deck(deck), "options": options}
+    return page_html(deck.title, sent, script=player_script(scripts) + _MOUNT, theme=theme)
+
+
+def page_html(
+    title: str,
+    sent: Mapping[str, Any],
+    *,
+    script: str,
+    css: str = "",
+    body_class: str = "",
+    theme: Theme | None = None,
+) -> str:
+    """A page with the player's styles, `sent` as JSON in #deck, and `script` as its one module."""
     data = json.dumps(
-        {"deck": encode_deck(deck), "options": options},
+        sent,
         separators=(",", ":"),
         ensure_ascii=False,
         allow_nan=False,
@@ -81,21 +100,19 @@ def standalone_html(
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{html.escape(deck.title)}</title>
+<title>{html.escape(title)}</title>
 <link rel="icon" href="data:,">
 <script>{EARLY_PRESSES}</script>
 <style>
 body {{ margin: 0; background: {PALETTE[theme or "light"]["paper"]};
   font-family: "Helvetica Neue", Helvetica, Arial, sans-serif; }}
-{player_css()}</style>
+{player_css()}{css}</style>
 </head>
-<body>
-<main><h1 class="rh-unseen">{html.escape(deck.title)}</h1></main>
+<body class="{html.escape(body_class)}">
+<main><h1 class="rh-unseen">{html.escape(title)}</h1></main>
 <script type="application/json" id="deck">{data}</script>
 <script type="module">
-{player_script(scripts)}
-const sent = JSON.parse(document.getElementById("deck").textContent);
-window.player = mountPlayer(document.querySelector("main"), sent.deck, sent.options);
+{script}
 </script>
 </body>
 </html>

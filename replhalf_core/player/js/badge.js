@@ -64,8 +64,9 @@ const BADGE_SYMBOLS = Object.entries({
 });
 
 /**
- * @param {string} fingerprint at least 12 hexadecimal digits
- * @returns {{colour: string, ink: string, symbol: string, hollow: boolean, outline: number[], words: string}}
+ * @param {string} fingerprint 16 hexadecimal digits
+ * @returns {{colour: string, ink: string, symbol: string, hollow: boolean, outline: number[], words: string,
+ *   corner: number, cornerColour: string}}
  */
 export function badgeOf(fingerprint) {
   /** @type {<T>(choices: T[], from: number, to: number) => T} */
@@ -73,7 +74,9 @@ export function badgeOf(fingerprint) {
   const [colour, ink] = chosen(BADGE_COLOURS, 0, 4);
   const [symbol, outline] = chosen(BADGE_SYMBOLS, 4, 6);
   const words = `${chosen(BADGE_ADJECTIVES, 8, 10)} ${chosen(BADGE_ANIMALS, 10, 12)}`;
-  return { colour, ink, symbol, hollow: chosen([false, true], 6, 8), outline, words };
+  // With a corner in a second colour, two of twenty badges seldom look alike.
+  const [corner, [cornerColour]] = [chosen([0, 1, 2, 3], 12, 13), chosen(BADGE_COLOURS, 13, 16)];
+  return { colour, ink, symbol, hollow: chosen([false, true], 6, 8), outline, words, corner, cornerColour };
 }
 
 /**
@@ -83,14 +86,16 @@ export function badgeOf(fingerprint) {
  * @param {Rect} rect
  */
 export function drawBadge(painter, fingerprint, { left, top, width, height }, opacity = 1) {
-  const { colour, ink, hollow, outline } = badgeOf(fingerprint);
+  const { colour, ink, hollow, outline, corner, cornerColour } = badgeOf(fingerprint);
   const half = Math.min(width, height) / 2;
   /** @type {(points: number[], scale: number) => number[]} */
   const placed = (points, scale) => points.map((v, i) => (i % 2 ? top + height / 2 : left + width / 2) + v * scale);
   const tile = polarOutline(48, (turn) => (Math.sin(turn) ** 6 + Math.cos(turn) ** 6) ** (-1 / 6));
   painter.path(placed(tile, half), true, { fill: colour, opacity });
+  const wedge = tile.slice(24 * corner + 4, 24 * corner + 22);
+  painter.path(placed(wedge, half), true, { fill: cornerColour, opacity });
   const look = hollow ? { stroke: ink, width: 0.14 * half } : { fill: ink };
-  painter.path(placed(outline, 0.66 * half), true, { ...look, opacity });
+  painter.path(placed(outline, 0.62 * half), true, { ...look, opacity });
 }
 
 /**

@@ -8,6 +8,7 @@ import { listenToKeys } from "./keys.js";
 import { clamp, stackedBoxes } from "./layout.js";
 import { Bookmark, awaitDeck, keepPress, replayPresses } from "./memory.js";
 import { Navigation } from "./navigation.js";
+import { PresentingTools } from "./presenting/tools.js";
 import { asBitmap, asSvg } from "./save.js";
 import { PictureScreen } from "./screen.js";
 import { Timeline } from "./timeline.js";
@@ -66,6 +67,8 @@ export class Player {
 
     this.listeners = new AbortController();
     const { signal } = this.listeners;
+    /** @type {PresentingTools | null} */
+    this.tools = options.keys === false ? null : new PresentingTools(this, signal);
     listenToKeys(this, signal);
     SYSTEM_DARK.addEventListener("change", () => this.applyOptions(), { signal });
     document.fonts.addEventListener("loadingdone", () => this.resize(), { signal });

@@ -70,8 +70,9 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
     zoomed = space.close_up([*ghosts, *gap, *markers], *cube_around(means, 2.6), "The two averages")
     return [
         Step(
-            f"Each lab averages the weights of its {trace.n_batches:,} models. The scatter cancels "
-            "out, so the two labs land almost on the same spot, though they never exchanged a word.",
+            f"Each lab averages the weights of its {trace.n_batches:,} models. The scatter "
+            "cancels out, so the two labs land almost on the same spot, though they never "
+            "exchanged a word.",
             gathering,
             id="gather",
         ),

@@ -59,8 +59,8 @@ def _why_steps() -> list[Step]:
         f"snap to the nearest of a shared list of directions, a codebook ({CODEBOOK_LABEL}). "
         "Here is an example of each, on the circle.",
         "sphere": "Only a wall can part two labs. In this example on the sphere, the grid’s walls are "
-        f"{sphere[0].wall:.0f} long in all, with many slivers, and the codebook’s rounder cells need "
-        f"{sphere[1].wall:.0f}, with no cell much larger than the rest.",
+        f"{sphere[0].wall:.0f} long in all, with many slivers, and the codebook’s rounder cells "
+        f"need {sphere[1].wall:.0f}, with no cell much larger than the rest.",
     }
     return [
         Step(caption, [Frame([each.panel for each in cells])], id=id)
@@ -72,7 +72,10 @@ def _cut_caption(trace: Trace, book: Codebook, vertices: Ints) -> str:
     start = f"Each lab finds the nearest of {2 * book.codebook_size:,} shared directions"
     if book.blocks > 1:
         start += f", for each of {book.blocks:,} blocks of its numbers"
-    start += ". The walls lie halfway between directions, and the shared matrix has turned them at random. "
+    start += (
+        ". The walls lie halfway between directions, and the shared matrix has turned them at "
+        "random. "
+    )
     if trace.agree:
         return f"{start}No wall falls between the two labs."
     where = f", in {named(np.flatnonzero(vertices[0] != vertices[1]), 'block')}" * (book.blocks > 1)

@@ -49,7 +49,10 @@ def _caption(stops: tuple[EarlyStop, ...]) -> str:
             f"{start}This pair is identical at every stop; with smaller cells it would need more."
         )
     if not stops[-1].agree:
-        return f"{start}More batches bring them closer, but at the end they are still in different cells."
+        return (
+            f"{start}More batches bring them closer, but at the end they are still in different "
+            "cells."
+        )
     since = stops[differing[-1] + 1].batches
     return (
         f"{start}With few batches they fall in different cells. More bring them closer, and at "

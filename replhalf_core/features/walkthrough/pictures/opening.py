@@ -46,18 +46,30 @@ def _distinct(models: Sequence[Model]) -> int:
 
 def _caption(labs: Labs) -> str:
     count = len(labs.samples)
-    start = f"{count} labs each train a classifier on their own fresh data. A line is one lab’s boundary"
+    start = (
+        f"{count} labs each train a classifier on their own fresh data. A line is one lab’s "
+        "boundary"
+    )
     start += ", and a badge names its exact weights. "
     if not labs.replicable:
         return f"{start}The replicable learner needs more data, and is still at work."
     most = max(Counter(model.fingerprint for model in labs.replicable).values())
     if most == count:
-        return f"{start}With one shared random seed, the replicable learner gives every lab the same one."
+        return (
+            f"{start}With one shared random seed, the replicable learner gives every lab the same "
+            "one."
+        )
     if labs.experiment.is_undersized:
-        return f"{start}With less data than its plan asks for, the replicable learner’s do not all match yet."
+        return (
+            f"{start}With less data than its plan asks for, the replicable learner’s do not all "
+            "match yet."
+        )
     if most == 1:
         return f"{start}With these settings, no two of the replicable learner’s match."
-    return f"{start}With one shared random seed, the replicable learner gives {most} of the {count} the same one."
+    return (
+        f"{start}With one shared random seed, the replicable learner gives {most} of the {count} "
+        "the same one."
+    )
 
 
 def _still_training(labs: Labs, title: str) -> Panel:

@@ -21,7 +21,10 @@ def projection_steps(trace: Trace, space: Space) -> list[Step]:
     d, k = trace.recipe.d, trace.recipe.k
     drawn = "The shared seed draws one random matrix, and each lab multiplies its average by it. "
     if k == d:
-        effect = f"Here it keeps all {d:,} numbers: it only turns both averages, by the same random turn."
+        effect = (
+            f"Here it keeps all {d:,} numbers: it only turns both averages, by the same random "
+            "turn."
+        )
         return [Step(drawn + effect, matrix_frames(trace), id="matrix")]
     effect = f"Each row makes one new number, so {d:,} become {k:,}, and there is less to agree on."
     # ⟨Ax, Aw̄⟩ = ⟨x, AᵀAw̄⟩, which spares projecting every point.
@@ -44,8 +47,9 @@ def _sides(trace: Trace, space: Space, returned: Floats, kept: str) -> Step:
         for weights, note in zip((before, after), notes, strict=True)
     )
     caption = (
-        "Does dropping numbers spoil the classifier? It moves each point toward the boundary or away "
-        f"from it, at random, but the margin leaves room: {kept} points shown stay on their own side."
+        "Does dropping numbers spoil the classifier? It moves each point toward the boundary or "
+        f"away from it, at random, but the margin leaves room: {kept} points shown stay on their "
+        "own side."
     )
     return Step(caption, [Frame(whole, 0.8), Frame(whole, 0.8), Frame(projected, 1.4)], id="sides")
 

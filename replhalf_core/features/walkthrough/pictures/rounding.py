@@ -23,9 +23,9 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
         return Frame([panels.main([*marks, *labs], wide), close_up], seconds)
 
     caption = (
-        "Each lab’s numbers are the coordinates of a point. The two points are close, but not equal. "
-        f"Both labs lay down one grid, with cells {number(trace.L, 3)} long, and the shared seed "
-        "shifts it at random."
+        "Each lab’s numbers are the coordinates of a point. The two points are close, but not "
+        f"equal. Both labs lay down one grid, with cells {number(trace.L, 3)} long, and the "
+        "shared seed shifts it at random."
     )
     sliding = [
         uncut(panels.lattice(shifted=False), 1, True),
@@ -71,7 +71,10 @@ def _cut_caption(trace: Trace, grid: GridView, drawn: bool) -> str:
         how = "Box rounding takes the nearest grid point, so every cell is cut down the middle."
     chance = f"predicted chance for this pair: {percent(_chance_of_a_cut(grid))}"
     if len(parted):
-        return f"{how} Here a cut falls between the two labs, in {named(parted, 'coordinate')} ({chance})."
+        return (
+            f"{how} Here a cut falls between the two labs, in {named(parted, 'coordinate')} "
+            f"({chance})."
+        )
     return (
         f"{how} Only a cut between the two labs could part them ({chance}). Here every cut misses."
     )

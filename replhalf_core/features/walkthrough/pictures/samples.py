@@ -42,7 +42,7 @@ def _data_caption(trace: Trace, space: Space, as_images: bool) -> str:
     population, total = space.population, trace.experiment.plan.samples
     shown = "" if as_images or space.count == total else f" ({space.count} are shown)"
     if isinstance(population, TablePopulation):
-        jitter = ", each with a little noise added" * population.jitter
+        jitter = ", each with a little noise added" if population.jitter else ""
         return (
             f"Each lab draws its own {counted(total, 'example')} at random from one table{shown}, "
             f"with replacement{jitter}. Neither lab ever sees what the other drew."
@@ -61,8 +61,9 @@ def _margin_caption(space: Space, as_images: bool) -> str:
             f"the margin, τ = {tau}. The wider the margin, the more a boundary may be moved safely."
         )
     return (
-        f"{start}A margin is an empty band round the boundary. This data has no usable margin: even "
-        f"the best boundary found leaves points in the band of τ = {tau} that the learner works with."
+        f"{start}A margin is an empty band round the boundary. This data has no usable margin: "
+        f"even the best boundary found leaves points in the band of τ = {tau} that the learner "
+        "works with."
     )
 
 

@@ -106,11 +106,14 @@ def _card(trace: Trace, lab: int) -> Panel:
 def _lift_caption(trace: Trace, space: Space) -> str:
     kept = on_their_side([space.margins(lab, trace.runs[lab].weights) for lab in LABS])
     lifted = (
-        f"The same matrix, used backward, turns each rounded point into {space.d:,} weights: the final "
-        "classifier. Rounding has tilted its boundary, "
+        f"The same matrix, used backward, turns each rounded point into {space.d:,} weights: the "
+        "final classifier. Rounding has tilted its boundary, "
     )
     if max(run.error for run in trace.runs) > trace.experiment.error_target:
-        return f"{lifted}here too far: it errs more than is allowed, with {kept} points shown on their own side."
+        return (
+            f"{lifted}here too far: it errs more than is allowed, with {kept} points shown on "
+            "their own side."
+        )
     return f"{lifted}but the margin leaves room: {kept} points shown are on their own side."
 
 
@@ -122,12 +125,13 @@ def _verdict_caption(trace: Trace) -> str:
     tested = f"The error on new examples is {errors}, {allowed}"
     if trace.agree:
         return (
-            "Different data gave exactly the same classifier, digit for digit. To check, the labs "
-            f"compare badges, and no data. {tested}{'.' if accurate else ': agreement alone is not enough.'}"
+            "Different data gave exactly the same classifier, digit for digit. To check, the "
+            "labs compare badges, and no data. "
+            f"{tested}{'.' if accurate else ': agreement alone is not enough.'}"
         )
     if experiment.is_undersized:
         return f"The two classifiers are not identical yet. {shortfall(experiment)} {tested}."
     return (
-        "These two labs got different classifiers, and their badges show it. The aim is for at most "
-        f"{percent(experiment.settings.rho)} of pairs of labs to differ. {tested}."
+        "These two labs got different classifiers, and their badges show it. The aim is for at "
+        f"most {percent(experiment.settings.rho)} of pairs of labs to differ. {tested}."
     )
