@@ -58,7 +58,7 @@ def _why_steps() -> list[Step]:
         "circle": "Only a model’s direction matters. So in place of the paper’s grid, each lab can "
         f"snap to the nearest of a shared list of directions, a codebook ({CODEBOOK_LABEL}). "
         "Here is an example of each, on the circle.",
-        "sphere": "Only a wall can part two labs. In this example on the sphere, the grid’s walls are "
+        "sphere": "Only a wall can part two labs. On this sphere, the grid’s walls are "
         f"{sphere[0].wall:.0f} long in all, with many slivers, and the codebook’s rounder cells "
         f"need {sphere[1].wall:.0f}, with no cell much larger than the rest.",
     }
