@@ -85,7 +85,7 @@ class Codebook(Rounding):
         walls = distance / max(length, 1e-9) * _walls_a_radian(self, k)
         # Cells are convex, so none is entered again. This term for that is fitted to simulation.
         bend = (0.17 + 0.5 / max(1, k / self.blocks - 1)) / self.blocks
-        return math.exp(-walls * (1 + bend * walls))
+        return math.exp(-walls * (1 + bend * walls * (1 + walls / 2)))
 
 
 @cached(megabytes=160)
