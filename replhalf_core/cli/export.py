@@ -73,21 +73,22 @@ def execute(arguments: argparse.Namespace) -> None:
     experiment = planned(read_settings(arguments))
     if suffix == _TALK:
         with tqdm(unit=" samples", unit_scale=True, leave=False) as bar:
-            write_whole(out, talk_html(experiment, chapters, pair, tick=bar.update).encode())
+            page = talk_html(experiment, chapters, pair, tick=bar.update)
+        write_whole(out, page.encode())
         return
 
     with sample_bar(2 * experiment.plan.samples) as tick:
         deck = walkthrough_deck(trace_pair(experiment, pair, tick))
     is_picture = suffix in media.PICTURES
     steps = _steps(deck, arguments.stage or ("rounding" if is_picture else None), step)
-    with media.open_player(deck, arguments.theme or "light") as page:
+    with media.open_player(deck, arguments.theme or "light") as player:
         if is_picture:
-            content = media.picture(page, steps[-1], suffix, width or media.PICTURE_WIDTH)
+            content = media.picture(player, steps[-1], suffix, width or media.PICTURE_WIDTH)
         else:
-            moments = media.film_moments(page, steps, suffix, speed or 1)
+            moments = media.film_moments(player, steps, suffix, speed or 1)
             with tqdm(total=len(moments), unit=" frames", leave=False) as bar:
                 width = width or media.FILMS[suffix][1]
-                content = media.film(page, moments, suffix, width, bar.update)
+                content = media.film(player, moments, suffix, width, bar.update)
     write_whole(out, content)
 
 

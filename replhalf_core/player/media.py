@@ -27,7 +27,7 @@ PICTURE_WIDTH = 2200
 
 _PICTURE_SHEET = {"width": 880, "height": 495, "em": 17}
 _FILM_SHEET = {"width": 960, "height": 540, "em": 18.5, "captioned": True}
-_LIBRARIES = {".gif": ("PIL",), ".mp4": ("PIL", "imageio_ffmpeg")}
+_LIBRARIES = {".gif": ("PIL",), ".mp4": ("PIL", "imageio_ffmpeg"), ".pptx": ("pptx",)}
 _TINTS = (0.11, 0.3, 0.5, 0.75, 1)
 
 
@@ -45,7 +45,7 @@ def check_tools(suffix: str) -> None:
         raise InputError(
             f"Writing {suffix} needs {' and '.join(missing)}. Install the export extra. "
             'In a clone: pip install ".[export]", then python -m playwright install chromium. '
-            "The dashboard’s player saves SVG and PNG without it."
+            "Without it, the player saves SVG and PNG, and a talk prints to PDF from its browser."
         )
 
 

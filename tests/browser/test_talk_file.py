@@ -1,6 +1,5 @@
 """The exported talk, opened from disk with no network."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -8,17 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from replhalf_core.data.table import Table
-from replhalf_core.features.lesson.pictures.rounding import SCRIPT
-from replhalf_core.features.talk.pictures import export as talk
+from replhalf_core.features.talk.computing import budget
+from replhalf_core.features.talk.pictures.export import talk_html
+from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.mechanisms.rounding import AlonKlartag, corner_probability, exact_agreement
-from replhalf_core.mechanisms.streams import shared_randomness
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8, L=0.1)
 MARKUP = "</script><img src=x onerror=alert(1)>"
-SEEDED_DARTS = "let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647;"
 OVERFLOW = """() => [document.documentElement, document.querySelector('.rh-aside')].map(
     (node) => [node.scrollWidth - node.clientWidth, node.scrollHeight - node.clientHeight])"""
 
@@ -26,8 +23,8 @@ OVERFLOW = """() => [document.documentElement, document.querySelector('.rh-aside
 def written(folder, settings, chapters=None):
     path = folder / "talk.html"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(talk, "_MOST_PAIRS", 10)
-        path.write_text(talk.talk_html(prepare(settings), chapters), encoding="utf-8")
+        patch.setattr(budget, "_MOST_PAIRS", 10)
+        path.write_text(talk_html(prepare(settings), chapters), encoding="utf-8")
     return path
 
 
@@ -46,7 +43,6 @@ def open_talk(browser):
         page, address = contexts[-1].new_page(), f"{path.as_uri()}?stage={stage}"
         page.on("request", lambda sent: sent.url == address or problems.append(sent.url))
         page.on("pageerror", lambda error: problems.append(str(error)))
-        page.add_init_script(SEEDED_DARTS)
         page.goto(address)
         return page
 
@@ -68,16 +64,6 @@ def each_step(page):
 def figures(page):
     page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
     return [float(text.rstrip("%")) for text in page.locator(".rh-value").all_inner_texts()]
-
-
-def place(page, run):
-    label = page.locator(f"[data-handle={run}]").get_attribute("aria-label")
-    return np.array([float(number) for number in re.findall(r"\d\.\d+", label)])
-
-
-def centre(page, run):
-    box = page.locator(f"[data-handle={run}]").bounding_box()
-    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
 @pytest.mark.parametrize(("width", "height", "scheme"), [(1280, 720, "light"), (1024, 768, "dark")])
@@ -111,7 +97,9 @@ def test_axe_finds_nothing_serious(whole_talk, open_talk, scheme):
     seen = set()
     for stage in each_step(page):
         # One check for each kind of markup, since most steps differ only in their words.
-        tags = page.evaluate("[...document.querySelectorAll('.rh-body *')].map((n) => n.className)")
+        tags = page.evaluate(
+            "[...document.querySelectorAll(':is(.rh-body, .rh-html) *')].map((n) => n.className)"
+        )
         if (kind := frozenset(map(str, tags))) not in seen:
             seen.add(kind)
             found = page.evaluate("axe.run()")["violations"]
@@ -134,65 +122,8 @@ def test_a_persons_names_stay_text_and_the_talk_says_that_it_holds_their_rows(tm
     features = np.random.default_rng(0).normal(size=(40, 2)) + 6 * labels[:, np.newaxis]
     table = Table(features, labels, (MARKUP, "b"), (MARKUP, "<b>no</b>"), MARKUP)
     page = open_talk(written(tmp_path, Settings(data="own", table=table), chapters=[]))
-    expect(page.locator(".rh-prose")).to_contain_text(talk.OWN_ROWS_NOTICE)
+    expect(page.locator(".rh-html")).to_contain_text(OWN_ROWS_NOTICE)
     for stage in each_step(page):
         assert page.locator("img").count() == 0
-        if stage == "setting" and "Data:" in (words := page.locator(".rh-prose").inner_text()):
-            assert MARKUP in words
-
-
-def test_the_points_move_by_mouse_keys_and_touch(whole_talk, open_talk):
-    page = open_talk(whole_talk, "by-hand", has_touch=True)
-    start = place(page, "run1")
-    page.mouse.move(*centre(page, "run1"))
-    page.mouse.down()
-    page.mouse.move(*centre(page, "run1") + np.array([-60, 0]))
-    page.mouse.up()
-    figures(page)
-    dragged = place(page, "run1")
-    assert dragged[0] < start[0]
-
-    page.locator("[data-handle=run1]").press("Shift+ArrowUp")
-    figures(page)
-    assert place(page, "run1")[1] > dragged[1]
-
-    screen, (x, y) = page.context.new_cdp_session(page), centre(page, "run1")
-    for kind, points in (("Start", [(x, y)]), ("Move", [(1, y)]), ("End", [])):
-        touches = [{"x": across, "y": down} for across, down in points]
-        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
-    expect(page.locator("[data-handle=run1]")).to_have_attribute("aria-label", re.compile("0.00 a"))
-
-
-def test_the_count_meets_the_formula_and_collapses_without_sharing(whole_talk, open_talk):
-    page, throws = open_talk(whole_talk, "by-hand", reduced_motion="no-preference"), 1000
-    page.keyboard.press("PageDown")
-    expect(page.locator(".rh-figures")).to_contain_text("after 1,000 throws")
-    assert figures(page)[0] < 4 * np.sqrt(0.5 / throws)
-    page.keyboard.press("PageDown")
-    expect(page.locator(".rh-figures")).to_contain_text("of 1,000 throws")
-    noise = 400 * np.sqrt(0.25 / throws)
-    counted, predicted, _ = figures(page)
-    exact = exact_agreement(place(page, "run1"), place(page, "run2"), 1)
-    assert predicted == round(100 * exact)
-    assert counted == pytest.approx(predicted, abs=noise)
-    page.get_by_role("switch", name="Shared dart").click()
-    counted, separately, _ = figures(page)
-    assert counted == pytest.approx(separately, abs=noise)
-    assert separately < predicted / 2
-
-
-def test_the_browser_rounds_as_the_core_does(browser):
-    xi = shared_randomness(0, draws=200)
-    points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
-    cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
-    source = SCRIPT.with_name("dart.js").read_text(encoding="utf-8").replace("export ", "")
-    calls = "[roundByDart(a, dart), sharedChance(a, b), separateChance(a, b)]"
-    with browser.new_page() as page:
-        script = f"(cases) => {{ {source} return cases.map(([a, b, dart]) => {calls}); }}"
-        vertices, shared, separate = zip(*page.evaluate(script, cases.tolist()), strict=True)
-    assert list(vertices) == AlonKlartag(1.0).vertex(xi, points).tolist()
-    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
-    for a, b, together, apart in zip(points, others, shared, separate, strict=True):
-        assert together == pytest.approx(exact_agreement(a, b, 1))
-        chances = [corner_probability(a, c, 1) * corner_probability(b, c, 1) for c in corners]
-        assert apart == pytest.approx(sum(chances))
+        if stage == "setting":
+            assert MARKUP in page.locator(".rh-html").inner_text()

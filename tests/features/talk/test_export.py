@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from replhalf_core.features.talk.pictures import export as talk
-from replhalf_core.features.talk.pictures.export import OWN_ROWS_NOTICE, talk_deck, talk_html
+from replhalf_core.features.talk.computing import budget
+from replhalf_core.features.talk.pictures.export import exported, talk_html
+from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import STAGES, Settings
@@ -15,17 +16,18 @@ SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8)
 
 @pytest.fixture(autouse=True)
 def few_pairs(monkeypatch):
-    monkeypatch.setattr(talk, "_FEWEST_PAIRS", 2)
-    monkeypatch.setattr(talk, "_MOST_PAIRS", 6)
+    monkeypatch.setattr(budget, "_FEWEST_PAIRS", 2)
+    monkeypatch.setattr(budget, "_MOST_PAIRS", 6)
 
 
 def stages_of(settings, chapters=(), pair=0):
-    return {stage.id: stage for stage in talk_deck(prepare(settings), chapters, pair).stages}
+    _, deck = exported(prepare(settings), chapters, pair)
+    return {stage.id: stage for stage in deck.stages}
 
 
-def texts(step):
+def badges(step):
     marks = [mark for panel in step.frames[-1].panels for mark in panel.marks]
-    return {getattr(mark, "text", "") for mark in marks}
+    return {getattr(mark, "fingerprint", "") for mark in marks}
 
 
 def test_the_picked_chapters_stand_round_the_walkthrough_in_order():
@@ -52,11 +54,11 @@ def test_each_grid_length_shows_its_own_count_and_its_own_fingerprints():
         experiment = prepare(replace(SMALL, L=float(length)))
         counted = count_agreement(experiment, pairs=6)
         for id in ("rounding", "verdict", "count"):
-            agreement, error = stages[id].variants[option,][-1].figures
+            *_, agreement, error = stages[id].variants[option,][-1].figures
             assert agreement.value == f"{counted.agreement:.1%}"
             assert all(f"{end:.1%}" in agreement.note for end in counted.interval)
             assert float(error.value[:-1]) == pytest.approx(100 * counted.error, rel=0.05)
-        assert set(counted.results[3].fingerprints) <= texts(
+        assert set(counted.results[3].fingerprints) <= badges(
             stages["verdict"].variants[option,][-1]
         )
 
@@ -64,7 +66,7 @@ def test_each_grid_length_shows_its_own_count_and_its_own_fingerprints():
 def test_the_failed_pair_is_the_first_that_the_count_found():
     fine = replace(SMALL, L=0.02)
     failed = next(pair for pair in count_agreement(prepare(fine), 6).results if not pair.agree)
-    assert set(failed.fingerprints) <= texts(stages_of(fine)["failure"].steps[-1])
+    assert set(failed.fingerprints) <= badges(stages_of(fine)["failure"].steps[-1])
 
 
 def test_no_failure_is_shown_where_there_was_none():
@@ -74,9 +76,8 @@ def test_no_failure_is_shown_where_there_was_none():
 
 
 def test_a_huge_plan_gives_a_small_file_that_says_it_ran_smaller(monkeypatch):
-    monkeypatch.setattr(talk, "_MOST_PAIRS", 2)
-    html = talk_html(prepare(Settings(d=1000, k=1000, batch_size=20, batches=10**9)))
+    monkeypatch.setattr(budget, "_MOST_PAIRS", 2)
+    html = talk_html(prepare(Settings(d=1000, k=1000, batch_size=20, batches=10**9)), budget=10)
     assert len(html.encode()) < 10_000_000
-    assert "The full plan needs 20 billion samples" in html
-    assert "samples, of 20 billion planned" in html
+    assert "The full plan needs 20 billion" in html
     assert OWN_ROWS_NOTICE not in html

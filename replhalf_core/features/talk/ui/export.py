@@ -4,7 +4,8 @@ import streamlit as st
 
 from replhalf_core.data.catalogue import OWN
 from replhalf_core.features.lesson.pictures import CHAPTERS
-from replhalf_core.features.talk.pictures.export import OWN_ROWS_NOTICE, talk_html
+from replhalf_core.features.talk.pictures.export import talk_html
+from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.ui.progress import progress
 

@@ -1,0 +1,1 @@
+"""Reading a talk file, and sizing its experiments."""

@@ -1,0 +1,211 @@
+"""A replhalf block: which of our pictures a slide shows, and with what settings."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from replhalf_core.data.catalogue import BUNDLED, DISTRIBUTIONS, OWN
+from replhalf_core.data.table import Table
+from replhalf_core.features.compare.computing.comparison import OPENING
+from replhalf_core.features.compare.computing.search import BUDGETS
+from replhalf_core.features.lesson.pictures import CHAPTER
+from replhalf_core.features.pocket_lab.computing.links import FIRST_ROUND, ROUND, round_link
+from replhalf_core.features.talk.computing.budget import BUDGET, USUAL_BUDGET
+from replhalf_core.features.talk.computing.fields import Fields
+from replhalf_core.features.talk.computing.files import Files
+from replhalf_core.features.talk.computing.mistakes import TalkError, at_line, use_one_of
+from replhalf_core.features.tradeoffs.computing.questions import QUESTION_NAMES
+from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.measurement.presets import PRESET, PRESETS
+from replhalf_core.measurement.settings import PAIR, SETTINGS, STAGES, Setting, Settings
+from replhalf_core.runtime.errors import InputError
+
+Words = Literal["none", "caption", "all"]
+
+FIRST_AGREEING = "first-agreeing"
+_OF_A_FILE = ("label", "decimal", "sheet", "encoding", "features", "drop")
+_PROBLEM = (PRESET.name, *SETTINGS, *_OF_A_FILE)
+_RUN = (*_PROBLEM, BUDGET.name)
+#: What each kind of picture may be given, beside `show` and `words`.
+KINDS = {
+    "labs": (*_RUN, "pair", "steps"),
+    "overview": (*_RUN, "pair", "steps"),
+    "walkthrough": (*_RUN, "pair", "stage", "steps", "L-slider"),
+    "count": (*_RUN, "L-slider"),
+    "failure": (*_RUN, "steps"),
+    "lesson": ("chapter", "steps", "controls", "guesses"),
+    "bounds": (*_PROBLEM, "view"),
+    "compare": (*_PROBLEM, "view", "learners", "most-samples"),
+    "tradeoffs": (*_RUN, "question"),
+    "lab": ("address", "round"),
+}
+OF_AN_EXPERIMENT = ("labs", "overview", "walkthrough", "count", "failure")
+#: The first is the usual one.
+VIEWS = {"bounds": ("table", "chart"), "compare": ("samples", "curves")}
+
+
+def _choice(name: str, choices: Sequence[str]) -> Setting:
+    return Setting(name, str, name, "", choices={choice: choice for choice in choices})
+
+
+def _switch(name: str) -> Setting:
+    return Setting(name, bool, name, "")
+
+
+WORDS = _choice("words", ("none", "caption", "all"))
+_MOST_SAMPLES = Setting("most-samples", int, "most-samples", "", min(BUDGETS), max(BUDGETS))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Show:
+    kind: str
+    #: The line of each name that was given. A talk that has no file has none.
+    lines: Mapping[str, int] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
+    budget: float = USUAL_BUDGET
+    #: None is the first pair whose two models are identical.
+    pair: int | None = 0
+    stages: Sequence[str] = STAGES
+    chapter: int = 1
+    #: Numbers, ranges and names. Empty means all.
+    steps: Sequence[str] = ()
+    question: str = "L"
+    view: str = ""
+    learners: Sequence[str] | None = None
+    most_samples: int = BUDGETS[0]
+    link: str = ""
+    round: int = FIRST_ROUND
+    #: Which of our own words are projected. None leaves that to the slide.
+    words: Words | None = None
+    controls: bool = True
+    L_slider: bool = False
+    guesses: bool = False
+
+    def line(self, name: str = "show") -> int:
+        return self.lines.get(name, self.lines.get("show", 0))
+
+
+def read_show(fields: Fields, front: Fields, files: Files, line: int) -> Show:
+    """`front` is the front matter, which has the talk's own budget, words and lab."""
+    if "show" not in fields.texts:
+        raise TalkError(line, f"this block shows nothing. Add show: and one of {', '.join(KINDS)}.")
+    (kind,) = _listed(fields, "show", list(KINDS), single=True)
+    fields.allow_only(("show", WORDS.name, *KINDS[kind]), f"show: {kind}")
+    if kind == "lesson" and CHAPTER.name not in fields.texts:
+        raise TalkError(line, f"show: lesson needs chapter: and {CHAPTER.allowed}.")
+    stages = _listed(fields, "stage", STAGES) or STAGES
+    if kind == "walkthrough" and "steps" in fields.texts and len(stages) > 1:
+        raise TalkError(
+            fields.lines["steps"],
+            f"steps are counted within one stage. Give stage: and one of {', '.join(STAGES)}.",
+        )
+    views = VIEWS.get(kind, ("",))
+    round_number = fields.get(ROUND, FIRST_ROUND)
+    return Show(
+        kind=kind,
+        lines=fields.lines,
+        settings=_settings(fields, OPENING if kind == "compare" else Settings(), files),
+        budget=fields.get(BUDGET, front.get(BUDGET, USUAL_BUDGET)),
+        pair=_pair(fields),
+        stages=stages,
+        chapter=fields.get(CHAPTER, 1),
+        steps=_parts(fields.texts.get("steps", "")),
+        question=(_listed(fields, "question", QUESTION_NAMES, single=True) or ["L"])[0],
+        view=fields.get(_choice("view", views), views[0]),
+        learners=_listed(fields, "learners", list(LEARNERS)) or None,
+        most_samples=fields.get(_MOST_SAMPLES, BUDGETS[0]),
+        link=_lab_link(fields, front, round_number) if kind == "lab" else "",
+        round=round_number,
+        words=fields.get(WORDS, front.get(WORDS)),
+        controls=fields.get(_switch("controls"), True),
+        L_slider=fields.get(_switch("L-slider"), False),
+        guesses=fields.get(_switch("guesses"), False),
+    )
+
+
+def picked_places(show: Show, names: Sequence[str]) -> list[int]:
+    """The positions that `steps` asks for, in its order, among steps with these names."""
+    named = {name: place for place, name in enumerate(names) if name} | {"last": len(names) - 1}
+    places: list[int] = []
+    for part in show.steps:
+        span = re.fullmatch(r"([0-9]{1,4})(?: *- *([0-9]{1,4}))?", part)
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if part in named:
+            places.append(named[part])
+        elif 1 <= first <= last <= len(names):
+            places += range(first - 1, last)
+        else:
+            raise TalkError(
+                show.line("steps"),
+                f"there is no step {part[:40]!r} here. Use numbers or ranges within "
+                f"1-{len(names)}, or these names: {', '.join(named)}.",
+            )
+    return list(dict.fromkeys(places or range(len(names))))
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _listed(fields: Fields, name: str, known: Sequence[str], *, single: bool = False) -> list[str]:
+    if name not in fields.texts:
+        return []
+    text, spellings = fields.texts[name], {each.lower(): each for each in known}
+    words = [text] if single else _parts(text) or [text]
+    for word in words:
+        if word.lower() not in spellings:
+            remedy = use_one_of(word, known)
+            raise TalkError(fields.lines[name], f"{name} is {word[:40]!r}. {remedy}")
+    return list(dict.fromkeys(spellings[word.lower()] for word in words))
+
+
+def _pair(fields: Fields) -> int | None:
+    if fields.texts.get(PAIR.name) == FIRST_AGREEING:
+        return None
+    try:
+        return int(fields.get(PAIR, 0))
+    except TalkError as error:
+        raise TalkError(error.line, f"pair is neither {PAIR.allowed} nor {FIRST_AGREEING}. "
+                        "Use one of those.") from None  # fmt: skip
+
+
+def _lab_link(fields: Fields, front: Fields, round_number: int) -> str:
+    for given, name in ((fields, "address"), (front, "lab")):
+        if name in given.texts:
+            with at_line(given.lines[name]):
+                return round_link(given.texts[name], round_number)
+    raise TalkError(
+        fields.lines["show"],
+        "show: lab needs the address at which you published the lab. Add address: https://… "
+        "here, or lab: https://… at the top of the file.",
+    )
+
+
+def _settings(fields: Fields, usual: Settings, files: Files) -> Settings:
+    """The preset, with each given setting on top."""
+    texts = fields.texts
+    settings = PRESETS[fields.get(PRESET)].settings if PRESET.name in texts else usual
+    values: dict[str, Any] = {}
+    names = [name for name in texts if name in SETTINGS]
+    if texts.get("data", settings.data).lower() not in (*DISTRIBUTIONS, *BUNDLED):
+        choices = {name: texts[name] for name in (*_OF_A_FILE, "classes") if name in texts}
+        with at_line(fields.lines["data"]):
+            values = {"data": OWN, "table": _table(texts["data"], choices, files)}
+        names = [name for name in names if name not in ("data", "classes")]
+    elif stray := [name for name in _OF_A_FILE if name in texts]:
+        problem = f"{stray[0]} is for a table in a file. Give data: FILE too, or drop it."
+        raise TalkError(fields.lines[stray[0]], problem)
+    values |= {SETTINGS[name].attribute: fields.get(SETTINGS[name]) for name in names}
+    with at_line(fields.lines["classes" if "classes" in names else "show"]):
+        settings = replace(settings, **values)
+        if settings.data in DISTRIBUTIONS and settings.classes is not None:
+            raise InputError(f"classes is for real data, not {settings.data}. Drop it.")
+    return settings
+
+
+def _table(name: str, choices: Mapping[str, str], files: Files) -> Table:
+    if "." not in name and name != OWN:
+        remedy = use_one_of(name, (*DISTRIBUTIONS, *BUNDLED))
+        raise InputError(f"data is {name[:40]!r}. {remedy} Or name a table's file.")
+    return files.table(name, choices)

@@ -1,0 +1,117 @@
+"""Every picture that a talk can show, drawn by the feature that it comes from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from replhalf_core.features.compare.computing.comparison import compare_all
+from replhalf_core.features.compare.pictures import slides as compare
+from replhalf_core.features.lesson.pictures import chapter_stage
+from replhalf_core.features.talk.computing.budget import sized
+from replhalf_core.features.talk.computing.shows import Show, picked_places
+from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
+from replhalf_core.features.talk.pictures.stages import (
+    usual_steps,
+    with_own_controls,
+    without_controls,
+)
+from replhalf_core.features.tradeoffs.computing.study import counted_chart
+from replhalf_core.features.tradeoffs.pictures.slides import chart_step
+from replhalf_core.measurement.experiment import Experiment, prepare
+from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.measurement.wording import data_sentence
+from replhalf_core.player.deck import Stage
+from replhalf_core.runtime.workers import Tick
+
+_REPLICABLE = ("svm", "sgd", "boost-box", "boost-foams", "net", "private")
+
+
+@dataclass(frozen=True)
+class Picture:
+    stages: Sequence[Stage]
+    #: Whether its captions are single claims, which can stand as headlines.
+    has_claims: bool = False
+    #: Sentences for the notes, and sentences that the room must see.
+    facts: Sequence[str] = ()
+    caveats: Sequence[str] = ()
+
+
+class Gallery:
+    def __init__(self, tick: Tick) -> None:
+        self.tick = tick
+        self.experiments: dict[tuple[Settings, float], ExperimentPictures] = {}
+        #: What the speaker should know before giving the talk.
+        self.remarks: list[str] = []
+
+    def experiment(self, show: Show) -> ExperimentPictures:
+        key = (show.settings, show.budget)
+        if key not in self.experiments:
+            planned = prepare(show.settings, self.tick)
+            planned.averaging  # noqa: B018 (refuses a learner that has other steps)
+            run = sized(planned, show.budget, self.tick)
+            self.experiments[key] = ExperimentPictures(run, self.tick)
+            remarks = list(run.experiment.warnings)
+            if run.is_smaller:
+                remarks.append(
+                    f"The full plan does not fit a budget of {show.budget:g} seconds, so a smaller "
+                    f"run is shown, and its slides say so. It needs budget: {run.budget_needed}."
+                )
+            self.remarks += [f"Line {show.line()}: {remark}" for remark in remarks]
+        return self.experiments[key]
+
+    def picture(self, show: Show) -> Picture:
+        others = {
+            "lesson": self._lesson,
+            "bounds": self._bounds,
+            "compare": self._compare,
+            "tradeoffs": self._tradeoffs,
+        }
+        picture = others.get(show.kind, self._of_experiment)(show)
+        if show.controls:
+            return picture
+        return replace(picture, stages=list(map(without_controls, picture.stages)))
+
+    def _of_experiment(self, show: Show) -> Picture:
+        pictures = self.experiment(show)
+        draw = {
+            "labs": pictures.labs,
+            "overview": pictures.overview,
+            "walkthrough": pictures.walkthrough,
+            "count": pictures.count,
+            "failure": pictures.failure,
+        }[show.kind]
+        number = list(self.experiments.values()).index(pictures)
+        stages = [with_own_controls(each, f"-{number + 1}" * bool(number)) for each in draw(show)]
+        return Picture(stages, show.kind == "count", pictures.facts, pictures.caveats)
+
+    def _lesson(self, show: Show) -> Picture:
+        whole = chapter_stage(show.chapter, self.tick, guesses=show.guesses)
+        ids = [step.id for step in usual_steps(whole)]
+        picked = [ids[place] for place in picked_places(show, ids)]
+        return Picture([chapter_stage(show.chapter, self.tick, steps=picked, guesses=show.guesses)])
+
+    def _problem(self, show: Show) -> Experiment:
+        """The constant learner has nothing to plan, so this only resolves data and targets."""
+        plain = replace(
+            without_overrides(show.settings), learner="constant", rounding=Settings.rounding
+        )
+        return replace(prepare(plain, self.tick), settings=show.settings)
+
+    def _bounds(self, show: Show) -> Picture:
+        is_table = show.view == "table"
+        step = compare.bounds_table_step() if is_table else compare.bounds_step(self._problem(show))
+        return Picture([Stage("bounds", "The published bounds", [step])], has_claims=True)
+
+    def _compare(self, show: Show) -> Picture:
+        base, most = self._problem(show), show.most_samples
+        results = compare_all(show.settings, most, self.tick, show.learners or _REPLICABLE)
+        if show.view == "samples":
+            step = compare.samples_step(results, base)
+        else:
+            step = compare.curves_step(results, base, most)
+        stage = Stage("compare", "The measured comparison", [step])
+        return Picture([stage], True, [f"Data: {data_sentence(base)}"], base.warnings)
+
+    def _tradeoffs(self, show: Show) -> Picture:
+        chart, base = counted_chart(show.settings, show.question, show.budget, self.tick)
+        stage = Stage("tradeoffs", chart.question.title, [chart_step(chart, base)])
+        return Picture([stage], True, [f"Data: {data_sentence(base)}"], base.warnings)

@@ -1,0 +1,47 @@
+// The whole talk as pages, one for each step: for the browser's Print, for PDF and for PowerPoint.
+import { element } from "../dom.js";
+import { Copier } from "./copies.js";
+/** @import {Player} from "../player.js" */
+
+// As @page in talk.css.
+const PAGE_WIDTH = 1280;
+const PAGE_HEIGHT = 720;
+
+/** @param {string} html */
+function parsed(html) {
+  return Object.assign(element("div"), { innerHTML: html });
+}
+
+/**
+ * Notes without markup. A formula that has more than one row is given as it was typed.
+ * @param {string} html
+ */
+function plainNotes(html) {
+  const notes = parsed(html);
+  for (const formula of notes.querySelectorAll("math[alttext]:has(msup, msub, msubsup, mfrac, mover, msqrt, mtable)")) {
+    formula.replaceWith(formula.getAttribute("alttext") ?? "");
+  }
+  const paragraphs = [...notes.children].flatMap((node) => (node.matches("ul, ol") ? [...node.children] : [node]));
+  return paragraphs.map((node) => node.textContent?.replace(/\s+/g, " ").trim()).join("\n");
+}
+
+export class Paper {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.node = document.body.appendChild(element("div", { class: "rh-pages" }));
+    // Printing does not wait for an image, so each is loaded beforehand and held.
+    this.loaded = player.timeline.stops.filter(({ step }) => step.html.includes("<img")).map(({ step }) => parsed(step.html));
+    window.addEventListener("beforeprint", () => this.node.hasChildNodes() || this.layOut());
+    window.addEventListener("afterprint", () => this.node.replaceChildren());
+  }
+
+  /** Draws every page, and returns each one's title and notes. */
+  layOut() {
+    const { stops } = this.player.timeline;
+    const copier = new Copier(this.player, PAGE_WIDTH, PAGE_HEIGHT);
+    this.node.replaceChildren(...stops.map((_, index) => copier.vector(index)));
+    copier.remove();
+    return stops.map(({ stage, step }) => ({ title: stage.title, notes: plainNotes(step.notes) }));
+  }
+}

@@ -1,0 +1,73 @@
+// A talk's own page. With #presenter in its address it is the presenter's window.
+import { mountPlayer } from "../player.js";
+import { Mirror } from "./mirror.js";
+import { Paper } from "./paper.js";
+import { PresenterView } from "./presenter_view.js";
+/** @import {Options} from "../types.js" */
+
+const PRESENTER_HASH = "#presenter";
+const AWAKE_MILLISECONDS = 3000;
+const SMALLEST_TYPE = 0.35;
+
+/**
+ * Shrinks a slide's words until they fit.
+ * @param {Element | null} words
+ */
+function fitWords(words) {
+  if (!(words instanceof HTMLElement)) return;
+  const parts = [words, ...words.querySelectorAll(".rh-text")];
+  const overflows = () => parts.some((part) => part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2);
+  let share = 1;
+  words.style.removeProperty("--fit");
+  while (overflows() && share > SMALLEST_TYPE) words.style.setProperty("--fit", `${(share *= 0.94)}`);
+}
+
+/** The buttons and the mouse show only for a moment after the mouse has moved. */
+function hideButtonsAtRest() {
+  let resting = 0;
+  const wake = () => {
+    document.body.classList.add("rh-awake");
+    clearTimeout(resting);
+    resting = setTimeout(() => document.body.classList.remove("rh-awake"), AWAKE_MILLISECONDS);
+  };
+  window.addEventListener("pointermove", wake);
+  wake();
+}
+
+/** @param {{deck: any, options: Options, minutes: number | null, previewAt: number | null}} sent */
+function startTalk({ deck, options, minutes, previewAt }) {
+  const isPreview = previewAt !== null;
+  const isPresenters = isPreview || location.hash === PRESENTER_HASH;
+  document.addEventListener("rh-change", ({ target }) => fitWords(/** @type {Element} */ (target).querySelector(".rh-html")));
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const player = mountPlayer(main, deck, isPresenters ? { ...options, height: "100%", fixed: true } : options);
+  const { tools } = player;
+  if (!tools) return;
+  player.html.setAttribute("aria-live", "polite");
+  new ResizeObserver(() => requestAnimationFrame(() => fitWords(player.html))).observe(player.root);
+  hideButtonsAtRest();
+  if (isPreview) player.seek(previewAt, 1);
+  document.body.classList.toggle("rh-preview", isPreview);
+
+  const view = isPresenters ? new PresenterView(player, tools, minutes) : null;
+  const mirror = isPreview ? null : new Mirror(player, tools, view ? (shape) => view.showProjector(shape) : undefined);
+  if (view) document.title = `Notes: ${document.title}`;
+  if (mirror && !view) {
+    const openNotes = () => {
+      if (mirror.peer && !mirror.peer.closed) return mirror.peer.focus();
+      const address = Object.assign(new URL(location.href), { hash: PRESENTER_HASH });
+      mirror.peer = window.open(address, "_blank", "popup,width=1200,height=750");
+    };
+    tools.addButton("Notes", "Open the presenter’s window (N)", openNotes);
+    tools.shortcuts.push({ keys: ["n"], name: "N", does: "Presenter’s window: notes, next step, timer", run: openNotes });
+  }
+  const fill = () => void (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.());
+  tools.shortcuts.push(
+    { keys: ["f"], name: "F", does: "Full screen", run: fill },
+    { keys: ["t"], name: "T", does: "Light or dark", run: () => player.switchTheme() },
+    { keys: ["p"], name: "P", does: "Print, or save as PDF", run: () => window.print() },
+  );
+  Object.assign(window, { player, paper: new Paper(player) });
+}
+
+startTalk(JSON.parse(document.getElementById("deck")?.textContent ?? ""));
