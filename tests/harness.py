@@ -1,12 +1,16 @@
-"""A real server, for the browser tests and the benchmarks."""
+"""A real server, and a proxy to put before it, for the browser tests and the benchmarks."""
 
 import os
+import re
+import selectors
 import socket
+import socketserver
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,3 +49,41 @@ def running_server(command=COMMAND, env=None):
         finally:
             process.kill()
             process.wait()
+
+
+@contextmanager
+def running_proxy(server, base):
+    """A reverse proxy on loopback, and its address. Like a shared host's, it passes on only `base`.
+
+    Headers go through as they came, as docs/hosting.md asks.
+    """
+    port = int(server.url.rpartition(":")[2])
+
+    class Forward(socketserver.BaseRequestHandler):
+        def handle(self):
+            with (
+                suppress(OSError),
+                socket.create_connection(("127.0.0.1", port)) as upstream,
+                selectors.DefaultSelector() as ends,
+            ):
+                ends.register(self.request, selectors.EVENT_READ, upstream)
+                ends.register(upstream, selectors.EVENT_READ, self.request)
+                while self.relay(ends.select()[0][0]):
+                    pass
+
+        def relay(self, end):
+            data = end.fileobj.recv(1 << 16)
+            asked = end.fileobj is self.request and re.match(rb"[A-Z]+ (/\S*) HTTP/", data)
+            if asked and not asked[1].startswith(f"{base}/".encode()):
+                self.request.sendall(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+                return False
+            end.data.sendall(data)
+            return bool(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Forward) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_address[1]}{base}"
+        finally:
+            proxy.shutdown()

@@ -1,0 +1,293 @@
+"""The lab's one file, opened from disk as phones open it."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from replhalf_core.features.pocket_lab.computing.plans import OPENING, plan_table
+from replhalf_core.features.pocket_lab.pictures.page import lab_html
+from replhalf_core.measurement.count import count_agreement, count_pair
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.sharing import link_query, read_link
+from tests.browser.conftest import PATIENCE_MS
+from tests.other_browsers import OTHER_BROWSERS, opened
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+#: Enough of the table for a quick setting, a slow one, and one beyond a phone's reach.
+STOPS = {"d": (2, 100), "tau": (0.2,), "eps": (), "rho": ()}
+QUICK = "?view=explore&batches=20"
+
+#: Calls a round and trains, by the page's own controls, and gives both fingerprints.
+TRAIN = """async (round) => {
+    const [box, lab] = ["round", "lab"].map((id) => document.getElementById(id));
+    box.value = round;
+    box.dispatchEvent(new Event("change"));
+    const before = lab.dataset.trainings;
+    document.getElementById("train").click();
+    while (lab.dataset.trainings === before) await new Promise((done) => setTimeout(done, 5));
+    return [...lab.querySelectorAll(".fingerprint")].map((each) => each.textContent);
+}"""
+
+
+def seeded_secrets(phone):
+    return f"let n = 0; crypto.getRandomValues = (words) => words.fill({phone}).fill(n++, 1)"
+
+
+@pytest.fixture(scope="module")
+def lab_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lab") / "lab.html"
+    path.write_text(lab_html(plan_table(stops=STOPS)), encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def open_phone(browser, lab_file):
+    """A fresh phone with no network. The test fails on any request, exception or complaint."""
+    contexts, requests, errors = [], [], []
+
+    def open_link(query="", **options):
+        context = browser.new_context(offline=True, **(PHONE | options))
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", lambda request: requests.append(request.url))
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda message: errors.append(message.text))
+        page.goto(lab_file.as_uri() + query)
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert [url for url in requests if not url.startswith((lab_file.as_uri(), "blob:"))] == []
+    assert errors == []
+
+
+def train(page, times=1):
+    for _ in range(times):
+        before = int(page.locator("#lab").get_attribute("data-trainings"))
+        page.locator("#train").tap()
+        expect(page.locator("#lab")).to_have_attribute("data-trainings", str(before + 1))
+    return page.locator("#lab .fingerprint").all_text_contents()
+
+
+def counted(page):
+    expect(page.locator("#explore")).to_have_attribute("data-tested", "60")
+    return [page.locator(f"#{name}").text_content() for name in ("agreement", "interval", "error")]
+
+
+def share(text):
+    return float(text.rstrip("%")) / 100
+
+
+def python_fingerprint(round_number):
+    return count_pair(prepare(replace(OPENING, seed=round_number)), 0, draws=1).fingerprints[0]
+
+
+def test_twenty_phones_are_a_rainbow_and_then_one_colour(open_phone):
+    phones, rounds, own_svms, rooms = 20, range(1, 11), set(), []
+    for phone in range(phones):
+        page = open_phone()
+        own_svms.add(train(page)[0])
+        # From here on each phone's secrets are fixed, so that the statistics repeat.
+        page.evaluate(f"() => {{ {seeded_secrets(phone)} }}")
+        rooms.append([page.evaluate(TRAIN, each)[1] for each in rounds])
+        page.context.close()
+    assert len(own_svms) == phones
+
+    colours = [Counter(room) for room in zip(*rooms, strict=True)]
+    same = [sum(n * (n - 1) for n in room.values()) / (phones * (phones - 1)) for room in colours]
+    predicted = prepare(OPENING).plan.predicted_agreement
+    # The round is the unit. A cut through the middle of a room parts half of its pairs.
+    standard_error = np.sqrt(0.5 * (1 - predicted) / len(rounds))
+    assert np.mean(same) == pytest.approx(predicted, abs=3 * standard_error)
+    assert len({room.most_common(1)[0][0] for room in colours}) == len(rounds)
+    assert all(python_fingerprint(each) in room for each, room in zip(rounds, colours, strict=True))
+
+
+def test_it_opens_on_one_button_and_stores_nothing(open_phone, lab_file):
+    assert lab_file.stat().st_size < 1e6
+    page = open_phone(viewport={"width": 375, "height": 600})  # What a small phone's bars leave.
+    expect(page.locator("button:enabled:visible")).to_have_text(["Train"])
+    expect(page.locator("#train")).to_be_in_viewport(ratio=1)
+    page.evaluate(f"() => {{ {seeded_secrets(0)} }}")
+    first, second = train(page), train(page)
+    assert (first[0] == second[0], first[1] == second[1]) == (False, True)
+    expect(page.locator("#outcome")).to_contain_text("2 ordinary models, and 1 replicable model.")
+    assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie") == "0"
+
+
+def test_a_badge_is_held_up_and_a_round_is_called(open_phone):
+    page = open_phone("?seed=41")
+    ordinary, replicable = train(page)
+    page.locator("#ordinary").tap()
+    held = page.get_by_role("dialog")
+    assert held.bounding_box() == {"x": 0, "y": 0, **PHONE["viewport"]}
+    expect(held).to_contain_text(re.compile(f"Round 41.*Ordinary SVM.*{ordinary}", re.DOTALL))
+    held.get_by_role("button", name="Show replicable").tap()
+    expect(held).to_contain_text(replicable)
+    held.get_by_role("button", name="Close").tap()
+
+    page.get_by_role("button", name="Next round").tap()
+    expect(page.locator("#lab .fingerprint")).to_have_count(0)
+    assert train(page)[1] != replicable
+    page.locator("#round").fill("-3")
+    page.locator("#round").blur()
+    expect(page.locator("#round")).to_have_value("42")
+    page.wait_for_url("**?seed=42")
+    page.reload()
+    expect(page.locator(".before-training")).to_contain_text("Round 42")
+
+
+def test_a_split_is_explained_and_no_rho_is_promised_for_an_own_plan(open_phone):
+    page = open_phone("?L=0.01&batches=1")
+    train(page, times=2)
+    expect(page.get_by_text("The chance of that for two labs is called ρ")).to_be_visible()
+    expect(page.locator("#rho")).to_contain_text("its own plan")
+    expect(open_phone().locator("#rho")).to_contain_text("at most 5%")
+
+
+def test_explore_counts_what_python_counts(open_phone):
+    experiment = prepare(replace(OPENING, batches=100))
+    page = open_phone(f"?view=explore&{link_query(experiment, 0)}")  # A link copied from the app.
+    agreement, interval, error = counted(page)
+    low, high = (float(end) / 100 for end in re.findall(r"\d+\.\d", interval))
+    python = count_agreement(experiment, 60)
+    # Two independent counts: their difference has √2 times the spread of either.
+    assert share(agreement) == pytest.approx(python.agreement, abs=2 * (high - low) / np.sqrt(2))
+    assert high - low == pytest.approx(python.interval[1] - python.interval[0], rel=0.4)
+    assert share(error) == pytest.approx(python.error, abs=0.002)
+    expect(page.locator("#notices")).to_be_empty()
+
+
+def test_moving_the_grid_length_answers_at_once_and_as_a_fresh_visit_would(open_phone):
+    page = open_phone(QUICK)
+    before = counted(page)
+    at_once = page.evaluate(
+        """() => {
+            const slider = Object.assign(document.getElementById("L-slider"), {value: 2});
+            slider.dispatchEvent(new Event("input"));
+            return ["agreement", "picture"].map((id) => document.getElementById(id).textContent);
+        }"""
+    )
+    after = counted(page)
+    assert share(after[0]) > share(before[0])
+    assert share(after[2]) > share(before[2])
+    page.wait_for_url("**L=2")
+    page.reload()
+    assert counted(page) == after
+    assert at_once == [after[0], page.locator("#picture").text_content()]
+    page.locator("#L-planned").tap()
+    assert counted(page) == before
+
+
+def test_a_failed_pair_is_the_pair_that_is_drawn(open_phone):
+    page = open_phone(QUICK)
+    counted(page)
+    for state in ("different", "identical"):
+        page.locator(f"#tiles .{state}").last.tap()
+        expect(page.locator("#picture")).to_contain_text(state)
+        expect(page.locator("#picture")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_change_stops_the_work_and_a_setting_out_of_reach_says_so(open_phone):
+    page = open_phone("?view=explore&d=100")
+    with page.expect_worker() as started:
+        page.reload()
+    place = page.locator("#tau-slider").bounding_box()
+    with started.value.expect_event("close"):
+        page.locator("#tau-slider").evaluate(
+            "(slider) => { slider.value = 0; slider.dispatchEvent(new Event('input')); }"
+        )
+    expect(page.locator("#picture")).to_contain_text("beyond a phone’s reach")
+    expect(page.locator("#agreement")).to_have_text("–")
+    assert page.locator("#tau-slider").bounding_box() == place
+    for_app = page.locator("#picture code").last.text_content()
+    link = read_link(dict(parse_qsl(urlsplit(for_app).query)))
+    assert (link.settings, link.problems) == (replace(OPENING, d=100, tau=0.2), ())
+
+    page.locator("#d-slider").fill("0")
+    counted(page)
+    samples = prepare(replace(OPENING, d=2, tau=0.2)).plan.samples
+    expect(page.locator("#plan")).to_contain_text(f"uses {samples:,} points")
+
+
+def test_exploring_does_not_part_a_phone_from_its_room(open_phone):
+    page = open_phone("?seed=7")
+    fingerprints = train(page)
+    page.get_by_role("link", name="Explore").tap()
+    page.locator("#d-slider").fill("0")
+    page.wait_for_url("**d=2&**")
+    page.go_back()
+    expect(page.locator("#lab .fingerprint")).to_have_text(fingerprints)
+    page.go_forward()
+    expect(page.locator("#d-value")).to_have_text("2")
+    page.get_by_role("link", name="Be a lab", exact=True).tap()
+    assert page.url.endswith("?seed=7")
+    train(page)
+
+
+def test_bad_links_are_explained(open_phone):
+    page = open_phone()
+    home = page.url
+    for query, words, can_train in [
+        ("d=<b>ten</b>", "d is “<b>ten</b>”, so it was left out. Use a whole number from 2", True),
+        ("seed=4294967296&tau=0x1", "Use a number from 0.05 to 0.9", True),
+        ("samples=600&batches=3", "samples was left out", True),
+        ("d=37", "holds no plan", False),
+        ("k=5", "holds no plan", False),
+        ("k=11&L=1&batches=2&batch-size=5", "only d = 10", False),
+        ("samples=3", "less than one batch", False),
+        ("batches=1000000000000000", "beyond a phone’s reach", False),
+        ("data=constructor", "draws only clouds", False),
+        ("rounding=codebook", "only the rounding alon-klartag", False),
+        ("preset=digits", "no presets", False),
+    ]:
+        page.goto(f"{home}?{query}")
+        expect(page.locator("#notices")).to_contain_text(words)
+        assert page.locator("#train").is_visible() == can_train
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(open_phone, theme):
+    page = open_phone("?batches=20&eps=7", color_scheme=theme, reduced_motion="reduce")
+    page.evaluate(AXE.read_text(encoding="utf-8") + ";0")
+
+    def check():
+        found = page.evaluate("axe.run({preload: false})")["violations"]
+        assert [each for each in found if each["impact"] in ("serious", "critical")] == []
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+    check()
+    train(page, times=2)
+    page.get_by_text("What did my phone just do?").tap()
+    check()
+    page.locator("#replicable").tap()
+    check()
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Explore").tap()
+    counted(page)
+    check()
+
+
+@pytest.mark.parametrize("name", OTHER_BROWSERS)
+def test_other_browsers_get_the_same_models_and_counts(name, lab_file, open_phone):
+    in_chromium = counted(open_phone(QUICK))
+    with opened(name, lab_file, 500, 900) as page:
+        page.run(seeded_secrets(0))
+        trained = [page.run(f"return ({TRAIN})({each})") for each in (1, 1, 2)]
+        page.goto(lab_file.as_uri() + QUICK)
+        page.wait("document.getElementById('explore').dataset.tested === '60'")
+        texts = "['agreement', 'interval', 'error'].map((id) => document.getElementById(id).textContent)"
+        assert page.run(f"return {texts}") == in_chromium
+        assert page.run("return document.querySelector('#picture svg').clientHeight") > 300
+    ordinary, replicable = zip(*trained, strict=True)
+    assert len(set(ordinary)) == 3
+    assert list(replicable) == [python_fingerprint(each) for each in (1, 1, 2)]

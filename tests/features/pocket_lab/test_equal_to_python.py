@@ -1,0 +1,245 @@
+"""The browser's implementation of the algorithm, held to Python's."""
+
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import ks_2samp
+
+from replhalf_core.data.catalogue import DISTRIBUTIONS
+from replhalf_core.features.pocket_lab.computing.plans import OPENING
+from replhalf_core.features.pocket_lab.pictures.page import SCRIPTS
+from replhalf_core.learners.baselines import PLAIN_SVM, PLAIN_TOLERANCE, fit_plain
+from replhalf_core.learners.recipe import Recipe
+from replhalf_core.measurement.count import angle_between, count_agreement, count_pair
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.interval import rate_interval
+from replhalf_core.measurement.settings import MAX_SEED
+from replhalf_core.mechanisms import streams
+from replhalf_core.mechanisms.rounding import AlonKlartag
+from replhalf_core.player.page import joined
+from replhalf_core.runtime.workers import no_tick
+from replhalf_core.solvers import SVM
+from replhalf_core.solvers.svm import TOLERANCE, solve_svm
+
+#: It needs a quarter of the opening's samples.
+QUICK = replace(OPENING, rho=0.1)
+DRAWS = 100
+
+
+@pytest.fixture(scope="module")
+def js(browser):
+    """Evaluates an expression, with the given values as its names, beside the lab's mathematics."""
+    page = browser.new_page()
+    page.add_script_tag(content=joined(SCRIPTS / "maths/runs.js"))
+    count = joined(SCRIPTS / "maths/count.js")
+    page.add_script_tag(
+        content=f"{{ {count}; Object.assign(window, {{countAgreement, rateInterval}}) }}"
+    )
+
+    def evaluate(expression, **values):
+        given = json.dumps(values, default=np.ndarray.tolist)
+        plain = "(_, v) => typeof v === 'bigint' ? String(v) : ArrayBuffer.isView(v) ? [...v] : v"
+        script = f"(({{{', '.join(values)}}}) => JSON.stringify({expression}, {plain}))({given})"
+        return json.loads(page.evaluate(script))
+
+    return evaluate
+
+
+def spelled(experiment):
+    """`Experiment`, of maths/runs.js."""
+    settings, plan = experiment.settings, experiment.averaging
+    same = {name: getattr(settings, name) for name in ("data", "d", "tau", "eps", "rho", "seed")}
+    sizes = {"batches": plan.n_batches, "batchSize": plan.recipe.batch_size, "k": plan.recipe.k}
+    return {**same, **sizes, "L": plan.recipe.grid.L, "dataSeed": settings.data_seed}
+
+
+def solved(js, batches, tau, tolerance=None):
+    _, m, d = batches.shape
+    solve = "new Svm(m, {d, tau}, tolerance ?? undefined).solve(new Float32Array(batch.flat()))"
+    values = {"batches": batches, "m": m, "d": d, "tau": tau, "tolerance": tolerance}
+    return np.array(js(f"batches.map((batch) => {solve})", **values))
+
+
+@pytest.mark.parametrize(("seed", "pair"), [(0, 0), (1, 7), (MAX_SEED, 59)])
+def test_the_shared_randomness_is_the_same_bit_for_bit(js, seed, pair):
+    xi = streams.shared_randomness(seed, pair, 5)
+    found = js(
+        """[...sharedRandomness(seed, pair, 5)].map((xi) =>
+            [xi, uniform(named("offsets")(xi), 70), normal(named("projection")(xi), 3001)])""",
+        seed=seed,
+        pair=pair,
+    )
+    keys, uniforms, normals = zip(*found, strict=True)
+    assert list(map(int, keys)) == xi.tolist()
+    assert list(uniforms) == streams.uniform(streams.named(xi, "offsets"), 70).tolist()
+    assert list(normals) == streams.normal(streams.named(xi, "projection"), 3001).tolist()
+
+
+@pytest.mark.parametrize(
+    ("d", "k", "tau", "L"),
+    [
+        (2, 1, 0.9, 2.0),
+        (2, 2, 0.05, 1.0),
+        (10, 10, 0.5, 0.6),
+        (50, 33, 0.1 + 0.2, 0.01),
+        (300, 24, 1 / 3, 0.07),
+    ],
+)
+def test_the_same_average_and_seed_give_the_same_vertex_and_fingerprint(js, d, k, tau, L):
+    recipe, xi = Recipe(SVM, AlonKlartag(L), d, tau, 20, k), streams.shared_randomness(3, 0, 40)
+    average = np.random.default_rng(d).standard_normal(d) / np.sqrt(d)
+    found = js(
+        """[...sharedRandomness(3, 0, 40)].map((xi) => {
+            const w = new Float64Array(average);
+            const {vertex, weights} = projectAndRound(w, sharedDraw(xi, recipe), recipe.L);
+            return [vertex, weights, replicableFingerprint(recipe, vertex, xi)];
+        })""",
+        average=average,
+        recipe={"d": d, "k": k, "tau": tau, "L": L, "batchSize": 20},
+    )
+    vertices, weights, fingerprints = zip(*found, strict=True)
+    decision = recipe.decide(average, xi)
+    assert list(vertices) == decision.vertex.tolist()
+    np.testing.assert_allclose(weights, decision.weights, atol=1e-12)
+    assert list(fingerprints) == list(map(recipe.fingerprint, decision.vertex, xi.tolist()))
+
+
+@pytest.mark.parametrize("data", DISTRIBUTIONS)
+@pytest.mark.parametrize(
+    ("d", "tau", "m"), [(2, 0.2, 50), (10, 0.5, 30), (100, 0.2, 20), (3, 0.3, 1)]
+)
+def test_the_same_batch_gives_the_same_solution(js, data, d, tau, m):
+    batches = DISTRIBUTIONS[data](d, tau).draw(streams.numbered(5, 25), m)
+    usual, fine = (solved(js, batches, tau, tolerance) for tolerance in (None, 1e-5))
+    assert angle_between(fine, solve_svm(batches, tau, 1e-5)).max() < PLAIN_TOLERANCE
+    # The tolerance is on margins: each solver's least may be that much short, and its w that long.
+    margins = [
+        np.einsum("bmd,bd->bm", batches, w).min(axis=1) for w in (usual, solve_svm(batches, tau))
+    ]
+    np.testing.assert_allclose(*margins, rtol=2 * TOLERANCE)
+
+
+def test_the_solvers_differences_cancel_in_an_average(js):
+    """Or else a browser would lie to one side of Python, however many batches each took."""
+    experiment = prepare(OPENING)
+    plan = experiment.averaging
+    batches = experiment.population.draw(
+        streams.numbered(5, plan.n_batches), plan.recipe.batch_size
+    )
+    python = solve_svm(batches, OPENING.tau)
+    between_solvers = np.linalg.norm((solved(js, batches, OPENING.tau) - python).mean(axis=0))
+    between_labs = np.sqrt(2 * python.var(axis=0).sum() / len(python))
+    assert between_solvers < between_labs / 10
+
+
+def test_the_ordinary_svm_and_its_fingerprint(js):
+    experiment = prepare(replace(OPENING, learner="plain-svm", samples=3000))
+    points, (xi,) = experiment.population.signed_points(1, 3000), experiment.xi(0).tolist()
+    weights = fit_plain(SVM, points, OPENING.tau)
+    found, fingerprint = js(
+        """[new Svm(3000, {d: 10, tau: 0.5}, ORDINARY_TOLERANCE).solve(new Float32Array(points)),
+            ordinaryFingerprint(new Float64Array(weights), BigInt(xi))]""",
+        points=points.ravel(),
+        weights=weights,
+        xi=str(xi),
+    )
+    assert angle_between(np.array(found), weights) < PLAIN_TOLERANCE
+    models = PLAIN_SVM.decide(
+        experiment.population, experiment.plan, weights, experiment.xi(0), no_tick
+    )
+    assert fingerprint == experiment.fingerprint(models.identity[0], 0)
+
+
+@pytest.mark.parametrize("data", DISTRIBUTIONS)
+@pytest.mark.parametrize(("d", "tau"), [(2, 0.9), (5, 0.3)])
+def test_samples_follow_the_same_distribution_and_give_the_same_errors(js, data, d, tau):
+    count, population = 20_000, DISTRIBUTIONS[data](d, tau)
+    turned = np.zeros((4, d))
+    turned[:, :2] = [(np.cos(angle), np.sin(angle)) for angle in (0.2, 1.2, -1.3, 2.5)]
+    points, errors = js(
+        """[new Sampler(population, 1n).draw(new Float32Array(count * population.d)),
+            turned.map((w) => errorOnFreshPoints(population, 1n, count)(new Float64Array(w)))]""",
+        population={"data": data, "d": d, "tau": tau},
+        count=count,
+        turned=turned,
+    )
+    points, python = np.reshape(points, (count, d)), population.signed_points(1, count)
+    np.testing.assert_allclose(np.linalg.norm(points, axis=1), 1, atol=1e-6)
+    for direction in (*np.eye(d), np.ones(d)):
+        assert ks_2samp(points @ direction, python @ direction).pvalue > 1e-4
+    assert errors == (points @ turned.T <= 0).mean(axis=0).tolist()
+
+
+def test_a_browser_and_python_agree_as_often_as_the_plan_predicts(js):
+    """The real claim: lab A is a browser, lab B is Python, and each has its own sample."""
+    experiment, pairs = prepare(QUICK), 60
+    recipe = experiment.averaging.recipe
+    browsers = js(
+        """Array.from({length: pairs}, (_, pair) => {
+            const average = solveAndAverage(new Sampler(e, keyOf("browser", pair)), e, e.batches);
+            return [...sharedRandomness(e.seed, pair, DRAWS)].map((xi) => {
+                const {vertex} = projectAndRound(average, sharedDraw(xi, e), e.L);
+                return replicableFingerprint(e, vertex, xi);
+            });
+        })""",
+        e=spelled(experiment),
+        pairs=pairs,
+    )
+    matches = []
+    for pair, theirs in enumerate(browsers):
+        xi = experiment.xi(pair, DRAWS)
+        vertices = recipe.decide(experiment.summary(pair, 0, no_tick), xi).vertex
+        ours = map(recipe.fingerprint, vertices, xi.tolist())
+        matches.append(sum(a == b for a, b in zip(ours, theirs, strict=True)))
+    rates = np.array(matches) / DRAWS
+    standard_error = rates.std(ddof=1) / np.sqrt(pairs)
+    assert abs(rates.mean() - experiment.plan.predicted_agreement) < 4 * standard_error < 0.025
+
+
+def test_the_same_pairs_give_the_same_count_interval_and_error(js):
+    experiment, pairs = prepare(replace(QUICK, L=0.9, batches=40)), 20
+    averages = [[experiment.summary(pair, lab, no_tick) for lab in (0, 1)] for pair in range(pairs)]
+    counted, tests = js(
+        """[averages.map((pair) => pair.map((w) => new Float64Array(w)))].flatMap((pairs) => [
+            countAgreement(pairs.map((pair, index) => projectPair(e, index, pair)), e.L),
+            pairs.map((averages, index) => testPair({experiment: e, index, averages})),
+        ])""",
+        e=spelled(experiment),
+        averages=averages,
+    )
+    python = count_agreement(experiment, pairs)
+    assert python.draws_per_pair == DRAWS
+    assert counted["matches"] == [count_pair(experiment, pair).matches for pair in range(pairs)]
+    assert counted["agreement"] == pytest.approx(python.agreement)
+    assert counted["interval"] == pytest.approx(python.interval, abs=1e-8)
+    # The models are the same, and each pair's 4,000 test points are not.
+    noise = np.sqrt(2 * python.error / (4000 * pairs))
+    assert np.mean([test["error"] for test in tests]) == pytest.approx(python.error, abs=4 * noise)
+    within = np.mean([test["withinEps"] for test in tests])
+    assert within == pytest.approx(python.share_within_eps, abs=0.01)
+
+
+def test_the_interval_at_its_extremes(js):
+    generator = np.random.default_rng(0)
+    counts = [[0], [100], [37], [0] * 60, [100] * 60, [100] * 59 + [99], [0, 100], [50] * 60]
+    counts += [
+        generator.binomial(100, p, n).tolist() for p in (0.01, 0.5, 0.97) for n in (2, 9, 60)
+    ]
+    found = js("counts.map((each) => rateInterval(each, 100))", counts=counts)
+    np.testing.assert_allclose(found, [rate_interval(each, 100) for each in counts], atol=1e-8)
+
+
+def test_the_committed_hashes_are_what_the_pinned_package_gives(tmp_path):
+    node = shutil.which("node") or shutil.which("node", path=Path(sys.executable).parent)
+    subprocess.run([node, SCRIPTS / "vendor/build.mjs", tmp_path / "hashes.js"], check=True)
+    committed = (SCRIPTS / "vendor/hashes.js").read_text(encoding="utf-8")
+    assert committed == (tmp_path / "hashes.js").read_text(encoding="utf-8")
+    package = json.loads((Path(__file__).parents[3] / "package.json").read_text())
+    assert f"@noble/hashes {package['devDependencies']['@noble/hashes']}," in committed
+    assert "Permission is hereby granted" in committed
