@@ -11,9 +11,7 @@ if visit().presenting:
         panel.round_box()
         panel.address_box()
     panel.show_invitation(is_large=True)
-    with st.container(key="room-next"):
-        panel.next_round_button()
-    panel.plan_lab()
+    panel.round_buttons()
 else:
     st.header("Let the whole room be the labs", anchor=False)
     st.markdown(
@@ -25,5 +23,6 @@ else:
         panel.round_box()
         panel.address_box()
         present_button()
+        panel.offer_lab()
     panel.show_invitation(is_large=False)
-    panel.offer_lab()
+panel.plan_lab()

@@ -22,6 +22,7 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 #: Enough of the table for a quick setting, a slow one, and one beyond a phone's reach.
 STOPS = {"d": (2, 100), "tau": (0.2,), "eps": (), "rho": ()}
+FIGURES = ("agreement", "interval", "error")
 QUICK = "?view=explore&batches=20"
 
 #: Calls a round and trains, by the page's own controls, and gives both fingerprints.
@@ -80,7 +81,7 @@ def train(page, times=1):
 
 def counted(page):
     expect(page.locator("#explore")).to_have_attribute("data-tested", "60")
-    return [page.locator(f"#{name}").text_content() for name in ("agreement", "interval", "error")]
+    return [page.locator(f"#{name}").text_content() for name in FIGURES]
 
 
 def share(text):
@@ -285,8 +286,8 @@ def test_other_browsers_get_the_same_models_and_counts(name, lab_file, open_phon
         trained = [page.run(f"return ({TRAIN})({each})") for each in (1, 1, 2)]
         page.goto(lab_file.as_uri() + QUICK)
         page.wait("document.getElementById('explore').dataset.tested === '60'")
-        texts = "['agreement', 'interval', 'error'].map((id) => document.getElementById(id).textContent)"
-        assert page.run(f"return {texts}") == in_chromium
+        texts = [page.run(f"return document.getElementById('{id}').textContent") for id in FIGURES]
+        assert texts == in_chromium
         assert page.run("return document.querySelector('#picture svg').clientHeight") > 300
     ordinary, replicable = zip(*trained, strict=True)
     assert len(set(ordinary)) == 3

@@ -12,7 +12,7 @@ from replhalf_core.features.pocket_lab.computing.links import (
     ROUND,
     round_link,
 )
-from replhalf_core.features.pocket_lab.computing.plans import PlanTable, opening_table, table_size
+from replhalf_core.features.pocket_lab.computing.plans import opening_table, table_size
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.features.pocket_lab.pictures.qr import qr_image
 from replhalf_core.measurement.settings import Setting
@@ -54,9 +54,17 @@ def round_box() -> None:
     )
 
 
-def next_round_button() -> None:
-    following = min(page_value(ROUND, FIRST_ROUND) + 1, int(ROUND.high))
-    st.button("Next round", on_click=set_page_value, args=(ROUND, following), shortcut="PageDown")
+def round_buttons() -> None:
+    """They answer to a clicker."""
+    with st.container(key="room-rounds", horizontal=True, width="content"):
+        st.button("Previous round", on_click=_move_round, args=(-1,), shortcut="PageUp")
+        st.button("Next round", on_click=_move_round, args=(1,), shortcut="PageDown")
+
+
+def _move_round(step: int) -> None:
+    moved = page_value(ROUND, FIRST_ROUND) + step
+    if ROUND.low <= moved <= ROUND.high:
+        set_page_value(ROUND, moved)
 
 
 def address_box() -> None:
@@ -89,7 +97,7 @@ def show_invitation(is_large: bool) -> None:
             <p class="rh-round">Round {round_number}</p>
             <ol><li>Scan the code.</li><li>Press <b>Train</b>.</li>
               <li>Tap a badge, and hold up your phone.</li></ol>
-            <p class="rh-link">{escape(link)}</p>
+            <p class="rh-link">{escape(link).replace("/", "/<wbr>")}</p>
           </div>
         </div>"""
     )
@@ -98,16 +106,19 @@ def show_invitation(is_large: bool) -> None:
         st.markdown(f"If phones cannot open it, try this computer at {others}")
 
 
-def plan_lab() -> PlanTable:
+def plan_lab() -> None:
     """Planning while the code is on screen means that the first phone need not wait for it."""
     with progress("Planning the lab's settings", table_size()) as tick:
-        return opening_table(tick)
+        opening_table(tick)
 
 
 def offer_lab() -> None:
-    table = plan_lab()
-    with st.container(horizontal=True):
-        st.link_button("Try it here", address_of(f"/{LAB_FILE}"))
-        st.download_button(
-            f"Download {LAB_FILE}", lab_html(table), LAB_FILE, "text/html", on_click="ignore"
-        )
+    st.link_button("Be a lab here", address_of(f"/{LAB_FILE}"), type="primary")
+    st.download_button(
+        f"Download {LAB_FILE}",
+        lambda: lab_html(opening_table()),
+        LAB_FILE,
+        "text/html",
+        on_click="ignore",
+        help="One file that works with no server: open it from disk, or put it on any web host.",
+    )

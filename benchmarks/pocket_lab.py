@@ -1,0 +1,101 @@
+"""The pocket lab on a slow phone: Chromium with its CPU slowed four times.
+
+Chromium slows only a page's main thread, so here the workers' script runs on that thread. That also
+takes the second core away, and leaves out a worker's start, which the last row gives unslowed.
+"""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.harness import chromium, print_table
+from replhalf_core.features.pocket_lab.computing.plans import plan_table
+from replhalf_core.features.pocket_lab.pictures.page import lab_html
+
+SLOWDOWN, VISITS = 4, 5
+
+ON_THE_MAIN_THREAD = """window.Worker = class {
+    constructor() {
+        this.inside = { postMessage: (data) => this.onmessage?.({ data: structuredClone(data) }) };
+        new Function("self", document.getElementById("worker").textContent)(this.inside);
+    }
+    postMessage(data) { setTimeout(() => this.inside.onmessage({ data: structuredClone(data) })); }
+    terminate() {}
+}"""
+# From a press to the frame after the one in which `isDone` holds.
+TIMED = """async ([id, isDone]) => {
+    const [started, check] = [performance.now(), new Function(`return ${isDone}`)];
+    document.getElementById(id).click();
+    do await new Promise(requestAnimationFrame); while (!check());
+    await new Promise(requestAnimationFrame);
+    return (performance.now() - started) / 1000;
+}"""
+TRAINED = "document.getElementById('lab').dataset.trainings === '1'"
+PRECISE = """(() => {
+    const numbers = (id) => document.getElementById(id).textContent.match(/\\d+\\.\\d/g) ?? [];
+    const [[agreement], [low, high]] = [numbers("agreement"), numbers("interval")];
+    return Math.max(agreement - low, high - agreement) <= 3 && numbers("error-words").length;
+})()"""
+# The handler and the layout that it causes, for each position of a drag.
+DRAG = """async () => {
+    const [slider, took] = [document.getElementById("L-slider"), []];
+    for (let step = 1; step <= 40; step++) {
+        await new Promise(requestAnimationFrame);
+        const started = performance.now();
+        slider.value = step / 20;
+        slider.dispatchEvent(new Event("input"));
+        document.body.offsetHeight;
+        took.push(performance.now() - started);
+    }
+    return took;
+}"""
+
+
+def phone(browser, path, slowdown, *, real_workers=False):
+    page = browser.new_page(viewport={"width": 390, "height": 844}, bypass_csp=True)
+    page.set_default_timeout(300_000)
+    if not real_workers:
+        page.add_init_script(ON_THE_MAIN_THREAD)
+    page.goto(path.as_uri())
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    return page
+
+
+def first_press(browser, path, button, is_done, slowdown=SLOWDOWN, **options):
+    """The median over fresh visits, so that no code is warm."""
+    seconds = []
+    for _ in range(VISITS):
+        with phone(browser, path, slowdown, **options) as page:
+            seconds.append(page.evaluate(TIMED, [button, is_done]))
+    return f"{statistics.median(seconds):.2f} s"
+
+
+def moving_the_grid_length(browser, path, slowdown):
+    with phone(browser, path, slowdown, real_workers=True) as page:
+        page.click("#to-explore")
+        page.wait_for_selector('[data-tested="60"]')
+        return f"{statistics.median(page.evaluate(DRAG)):.1f} ms"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        path, started = Path(folder, "lab.html"), time.perf_counter()
+        path.write_text(lab_html(plan_table()), encoding="utf-8")
+        built = time.perf_counter() - started
+        unslowed = first_press(browser, path, "train", TRAINED, 1, real_workers=True)
+        rows = [
+            ("Building the file", f"{built:.0f} s", ""),
+            ("Its size", f"{path.stat().st_size / 1e6:.2f} MB", "1 MB"),
+            ("Train, slowed", first_press(browser, path, "train", TRAINED), "1 s"),
+            ("Explore to ±0.03, slowed", first_press(browser, path, "to-explore", PRECISE), "5 s"),
+            ("Moving L, 60 pairs", moving_the_grid_length(browser, path, 1), "16.7 ms"),
+            ("Moving L, 60 pairs, slowed", moving_the_grid_length(browser, path, SLOWDOWN), ""),
+            ("Train, in a real worker", unslowed, ""),
+        ]
+        print_table(("pocket lab", "measured", "target"), rows)
+
+
+if __name__ == "__main__":
+    main()
