@@ -43,7 +43,7 @@ class Visitor:
             if value is None:
                 widget.trigger_value = True
             else:
-                widget.double_array_value.data.append(value)
+                widget.double_value = value
         self.give_up()
         self.asked_at, self.is_answering = time.perf_counter(), False
         await self.socket.send(message.SerializeToString())
@@ -64,7 +64,7 @@ class Visitor:
                 self.query = message.page_info_changed.query_string
             element = message.delta.new_element
             kind = element.WhichOneof("type")
-            if kind in ("slider", "button"):
+            if kind in ("number_input", "button"):
                 self.widgets[getattr(element, kind).label] = getattr(element, kind).id
             elif kind == "exception":
                 self.errors.append(element.exception.message)

@@ -12,8 +12,8 @@ COUNTED = '.rh-board[data-counting="false"]'
 # Times are taken inside the page, from the key press to the change that answers it.
 WATCH = """() => {
   const marks = (window.marks = {});
-  // This line is sent with the player's data, and names the plan. A frame later, both are drawn.
-  const shown = () => [...document.querySelectorAll(".rh-plan")].map((p) => p.textContent).join();
+  // This element is sent with the player's data, and names the run. A frame later, both are drawn.
+  const shown = () => document.querySelector(".rh-shown")?.dataset.run;
   const board = () => document.querySelector(".rh-board")?.dataset ?? {};
   const before = { shown: shown(), grid: board().grid };
   const start = () => (marks.start = performance.now());
@@ -45,9 +45,20 @@ def start_to_picture(browser, cache_folder):
 def nudge(page, label, key):
     page.wait_for_timeout(1000)
     page.evaluate(WATCH)
-    page.get_by_role("slider", name=label).press(key)
+    page.get_by_role("spinbutton", name=label).press(key)
     page.wait_for_function("() => marks.picture && marks.done", polling=200)
     return page.evaluate("marks")
+
+
+def costly_setting(page, server, query):
+    """Seconds from opening a link whose full plan takes seconds, to a picture and to its pair."""
+    page.goto(f"{server.url}/?{query}")
+    page.wait_for_selector(".rh-heading", timeout=120_000)
+    started, waits = time.perf_counter(), []
+    for part in (".rh-caption", ".rh-shown"):
+        page.wait_for_selector(part, state="attached", timeout=120_000)
+        waits.append(time.perf_counter() - started)
+    return waits
 
 
 def summary(name, seconds):
@@ -61,9 +72,10 @@ def main():
             page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(f"{server.url}/?stage=verdict")
             page.wait_for_selector(COUNTED, timeout=120_000)
-            moves = [("Dimensions d", "ArrowRight"), ("Margin τ", "ArrowRight")] * 2
+            moves = [("Dimensions d", "ArrowUp"), ("Margin τ", "ArrowUp")] * 2
             settings = [nudge(page, *move) for move in moves]
-            grids = [nudge(page, "Grid length L", "ArrowRight") for _ in range(6)]
+            grids = [nudge(page, "Grid length L", "ArrowUp") for _ in range(6)]
+            costly = [costly_setting(page, server, query) for query in ("tau=0.1", "d=1000")]
             memory = psutil.Process(server.process.pid).memory_info().rss / 1e6
     print_table(
         ["from, to", "median", "worst", "runs"],
@@ -75,6 +87,8 @@ def main():
             summary(
                 "moving L, to picture and count", [max(e["picture"], e["done"]) for e in grids]
             ),
+            summary("τ = 0.1 or d = 1,000, to a picture", [each[0] for each in costly]),
+            summary("the same, to the full plan's pair", [each[1] for each in costly]),
         ],
     )
     print(f"\nThe server then held {memory:.0f} MB.")

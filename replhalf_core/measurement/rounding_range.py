@@ -9,6 +9,7 @@ import numpy as np
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging import tolerance
 from replhalf_core.learners.averaging.codebook_choice import affordable_sizes, simulated_cosines
+from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.prediction import pilot_of
 from replhalf_core.mechanisms.codebook import Codebook
@@ -36,11 +37,11 @@ def predicted_range(experiment: Experiment) -> tuple[float, float] | None:
             return replace(rounding, codebook_size=int(size))
 
         def is_accurate(size: float) -> bool:
-            return tolerance.is_bearable(turns, simulated_cosines(book(size), d, k))
+            return tolerance.is_bearable(turns, simulated_cosines(book(size), d, k), failures=DELTA)
 
         return _between(affordable_sizes(k), is_accurate, lambda size: agrees(book(size)))
     kind, length = type(plan.recipe.grid), float(np.linalg.norm(pilot.mean))
-    coarsest = tolerance.coarsest_grid(turns, length, d, k, kind) or 0.0
+    coarsest = tolerance.coarsest_grid(turns, length, d, k, kind, failures=DELTA) or 0.0
     return _between(_GRID_LENGTHS, lambda L: agrees(kind(L)), lambda L: coarsest >= L)
 
 

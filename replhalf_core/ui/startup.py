@@ -10,7 +10,6 @@ import time
 from functools import cache
 
 import streamlit as st
-from streamlit import delta_generator
 from threadpoolctl import threadpool_limits
 
 _QUIET_SECONDS = 1.0
@@ -18,8 +17,6 @@ _QUIET_SECONDS = 1.0
 
 @cache
 def start_loading() -> threading.Thread:
-    # Or else the first element searches every loaded module, to see if this is a Python prompt.
-    delta_generator._use_warning_has_been_displayed = True
     loading = threading.Thread(target=_load, name="replhalf-loading", daemon=True)
     loading.start()
     return loading

@@ -45,11 +45,23 @@ def open_app(browser, server):
 
 
 @pytest.fixture
+def counted(open_app):
+    """Open the walkthrough, and wait until its count has ended."""
+
+    def open_and_wait(path, **options):
+        page = open_app(path, reduced_motion="reduce", **options)
+        expect(page.locator('.rh-board[data-counting="false"]')).to_be_visible()
+        return page
+
+    return open_and_wait
+
+
+@pytest.fixture
 def expect_no_sideways_scrolling():
     """Checked once charts are drawn. It is retried, as a page that is counting keeps redrawing."""
 
     def check(page):
-        expect(page.locator(".js-plotly-plot .main-svg").first).to_be_attached()
+        expect(page.locator(".js-plotly-plot .main-svg, .rh-tile").first).to_be_attached()
         main = page.get_by_test_id("stMain").element_handle()
         page.wait_for_function("main => main.scrollWidth <= main.clientWidth", arg=main)
 

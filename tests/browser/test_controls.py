@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import SETTINGS, Settings
 
+COUNTED = '.rh-board[data-counting="false"]'
 LINK = "/?data=iris&classes=versicolor,setosa&eps=0.2&rho=0.3&learner=sgd&seed=7"
 
 
@@ -34,7 +35,7 @@ def test_the_sidebar_keeps_its_values_from_page_to_page(open_app):
         ("Compare", "What does each learner need"),
         ("Trade-offs", "How large should the grid's cells be?"),
         ("Learn", "Ten minutes"),
-        ("Walkthrough", "Identical models"),
+        ("Walkthrough", "Replicable learning"),
         ("Compare", "What does each learner need"),
     ]:
         go_to(page, name, landmark)
@@ -53,7 +54,7 @@ def test_a_changed_value_survives_a_return_to_a_page_that_showed_the_old_one(ope
     go_to(page, "Compare", "What does each learner need")
     slider.press("ArrowRight")
     expect(page).to_have_url(re.compile(r"eps=0\.21&"))
-    go_to(page, "Walkthrough", "Identical models")
+    go_to(page, "Walkthrough", "Replicable learning")
     expect(slider).to_have_value("0.21")
 
 
@@ -63,7 +64,7 @@ def test_picking_the_other_class_swaps_the_two_and_the_rest_leaves_one(open_app)
         ("Class", "setosa", "setosa%2Cversicolor"),
         ("Against", "the rest", "setosa"),
     ]:
-        expect(page.get_by_role("button", name="Run more pairs")).to_be_enabled()
+        expect(page.locator(COUNTED)).to_be_visible()
         page.wait_for_selector('[data-test-script-state="notRunning"]')
         box = page.get_by_role("combobox", name=label, exact=True)
         box.click()
@@ -77,7 +78,7 @@ def test_a_linked_override_shows_on_each_page_and_can_be_emptied(open_app):
     box = page.get_by_role("spinbutton", name=SETTINGS["k"].label, include_hidden=True)
     expect(box).to_have_value("12")
     go_to(page, "Learn", "Ten minutes")
-    go_to(page, "Walkthrough", "k = 12")
+    go_to(page, "Walkthrough", "Replicable learning")
     page.get_by_text("Rounding, plan and seeds").click()
     expect(box).to_have_value("12")
     box.fill("")
@@ -107,7 +108,7 @@ class SlowLine:
         earlier, deadline = len(self.held), time.monotonic() + 120
         slider.press(key)
         # A message that the browser has seen comes as a reference, so look for one that is news.
-        while not any(b"samples a run" in message for message in self.held[earlier:]):
+        while not any(b"samples a lab" in message for message in self.held[earlier:]):
             assert time.monotonic() < deadline, "The server did not answer."
             self.page.wait_for_timeout(50)
 
@@ -124,7 +125,7 @@ def test_a_second_change_before_the_first_is_answered(open_app, second_key, eps)
     line = SlowLine()
     page = open_app("/?eps=0.05", before=line.attach)
     slider = page.get_by_role("slider", name="Error allowed ε")
-    expect(page.get_by_role("button", name="Run more pairs")).to_be_enabled()
+    expect(page.locator(COUNTED)).to_be_visible()
 
     line.press_and_hold_the_answer(slider, "ArrowRight")
     line.press_and_hold_the_answer(slider, second_key)
@@ -133,3 +134,40 @@ def test_a_second_change_before_the_first_is_answered(open_app, second_key, eps)
     expect(page).to_have_url(re.compile(rf"eps={eps}&rho=0\.1&L=auto&"))
     expect(page.get_by_role("slider", name="Grid length L")).to_have_value(str(plan.recipe.grid.L))
     expect(slider).to_be_focused()
+
+
+def type_in(page, label, text):
+    box = page.get_by_role("spinbutton", name=label)
+    box.fill(text)
+    box.press("Enter")
+
+
+def test_any_value_can_be_typed_and_the_slider_of_d_is_logarithmic(counted):
+    page = counted("/?d=2&tau=0.5&rho=0.3")
+    slider = page.get_by_role("slider", name="Dimensions d")
+    track = page.locator(".st-key-control-d").get_by_test_id("stSlider").bounding_box()
+    page.mouse.click(track["x"] + 0.08 * track["width"], track["y"] + track["height"] / 2)
+    expect(page).to_have_url(re.compile(r"\?d=3&"))
+    type_in(page, "Dimensions d", "13")
+    expect(slider).to_have_attribute("aria-valuetext", "13")
+    type_in(page, "Margin τ", "0.555")
+    expect(page).to_have_url(re.compile(r"\?d=13&tau=0\.555&"))
+    slider.press("ArrowRight")
+    expect(page.get_by_role("spinbutton", name="Dimensions d")).to_have_value("15")
+
+
+def test_a_refused_batch_size_leaves_a_valid_k(open_app):
+    page = open_app("/?d=10&k=7&batch-size=900000")
+    expect(page.get_by_test_id("stAlert").first).to_contain_text("too large to solve at once")
+    expect(page).to_have_url(re.compile("&k=7&batches=auto&batch-size=auto&"))
+
+
+def test_codebook_rounding_has_its_own_controls_in_place_of_l(counted):
+    page = counted("/?d=6&tau=0.5&rho=0.3&L=0.5")
+    page.get_by_text("Rounding, plan and seeds").click()
+    page.get_by_text(SETTINGS["rounding"].choices["codebook"]).click()
+    expect(page).to_have_url(re.compile("&L=auto&.*&rounding=codebook&"))
+    expect(page.get_by_role("slider", name="Grid length L")).to_have_count(0)
+    expect(page.get_by_role("spinbutton", name="Blocks M")).to_be_visible()
+    type_in(page, "Shared directions N", "100")
+    expect(page.locator(COUNTED)).to_have_attribute("data-grid", "1 100")

@@ -1,4 +1,4 @@
-"""A count must not leave the controls as grey boxes. See dashboard/pacing.py."""
+"""A count must not leave the controls as grey boxes. See ui/pacing.py."""
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +11,7 @@ def slow_down(page):
 @pytest.mark.parametrize(
     ("path", "still_counting"),
     [
-        ("/?d=100&tau=0.2&rho=0.05&data-seed=71", "Counting…|pairs so far"),
+        ("/?d=100&tau=0.2&rho=0.05&data-seed=71", "… Counting|% so far"),
         ("/compare?data-seed=71", "Tuning each learner"),
         ("/tradeoffs?data-seed=71", "Planning on pilot samples|Counting "),
     ],
@@ -32,7 +32,7 @@ def test_the_browser_reports_a_late_widget_and_its_arrival(open_app):
     page = open_app(
         "/?d=3", before=lambda page: page.route("**/Checkbox.*.js", lambda r: held.append(r))
     )
-    expect(page.locator(".js-plotly-plot")).to_be_visible()
+    expect(page.locator('.rh-board[data-counting="false"]')).to_be_visible()
     with page.expect_response("**/_replhalf/*/loading") as loading:
         page.get_by_role("link", name="Compare").click()
     with page.expect_response("**/_replhalf/*/ready") as ready:

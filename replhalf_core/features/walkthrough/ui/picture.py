@@ -1,13 +1,17 @@
 """The player, on the pair that is picked."""
 
+from html import escape
 from itertools import count
 from typing import Any
+
+import streamlit as st
 
 from replhalf_core.features.walkthrough.computing.opening_pair import opening_pair
 from replhalf_core.features.walkthrough.pictures import walkthrough_deck
 from replhalf_core.features.walkthrough.ui.toolbar import picked_coordinates
 from replhalf_core.measurement.experiment import LIVE_SECONDS, Experiment
 from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.sharing import link_query
 from replhalf_core.measurement.trace import trace_pair
 from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import give_way
@@ -46,5 +50,8 @@ def show_picture(experiment: Experiment, pair: int, place: Any, progress_place: 
             autoplay=not visit.presenting,
             open_at=("rounding", "cut") if visit.is_new_pick and not trace.agree else None,
             open_token=next(_picks) if visit.is_new_pick else None,
+        )
+        st.html(
+            f'<i class="rh-shown" hidden data-run="{escape(link_query(experiment, pair))}"></i>'
         )
     visit.is_new_pick = False
