@@ -29,10 +29,12 @@ def _load() -> None:
     try:
         from replhalf_core.measurement.experiment import prepare
         from replhalf_core.measurement.settings import Settings
-        from replhalf_core.measurement.trace import trace_pair
+        from replhalf_core.measurement.trace import trace_pair, train_labs
 
         threadpool_limits(1, "blas")  # Our own workers fill the cores.
-        trace_pair(prepare(Settings()))  # Loads the kernels or, the first time, compiles them.
+        opening = prepare(Settings())  # Loads the kernels or, the first time, compiles them.
+        trace_pair(opening)
+        train_labs(opening)
         gc.freeze()
     finally:
         gc.enable()
