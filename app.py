@@ -23,7 +23,10 @@ def main() -> None:
         st.Page(PAGES / "tradeoffs.py", title="Trade-offs"),
         st.Page(PAGES / "pocket_lab.py", title="Pocket lab"),
     ]
-    others = [st.Page(PAGES / "your_data.py", title="Your data")]
+    others = [
+        st.Page(PAGES / "your_data.py", title="Your data"),
+        st.Page(PAGES / "talk.py", title="Talk"),
+    ]
     page = st.navigation([*presentable, *others], position="top")
     wait_until_loaded()
     from replhalf_core.ui.shell import prepare_page  # Slow to import before the loading ends.

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from replhalf_core.features.talk.ui.adding import add_to_talk
 from replhalf_core.features.talk.ui.export import talk_export
 from replhalf_core.features.walkthrough.ui.counting import CountView
 from replhalf_core.features.walkthrough.ui.heading import show_heading
@@ -28,6 +29,9 @@ pair = pair_to_show(experiment)
 with figures:
     count = CountView(experiment, pair, details=not visit.presenting)
     if not visit.presenting:
-        show_toolbar(experiment, count, lambda: talk_export(experiment, pair))
+        with show_toolbar(experiment, count):
+            add_to_talk(experiment, pair, visit.stage)
+            with st.expander("Export a talk"):
+                talk_export(experiment, pair)
 show_picture(experiment, pair, picture, notices)
 count.count()

@@ -1,7 +1,7 @@
 """The buttons beside the player: take it on stage, share it, look closer."""
 
-from collections.abc import Callable
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -16,7 +16,8 @@ from replhalf_core.ui import state
 from replhalf_core.ui.presenter import present_button
 
 
-def show_toolbar(experiment: Experiment, count: CountView, talk: Callable[[], None]) -> None:
+def show_toolbar(experiment: Experiment, count: CountView) -> Any:
+    """Returns the Talk menu, for the page to fill. Opening it reports the player's stage."""
     visit = state.visit()
     with st.container(key="toolbar"):
         with st.container(horizontal=True, wrap=False):
@@ -30,8 +31,7 @@ def show_toolbar(experiment: Experiment, count: CountView, talk: Callable[[], No
                 _details(experiment, count)
             with st.popover("Code"):
                 _code(experiment, visit.pair)
-            with st.popover("Talk", key="reports-stage"):
-                talk()
+            return st.popover("Talk", key="reports-stage")
 
 
 def picked_coordinates(k: int) -> tuple[int, int] | None:
