@@ -18,7 +18,7 @@ class Preset:
 PRESETS = {
     "default": Preset(
         "Fifty dimensions",
-        "A point is 50 numbers, so the pictures are flat views. Move a slider to train again.",
+        "Move any slider below, and the labs train again.",
         Settings(),
     ),
     "plane": Preset(

@@ -49,9 +49,11 @@ def this_tab() -> Tab:
     return tab
 
 
-def wait_for_widgets() -> None:
-    """Let the browser show what it has been sent, before a count takes the cores."""
-    while this_tab().is_loading:  # Reading the state also ends an outdated script.
+def wait_for_widgets(at_most: float = math.inf) -> None:
+    """Let the browser show what it has been sent, before a count or an animation starts."""
+    until = time.monotonic() + at_most
+    # Reading the state also ends an outdated script.
+    while this_tab().is_loading and time.monotonic() < until:
         time.sleep(0.02)
 
 

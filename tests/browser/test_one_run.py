@@ -57,11 +57,11 @@ def test_a_link_draws_the_library_s_fingerprints(counted):
 def test_the_full_plan_is_in_the_link_shows_no_smaller_run_and_stops_on_a_change(open_app, server):
     page = open_app(HUGE, **CLIPBOARD)
     expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile("A smaller run.*million"))
-    expect(page.locator(".rh-tile").first).to_be_visible()
+    expect(page.locator(".rh-pair-tile").first).to_be_visible()
     page.get_by_role("button", name="Run the full plan").click()
     expect(page.get_by_text("are training on 60 million")).to_be_visible()
     expect(page.locator(".rh-board")).to_have_attribute("data-pairs", "0")
-    expect(page.locator(".rh-tile")).to_have_count(0)
+    expect(page.locator(".rh-pair-tile")).to_have_count(0)
     expect(page).to_have_url(re.compile("&full=on"))
 
     page.goto(server.url + copied_path(page, server))

@@ -87,7 +87,9 @@ def test_each_button_moves_its_own_seed(counted):
 
 def test_a_failed_tile_goes_to_its_cut_and_keeps_the_focus(counted):
     page = counted(SMALL)
-    pair = page.locator('.rh-tile.rh-bad[aria-pressed="false"]').first.get_attribute("data-pair")
+    pair = page.locator('.rh-pair-tile.rh-bad[aria-pressed="false"]').first.get_attribute(
+        "data-pair"
+    )
     tile = page.locator(f'[data-pair="{pair}"]')
     tile.press("Enter")
     expect(tile).to_have_attribute("aria-pressed", "true")
@@ -113,7 +115,7 @@ def test_run_more_adds_pairs_and_the_chart_saves(counted):
     before = int(page.locator(COUNTED).get_attribute("data-pairs"))
     page.get_by_role("button", name="Details").click()
     page.get_by_role("button", name="Count more pairs").click()
-    expect(page.locator(".rh-tile")).to_have_count(before + min(before, 50))
+    expect(page.locator(".rh-pair-tile")).to_have_count(before + min(before, 50))
     expect(page.locator(".js-plotly-plot .scatterlayer")).to_be_visible()
     for kind, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with page.expect_download() as saved:
@@ -192,14 +194,14 @@ def test_a_phone_needs_no_sideways_scrolling_and_axe_finds_nothing_serious(
 ):
     page = counted(SMALL, width=390, height=844, color_scheme=scheme)
     expect_no_sideways_scrolling(page)
-    expect(page.locator(".rh-tile").first).to_be_visible()
-    parts = ("h1", ".rh-player", ".rh-board", ".rh-tiles")
+    expect(page.locator(".rh-pair-tile").first).to_be_visible()
+    parts = ("h1", ".rh-player", ".rh-board", ".rh-pair-tiles")
     tops = [page.locator(part).bounding_box()["y"] for part in parts]
     assert tops == sorted(tops)
     expect(page.get_by_test_id("stExpandSidebarButton")).to_be_in_viewport()
     page.add_script_tag(path=AXE)
     found = page.evaluate(
-        "axe.run('.rh-heading, .rh-player, .rh-board, .rh-tiles, .rh-saves, .rh-button')"
+        "axe.run('.rh-heading, .rh-player, .rh-board, .rh-pair-tiles, .rh-saves, .rh-button')"
     )
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
     assert [(v["id"], node["html"]) for v in serious for node in v["nodes"]] == []

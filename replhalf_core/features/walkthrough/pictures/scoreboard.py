@@ -61,7 +61,8 @@ def _judged(ours: Measurement, is_met: bool, met: str, missed: str, undecided: s
 
 def _agreement(ours: Measurement, counting: bool) -> str:
     target = percent(1 - ours.experiment.settings.rho)
-    unsure = f"± {ours.half_width:.0%}{' so far' if counting else ''}. The target is {target}."
+    pairs = counted(ours.pairs, "pair")
+    unsure = f"Target {target}; {pairs} " + ("so far" if counting else "are too few to judge")
     met, missed = f"Meets the target of {target}", f"Below the target of {target}"
     judged = _judged(ours, ours.keeps_agreement, met, missed, unsure)
     return _line(f"{ours.agreement:.1%}", "measured, with this method", "agreement") + judged
@@ -71,7 +72,7 @@ def _plain(plain: Measurement | None) -> str:
     if plain is None:
         return ""
     agreed, solver = sum(pair.agree for pair in plain.results), _solver(plain)
-    words = f"pairs, with an ordinary classifier ({solver})"
+    words = f"with an ordinary classifier ({solver})"
     return _line(f"{agreed} of {plain.pairs}", words, "plain")
 
 
@@ -120,11 +121,11 @@ def tiles_html(measurement: Measurement, shown_pair: int) -> str:
         )
         words = f"Pair {pair.index}: {outcome}"
         tiles.append(
-            f'<button class="rh-tile rh-{kind}" data-pair="{pair.index}" title="{words}" '
+            f'<button class="rh-pair-tile rh-{kind}" data-pair="{pair.index}" title="{words}" '
             f'aria-label="{words}" aria-pressed="{str(pair.index == shown_pair).lower()}">'
             f"{sign}</button>"
         )
     return (
-        f'<p class="rh-tiles-title">You are watching pair {shown_pair}. Pick another:</p>'
-        f'<div class="rh-tiles" role="group" aria-label="Pairs of labs">{"".join(tiles)}</div>'
+        f'<p class="rh-pair-tiles-title">You are watching pair {shown_pair}. Pick another:</p>'
+        f'<div class="rh-pair-tiles" role="group" aria-label="Pairs of labs">{"".join(tiles)}</div>'
     )

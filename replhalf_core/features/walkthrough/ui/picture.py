@@ -5,8 +5,6 @@ from html import escape
 from itertools import count
 from typing import Any
 
-import streamlit as st
-
 from replhalf_core.features.walkthrough.computing.opening_pair import opening_pair
 from replhalf_core.features.walkthrough.pictures import waiting_deck, walkthrough_deck
 from replhalf_core.features.walkthrough.ui.toolbar import picked_coordinates
@@ -18,12 +16,15 @@ from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import give_way
 from replhalf_core.ui import state
 from replhalf_core.ui.address import write_url
+from replhalf_core.ui.pacing import wait_for_widgets
 from replhalf_core.ui.player import show_player
 from replhalf_core.ui.progress import interruptible, progress
 
 _HEIGHT = "var(--rh-player-height, 100cqh)"
 # The wait for the opening's further labs. A preset's are cached for everyone, so it gets more.
 _PRESET_LABS_SECONDS, _OWN_LABS_SECONDS = 0.7, 0.25
+# On a first visit the styles load late, and the opening should not play before they are there.
+_SETTLING_SECONDS = 1.5
 _picks = count()
 
 
@@ -51,6 +52,7 @@ def show_picture(experiment: Experiment, pair: int, place: Any, progress_place: 
     with progress_place, progress(label, 2 * samples) as tick:
         trace = trace_pair(experiment, pair, tick)
         labs = train_labs(experiment, pair, tick, _labs_seconds(experiment))
+    wait_for_widgets(_SETTLING_SECONDS)
     with player_place:
         show_player(
             walkthrough_deck(trace, picked_coordinates(trace.recipe.k), labs=labs),
