@@ -50,6 +50,11 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(tmp_path):
     assert read_talk(tmp_path / "a.md") == parse_talk(text)
 
 
+@pytest.mark.parametrize("last", ["Text", "- Item", "> Quote", "$$|x|$$", "a | b", "a|b\n-|-\n1|2"])
+def test_three_dashes_end_a_slide_whatever_stands_above_them(last):
+    assert [slide.title for slide in parse_talk(f"# A\n{last}\n---\n# B").slides] == ["A", "B"]
+
+
 def test_prices_are_not_mathematics_and_code_is_not_a_picture():
     (slide,) = parse_talk("From $5 to $10.\n````\n```replhalf\nshow: x\n```\n---\n````").slides
     assert "From $5 to $10." in slide.body

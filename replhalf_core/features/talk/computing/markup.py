@@ -5,7 +5,7 @@ from functools import cache
 from inspect import cleandoc
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -47,6 +47,12 @@ def _note_inline(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """A line with a | in it, just above the --- that ends its slide, is not a table's head."""
+    below = state.src[state.bMarks[first + 1] : state.eMarks[first + 1]] if first + 1 < last else ""
+    return "|" in below and table(state, first, last, silent)
+
+
 @cache
 def _markdown() -> MarkdownIt:
     # Without underlined headings, a --- always ends a slide, even straight after a line of text.
@@ -61,6 +67,7 @@ def _markdown() -> MarkdownIt:
         double_inline=True,
     )
     interrupts = ["paragraph", "reference", "blockquote", "list"]
+    markdown.block.ruler.at("table", _table, {"alt": interrupts[:2]})
     markdown.block.ruler.before("table", NOTE, _note_block, {"alt": interrupts})
     markdown.inline.ruler.before("autolink", NOTE, _note_inline)
     markdown.add_render_rule(NOTE, lambda *_: "")

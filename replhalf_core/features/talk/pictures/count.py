@@ -1,9 +1,11 @@
 """The count as a slide: a tile for each pair of labs, and a claim that is read from the count."""
 
 import math
+from dataclasses import replace
 
+from replhalf_core.features.lesson.pictures.tradeoff import measured_figures
 from replhalf_core.measurement.count import Measurement
-from replhalf_core.player.deck import Panel
+from replhalf_core.player.deck import Panel, Readout
 from replhalf_core.player.marks import Badge, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.runtime.formatting import counted, percent
@@ -14,8 +16,9 @@ _ACROSS, _DOWN, _SIDE = 2.9, 2.25, 1.05
 
 
 def count_headline(count: Measurement) -> str:
+    who = "With too few samples, two labs" if count.experiment.is_undersized else "Two labs"
     return (
-        f"Two labs got the same model {count.agreement:.0%} of the time, with "
+        f"{who} got the same model {count.agreement:.0%} of the time, with "
         f"{percent(count.error)} error"
     )
 
@@ -33,6 +36,13 @@ def count_notes(count: Measurement) -> list[str]:
         f"The aims were {1 - experiment.settings.rho:.0%} agreement, and an error of at most "
         f"{percent(experiment.error_target)} in 95% of runs. {outcome[count.verdict]}",
     ]
+
+
+def count_figures(count: Measurement) -> list[Readout]:
+    """The tiles show one seed for each pair, so the figures say that they count more."""
+    agreement, error = measured_figures(count)
+    trials = f"{count.pairs:,} pairs × {counted(count.draws_per_pair, 'seed')}"
+    return [agreement, replace(error, note=f"over {trials}")]
 
 
 def pair_tiles(count: Measurement) -> Panel:
@@ -54,7 +64,7 @@ def pair_tiles(count: Measurement) -> Panel:
         at = (x + _SIDE + 0.05, y - _SIDE - 0.4)
         marks.append(Text(id, at, words, role=role, size=0.8, bold=not result.agree))
     rows = math.ceil(len(results) / columns)
-    which = f"The first {len(results)}" if count.pairs > len(results) else f"All {len(results)}"
-    title = f"{which} pairs of labs, each pair with its own seed. A badge stands for a model."
+    which = f"The first {len(results)}" if count.pairs > len(results) else f"{len(results)}"
+    title = f"{which} pairs of labs, a seed for each. Same badge, same model."
     view = (-0.3, columns * _ACROSS - 0.4), (0.3 - rows * _DOWN, 0.3)
     return Panel("pairs", marks, *view, equal=True, title=title)

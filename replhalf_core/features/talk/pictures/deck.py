@@ -59,7 +59,8 @@ def _as_slide(step: Step, title: str, picture: Picture, slide: Slide) -> Step:
     """Under the speaker's headline, or else one of ours, with as many of our words as asked for."""
     head = layouts.headline(slide.headline, slide.title)
     if not (step.frames or step.widget):
-        ours = layouts.paragraphs([step.caption if head else "", *step.prose], "") + step.formula
+        sentences = layouts.paragraphs([step.caption if head else "", *step.prose], "")
+        ours = step.html or sentences + step.formula
         html = (head or layouts.plain_headline(step.caption)) + layouts.content(slide.body + ours)
         return replace(step, caption="", prose=(), formula="", html=html)
     is_claim = picture.has_claims and not head

@@ -11,7 +11,12 @@ from replhalf_core.features.lesson.pictures.tradeoff import (
 )
 from replhalf_core.features.talk.computing.budget import Sized, has_grid
 from replhalf_core.features.talk.computing.shows import Show
-from replhalf_core.features.talk.pictures.count import count_headline, count_notes, pair_tiles
+from replhalf_core.features.talk.pictures.count import (
+    count_figures,
+    count_headline,
+    count_notes,
+    pair_tiles,
+)
 from replhalf_core.features.talk.pictures.stages import (
     under_control,
     usual_steps,
@@ -27,7 +32,7 @@ from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
 from replhalf_core.player.deck import Control, Frame, Panel, Readout, Stage, Step
 from replhalf_core.runtime.formatting import big_number
-from replhalf_core.runtime.workers import Tick
+from replhalf_core.runtime.workers import Tick, thread_count
 
 _AFTER_THE_GRID = ("rounding", "verdict")
 
@@ -70,7 +75,8 @@ class ExperimentPictures:
         return caveats
 
     def labs(self, show: Show) -> list[Stage]:
-        labs = train_labs(self.experiment, self._pair(show), self.tick, self.sized.budget / 4)
+        wait = self.sized.budget / thread_count()
+        labs = train_labs(self.experiment, self._pair(show), self.tick, wait)
         return [with_picked_steps(Stage("labs", "Many labs", opening_steps(labs)), show)]
 
     def overview(self, show: Show) -> list[Stage]:
@@ -99,7 +105,7 @@ class ExperimentPictures:
                 count_headline(count),
                 [Frame(panels)],
                 prose=count_notes(count),
-                figures=measured_figures(count),
+                figures=count_figures(count),
             )
             return Stage("count", "How often it works", [step])
 

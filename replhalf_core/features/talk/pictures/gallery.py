@@ -8,6 +8,7 @@ from replhalf_core.features.compare.pictures import slides as compare
 from replhalf_core.features.lesson.pictures import chapter_stage
 from replhalf_core.features.talk.computing.budget import sized
 from replhalf_core.features.talk.computing.shows import Show, picked_places
+from replhalf_core.features.talk.pictures.bounds import typeset_bounds_step
 from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
 from replhalf_core.features.talk.pictures.stages import (
     usual_steps,
@@ -20,6 +21,7 @@ from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings, without_overrides
 from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.player.deck import Stage
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
 _REPLICABLE = ("svm", "sgd", "boost-box", "boost-foams", "net", "private")
@@ -97,9 +99,10 @@ class Gallery:
         return replace(prepare(plain, self.tick), settings=show.settings)
 
     def _bounds(self, show: Show) -> Picture:
-        is_table = show.view == "table"
-        step = compare.bounds_table_step() if is_table else compare.bounds_step(self._problem(show))
-        return Picture([Stage("bounds", "The published bounds", [step])], has_claims=True)
+        base = self._problem(show) if show.view == "chart" else None
+        step = compare.bounds_step(base) if base else typeset_bounds_step()
+        stage = Stage("bounds", "The published bounds", [step])
+        return Picture([stage], True, caveats=_conditions(base) if base else ())
 
     def _compare(self, show: Show) -> Picture:
         base, most = self._problem(show), show.most_samples
@@ -109,9 +112,15 @@ class Gallery:
         else:
             step = compare.curves_step(results, base, most)
         stage = Stage("compare", "The measured comparison", [step])
-        return Picture([stage], True, [f"Data: {data_sentence(base)}"], base.warnings)
+        return Picture([stage], True, caveats=_conditions(base))
 
     def _tradeoffs(self, show: Show) -> Picture:
         chart, base = counted_chart(show.settings, show.question, show.budget, self.tick)
         stage = Stage("tradeoffs", chart.question.title, [chart_step(chart, base)])
-        return Picture([stage], True, [f"Data: {data_sentence(base)}"], base.warnings)
+        return Picture([stage], True, caveats=_conditions(base))
+
+
+def _conditions(base: Experiment) -> list[str]:
+    """A measured claim holds for one problem, so the slide names it."""
+    aims = f"{1 - base.settings.rho:.0%} agreement, error within {percent(base.error_target)}"
+    return [f"Data: {data_sentence(base)} Aims: {aims}.", *base.warnings]

@@ -11,7 +11,6 @@ OWN_ROWS_NOTICE = (
     "who may see them."
 )
 LAB_WORDS = "Scan, press Train, hold up your phone"
-_LONG_HEADLINE = 70
 
 
 def paragraphs(texts: Iterable[str], kind: str) -> str:
@@ -19,12 +18,12 @@ def paragraphs(texts: Iterable[str], kind: str) -> str:
 
 
 def headline(html: str, text: str) -> str:
-    size = " rh-long" if len(text) > _LONG_HEADLINE else ""
-    return f'<h2 class="rh-headline{size}">{html}</h2>' if html else ""
+    """The length of its plain text sets its size."""
+    return html and f'<h2 class="rh-headline" style="--letters: {len(text) or 1}">{html}</h2>'
 
 
 def plain_headline(text: str) -> str:
-    return headline(escape(text), text)
+    return headline(escape(text.removesuffix(".") if ". " not in text else text), text)
 
 
 def content(body: str, images: str = "") -> str:
@@ -38,7 +37,8 @@ def _statement(*parts: str) -> str:
 
 
 def _with_code(link: str, *parts: str) -> str:
-    address = f'<a href="{escape(link)}" target="_blank" rel="noopener">{escape(link)}</a>'
+    breakable = escape(link).replace("/", "/<wbr>")
+    address = f'<a href="{escape(link)}" target="_blank" rel="noopener">{breakable}</a>'
     words = _statement(*parts, f'<p class="rh-detail">{address}</p>')
     code = f'<img class="rh-code" src="{escape(qr_image(link))}" alt="The QR code of this link">'
     return f'<div class="rh-content">{words}{code}</div>'

@@ -40,7 +40,10 @@ export class Copier {
     copy.querySelectorAll("canvas").forEach((canvas, i) => {
       const { clientWidth, clientHeight } = originals[i];
       Object.assign(canvas, { width: clientWidth * density, height: clientHeight * density });
-      if (canvas.width && canvas.height) canvas.getContext("2d")?.drawImage(originals[i], 0, 0, canvas.width, canvas.height);
+      const context = canvas.width && canvas.height && canvas.getContext("2d");
+      if (!context) return;
+      context.imageSmoothingQuality = "high";
+      context.drawImage(originals[i], 0, 0, canvas.width, canvas.height);
     });
     return copy;
   }
