@@ -7,39 +7,56 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
+from replhalf_core.cli.streams import OutputError, guarded_streams
 from replhalf_core.runtime.errors import InputError
 
 COMMANDS = {
     "serve": "start the dashboard (the default)",
-    "run": "run one pair of samples: both fingerprints, both errors",
-    "measure": "count agreement and error over many pairs",
+    "run": "train two labs once: both fingerprints, both errors",
+    "measure": "count agreement and error over many pairs of labs",
     "sweep": "measure a grid of settings, and write CSV",
     "export": "write a talk, a picture or an animation",
     "talk": "build your own talk from Markdown, as HTML, PDF or PowerPoint",
     "lab": "write one page that runs the algorithm in any browser",
 }
-_BAD_INPUT, _INTERRUPTED = 2, 130
+_FAILED, _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+# Their values are a file's own names, such as the classes -1,1.
+_NAMING_FLAGS = ("--classes", "--label", "--features", "--drop", "--sheet")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Our own workers fill the cores, and BLAS threads would only fight them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # Some Windows consoles have no Greek.
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = _with_values_attached(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
-    arguments = _parser(words[0]).parse_args(words)
-    try:
-        arguments.execute(arguments)
-    except InputError as error:
-        print(f"replhalf: {error}", file=sys.stderr)
-        return _BAD_INPUT
-    except KeyboardInterrupt:
-        print("\nreplhalf: stopped.", file=sys.stderr)
-        return _INTERRUPTED
+    with guarded_streams():
+        try:
+            arguments = _parser(words[0]).parse_args(words)
+            arguments.execute(arguments)
+        except InputError as error:
+            print(f"replhalf: {error}", file=sys.stderr)
+            return _BAD_INPUT
+        except OutputError as error:
+            if isinstance(error.__cause__, BrokenPipeError):  # As after `| head`: nothing is wrong.
+                return _PIPE_CLOSED
+            print(f"replhalf: cannot write the output: {error}.", file=sys.stderr)
+            return _FAILED
+        except KeyboardInterrupt:
+            print("\nreplhalf: stopped.", file=sys.stderr)
+            return _INTERRUPTED
     return 0
+
+
+def _with_values_attached(given: Sequence[str]) -> list[str]:
+    """`--classes -1,1` as `--classes=-1,1`, because argparse would take the value for a flag."""
+    words: list[str] = []
+    for word in given:
+        if words and words[-1] in _NAMING_FLAGS and not word.startswith("--"):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

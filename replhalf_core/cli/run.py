@@ -24,8 +24,8 @@ def execute(arguments: argparse.Namespace) -> None:
         print_json(pair_report(experiment, result))
         return
     lines = {
-        f"Run {run + 1}": f"fingerprint {result.fingerprints[run]}, error {result.errors[run]:.4f}"
-        for run in (0, 1)
+        f"Lab {lab}": f"fingerprint {fingerprint}, error {error:.4f}"
+        for lab, fingerprint, error in zip("AB", result.fingerprints, result.errors, strict=True)
     }
     verdict = f"different models, {result.angle_degrees:.3g}° apart"
     if result.agree:

@@ -10,12 +10,13 @@ from tqdm import tqdm
 
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.measurement.waiting import longest_seconds
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number, duration
 from replhalf_core.runtime.workers import Tick
 
-_LONG_SECONDS, _HOPELESS_SECONDS = 10, 3600
+_LONG_SECONDS = 10
 
 
 def planned(settings: Settings) -> Experiment:
@@ -24,14 +25,13 @@ def planned(settings: Settings) -> Experiment:
     for warning in experiment.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
     cost = (
-        f"This needs {big_number(experiment.plan.samples)} samples a run, and about "
-        f"{duration(experiment.pair_seconds)} for each pair."
+        f"This needs {big_number(experiment.plan.samples)} samples in each lab, and about "
+        f"{duration(experiment.pair_seconds)} for each pair of labs."
     )
-    is_chosen_size = settings.samples is not None or settings.batches is not None
-    if experiment.pair_seconds > _HOPELESS_SECONDS * (24 if is_chosen_size else 1):
+    if experiment.pair_seconds > longest_seconds(experiment):
         raise InputError(f"{cost} Raise --tau, --eps or --rho, or set a smaller --samples.")
     if experiment.pair_seconds > _LONG_SECONDS:
-        print(f"{cost} Ctrl-C stops it, and --samples sets a smaller run.", file=sys.stderr)
+        print(f"{cost} Ctrl-C stops it, and --samples gives each lab fewer.", file=sys.stderr)
     return experiment
 
 

@@ -137,11 +137,14 @@ def _logistic_fits(signed: Floats) -> list[Floats]:
     most = max(2, _FIT_NUMBERS // signed.shape[1])
     rows = signed[permutation(key_of("best halfspace"), len(signed))[:most]].astype(np.float64)
     labels = np.resize([1, -1], len(rows))  # With no intercept, only y·x matters.
+    # scikit-learn 1.10 replaced C by its inverse, alpha.
+    has_alpha = "alpha" in LogisticRegression().get_params()
+    penalties = [{"alpha": 1 / c} if has_alpha else {"C": c} for c in (10.0, 1e4)]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return [
-            LogisticRegression(C=c, fit_intercept=False, max_iter=100)
+            LogisticRegression(**penalty, fit_intercept=False, max_iter=100)
             .fit(rows * labels[:, np.newaxis], labels)
             .coef_[0]
             .astype(np.float32)
-            for c in (10.0, 1e4)
+            for penalty in penalties
         ]
