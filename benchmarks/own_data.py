@@ -1,9 +1,10 @@
-"""People's own data: python -m benchmarks.own_data [files] [page] [fit] [prediction]
+"""People's own data: python -m benchmarks.own_data [files] [page] [fit] [prediction] [tuning]
 
 files       reading, as the table grows and at the limits
 page        from choosing a file of 100,000 rows and 50 columns to its pictures and its verdict
 fit         the estimator on a million such rows
 prediction  predicted_agreement_ against the counted rate, on the promise table
+tuning      tune's predictions against the count, on the promise table
 """
 
 import io
@@ -12,6 +13,7 @@ import tempfile
 import time
 import warnings
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,16 +24,25 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import chromium, print_table, running_server
 from benchmarks.promise import TABLE
-from replhalf_core import InputError, MarginWarning, ReplicableHalfspaceClassifier
+from replhalf_core import (
+    InputError,
+    MarginWarning,
+    ReplicabilityWarning,
+    ReplicableHalfspaceClassifier,
+)
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import read_sheet
+from replhalf_core.learners.row_fit import average_rows
+from replhalf_core.learners.tuning.result import tune
 from replhalf_core.measurement.count import count_agreement
-from replhalf_core.measurement.experiment import prepare
-from replhalf_core.mechanisms.streams import key_of, numbered
+from replhalf_core.measurement.experiment import population_of, prepare
+from replhalf_core.mechanisms.streams import key_of, numbered, shared_randomness
+from replhalf_core.runtime.workers import no_tick
 
 # How far apart the two classes' means are, in standard deviations of each feature.
 SEPARATIONS = {"with a margin": 2.0, "overlapping": 0.4}
 FITS = 5
+PILOT_ROWS, DRAWS = 2000, 20
 
 
 def two_classes(rows, columns, separation):
@@ -79,9 +90,9 @@ def files():
 
 def page():
     sights = {
-        "First picture": ".js-plotly-plot .bars",
+        "Preview": ".rh-preview",
         "Verdict": ".st-key-own-verdict [data-testid=stAlert]",
-        "Player": ".rh-player[data-stage]",
+        "Trade-off": ".st-key-own-trade-off .js-plotly-plot .points",
     }
     # The first file is small, and warms the server and the browser's cache.
     cases = {"warm-up": (200, 2.0)} | {name: (100_000, s) for name, s in SEPARATIONS.items()}
@@ -154,9 +165,50 @@ def prediction(table=TABLE):
     print_table(["Setting", "Solver", "Counted", gap, "Counted at B/16", gap], rows)
 
 
+def count_estimator(estimator, population, rows):
+    """Agreement and mean error over fresh pairs of samples, each under many seeds."""
+
+    def sample(*name, size=rows):
+        drawn = population.labelled(numbered(key_of("tuning", *name), 1), size)
+        return drawn.points, drawn.labels
+
+    spec = estimator.fit(*sample("recipe"))._record.spec
+    recipe, same, errors = spec.recipe, [], []
+    for pair in range(int(np.clip(2e7 / ((rows + 2000) * recipe.d), 80, 300))):
+        xi, labs = shared_randomness(0, pair, DRAWS), (sample(pair, lab) for lab in "AB")
+        means = (average_rows(spec.signed(*lab), np.arange(rows), recipe, no_tick) for lab in labs)
+        first, second = (recipe.decide(mean, xi) for mean in means)
+        same.append((first.vertex == second.vertex).all(axis=1).mean())
+        errors.append(np.mean(spec.signed(*sample(pair, size=2000)) @ first.weights.T <= 0))
+    return np.mean(same), np.mean(errors)
+
+
+def tuning(table=TABLE):
+    """Each setting at the rows that tune says it needs, and at a tenth of them."""
+    rows, worst = [], np.zeros(2)
+    for settings in table:
+        population = population_of(settings)
+        pilot = population.labelled(numbered(key_of("tuning", "pilot"), 1), PILOT_ROWS)
+        plan = partial(tune, pilot.points, pilot.labels, epsilon=settings.eps, rho=settings.rho)
+        row = [f"{settings.data}, d = {population.d}, τ = {population.tau}"]
+        needed = min(plan(rows=1000).rows_needed, 100_000)
+        for size in (needed, max(50, needed // 10)):
+            found = plan(rows=size)
+            predicted = np.array([found.predicted_agreement, found.predicted_error])
+            counted = count_estimator(found.estimator, population, size)
+            worst = np.maximum(worst, np.abs(predicted - counted))
+            row += [f"{size:,}", *map("{:.3f} / {:.3f}".format, predicted, counted)]
+        rows.append(row)
+        print(*row, file=sys.stderr)
+    columns = ["Agreement, predicted / counted", "Error, predicted / counted"]
+    print_table(["Setting", "Rows needed", *columns, "A tenth", *columns], rows)
+    print("\nThe worst gaps: {:.3f} in agreement and {:.3f} in error. Target: 0.05.".format(*worst))
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", MarginWarning)
-    parts = {part.__name__: part for part in (files, page, fit, prediction)}
+    warnings.simplefilter("ignore", ReplicabilityWarning)
+    parts = {part.__name__: part for part in (files, page, fit, prediction, tuning)}
     for chosen in sys.argv[1:] or parts:
         with threadpool_limits(1):
             parts[chosen]()

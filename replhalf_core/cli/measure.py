@@ -9,6 +9,7 @@ from tqdm import tqdm
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.terminal import planned, print_json, print_lines
 from replhalf_core.data.catalogue import OWN
+from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement.count import (
     Measurement,
     stream_measurement,
@@ -16,26 +17,41 @@ from replhalf_core.measurement.count import (
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.reports import measurement_report
 from replhalf_core.measurement.settings import PAIRS
+from replhalf_core.runtime.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
     add_flag(parser, PAIRS, default="auto")
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
+    parser.add_argument(
+        "--point", type=int, metavar="N", help="For a file: the point of the trade-off to report."
+    )
+    parser.add_argument(
+        "--save-model", metavar="FILE", help="For a file: write that point's model, as JSON."
+    )
 
 
 def execute(arguments: argparse.Namespace) -> None:
     started = time.perf_counter()
     pairs = PAIRS.parse(arguments.pairs)
-    experiment = planned(read_settings(arguments))
-    measurement = _count(experiment, pairs)
+    settings = read_settings(arguments)
+    has_two_labs = settings.data == OWN and settings.learner in AVERAGING
+    if not has_two_labs and (arguments.point is not None or arguments.save_model):
+        raise InputError("--point and --save-model need --data FILE, and the learner svm or sgd.")
+    experiment = planned(settings)
     own: dict[str, Any] = {}
-    lines = _lines(measurement)
-    if experiment.settings.data == OWN:
-        from replhalf_core.cli.own_data import own_data_lines, own_data_report
+    if settings.data == OWN:
+        from replhalf_core.cli import own_data  # It loads scikit-learn, which is slow.
 
-        own = own_data_report(experiment)
-        lines |= own_data_lines(own)
+        own["two_labs"] = own_data.two_labs_report(settings, arguments) if has_two_labs else None
+        if has_two_labs and not arguments.json:  # The answer need not wait for the count.
+            print(own_data.two_labs_text(own["two_labs"]), flush=True)
+    measurement = _count(experiment, pairs)
+    lines = _lines(measurement)
+    if own:
+        own |= own_data.table_report(experiment)
+        lines |= own_data.table_lines(own)
     if arguments.json:
         print_json(measurement_report(measurement, time.perf_counter() - started) | own)
     else:

@@ -82,6 +82,8 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     centre, scale : array-like or dict by column name, default=None
         Fixed numbers, one a feature: rows become ``(x - centre) / scale``. `tune` takes them from
         its pilot rows. The fingerprint covers them, and `coef_` is in the features' own units.
+    check_margin : bool, default=True
+        Whether to warn of a broken margin. `tune` turns it off, as its plans do not assume one.
 
     Attributes
     ----------
@@ -143,12 +145,14 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         "codebook_size": [Interval(Integral, 1, MAX_SIZE, closed="both"), _AUTO],
         "centre": ["array-like", dict, None],
         "scale": ["array-like", dict, None],
+        "check_margin": ["boolean"],
     }
     # What a pickle from the first release lacks.
     blocks: int | str = "auto"
     codebook_size: int | str = "auto"
     centre: Any = None
     scale: Any = None
+    check_margin = True
     _fitted: dict[str, Any] | None = None
 
     def __init__(
@@ -167,6 +171,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         codebook_size: int | str = "auto",
         centre: Any = None,
         scale: Any = None,
+        check_margin: bool = True,
     ) -> None:
         self.margin = margin
         self.epsilon = epsilon
@@ -181,12 +186,14 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         self.codebook_size = codebook_size
         self.centre = centre
         self.scale = scale
+        self.check_margin = check_margin
 
     @_fit_context(prefer_skip_nested_validation=True)  # type: ignore[untyped-decorator]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to rows `X` with two classes in `y`. They may be sorted by class."""
         features, targets = validate_data(self, X, y, dtype=[np.float64, np.float32])
-        signs, count = self._signs(targets), features.shape[1]
+        self.classes_, signs = signs_of(targets)
+        count = features.shape[1]
         intercept, seed = bool(self.fit_intercept), self._seed()
         recipe = self._recipe(count + intercept, seed)
         spec = ModelSpec(recipe, seed, intercept, self._shared_scaler())
@@ -260,20 +267,6 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         first, second = map(class_name, self.classes_)
         return Columns(None if names is None else tuple(names), self._label, (first, second))
 
-    def _signs(self, targets: Any) -> Ints:
-        # Hashing first: sorting a million strings would take longer than the fit.
-        codes, found = pd.factorize(targets)
-        if (codes < 0).any():
-            raise InputError(f"y has no label in row {np.argmin(codes)}. Drop that row.")
-        check_classification_targets(found)
-        if len(found) != 2:
-            raise InputError(
-                f"Only binary classification is supported. y has {len(found)} class(es): give "
-                "it two, or wrap this in OneVsRestClassifier."
-            )
-        self.classes_ = np.sort(found).astype(targets.dtype)
-        return np.where((found == self.classes_[1])[codes], 1, -1).astype(np.int8)
-
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):
             return int(self.random_state)
@@ -325,11 +318,27 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
             )
         if shortage := _shortage(fit):
             yield SmallSampleWarning(shortage)
-        if breach := broken_margin(fit.record.spec, features, signs):
+        if self.check_margin and (breach := broken_margin(fit.record.spec, features, signs)):
             yield MarginWarning(
                 f"{breach} The error guarantee does not apply, though the model may still "
                 "replicate. Lower margin, or scale the features with a scaler that both labs share."
             )
+
+
+def signs_of(targets: Any) -> tuple[Any, Ints]:
+    """The two classes in order, and for each label −1 if it is the first and +1 if the second."""
+    # Hashing first: sorting a million strings would take longer than the fit.
+    codes, found = pd.factorize(targets)
+    if (codes < 0).any():
+        raise InputError(f"y has no label in row {np.argmin(codes)}. Drop that row.")
+    check_classification_targets(found)
+    if len(found) != 2:
+        raise InputError(
+            f"Only binary classification is supported. y has {len(found)} class(es): give "
+            "it two, or wrap the classifier in OneVsRestClassifier."
+        )
+    classes = np.sort(found).astype(targets.dtype)
+    return classes, np.where((found == classes[1])[codes], 1, -1).astype(np.int8)
 
 
 def _given(value: Any) -> Any:

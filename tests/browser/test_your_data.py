@@ -1,7 +1,9 @@
+import io
 import json
 import re
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 NASTY = "<b>x</b> **y** $z$ :smile: %{y}"
@@ -41,14 +43,15 @@ def choose(page, label, option):
 def test_a_messy_file_reaches_a_verdict_and_its_model_goes_to_another_lab(open_app):
     page = open_app("/your_data")
     upload(page, "table", messy_file())
-    expect(page.locator(".st-key-own-verdict")).to_contain_text("200 rows in each lab")
+    expect(page.locator(".st-key-own-verdict")).to_contain_text("400 rows in each lab")
     main = page.get_by_test_id("stMain")
+    page.get_by_text("Does the paper's guarantee cover your data?").click()
     expect(main).to_contain_text("Yes: a measured margin")
-    expect(main).to_contain_text("in row 405, column “Länge”")
+    expect(main).to_contain_text("such as row 405")
     expect(main).to_contain_text(re.compile(r"200 of “<b>x</b> \*\*y\*\* \$z\$ :\W?smile"))
     expect(page.locator(".legendtext").first).to_contain_text("<b>x</b> **y** $z$")
-    page.get_by_text("Count agreement on resamples").click()
-    expect(page.locator('[data-card="agreement"]')).to_contain_text("95% interval")
+    page.get_by_text("Can the prediction be trusted?").click()
+    expect(main).to_contain_text("133 rows chose settings afresh")
     expect(page.locator(".rh-preview th").nth(3)).to_have_text(NASTY)
     assert "notes" not in page.url
 
@@ -68,13 +71,64 @@ def test_a_messy_file_reaches_a_verdict_and_its_model_goes_to_another_lab(open_a
     expect(outcome).to_contain_text("cut short")
 
 
+def test_a_picked_point_changes_the_answer_and_the_model_until_the_table_changes(open_app):
+    page = open_app("/your_data")
+    page.get_by_role("button", name="Try the example").click()
+    verdict, model = page.locator(".st-key-own-verdict"), page.locator(".st-key-own-model")
+    expect(verdict).to_contain_text("Not with 130 rows in each lab")
+    expect(page.locator(".st-key-own-side-by-side")).to_contain_text("Ordinary SVM")
+    suggested = json.loads(download(page, "Download the model"))["fingerprint"]
+
+    page.get_by_role("slider", name="Pick a point").press("End")
+    expect(verdict).to_contain_text("Only at a high error")
+    expect(model).not_to_contain_text(suggested)
+    choose(page, "Against", "all the rest")
+    expect(verdict).to_contain_text("178 rows in each lab")
+    expect(page.locator(".st-key-own-trade-off")).to_contain_text("(suggested)")
+
+
+def test_lab_b_picks_its_own_label_classes_and_sheet(open_app):
+    rows = pd.DataFrame(np.random.default_rng(0).uniform(0, 1, (120, 2)), columns=["x", "y"])
+    rows = rows.assign(x=rows["x"] + 3 * (rows.index % 2), label=["ill", "well"] * 60)
+    page = open_app("/your_data")
+    upload(page, "table", file("a.csv", rows.to_csv(index=False).encode()))
+    model = file("model.json", download(page, "Download the model"))
+
+    # Here "label" is a decoy, and the true classes have other names.
+    theirs = rows.assign(label=["ill"] * 60 + ["well"] * 60, truth=["sick", "fine"] * 60)
+    upload(page, "table", file("b.csv", theirs.to_csv(index=False).encode()))
+    upload(page, "model", model)
+    outcome = page.locator(".st-key-own-outcome")
+    expect(outcome).to_contain_text("Not replicated")
+    choose(page, "Label column", "truth")
+    expect(outcome).to_contain_text("Say which is which")
+    choose(page, "“ill” in these rows", "sick")
+    expect(page.get_by_role("combobox", name="“ill” in these rows")).to_have_value("sick")
+    choose(page, "“well” in these rows", "fine")
+    expect(outcome).to_contain_text("Replicated on b.csv")
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("could not have matched")
+
+    content = io.BytesIO()
+    with pd.ExcelWriter(content) as book:
+        rows[:10].to_excel(book, sheet_name="new", index=False)
+        rows.to_excel(book, sheet_name="old", index=False)
+    upload(page, "rows", file("c.xlsx", content.getvalue()))
+    expect(outcome).to_contain_text("c.xlsx")
+    page.get_by_text("Predict", exact=True).click()
+    expect(outcome).to_contain_text("60 “ill” and 60 “well”")
+    expect(outcome).to_contain_text("Read the sheet “old”")
+    choose(page, "Sheet", "new")
+    expect(outcome).to_contain_text("5 “ill” and 5 “well”")
+
+
 def test_choices_survive_an_error_and_a_change_of_page(open_app):
     page = open_app("/your_data?eps=0.2&rho=0.5")
     page.get_by_role("button", name="Try the example").click()
     main = page.get_by_test_id("stMain")
     choose(page, "Against", "all the rest")
     expect(main).to_contain_text("119 of “not cultivar 1”")
-    page.get_by_role("link", name="Walkthrough").click()
+    page.get_by_text("How is this model made?").click()
+    page.get_by_role("link", name="Watch the algorithm").click()
     expect(main).to_contain_text("wine.csv, not cultivar 1 against cultivar 1")
     page.get_by_role("link", name="Your data").click()
     expect(main).to_contain_text("119 of “not cultivar 1”")
@@ -96,7 +150,7 @@ def test_points_drawn_by_mouse_and_keyboard_reach_a_verdict(open_app):
         pad.press(key)
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("3 of “A” and 3 of “B”")
-    expect(page.locator(".st-key-own-verdict")).to_contain_text("3 rows in each lab")
+    expect(page.locator(".st-key-own-verdict")).to_contain_text("Too early to say, with 6 rows")
 
     pad.click(position={"x": 60, "y": 120})
     expect(main).to_contain_text("The theorem's guarantee does not apply")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from replhalf_core import Settings, run_pair
+from replhalf_core import ReplicableHalfspaceClassifier, ReplicableModel, Settings, run_pair
 from replhalf_core.cli import main
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import read_sheet
@@ -48,7 +48,39 @@ def test_the_text_report_is_honest_about_size(frame, capsys):
     frame.to_csv("clean.csv", index=False)
     text = printed(capsys, "measure --data clean.csv --classes oak --pairs 1 --batches 5")
     assert "disjoint halves of 45 rows" in text
-    assert "(predicted)" in text
+    for words in ("with 90 rows in each lab", "ordinary SVM", "commonest class", "(predicted)"):
+        assert words in text
+
+
+@pytest.mark.filterwarnings("ignore::replhalf_core.SmallSampleWarning")
+@pytest.mark.parametrize("rounding", ["box", "codebook"])
+def test_a_picked_point_is_reported_and_saved(frame, capsys, rounding):
+    frame.to_csv("clean.csv", index=False)
+    words = f"measure --data clean.csv --classes oak --pairs 1 --batches 5 --rounding {rounding}"
+    report = json.loads(printed(capsys, f"{words} --seed 3 --point 1 --save-model m.json --json"))
+    labs = report["two_labs"]
+    assert {point["rounding"] for point in labs["frontier"]} == {rounding}
+    assert labs["predicted"]["replicable"]["error"] == labs["frontier"][1]["error"]
+    assert labs["predicted"]["commonest_class"]["error"] == pytest.approx(1 / 3)
+    model = ReplicableModel.load("m.json")
+    assert model.replicate("clean.csv")
+    estimator = ReplicableHalfspaceClassifier(**labs["estimator"])
+    estimator.fit(frame[report["features"]], frame["kind"] == "oak")
+    assert estimator.fingerprint_ == model.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--data clean.csv --point 99", "no point 99"),
+        ("--data clean.csv --save-model no/m.json", "Could not write"),
+        ("--data iris --point 0", "need --data FILE"),
+    ],
+)
+def test_a_bad_point_or_path_is_refused(frame, capsys, flags, message):
+    frame.to_csv("clean.csv", index=False)
+    assert main(shlex.split(f"measure {flags}")) == 2
+    assert message in capsys.readouterr().err
 
 
 def test_the_code_shown_for_an_upload_prints_its_fingerprints(frame, capsys, tmp_path):

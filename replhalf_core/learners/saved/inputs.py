@@ -1,13 +1,15 @@
 """Another lab's rows, from a file, a data frame or an array, in the order that a model expects."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from replhalf_core.data.files.guesses import guess_features, guess_label
 from replhalf_core.data.files.labels import class_key
+from replhalf_core.data.files.numbers import DecimalMark
 from replhalf_core.data.files.selection import Choices, feature_matrix, make_table
 from replhalf_core.data.files.sheet import Sheet, read_bytes, read_sheet
 from replhalf_core.data.files.wording import fold, listed, quoted
@@ -15,12 +17,42 @@ from replhalf_core.learners.saved.record import Columns, Record, class_name
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 
+#: Features, signs, and notes on what was guessed and dropped.
+Rows: TypeAlias = tuple[Floats, Ints, tuple[str, ...]]
+
+
+def opened(data: Any, decimal: DecimalMark | None, sheet: str | None, encoding: str | None) -> Any:
+    """A path as a sheet, and anything else as it is."""
+    if decimal not in (None, "point", "comma"):
+        raise InputError(f"decimal is {decimal!r}. Use 'point', 'comma' or None.")
+    if isinstance(data, str | Path):
+        return read_sheet(read_bytes(data), Path(data).name, decimal, sheet, encoding)
+    if decimal or sheet or encoding:
+        raise InputError("sheet, encoding and decimal say how to read a file. Give a file's path.")
+    return data
+
+
+def sheet_features(sheet: Sheet, record: Record, chosen: tuple[str, ...] | None = None) -> Floats:
+    """`chosen` names the columns, in order, for a model that has no names of its own."""
+    names = feature_names_in(sheet, record, Choices(features=chosen))
+    return feature_matrix([sheet.column(name) for name in names])
+
+
+def sheet_rows(sheet: Sheet, record: Record, choices: Choices) -> Rows:
+    """What is not chosen is the model's own."""
+    columns = record.columns
+    classes = choices.classes or tuple(map(str, columns.classes[columns.against_rest :]))
+    choices = replace(choices, label=choices.label or columns.label, classes=classes)
+    choices = replace(choices, features=feature_names_in(sheet, record, choices))
+    table = make_table(sheet, choices, keep_columns=True)
+    return table.features, table.labels, table.notes
+
 
 def features_of(data: Any, record: Record) -> Floats:
     """One row for each of the data's, with NaN or an infinity where a value cannot be used."""
-    data, names = _opened(data), record.columns.features
+    names = record.columns.features
     if isinstance(data, Sheet):
-        return feature_matrix([data.column(name) for name in _features_in(data, record, None)])
+        return sheet_features(data, record)
     if names is not None:
         if not isinstance(data, pd.DataFrame):
             raise InputError(
@@ -42,17 +74,14 @@ def features_of(data: Any, record: Record) -> Floats:
     return features
 
 
-def labelled_rows(data: Any, y: Any, record: Record) -> tuple[Floats, Ints, tuple[str, ...]]:
-    """Features, signs, and notes on what was dropped. `y` is labels, a column's name or None."""
-    data, columns = _opened(data), record.columns
+def labelled_rows(data: Any, y: Any, record: Record) -> Rows:
+    """`y` is labels, a column's name or None."""
+    columns = record.columns
     label = y if isinstance(y, str) else columns.label
     if isinstance(data, Sheet):
         if y is not None and not isinstance(y, str):
             raise InputError("For a file, y is the name of the label column, not the labels.")
-        classes = tuple(map(str, columns.classes[columns.against_rest :]))
-        choices = Choices(label, classes, _features_in(data, record, label))
-        table = make_table(data, choices, keep_columns=True)
-        return table.features, table.labels, table.notes
+        return sheet_rows(data, record, Choices(label))
     if y is None or isinstance(y, str):
         if label is None or not isinstance(data, pd.DataFrame):
             raise InputError("The labels are missing. Pass them as y.")
@@ -68,14 +97,8 @@ def labelled_rows(data: Any, y: Any, record: Record) -> tuple[Floats, Ints, tupl
     return features, _signs(y, columns), ()
 
 
-def _opened(data: Any) -> Any:
-    if isinstance(data, str | Path):
-        return read_sheet(read_bytes(data), Path(data).name)
-    return data
-
-
-def _features_in(sheet: Sheet, record: Record, label: str | None) -> tuple[str, ...]:
-    """The model's own names or, where it has none, the file's numeric columns in their order."""
+def feature_names_in(sheet: Sheet, record: Record, choices: Choices) -> tuple[str, ...]:
+    """The model's own names or, where it has none, the chosen or numeric columns in order."""
     wanted = record.columns.features
     if wanted is not None:
         if absent := [name for name in wanted if fold(name) not in sheet.columns]:
@@ -84,15 +107,19 @@ def _features_in(sheet: Sheet, record: Record, label: str | None) -> tuple[str, 
                 f"{listed(sheet.names, 12)}. Add or rename them."
             )
         return wanted
-    if len(sheet.columns) == record.spec.n_features:
-        return tuple(sheet.names)
-    found = guess_features(sheet, label or guess_label(sheet))[0]
+    found = choices.features
+    if found is None and len(sheet.columns) == record.spec.n_features:
+        found = tuple(sheet.names)
+    if found is None:
+        label = choices.label or record.columns.label
+        is_known = label is not None and fold(label) in sheet.columns
+        found = tuple(guess_features(sheet, label if label and is_known else guess_label(sheet))[0])
     if len(found) != record.spec.n_features:
         raise InputError(
             f"The model has {record.spec.n_features} unnamed features, and the file has "
             f"{len(found)} ({listed(found)}). Keep only the model's columns, in its order."
         )
-    return tuple(found)
+    return found
 
 
 def _frame_column(frame: pd.DataFrame, name: str) -> Any:

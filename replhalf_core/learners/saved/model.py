@@ -1,18 +1,21 @@
 """A saved model: predict with it, refit its recipe on other rows, and compare."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from replhalf_core.data.files.sheet import read_bytes
+from replhalf_core.data.files.numbers import DecimalMark
+from replhalf_core.data.files.sheet import Sheet, read_bytes
 from replhalf_core.learners.row_checks import broken_margin
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved import json_format
 from replhalf_core.learners.saved.comparison import Verdict, doubts_about, verdict_on
-from replhalf_core.learners.saved.inputs import features_of, labelled_rows
+from replhalf_core.learners.saved.inputs import Rows, features_of, labelled_rows, opened
 from replhalf_core.learners.saved.record import Record
+from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.workers import Tick, no_tick
 
 
@@ -73,20 +76,39 @@ class ReplicableModel:
     def settings(self) -> dict[str, str | int | float | bool]:
         return self._record.spec.settings
 
-    def predict(self, data: Any) -> Any:
-        """The class of each row, or None for a row with a missing or infinite value."""
-        scores = self._record.spec.scores(self._record.weights, features_of(data, self._record))
-        classes = self._record.columns.classes
-        usable = np.isfinite(scores)
-        names = np.array(classes if usable.all() else [*classes, None])
-        return names[np.where(usable, scores > 0, 2)]
+    def predict(
+        self,
+        data: Any,
+        *,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        decimal: DecimalMark | None = None,
+    ) -> Any:
+        """The class of each row, or None for a row with a missing or infinite value.
 
-    def replicate(self, data: Any, y: Any = None) -> Comparison:
+        The options are those of `read_table`. If a sheet had to be guessed, a warning names it.
+        """
+        data = opened(data, decimal, sheet, encoding)
+        for note in data.notes if isinstance(data, Sheet) and sheet is None else ():
+            if note.startswith("Read the sheet"):
+                warnings.warn(f"{note} Pass sheet= to choose.", stacklevel=2)
+        return classify(self._record, features_of(data, self._record))
+
+    def replicate(
+        self,
+        data: Any,
+        y: Any = None,
+        *,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        decimal: DecimalMark | None = None,
+    ) -> Comparison:
         """Refit this model's recipe on another lab's rows, and compare the result with it.
 
         `y` is the labels, or the name of their column if that differs from the model's.
         """
-        return replicate(self._record, data, y)[0]
+        data = opened(data, decimal, sheet, encoding)
+        return replicate(self._record, labelled_rows(data, y, self._record))[0]
 
     def compare(self, other: Any) -> Comparison:
         """Say whether the two are identical, or differ in settings, or only in the vertex.
@@ -103,10 +125,15 @@ class ReplicableModel:
         return f"<ReplicableModel {self.fingerprint}>"
 
 
-def replicate(
-    record: Record, data: Any, y: Any = None, tick: Tick = no_tick
-) -> tuple[Comparison, Record]:
-    features, signs, notes = labelled_rows(data, y, record)
+def classify(record: Record, features: Floats) -> Any:
+    scores, classes = record.spec.scores(record.weights, features), record.columns.classes
+    usable = np.isfinite(scores)
+    names = np.array(classes if usable.all() else [*classes, None])
+    return names[np.where(usable, scores > 0, 2)]
+
+
+def replicate(record: Record, rows: Rows, tick: Tick = no_tick) -> tuple[Comparison, Record]:
+    features, signs, notes = rows
     fit = fit_rows(record.spec, record.columns, features, signs, tick)
     refit = fit.record
     error = refit.spec.error(refit.weights, features, signs)

@@ -1,14 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
 
 from replhalf_core.data.table import Table
 from replhalf_core.features.own_data.computing.two_labs import (
+    check_by_counting,
     count_halves,
-    model_of_table,
     rows_needed,
 )
-from replhalf_core.learners.saved.model import ReplicableModel
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 
@@ -43,10 +40,10 @@ def test_rows_needed_follow_the_grid_and_not_the_size_of_the_run():
     assert rows_needed(prepare(settings(2000, L=plan.recipe.grid.L / 2))) == 4 * plan.samples
 
 
-def test_the_fingerprint_ignores_names_and_covers_the_scaler():
-    def fingerprint(**changes):
-        chosen = replace(settings(200), table=replace(settings(200).table, **changes))
-        return ReplicableModel(model_of_table(prepare(chosen), "y", False)).fingerprint
-
-    renamed = fingerprint(name="B.XLSX", feature_names=tuple("ABCDEF"), class_names=("NO", "YES"))
-    assert fingerprint() == renamed != fingerprint(features=2 * settings(200).table.features)
+def test_the_check_counts_on_rows_that_did_not_choose_the_settings():
+    check = check_by_counting(settings(900), None, error=0.01)
+    assert (check.pilot_rows, check.counted.rows_each) == (300, 300)
+    rates = np.array(check.counted.matches) / check.counted.draws_per_split
+    tolerance = 0.05 + 3 * rates.std(ddof=1) / np.sqrt(len(rates))
+    assert abs(check.counted.agreement - check.predicted.agreement) <= tolerance
+    assert check_by_counting(settings(80), None, error=0.01) is None

@@ -287,3 +287,13 @@ def test_dates_as_labels_are_saved_as_text(dtype, tmp_path):
     loaded = ReplicableModel.load(tmp_path / "m.json")
     assert list(loaded.predict(X[:2])) == ["2024-01-01", "2024-06-01"]
     assert loaded.replicate(X, dates)
+
+
+def test_a_workbook_says_which_sheet_was_read_and_takes_another(model, tmp_path):
+    with pd.ExcelWriter(tmp_path / "b.xlsx") as book:
+        lab(1, 20).to_excel(book, sheet_name="new", index=False)
+        lab(2, 50).to_excel(book, sheet_name="old", index=False)
+    with pytest.warns(UserWarning, match="sheet “old”"):
+        assert len(model.predict(tmp_path / "b.xlsx")) == 50
+    assert len(model.predict(tmp_path / "b.xlsx", sheet="new")) == 20
+    assert "sheet “new”" in " ".join(model.replicate(tmp_path / "b.xlsx", sheet="new").notes)

@@ -1,13 +1,11 @@
-"""Charts about a person's own table: its margins, and the size that two labs would need."""
-
-from collections.abc import Mapping
+"""Charts about a person's own table: its margins, and what agreement costs in error."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from replhalf_core.data.files.wording import shortened
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.features.own_data.computing.two_labs import Halves
+from replhalf_core.learners.tuning.frontier import Frontier
 from replhalf_core.player.charts import chart_text, new_figure, translucent
 from replhalf_core.player.palette import PALETTE, Role, Theme
 
@@ -50,32 +48,64 @@ def margin_chart(population: TablePopulation, theme: Theme) -> go.Figure:
     )
 
 
-def size_chart(
-    predicted: Mapping[int, float], halves: Halves, needed: int, target: float, theme: Theme
+def trade_off_chart(
+    frontier: Frontier, picked: int, svm_error: float, target: float, theme: Theme
 ) -> go.Figure:
-    """Agreement against the rows in each lab: the predicted curve, and the one counted point."""
-    colours, figure = PALETTE[theme], new_figure(theme, _HEIGHT)
+    """The best predicted agreement at each error, between an ordinary SVM and a constant."""
+    colours, figure = PALETTE[theme], new_figure(theme, 380)
+    errors = [point.error for point in frontier.points]
+    agreements = [point.agreement for point in frontier.points]
     figure.add_scatter(
-        x=list(predicted),
-        y=list(predicted.values()),
-        name="predicted",
-        mode="lines",
-        line={"color": colours["shared"], "width": 3, "dash": "dot"},
-    )
-    figure.add_scatter(
-        x=[halves.rows_each],
-        y=[halves.agreement],
-        name=f"counted on halves (error {halves.error:.1%})",
-        mode="markers",
-        marker={"color": colours["accent"], "size": 16},
+        x=errors,
+        y=agreements,
+        mode="lines+markers",
+        line={"color": colours["accent"], "width": 2},
+        marker={"size": 8},
+        hovertemplate="identical %{y:.1%}, error %{x:.1%}<extra></extra>",
         cliponaxis=False,
     )
-    figure.add_hline(target, line={"color": colours["ink"], "dash": "dash", "width": 1.5})
-    figure.add_vline(needed, line={"color": colours["muted"], "width": 1.5})
-    plain = {"showarrow": False, "yanchor": "bottom"}
-    figure.add_annotation(x=0, xref="paper", y=target, text="target 1 − ρ", **plain)
-    figure.add_annotation(x=np.log10(needed), y=0.02, text="rows needed ", xanchor="right", **plain)
+    widest = 1.12 * max(*errors, svm_error, 0.01)
+    commonest = frontier.commonest_error
+    marks: list[tuple[str, float, float, Role, str]] = [
+        ("ordinary SVM", svm_error, 0, "ink", "square"),
+        ("your model", errors[picked], agreements[picked], "accent", "circle"),
+    ]
+    # Far to the right, it would squeeze the curve that matters.
+    if commonest <= 1.5 * widest:
+        widest = max(widest, 1.05 * commonest)
+        marks.insert(0, ("commonest class", commonest, 1, "muted", "diamond"))
+    for name, error, agreement, role, symbol in marks:
+        marker = {"color": colours[role], "size": 18, "symbol": symbol}
+        figure.add_scatter(
+            x=[error], y=[agreement], name=name, marker=marker, hoverinfo="name", cliponaxis=False
+        )
+        is_left = error < 0.7 * widest
+        figure.add_annotation(
+            x=error,
+            y=agreement,
+            text=f"<b>{name}</b>",
+            font_color=colours[role],
+            showarrow=False,
+            xanchor="left" if is_left else "right",
+            xshift=12 if is_left else -12,
+            yshift=(-16 if agreement > 0.15 else 20) if name == "your model" else 0,
+        )
+    figure.add_hline(target, line={"color": colours["muted"], "dash": "dash", "width": 1.5})
+    figure.add_annotation(
+        x=0,
+        y=target,
+        text=f"goal {100 * target:.3g}%",
+        font_color=colours["muted"],
+        showarrow=False,
+        xanchor="left",
+        yanchor="bottom",
+    )
     return figure.update_layout(
-        xaxis={"type": "log", "dtick": 1, "title": {"text": "rows in each lab"}},
-        yaxis={"range": [0, 1.03], "tickformat": ".0%", "title": {"text": "identical models"}},
+        showlegend=False,
+        xaxis={"range": [0, widest], "tickformat": ".2~%", "title": {"text": "error (predicted)"}},
+        yaxis={
+            "range": [-0.06, 1.1],
+            "tickformat": ".0%",
+            "title": {"text": "identical models (predicted)"},
+        },
     )

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
 
+from replhalf_core.data.files.labels import class_key, read_classes
+from replhalf_core.data.files.selection import Choices
 from replhalf_core.data.files.sheet import Sheet
-from replhalf_core.data.files.wording import quoted
-from replhalf_core.features.own_data.computing.two_labs import model_of_table
-from replhalf_core.features.own_data.ui import session
-from replhalf_core.features.own_data.ui.session import Source, remembered, workspace
+from replhalf_core.data.files.wording import listed, quoted, shortened
+from replhalf_core.features.own_data.computing.answer import model_of_table
+from replhalf_core.features.own_data.ui import picking, session
+from replhalf_core.features.own_data.ui.findings import Findings
+from replhalf_core.features.own_data.ui.session import Source, remembered
 from replhalf_core.learners.saved import json_format
-from replhalf_core.learners.saved.comparison import verdict_on
-from replhalf_core.learners.saved.model import ReplicableModel, replicate
-from replhalf_core.learners.saved.record import ClassName, Record
-from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.learners.saved.inputs import feature_names_in, sheet_features, sheet_rows
+from replhalf_core.learners.saved.model import ReplicableModel, classify, replicate
+from replhalf_core.learners.saved.record import ClassName, Columns, Record
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
@@ -23,64 +26,71 @@ from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound_choice
 
+_ACTIONS = {
+    "Replicate": "Fit the model's settings to the rows, and see if it comes out the same.",
+    "Predict": "Classify the rows.",
+}
 
-def offer_model(experiment: Experiment, source: Source) -> Record:
+
+@dataclass
+class _Exchange:
+    action: str = "Replicate"
+    #: From each of a model's classes to what the rows call it.
+    classes: dict[str, str] = field(default_factory=dict)
+
+
+def _exchange() -> _Exchange:
+    exchange: _Exchange = st.session_state.setdefault("own-exchange", _Exchange())
+    return exchange
+
+
+def offer_model(found: Findings, source: Source) -> Record:
     table = source.table
+    columns = Columns(table.feature_names, source.label, table.class_names, source.against_rest)
     with progress("Fitting your rows", len(table.labels)) as tick:
-        record = model_of_table(experiment, source.label, source.against_rest, tick)
-    error = remembered(
-        "error", record, lambda: record.spec.error(record.weights, table.features, table.labels)
-    )
+        record = model_of_table(table, found.point, found.settings.seed, columns, tick)
     with st.container(horizontal=True, vertical_alignment="center", key="own-model"):
         _download("Download the model", record, "model.json")
         st.markdown(
-            f"Fitted to your {record.rows:,} rows themselves, with no resampling: fingerprint "
-            f"`{ReplicableModel(record).fingerprint}`, error {error:.1%} on them. The file holds "
-            "the settings, the seed, your column and class names, and each column's mean and "
-            "spread. It holds no rows."
+            f"The model that you picked, fitted to your {record.rows:,} rows: fingerprint "
+            f"`{ReplicableModel(record).fingerprint}`. The file holds the settings, the seed, your "
+            "column and class names, and each column's mean and spread. It holds no rows."
         )
     return record
 
 
 def use_model(ours: Record | None, source: Source | None) -> None:
     """A loaded model takes the place of ours, and loaded rows that of the table above."""
+    mine = _exchange()
+    binding = bound_choice("own-action", [*_ACTIONS], mine.action, partial(setattr, mine, "action"))
     left, right = st.columns(2, gap="medium")
     with left:
         model_file = session.uploader("model", "Another lab's model (or use yours)", ["json"])
     with right:
         label = "Another lab's rows (or use yours)"
         rows_file = session.uploader("rows", label, session.TABLE_TYPES)
+    left.radio("What to do", captions=[*_ACTIONS.values()], **binding)
+    about_model, outcome = left.container(), left.container(key="own-outcome")
+    try:
+        sheet, record = source.sheet if source else None, ours
         if rows_file:
-            session.decimal_box("rows", rows_file)
-    mine = workspace()
-    actions = {
-        "Replicate": "Refit the model's recipe on the rows, and compare.",
-        "Predict": "Classify the rows.",
-    }
-    binding = bound_choice("own-action", [*actions], mine.action, partial(setattr, mine, "action"))
-    st.radio("What to do", captions=[*actions.values()], horizontal=True, **binding)
-    with st.container(key="own-outcome"):
-        try:
-            record = ours
-            if model_file:
-                record = remembered(
-                    "model", model_file, lambda: json_format.decode(model_file.content)
-                )
-                with left:
-                    _describe(record, ours)
-            sheet = source.sheet if source else None
-            if rows_file:
-                sheet = session.sheet_of("rows", rows_file)
-            if record is None or sheet is None:
-                st.caption("This needs a model and some rows.")
-            elif mine.action == "Predict":
-                _predict(record, sheet)
-            elif model_file or rows_file:
-                _replicate(record, sheet)
-            else:
-                st.caption("Load another lab's model or rows.")
-        except InputError as error:
-            st.error(plain(str(error)))
+            with right:
+                sheet = picking.read_upload("rows", rows_file)
+                picking.preview(sheet)
+        if model_file:
+            record = remembered("model", model_file, lambda: json_format.decode(model_file.content))
+            about_model.caption(_described(record))
+        if record is None or sheet is None:
+            outcome.caption("This needs a model and some rows.")
+        elif mine.action == "Replicate" and not (model_file or rows_file):
+            outcome.caption("Load another lab's model or rows.")
+        else:
+            with right:
+                choices = _choices(record, sheet, None if rows_file else source)
+            with outcome:
+                (_predict if mine.action == "Predict" else _replicate)(record, sheet, choices)
+    except InputError as error:
+        outcome.error(plain(session.without_flags(str(error))))
 
 
 def _download(label: str, record: Record, name: str) -> None:
@@ -88,37 +98,83 @@ def _download(label: str, record: Record, name: str) -> None:
     st.download_button(label, content, name, "application/json", on_click="ignore")
 
 
-def _describe(record: Record, ours: Record | None) -> None:
+def _described(record: Record) -> str:
+    columns = record.columns
+    features = listed(columns.features) if columns.features else "unnamed features"
+    classes = " from ".join(quoted(str(name)) for name in columns.classes)
     settings = ", ".join(f"{name} = {value}" for name, value in record.spec.settings.items())
-    st.caption(f"`{ReplicableModel(record).fingerprint}`, from {record.rows:,} rows: {settings}.")
-    if ours is not None:
-        st.caption(f"**Beside your own model.** {plain(verdict_on(record, ours)[1])}")
+    words = f"It tells {classes} by {features}, and was fitted to {record.rows:,} rows: {settings}."
+    return f"`{ReplicableModel(record).fingerprint}` {plain(words)}"
 
 
-def _replicate(record: Record, sheet: Sheet) -> None:
+def _choices(record: Record, sheet: Sheet, own: Source | None) -> Choices:
+    """One's own rows have their boxes at the top of the page, and other rows get them here."""
+    needs_label, is_unnamed = _exchange().action == "Replicate", record.columns.features is None
+    label, features = own.label if own else None, None
+    if own and is_unnamed:
+        features = tuple(name for name in sheet.names if name in own.table.feature_names)
+    has_spare_columns = is_unnamed and len(sheet.columns) > record.spec.n_features
+    if not own and (needs_label or has_spare_columns):
+        label = picking.label_box("rows", sheet, record.columns.label)
+        features = picking.feature_box("rows", sheet, label) if is_unnamed else None
+    classes = _class_boxes(record.columns, sheet, label) if needs_label and label else None
+    return Choices(label, classes, features)
+
+
+def _class_boxes(columns: Columns, sheet: Sheet, label: str) -> tuple[str, ...]:
+    """Labs may have other names for the same classes, such as 0 and 1."""
+    found = remembered("their classes", (sheet, label), lambda: read_classes(sheet.column(label)))
+    by_key, chosen = {class_key(name): name for name in found.names}, _exchange().classes
+    wanted, picked = [str(name) for name in columns.classes[columns.against_rest :]], []
+    with st.container(horizontal=True):
+        for side, name in enumerate(wanted):
+            own = by_key.get(class_key(chosen.get(name, name))) or by_key.get(class_key(name))
+            choose = partial(chosen.__setitem__, name)
+            binding = bound_choice(
+                f"rows-class-{side}", found.names, own, choose, format_func=shortened
+            )
+            st.selectbox(plain(f"{quoted(name)} in these rows"), **binding)
+            picked += [own] if own else []
+    if len(picked) < len(wanted):
+        raise InputError(
+            f"The model's classes are {listed(wanted)}, and column {quoted(label)} has "
+            f"{listed(found.names)}. Say which is which above, or pick another label column."
+        )
+    return tuple(picked)
+
+
+def _replicate(record: Record, sheet: Sheet, choices: Choices) -> None:
     with progress("Refitting", len(sheet.row_numbers)) as tick:
         result, refit = remembered(
-            "replication", (record, sheet), lambda: replicate(record, sheet, tick=tick)
+            "replication",
+            (record, sheet, choices),
+            lambda: replicate(record, sheet_rows(sheet, record, choices), tick),
         )
-    show, word = (st.success, "Replicated") if result else (st.warning, "Not replicated")
+    word = "Replicated" if result else "Not replicated"
+    if result and result.doubts:
+        word = "Identical, but doubtful"
+    show = st.success if result and not result.doubts else st.warning
     show(
-        f"**{word}** on {plain(sheet.name)}. {plain(result.message)} The refit's error on its "
-        f"{refit.rows:,} rows is {result.error:.1%}."
+        f"**{word}** on {plain(sheet.name)}, with an error of {result.error:.1%} on its "
+        f"{refit.rows:,} rows. {plain(result.message)}"
     )
-    if result.notes:
-        st.caption(plain(" ".join(result.notes)))
+    st.caption(plain(session.without_flags(" ".join(result.notes))))
     _download("Download the refitted model", refit, "refitted-model.json")
 
 
-def _predict(record: Record, sheet: Sheet) -> None:
+def _predict(record: Record, sheet: Sheet, choices: Choices) -> None:
+    names = feature_names_in(sheet, record, choices)
     predictions = remembered(
-        "predictions", (record, sheet), lambda: ReplicableModel(record).predict(sheet).tolist()
+        "predictions",
+        (record, sheet, names),
+        lambda: classify(record, sheet_features(sheet, record, names)).tolist(),
     )
     counts = Counter(predictions)
     words = " and ".join(f"{counts[c]:,} {quoted(str(c))}" for c in record.columns.classes)
     if counts[None]:
         words += f", with {counted(counts[None], 'row')} left blank for a missing value"
     st.info(plain(f"Predicted for {sheet.name}: {words}."))
+    st.caption(plain(session.without_flags(" ".join([*sheet.notes, f"Used {listed(names)}."]))))
     st.download_button(
         "Download the predictions",
         lambda: _predictions_csv(sheet, predictions),

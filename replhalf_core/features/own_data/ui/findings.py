@@ -1,20 +1,66 @@
-"""What the table turned out to be: its margin, and whether two labs would agree on it."""
+"""The answer for a table, the trade-off behind it, and a count that checks it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.data.files.wording import quoted
-from replhalf_core.data.table_population import THINNEST_MARGIN, TablePopulation
-from replhalf_core.features.own_data.computing import two_labs
-from replhalf_core.features.own_data.pictures.charts import margin_chart, size_chart
-from replhalf_core.learners.row_fit import MIN_BATCHES_TO_PREDICT
-from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.data.table import Table
+from replhalf_core.features.own_data.computing.answer import answer_for, chance, frontier_of
+from replhalf_core.features.own_data.computing.baselines import (
+    Outcome,
+    how_they_compare,
+    side_by_side,
+)
+from replhalf_core.features.own_data.computing.two_labs import (
+    FEWEST_ROWS_TO_CHECK,
+    check_by_counting,
+)
+from replhalf_core.features.own_data.pictures.charts import trade_off_chart
+from replhalf_core.learners.tuning.frontier import Frontier, Point
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.player.charts import new_figure
-from replhalf_core.runtime.formatting import big_number, counted
+from replhalf_core.runtime.formatting import counted, percent
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
 from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain
+from replhalf_core.ui.widgets import bound, bound_choice
+
+_ROUNDINGS = {"": "The best at each error"} | {name: kind.label for name, kind in ROUNDINGS.items()}
+_MODELS = {"replicable": "Your model", "svm": "Ordinary SVM", "commonest_class": "Commonest class"}
+
+
+@dataclass
+class _Choice:
+    rounding: str = ""
+    #: The visitor's own point, and the question that it was picked for.
+    point: int = 0
+    question: tuple[object, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    table: Table
+    settings: Settings
+    rounding: str | None
+    frontier: Frontier
+    picked: int
+
+    @property
+    def question(self) -> tuple[object, ...]:
+        return self.table.digest, self.settings.eps, self.settings.rho, self.rounding
+
+    @property
+    def point(self) -> Point:
+        return self.frontier.points[self.picked]
+
+
+def _choice() -> _Choice:
+    choice: _Choice = st.session_state.setdefault("own-choice", _Choice())
+    return choice
 
 
 def preload_charts() -> None:
@@ -24,100 +70,130 @@ def preload_charts() -> None:
         st.plotly_chart(new_figure(state.theme()), theme=None, alt="An empty chart")
 
 
-def show_margin(population: TablePopulation) -> None:
-    st.subheader("Does it have a margin?", anchor=False)
-    words, picture = st.columns(2, gap="medium")
-    with words:
-        _margin_statement(population)
-        st.markdown("\n".join(f"- {plain(note)}" for note in _what_was_done(population)))
-    with picture:
-        figure = margin_chart(population, state.theme())
-        show_chart(figure, "margins", "How many rows lie at each distance from the best boundary")
-
-
-def _margin_statement(population: TablePopulation) -> None:
-    margin = population.measured_margin
-    if population.has_margin:
-        after = f" The jitter leaves τ = {population.tau:g}." if population.jitter else ""
-        st.success(
-            f"**Yes: a measured margin of {margin:.3f}.** Every row is at least that far from one "
-            f"boundary, so the theorem applies to these rows.{after} New rows may come closer."
-        )
-        return
-    found = (
-        f"**Too thin to use: {margin:.2g}**, where {THINNEST_MARGIN:g} is the least."
-        if margin > 0
-        else f"**No.** The best boundary found gets {population.best_error:.1%} of the rows wrong."
-    )
-    st.warning(
-        f"{found} Most real data has little or no margin. **The theorem's guarantee does not "
-        "apply.** The algorithm runs anyway, with a soft margin and a working "
-        f"τ = {population.tau:g}, which you can change in the sidebar."
-    )
-
-
-def _what_was_done(population: TablePopulation) -> list[str]:
-    table = population.table
-    sizes = [int((table.labels == sign).sum()) for sign in (-1, 1)]
+def show_rows_used(table: Table) -> None:
     first, second = (
-        f"{size:,} of {quoted(name)}" for size, name in zip(sizes, table.class_names, strict=True)
+        f"{(table.labels == sign).sum():,} of {quoted(name)}"
+        for sign, name in zip((-1, 1), table.class_names, strict=True)
     )
-    return [
-        *table.notes,
-        f"Using {counted(len(table.labels), 'row')}: {first} and {second}.",
-        f"Standardised {counted(len(table.feature_names), 'feature')}, once for the whole table, "
-        f"added a constant and scaled each row to length 1: d = {population.d}.",
+    used = f"Using {counted(len(table.labels), 'row')}: {first} and {second}."
+    st.caption(plain(" ".join([used, *table.notes])))
+
+
+def find(table: Table, settings: Settings) -> Findings:
+    choice = _choice()
+    rounding = choice.rounding or None
+    with progress("Trying settings on your rows") as tick:
+        frontier = frontier_of(table, settings.eps, settings.rho, rounding, tick)
+    found = Findings(table, settings, rounding, frontier, frontier.suggested)
+    return replace(found, picked=choice.point) if choice.question == found.question else found
+
+
+def show_answer(found: Findings) -> None:
+    answer = answer_for(found.frontier, found.picked, found.settings.rho)
+    show = {"yes": st.success, "too few rows": st.info}.get(answer.kind, st.warning)
+    copies = len(found.table.labels) - found.frontier.rows
+    uncounted = f" Copies do not count, and the table has {copies:,}." if copies else ""
+    show(f"**{answer.headline}** {answer.detail}{uncounted}")
+
+
+def show_trade_off(found: Findings) -> None:
+    st.markdown(
+        "Two labs' weights always differ a little, so each rounds them. Coarser rounding gives the "
+        "identical model more often, but makes more mistakes. Each dot is one choice for labs of "
+        f"{found.frontier.rows:,} rows."
+    )
+    picture, words = st.columns([1.15, 1], gap="large")
+    with words:
+        _point_slider(found)
+        with progress("Fitting ordinary SVMs") as tick:
+            outcomes = side_by_side(found.table, found.frontier, found.picked, tick)
+        with st.container(key="own-side-by-side"):
+            st.markdown(_outcomes_table(outcomes))
+            st.markdown(how_they_compare(outcomes))
+    with picture:
+        goal, svm_error = 1 - found.settings.rho, outcomes["svm"].error
+        figure = trade_off_chart(found.frontier, found.picked, svm_error, goal, state.theme())
+        show_chart(figure, "trade-off", "How often two labs get the same model, against its error")
+
+
+def _point_slider(found: Findings) -> None:
+    choice, frontier = _choice(), found.frontier
+    texts = [
+        f"{point.error:.1%} error" + (" (suggested)" if index == frontier.suggested else "")
+        for index, point in enumerate(frontier.points)
     ]
 
+    def pick(index: int) -> None:
+        choice.point, choice.question = index, found.question
 
-def show_two_labs(experiment: Experiment, headline: DeltaGenerator) -> None:
-    """The verdict goes to `headline`, where it shows without scrolling."""
-    with progress("Fitting disjoint halves", two_labs.rows_to_split(experiment)) as tick:
-        halves = two_labs.count_halves(experiment, tick)
-        needed = two_labs.rows_needed(experiment, tick)
-    target, population = 1 - experiment.settings.rho, experiment.population
-    with headline:
-        _verdict(halves, target, experiment.error_target)
-    words, picture = st.columns(2, gap="medium")
-    with words, st.container(key="two-labs"):
-        st.markdown(
-            f"**Counted:** your table cut into two disjoint halves of {halves.rows_each:,} rows, "
-            "one for each lab."
+    if len(texts) > 1:
+        st.select_slider(
+            "Pick a point on the curve",
+            range(len(texts)),
+            format_func=texts.__getitem__,
+            help="Suggested: the least error that reaches the goal. If none does within the "
+            "sidebar's error allowed, the most agreement that stays within it.",
+            **bound("own-point", found.picked, pick, texts=texts),
         )
-        with st.container(horizontal=True, gap="medium"):
-            for label, value in {
-                "Identical models": f"{halves.agreement:.1%}",
-                "Our error": f"{halves.error:.1%}",
-                "Best linear error found": f"{population.best_error:.1%}",
-            }.items():
-                st.metric(label, value, width="content")
-        st.markdown(
-            f"**Predicted:** each lab would need about **{big_number(float(f'{needed:.2g}'))} "
-            f"rows** to agree {100 * target:.3g}% of the time, if new rows resemble these."
-        )
-        st.caption(
-            f"Over {counted(len(halves.matches), 'random split')}"
-            f", each under {halves.draws_per_split} shared draws. Our error is on the other half; "
-            "the best is on the rows it was fitted to. Splits of one table are not independent "
-            "samples, so there is no interval. The scaler and the grid come from the whole table."
-        )
-    with picture:
-        curve = two_labs.agreement_by_size(experiment, 4 * max(needed, halves.rows_each))
-        figure = size_chart(curve, halves, needed, target, state.theme())
-        show_chart(figure, "rows-needed", "Agreement against the number of rows in each lab")
 
 
-def _verdict(halves: two_labs.Halves, target: float, error_target: float) -> None:
-    size = f"{halves.rows_each:,} rows in each lab"
-    outcome = (
-        f"Disjoint halves gave the identical model {halves.agreement:.1%} of the time (target "
-        f"{100 * target:.3g}%), with an error of {halves.error:.1%}."
+def _outcomes_table(outcomes: dict[str, Outcome]) -> str:
+    rows = [
+        f"| {_MODELS[name]} | {chance(each.agreement)} | {percent(each.differing_predictions)} "
+        f"| {each.error:.1%} |"
+        for name, each in outcomes.items()
+    ]
+    header = "| Predicted | Identical models | Predictions that differ | Error |"
+    return "\n".join([header, "|---|--:|--:|--:|", *rows])
+
+
+def show_recipe(found: Findings) -> None:
+    choice, point = _choice(), found.point
+    choose = partial(setattr, choice, "rounding")
+    binding = bound_choice(
+        "own-rounding",
+        list(_ROUNDINGS),
+        choice.rounding,
+        choose,
+        format_func=_ROUNDINGS.__getitem__,
     )
-    if halves.agreement < target:
-        st.warning(f"**Not with {size}.** {outcome}")
-    elif halves.error > error_target:
-        st.warning(f"**Yes, but the error is above {error_target:.1%}.** {outcome}")
-    elif halves.batches_each < MIN_BATCHES_TO_PREDICT:
-        st.info(f"**Perhaps.** {outcome} But {size} say little about new data.")
-    else:
-        st.success(f"**Yes, with {size}.** {outcome}")
+    st.selectbox("Roundings to try", width=360, **binding)
+    recipe = point.recipe
+    sizes = ", ".join(
+        f"{name.replace('_', ' ')} = {value:,g}"
+        for name, value in recipe.rounding.parameters.items()
+    )
+    scaling = "Centre and scale the features by fixed numbers" if point.scaler else "Scale nothing"
+    st.markdown(
+        f"1. {scaling}.\n"
+        f"2. Fit an SVM to each batch of {recipe.batch_size:,} rows, and average the weights.\n"
+        f"3. Project the average to {counted(recipe.k, 'coordinate')}, by the shared seed.\n"
+        f"4. Round it. {recipe.rounding.label}: {sizes}."
+    )
+    st.caption(
+        "Errors are cross-validated on your rows. Agreement is predicted from how widely the "
+        "batches' weights scatter, and differing predictions from resamples of the table. The "
+        "ordinary SVM is scikit-learn's LinearSVC on standardised features."
+    )
+
+
+def show_check(found: Findings) -> None:
+    with progress("Fitting disjoint halves") as tick:
+        check = check_by_counting(found.settings, found.rounding, found.point.error, tick)
+    if check is None:
+        st.markdown(f"A count needs at least {FEWEST_ROWS_TO_CHECK} distinct rows.")
+        return
+    halves = check.counted
+    st.markdown(
+        f"A fair test needs rows that had no say in the settings. So {check.pilot_rows:,} rows "
+        f"chose settings afresh, and the rest were dealt to two labs of {halves.rows_each:,}. "
+        "These labs are smaller than yours: this tests the way of predicting, not your answer.\n\n"
+        "| | Identical models | Error |\n|---|--:|--:|\n"
+        f"| Predicted | {chance(check.predicted.agreement)} | {check.predicted.error:.1%} |\n"
+        f"| Counted | {chance(halves.agreement)} | {halves.error:.1%} |"
+    )
+    st.caption(
+        f"Over {counted(len(halves.matches), 'random split')}, each under "
+        f"{halves.draws_per_split} shared seeds. Each lab's error is on the other's rows. Splits "
+        "of one table are not independent samples, so there is no interval."
+    )
