@@ -1,17 +1,20 @@
 """The cells of a grid and of a codebook, on the circle and on the sphere.
 
 A model is a direction, so these are the cells that matter. Only a wall can part two labs: of two
-ways to make the same number of cells, the one with less wall agrees more often.
+roundings that are equally accurate, the one with less wall agrees more often.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from replhalf_core.mechanisms.codebook import directions
+from replhalf_core.mechanisms.codebook import Codebook, directions
 from replhalf_core.mechanisms.projection import unit
+from replhalf_core.mechanisms.rounding import AlonKlartag, Rounding
+from replhalf_core.mechanisms.streams import key_of, normal, numbered
 from replhalf_core.player.deck import Panel
 from replhalf_core.player.marks import Area, Line, Mark, Points, Segments
 from replhalf_core.runtime.arrays import Floats
@@ -22,31 +25,36 @@ CODEBOOK_LABEL = "this project’s addition: counted, not proved"
 _REACH = (-1.14, 1.14)
 # The example grid: the length of its cells, and where one cut of each coordinate lies.
 _GRID_LENGTH, _GRID_CUTS = 0.6, (0.11, 0.37, 0.24)
-_ARC_PIECES = 8
+_ARC_PIECES, _TRIALS = 8, 4000
 
 
 @dataclass(frozen=True)
 class Cells:
     """A picture of some cells, how many there are, and the total length of their walls.
 
-    On the circle, a wall is a point, and `wall` counts them.
+    On the circle, a wall is a point, and `wall` counts them. `turn` is the mean angle, in degrees,
+    by which this rounding moves a direction.
     """
 
     panel: Panel
     count: int
     wall: float
+    turn: float
 
 
+@cache
 def cells_side_by_side(dimensions: int) -> tuple[Cells, Cells]:
-    """An example grid in 2 or 3 dimensions, and the codebook that has as many cells, within one.
+    """The paper's grid in 2 or 3 dimensions, and the smallest codebook that is as accurate.
 
     >>> grid, codebook = cells_side_by_side(3)
-    >>> abs(grid.count - codebook.count) <= 1, codebook.wall < grid.wall
+    >>> codebook.turn <= grid.turn, codebook.wall < grid.wall
     (True, True)
     """
     cuts = [cut + _GRID_LENGTH * np.arange(-3, 4) for cut in _GRID_CUTS[:dimensions]]
-    count = _cells_met(cuts)
-    book = directions(dimensions, -(-count // 2)).astype(float)
+    grid_turn = _mean_turn(AlonKlartag(_GRID_LENGTH), dimensions)
+    turns = ((size, _mean_turn(Codebook(1, size), dimensions)) for size in range(2, 100))
+    size, book_turn = next((size, turn) for size, turn in turns if turn <= grid_turn)
+    book = directions(dimensions, size).astype(float)
     both_ways = np.concatenate([book, -book])
     inside = [each[np.abs(each) < 1] for each in cuts]
     if dimensions == 2:
@@ -60,15 +68,22 @@ def cells_side_by_side(dimensions: int) -> tuple[Cells, Cells]:
         codebook = [*sphere_marks(arcs), *direction_marks(both_ways)]
         walls = (_length(rings), _length(arcs))
 
-    def cells(id: str, marks: list[Mark], count: int, wall: float, title: str) -> Cells:
-        title = f"{title}: {count} cells"
-        panel = Panel(id, marks, _REACH, _REACH, equal=True, title=title, tall=0.62, abreast=True)
-        return Cells(panel, count, wall)
+    def panel(title: str, marks: list[Mark]) -> Panel:
+        id = f"{title} in {dimensions}"
+        return Panel(id, marks, _REACH, _REACH, equal=True, title=title, tall=0.62, abreast=True)
 
+    counts = _cells_met(cuts), len(both_ways)
     return (
-        cells(f"grid cells {dimensions}", grid, count, walls[0], "A grid"),
-        cells(f"codebook cells {dimensions}", codebook, len(both_ways), walls[1], "A codebook"),
+        Cells(panel(f"The paper’s grid: {counts[0]} cells", grid), counts[0], walls[0], grid_turn),
+        Cells(panel(f"A codebook: {counts[1]} cells", codebook), counts[1], walls[1], book_turn),
     )
+
+
+def _mean_turn(rounding: Rounding, dimensions: int) -> float:
+    """Counted over random directions, each under its own draw of ξ."""
+    points = unit(normal(numbered(key_of("cells", "points"), _TRIALS), dimensions).astype(float))
+    rounded = unit(rounding.round(numbered(key_of("cells", "draws"), _TRIALS), points)[1])
+    return float(np.degrees(np.arccos(np.clip((points * rounded).sum(axis=1), -1, 1))).mean())
 
 
 def circle_walls(vectors: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from replhalf_core.player.deck import Span
-from replhalf_core.player.marks import Arrow, Mark, Points, Shape
+from replhalf_core.player.marks import Anchor, Arrow, Mark, Points, Shape, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.runtime.arrays import Floats, Ints
 
@@ -55,25 +55,26 @@ def paired_markers(id: str, places: Sequence[Floats], size: float, **style: Any)
     return markers[::-1]
 
 
-def lab_markers(at: Floats) -> list[Mark]:
-    """Each lab's one point, with its name. Points that are equal share a name."""
-    met = np.array_equal(*at)
-    labels = ("", "both labs") if met else [run.name for run in RUNS]
+def lab_markers(at: Floats, named: bool = True) -> list[Mark]:
+    """Each lab's one point."""
     return [
-        run.marker("point", point, 2.2, label=label, legend="")
-        for run, point, label in zip(RUNS, at, labels, strict=True)
+        run.marker("point", point, 2.2, label=run.name * named, legend="")
+        for run, point in zip(RUNS, at, strict=True)
     ]
 
 
 def snap_marks(starts: Floats, ends: Floats) -> list[Mark]:
-    """An arrow from where each lab's point was to where it has been rounded."""
+    """Each lab's point after rounding, with an arrow from where it was."""
     marks: list[Mark] = []
     for run, start, end in zip(RUNS, starts, ends, strict=True):
         marks += [
             Arrow(f"snap {run.name}", start, end, role=run.role, dashed=run.on_top, grow=True),
             run.marker("was", start, 1.3, opacity=0.7),
         ]
-    return marks
+    met = np.array_equal(*ends)
+    side: Anchor = "above" if ends[0, 1] >= starts[0, 1] - 1e-9 else "below"
+    together = Text("met", ends[0], "both labs", anchor=side, bold=True, clear=0.9)
+    return [*marks, *lab_markers(ends, named=not met), *[together] * met]
 
 
 def both(texts: Iterable[str]) -> str:

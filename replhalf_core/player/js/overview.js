@@ -100,7 +100,8 @@ function gapWords(summary) {
   if (same) return [["", "ink"], ...before, ["exactly 0", "good"], ["✓ identical", "good"]];
   const parted = partedCoordinates(summary);
   const noun = summary.rounding === "codebook" ? "block" : "coordinate";
-  const where = parted.length === 1 ? `${noun} ${parted[0] + 1}` : `${parted.length} ${noun}s`;
+  const some = parted.length === 1 ? `${noun} ${parted[0] + 1}` : `${parted.length} ${noun}s`;
+  const where = summary.vertices[0].length > 1 ? some : GAP_FORMAT.format(gaps.rounded);
   /** @type {[string, Role]} */
   const verdict = summary.undersized ? ["≠ not identical yet", "ink"] : ["✗ different", "bad"];
   return [["", "ink"], ...before, [where, verdict[1]], verdict];
@@ -129,7 +130,7 @@ export function describeOverview(summary) {
   const [, solutions, averages, projected, rounded, verdict] = gapWords(summary).map(([words]) => words);
   return (
     `Two labs with their own data and shared randomness. Their batches' models are ${solutions} apart, ` +
-    `their averages ${averages}, after projecting ${projected}, and after rounding ${summary.gaps.rounded ? "they differ in " : ""}${rounded}. ` +
+    `their averages ${averages}, after projecting ${projected}, and after rounding ${rounded}. ` +
     `The models are ${verdict.slice(2)}.`
   );
 }
@@ -218,7 +219,7 @@ function drawSeed(brush, { upright, narrow, roomy, cell }, opacity) {
     return;
   }
   const room = { ...first, left: first.left + 0.4 * brush.em, width: first.width * (narrow ? 2.6 : 2.7) };
-  const words = narrow ? "shared: a random seed" : "one random seed, which draws the same";
+  const words = narrow ? "shared: a random seed" : "one random seed gives both labs the same";
   drawFitted(brush, words, room, { ...look, align: "left" });
 }
 

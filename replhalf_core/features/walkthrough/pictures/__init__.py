@@ -44,7 +44,7 @@ def walkthrough_deck(
     )
     stages = [Stage(id, id.capitalize(), its) for id, its in zip(STAGES, steps, strict=True)]
     if labs:
-        stages.insert(0, _opening(labs, " Press ▶ to see how, or pick a step above."))
+        stages.insert(0, _opening(labs, " Press ▶ to see how."))
     return Deck(_TITLE, stages, overview=pair_summary(trace))
 
 

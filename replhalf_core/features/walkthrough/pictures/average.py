@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from replhalf_core.features.walkthrough.pictures.batches import solution_tips
+from replhalf_core.features.walkthrough.pictures.overview import typical_gap
 from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
@@ -67,7 +68,7 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
         Segments("gap", *means, size=1.3, legend="the gap"),
         Text("note", (0.5, 0.02), note, role="muted", anchor="above", pinned=True, size=0.92),
     ]
-    zoomed = space.close_up([*ghosts, *gap, *markers], *cube_around(means, 2.6), "The two averages")
+    zoomed = space.close_up([*gap, *markers], *cube_around(means, 2.6), "The two averages")
     return [
         Step(
             f"Each lab averages the weights of its {trace.n_batches:,} models. The scatter "
@@ -77,26 +78,20 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
             id="gather",
         ),
         Step(
-            f"Look closer: the averages are {number(gaps[-1])} apart, where the labs’ first models "
-            f"were {number(gaps[0])} apart. Four times the batches tends to halve the gap. So more "
-            "data brings the labs near, but averaging alone does not make them equal.",
+            f"Look closer: the averages are {number(gaps[-1])} apart, where two batches’ models "
+            f"are typically {number(typical_gap(trace))} apart. Four times the batches tends to "
+            "halve the gap. So more data brings the labs near, but near is not identical.",
             [Frame([zoomed, _gap_chart(trace, gaps, predicted=True)], 2.6)],
             id="close",
         ),
     ]
 
 
-def _typical_gap(trace: Trace) -> float:
-    """The root mean square distance between two of the solutions that the trace kept."""
-    solutions = np.concatenate([run.record.solutions for run in trace.runs])
-    return float(np.sqrt(2 * solutions.var(axis=0, ddof=1).sum()))
-
-
 def _gap_chart(trace: Trace, gaps: Floats, drawn: bool = True, predicted: bool = False) -> Panel:
     counts = np.array(trace.runs[0].record.checkpoints, dtype=float)
     gaps = np.maximum(gaps, _SMALLEST_GAP)
     ends = counts[[0, -1]]
-    expected = np.maximum(_typical_gap(trace) / np.sqrt(ends), _SMALLEST_GAP)
+    expected = np.maximum(typical_gap(trace) / np.sqrt(ends), _SMALLEST_GAP)
     curve = np.column_stack([counts, gaps])
     marks: list[Mark] = [
         Line("gap", curve, size=1.3, shown=float(drawn)),

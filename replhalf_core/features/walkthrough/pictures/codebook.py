@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from replhalf_core.features.walkthrough.pictures.handle import handle_steps
 from replhalf_core.features.walkthrough.pictures.words import named, shortfall
+from replhalf_core.measurement.count import angle_between
 from replhalf_core.measurement.trace import EarlyStop, Trace
 from replhalf_core.mechanisms.codebook import Codebook, directions
 from replhalf_core.mechanisms.projection import unit
@@ -34,15 +36,20 @@ def codebook_steps(trace: Trace, book: Codebook) -> list[Step]:
     projected = np.array([run.projected for run in trace.runs])
     vertices = np.array([run.vertex for run in trace.runs])
     view = CodebookView(trace, book, projected, vertices)
-    cut = [view.panel(view.labs(projected)), view.close_up()]
+    cut = [view.panel(view.labs(projected)), view.close_up(1.5 * np.abs(view.by_wall).max())]
     snapped = [view.panel(view.snapped()), view.ranking()]
-    parted = [stop for stop in trace.early_stops if not stop.agree]
-    moving = (
-        CodebookView(trace, book, parted[-1].projected, parted[-1].vertices) if parted else view
-    )
+    stopped = {
+        stop.batches: CodebookView(trace, book, stop.projected, stop.vertices)
+        for stop in trace.early_stops
+    }
 
     def board(stop: EarlyStop) -> Panel:
-        return replace(moving.panel(moving.labs(stop.projected)), tall=0.66, abreast=True)
+        later = [each.by_wall for batches, each in stopped.items() if batches >= stop.batches]
+        reach = max(
+            np.abs(later).max(), 0.3 * max(np.abs(each.by_wall).max() for each in stopped.values())
+        )
+        panel = stopped[stop.batches].close_up(1.3 * reach)
+        return replace(panel, box=MAIN, tall=0.66, abreast=True)
 
     return [
         *_why_steps(),
@@ -57,10 +64,11 @@ def _why_steps() -> list[Step]:
     captions = {
         "circle": "Only a model’s direction matters. So in place of the paper’s grid, each lab can "
         f"snap to the nearest of a shared list of directions, a codebook ({CODEBOOK_LABEL}). "
-        "Here is an example of each, on the circle.",
-        "sphere": "Only a wall can part two labs. On this sphere, the grid’s walls are "
-        f"{sphere[0].wall:.0f} long in all, with many slivers, and the codebook’s rounder cells "
-        f"need {sphere[1].wall:.0f}, with no cell much larger than the rest.",
+        "Here are two on the circle, about equally accurate.",
+        "sphere": "On the sphere, the two are about as accurate: the grid turns a direction by "
+        f"{sphere[0].turn:.0f}° on average, and the codebook by {sphere[1].turn:.0f}°. But the "
+        f"codebook has only {sphere[1].wall / sphere[0].wall:.0%} as much wall, and only a wall "
+        "can part two labs. So they need less data to agree.",
     }
     return [
         Step(caption, [Frame([each.panel for each in cells])], id=id)
@@ -120,7 +128,18 @@ class CodebookView:
         self.axes = axes * np.where(axes @ middle < -0.5, -1, 1)[:, np.newaxis]
         near = self.flat(np.array([self.winner, self.rival, *self.points]))
         self.reach = min(1.08, 1.9 * float(np.abs(near).max())) if self.b > 2 else 1.14
-        self.scenery = self._circle() if self.b == 2 else self._sphere()
+
+    @cached_property
+    def scenery(self) -> list[Mark]:
+        return self._circle() if self.b == 2 else self._sphere()
+
+    @cached_property
+    def by_wall(self) -> Floats:
+        """Across, each lab's true distance from the wall; upward, the rest of their gap."""
+        across = self.points @ unit(self.rival - self.winner)
+        rest = np.square(self.points[0] - self.points[1]).sum() - (across[0] - across[1]) ** 2
+        up = np.sqrt(max(rest, 0)) / 2
+        return np.column_stack([across, (up, -up)])
 
     def _scores(self, points: Floats) -> Floats:
         scores = unit(points) @ directions(points.shape[1], self.book.codebook_size).T
@@ -191,7 +210,7 @@ class CodebookView:
 
     def snapped(self) -> list[Mark]:
         ends = self.flat(self._vectors(self.chosen))
-        return [*snap_marks(self.flat(self.points), ends), *lab_markers(ends)]
+        return snap_marks(self.flat(self.points), ends)
 
     def panel(self, marks: Sequence[Mark]) -> Panel:
         title = {2: "The circle of directions", 3: "The sphere of directions"}.get(
@@ -213,25 +232,24 @@ class CodebookView:
             tall=0.62,
         )
 
-    def close_up(self) -> Panel:
-        """Across, each lab's true distance from the wall; upward, the rest of their gap."""
-        across = self.points @ unit(self.rival - self.winner)
-        gap = float(np.linalg.norm(self.points[0] - self.points[1]))
-        up = np.sqrt(max(gap**2 - float(across[0] - across[1]) ** 2, 0)) / 2
-        height = max(2.5 * up, 1e-6)
+    def close_up(self, reach: float) -> Panel:
+        """The wall between lab A's direction and its rival, seen edge on."""
+        span = (-max(reach, 1e-6), max(reach, 1e-6))
         marks = [
-            Line("wall", [(0, -height), (0, height)], role="shared", size=1.4, legend="wall"),
-            *lab_markers(np.column_stack([across, (up, -up)])),
+            Line("wall", [(0, -2), (0, 2)], role="shared", size=1.4, legend="wall"),
+            *lab_markers(self.by_wall),
         ]
         between = self.chosen[0] != self.chosen[1]
+        gap = number(float(np.degrees(angle_between(*self.points))))
         return Panel(
             "close-up",
             marks,
-            span_of([*across, 0], 0.5),
-            (-height, height),
+            span,
+            span,
+            equal=True,
             border=True,
             title="Close-up: a wall between them" if between else "Close-up: a near wall misses",
-            x_axis=Axis(f"they are {number(np.degrees(gap))}° apart", ticks={}),
+            x_axis=Axis(f"they are {gap}° apart", ticks={}),
             box=SIDE,
             tall=0.4,
         )

@@ -103,8 +103,8 @@ class GridPanels:
             "offset", start, corner, role="shared", size=1.5, grow=True, label="shared shift"
         )
 
-    def labs(self, snapped: bool = False) -> list[Mark]:
-        return lab_markers(self.grid.flat(self.grid.vertices) if snapped else self.grid.points)
+    def labs(self) -> list[Mark]:
+        return lab_markers(self.grid.points)
 
     def corner_discs(self) -> list[Mark]:
         marks: list[Mark] = []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.features.walkthrough.pictures.space import most_spread
 from replhalf_core.features.walkthrough.pictures.words import error_range, outcome_role
 from replhalf_core.measurement.trace import MOST_LABS, Labs, Model, plain_sample_cap
@@ -19,7 +20,7 @@ from replhalf_core.runtime.formatting import big_number, counted, number
 _POINTS_A_CLASS = 30
 _SECONDS = 3.6
 # A panel is 2 wide. The data fill ±1 upward, and the badges and the tally stand below.
-_BOTTOM, _BADGES, _TALLY, _ERRORS = -2.25, (-1.12, -1.5), -1.74, -2.08
+_BOTTOM, _BADGES, _TALLY, _ERRORS = -2.12, (-1.08, -1.44), -1.67, -1.97
 # The boundaries' strip is stretched to this half-width, by a factor of at most so much.
 _STRIP, _MOST_MAGNIFIED = 0.36, 100_000
 
@@ -45,30 +46,24 @@ def _distinct(models: Sequence[Model]) -> int:
 
 
 def _caption(labs: Labs) -> str:
-    count = len(labs.samples)
+    count, experiment = len(labs.samples), labs.experiment
     start = (
-        f"{count} labs each train a classifier on their own fresh data. A line is one lab’s "
-        "boundary"
+        f"{count} labs each train on their own fresh data. A line is one lab’s boundary, and a "
+        "badge names its exact weights. "
     )
-    start += ", and a badge names its exact weights. "
     if not labs.replicable:
         return f"{start}The replicable learner needs more data, and is still at work."
     most = max(Counter(model.fingerprint for model in labs.replicable).values())
-    if most == count:
-        return (
-            f"{start}With one shared random seed, the replicable learner gives every lab the same "
-            "one."
-        )
-    if labs.experiment.is_undersized:
-        return (
-            f"{start}With less data than its plan asks for, the replicable learner’s do not all "
-            "match yet."
-        )
+    if most < count and experiment.is_undersized:
+        return f"{start}With less data than its plan asks for, the replicable ones differ so far."
     if most == 1:
-        return f"{start}With these settings, no two of the replicable learner’s match."
+        return f"{start}With these settings, no two replicable ones match."
+    # On a table, enough draws hold every row, and then even the SVMs match.
+    if _distinct(labs.ordinary) > 1 and not isinstance(experiment.population, TablePopulation):
+        start += "More data would only narrow the fan. "
+    who = "all" if most == count else f"{most} of the {count}"
     return (
-        f"{start}With one shared random seed, the replicable learner gives {most} of the {count} "
-        "the same one."
+        f"{start}The replicable learner, with one shared random seed, gives {who} the same model."
     )
 
 
@@ -78,16 +73,24 @@ def _still_training(labs: Labs, title: str) -> Panel:
     return Panel(title, marks, (-1, 1), (_BOTTOM, 1), title=title, tall=0.2)
 
 
+def _telling_apart(weights: Floats, across: Floats) -> Floats:
+    """The direction, at right angles to `across`, along which the models are most evenly spread."""
+    tilts = weights - np.outer(weights @ across, across)
+    ranks = np.argsort(np.argsort(tilts @ most_spread(weights, across)))
+    found = np.linalg.lstsq(tilts - tilts.mean(axis=0), ranks - ranks.mean(), rcond=1e-4)[0]
+    return unit(found - (found @ across) * across)
+
+
 class _Fan:
-    """One learner's boundaries, edge on to their commonest or mean, where they differ most."""
+    """One learner's boundaries, edge on to their commonest or mean, in a view that parts them."""
 
     def __init__(
         self, labs: Labs, models: Sequence[Model], title: str, ordinary: "_Fan | None" = None
     ) -> None:
         self.labs, self.models, self.title, self.is_ours = labs, models, title, bool(ordinary)
         weights = np.array([model.weights for model in models])
-        commonest, times = Counter(model.fingerprint for model in models).most_common(1)[0]
-        usual = [times == 1 or model.fingerprint == commonest for model in models]
+        self.commonest, times = Counter(model.fingerprint for model in models).most_common(1)[0]
+        usual = [times == 1 or model.fingerprint == self.commonest for model in models]
         across = unit(weights[usual].mean(axis=0))
         chosen = [
             np.concatenate([np.flatnonzero(sample.labels == y)[:_POINTS_A_CLASS] for y in (-1, 1)])
@@ -95,8 +98,9 @@ class _Fan:
         ]
         points = [each.points[rows] for each, rows in zip(labs.samples, chosen, strict=True)]
         self.labels = [each.labels[rows] for each, rows in zip(labs.samples, chosen, strict=True)]
-        if _distinct(models) > 1:
-            self.up = most_spread(weights, across)
+        distinct = np.array(list({model.fingerprint: model.weights for model in models}.values()))
+        if len(distinct) > 1:
+            self.up = _telling_apart(distinct, across)
         else:
             like = np.array([ordinary.up, -ordinary.up]) if ordinary else np.concatenate(points)
             self.up = most_spread(like, across)
@@ -106,13 +110,11 @@ class _Fan:
         normals = weights @ axes.T * reach
         #: Where each boundary meets the top of the view.
         self.tops = -normals[:, 1] / np.where(np.abs(normals[:, 0]) < 1e-9, 1e-9, normals[:, 0])
-        needed = 1.12 * float(np.abs(self.tops).max()) if _distinct(models) > 1 else 0
+        widest = float(np.abs(self.tops).max()) if len(distinct) > 1 else 0
         # Ours is magnified as much as the ordinary one, unless its boundaries would then not fit.
-        needed = max(needed, ordinary.strip) if ordinary else needed or _STRIP
-        self.times = max(1, int(float(number(min(_STRIP / needed, _MOST_MAGNIFIED) * 0.7, 1))))
-        self.strip: float = needed
-        if ordinary and needed == ordinary.strip:
-            self.times = ordinary.times
+        most = ordinary.times if ordinary else _MOST_MAGNIFIED if widest else 1
+        fitting = float(number(0.9 * _STRIP / max(widest, 1e-12)))
+        self.times: int = max(1, int(min(most, fitting)))
 
     def _stretched(self, x: Floats) -> Floats:
         """The strip round the boundaries widens and the rest narrows, so no point changes side."""
@@ -126,10 +128,17 @@ class _Fan:
         at = np.column_stack([self._stretched(x), y])
         marks: list[Mark] = [Boxes("frame", (-1, -1), (1, 1), role="faint", fill=0, outline=True)]
         if self.times > 1:
-            zoom = f"magnified {self.times:,}× across"
-            marks.append(
-                Boxes("strip", (-_STRIP, -1), (_STRIP, 1), role="shared", fill=0.09, legend=zoom)
-            )
+            zoom = f"zoom\n{self.times:,}×"
+            marks += [
+                Boxes("strip", (-_STRIP, -1), (_STRIP, 1), role="shared", fill=0.08),
+                Text("zoom", (-_STRIP, 0), zoom, role="muted", anchor="right", size=0.8),
+            ]
+        if self.is_ours:
+            together = sum(model.fingerprint == self.commonest for model in models)
+            words = f"{together} lines\nin one" * (together > 1)
+            marks.append(Text("together", (0.02, 0), words, anchor="right", bold=True, size=0.85))
+            # A dark edge, so that even a pale line stands out.
+            marks += [Line("edge", [(0, 1), (0, -1)], size=2.6)] * (together > 1)
         names = experiment.population.class_names
         marks += class_points("data", at, self.labels[done - 1], names, size=0.85, opacity=0.6)
         width = 2 / max(MOST_LABS, len(self.models))

@@ -24,8 +24,14 @@ def apart(first: Floats, second: Floats) -> float:
     return float(np.linalg.norm(first - second))
 
 
+def typical_gap(trace: Trace) -> float:
+    """The root mean square distance between two of the batches' solutions that the trace kept."""
+    solutions = np.concatenate([run.record.solutions for run in trace.runs])
+    return float(np.sqrt(2 * solutions.var(axis=0, ddof=1).sum()))
+
+
 def pair_summary(trace: Trace) -> dict[str, Any]:
-    """A `PairSummary`. The batches' gap is that between each lab's first batch."""
+    """A `PairSummary`."""
     space, records = Space(trace), [run.record for run in trace.runs]
     points = [
         np.column_stack([space.view(shown.points[:_POINTS])[:, :2], shown.labels[:_POINTS]])
@@ -53,7 +59,7 @@ def rounding_summary(trace: Trace, stop: EarlyStop) -> dict[str, Any]:
         "vertices": stop.vertices.tolist(),
         "fingerprints": [model.fingerprint for model in stop.models],
         "gaps": {
-            "solutions": apart(*(run.record.solutions[0] for run in trace.runs)),
+            "solutions": typical_gap(trace),
             "averages": apart(*stop.averages),
             "projected": apart(*stop.projected),
             "rounded": apart(*stop.rounded),
@@ -89,7 +95,7 @@ def overview_steps(trace: Trace) -> list[Step]:
     captions = {
         "samples": "Two labs each collect their own data. They share only a random seed.",
         "batches": f"Each lab fits a small model to {counted(trace.n_batches, 'batch', 'batches')} "
-        f"of its data, one at a time. The labs’ first models are {gaps['solutions']} apart.",
+        f"of its data, one at a time. These are typically {gaps['solutions']} apart.",
         "average": f"Each lab averages its models. The averages are {gaps['averages']} apart.",
         "projection": "The seed draws one matrix, and both labs multiply their average by it.",
         "rounding": _outcome(trace),

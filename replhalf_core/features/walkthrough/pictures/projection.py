@@ -22,8 +22,7 @@ def projection_steps(trace: Trace, space: Space) -> list[Step]:
     drawn = "The shared seed draws one random matrix, and each lab multiplies its average by it. "
     if k == d:
         effect = (
-            f"Here it keeps all {d:,} numbers: it only turns both averages, by the same random "
-            "turn."
+            "Here it keeps every number: it only turns both averages, by the same random turn."
         )
         return [Step(drawn + effect, matrix_frames(trace), id="matrix")]
     effect = f"Each row makes one new number, so {d:,} become {k:,}, and there is less to agree on."

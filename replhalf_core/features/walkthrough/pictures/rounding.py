@@ -40,7 +40,7 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
         frames = [uncut(lattice, 0.9), uncut([*lattice, *panels.corner_discs()], 0.8)]
         steps.append(Step(caption, frames, id="corners"))
     cutting = Frame([panels.main([*cuts, *lattice, *labs]), panels.close_up(cut=True)], 1.6)
-    snapped = panels.main([*cuts, *lattice, *panels.snaps(), *panels.labs(snapped=True)])
+    snapped = panels.main([*cuts, *lattice, *panels.snaps()])
     moving = GridPanels(GridView(trace, coordinates, last_to_agree=True))
     return [
         *steps,
@@ -75,9 +75,7 @@ def _cut_caption(trace: Trace, grid: GridView, drawn: bool) -> str:
             f"{how} Here a cut falls between the two labs, in {named(parted, 'coordinate')} "
             f"({chance})."
         )
-    return (
-        f"{how} Only a cut between the two labs could part them ({chance}). Here every cut misses."
-    )
+    return f"{how} Only a cut between the two labs could part them ({chance}). All miss."
 
 
 def _chance_of_a_cut(grid: GridView) -> float:

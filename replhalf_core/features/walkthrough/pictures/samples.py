@@ -1,5 +1,7 @@
 """Stage 1: two samples, their margin, and two plain SVMs that are close but not identical."""
 
+from dataclasses import replace
+
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.features.walkthrough.pictures.digits import image_table, sample_images
 from replhalf_core.features.walkthrough.pictures.space import LABS, Space
@@ -33,9 +35,10 @@ def _plain(trace: Trace, space: Space, lab: int) -> Panel:
     marks = [
         *space.points(lab, opacity=0.5),
         *space.boundary("svm", lab, model.weights),
-        Badge("svm", (0.72, 0.34), (1, 0.66), model.fingerprint, named=True, pinned=True, size=0.9),
+        Badge("svm", (0.76, 0.7), (1, 1), model.fingerprint, named=True, pinned=True, size=0.9),
     ]
-    return space.panel(lab, marks, "an ordinary SVM’s boundary")
+    panel = space.panel(lab, marks, "an ordinary SVM’s boundary")
+    return panel if space.d == 3 else replace(panel, x=(panel.x[0], 1.5 * panel.x[1]))
 
 
 def _data_caption(trace: Trace, space: Space, as_images: bool) -> str:

@@ -63,7 +63,9 @@ class Space:
             flip = -1 if spread @ trace.runs[0].record.average < 0 else 1
             self.axes = np.vstack([w_star, flip * spread])
         self.origin = np.zeros(len(self.axes))
-        self.note = {2: "", 3: "drag to turn"}.get(self.d, f"a flat view of {self.d:,} dimensions")
+        self.note = {2: "", 3: "its space; drag to turn it"}.get(
+            self.d, f"a flat view of {self.d:,} dimensions"
+        )
         self.outline = self._outline()
 
     def view(self, vectors: Floats) -> Floats:
@@ -103,7 +105,11 @@ class Space:
         if self.d == 3:
             rims = [np.insert(np.sqrt(1 - tau**2) * CIRCLE, 0, x, axis=1) for x in (-tau, tau)]
             style |= {"outline": True, "size": 0.5, "legend": "the margin’s two faces"}
-            return [Area(f"band {i}", rim, **style) for i, rim in enumerate(rims)]
+            middle = np.insert(CIRCLE, 0, 0, axis=1)
+            return [
+                Line("best", middle, role="shared", dashed=True, legend="the best boundary"),
+                *(Area(f"band {i}", rim, **style) for i, rim in enumerate(rims)),
+            ]
         best = [(0, -1.08), (0, 1.08)]
         return [
             Boxes("band", (-tau, -1.08), (tau, 1.08), **style),
