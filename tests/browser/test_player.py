@@ -1,6 +1,7 @@
 """The player by itself, opened from disk."""
 
 import io
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,12 +10,18 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import STAGES, Settings
+from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.player import encode_deck, standalone_html
 from replhalf_core.player.deck import Axis, Control, Deck, Frame, Panel, Readout, Stage, Step
 from replhalf_core.player.marks import Points, Text
+from replhalf_core.player.page import joined
 from replhalf_core.player.palette import PALETTE
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+JS = Path(__file__).parents[2] / "replhalf_core/player/js"
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = '</script><img src=x onerror="window.broken=1"><b>&amp;\x01'
 UNIT = (0, 1)
@@ -47,10 +54,10 @@ def deck_with(last=0.8):
 @pytest.fixture
 def open_deck(browser, tmp_path):
     path = tmp_path / "deck.html"
-    path.write_text(standalone_html(deck_with()), encoding="utf-8")
     pages, trouble = [], []
 
-    def opened(query="", width=900, **options):
+    def opened(query="", width=900, deck=None, **options):
+        path.write_text(standalone_html(deck or deck_with()), encoding="utf-8")
         page = browser.new_page(viewport={"width": width, "height": 600}, **options)
         pages.append(page)
         page.on("pageerror", lambda error: trouble.append(str(error)))
@@ -182,3 +189,142 @@ def test_axe_finds_nothing(open_deck, theme):
     for step in (2, 6):
         page.evaluate(f"player.seek({step}, 1)")
         assert page.evaluate("async () => (await axe.run()).violations") == []
+
+
+def test_a_reload_keeps_the_step_the_controls_and_the_theme(open_deck):
+    page = open_deck("?stage=vary")
+    page.get_by_label("Place").press("ArrowRight")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    page.keyboard.press("PageDown")
+    assert page.url.endswith("?stage=vary&step=2")
+    page.reload()
+    rests_at(page, 3)
+    expect(page.locator(".rh-player")).to_have_attribute("data-theme", "dark")
+    page.keyboard.press("PageUp")
+    rests_at(page, 2)
+    assert dot_x(page) == 0.9
+
+
+@pytest.mark.parametrize(
+    ("query", "step"), [("vary&step=99", 3), ("vary&step=x", 2), ("no&step=2", 0)]
+)
+def test_a_step_that_is_not_there_opens_the_nearest(open_deck, query, step):
+    rests_at(open_deck(f"?stage={query}"), step)
+
+
+def test_presses_wait_for_the_next_deck(open_deck):
+    page = open_deck("?stage=text")
+    page.evaluate("void (player.options.onEdge = () => true)")
+    for key in ("PageDown", "PageDown", "PageDown", "PageDown", "PageUp"):
+        page.keyboard.press(key)
+    rests_at(page, 6)
+    following = Deck("Next", [Stage("next", "Next", [dot_at(x / 10) for x in range(5)])])
+    page.evaluate("sent => player.update(sent, player.options)", encode_deck(following))
+    rests_at(page, 2)
+
+
+def test_presses_made_before_the_player_starts_are_kept(browser):
+    press = "<script>dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown'}))</script>"
+    page = browser.new_page()
+    page.set_content(standalone_html(deck_with()).replace("<main>", f"{press * 2}<main>"))
+    rests_at(page, 2)
+    page.close()
+
+
+def test_on_a_phone_the_forward_button_stays_on_screen_with_the_picture(open_deck):
+    page = open_deck(width=390)
+    assert page.evaluate("document.documentElement.scrollHeight") > 600
+    expect(page.get_by_role("button", name="Next step")).to_be_in_viewport(ratio=1)
+
+
+def test_a_second_player_follows_the_first_by_its_state(open_deck):
+    page = open_deck("?stage=vary")
+    page.evaluate("""() => {
+        window.copy = player.preview(document.body.appendChild(document.createElement("div")));
+        player.root.addEventListener("rh-change", () => copy.restore(player.state()));
+    }""")
+    page.get_by_label("Place").first.press("ArrowRight")
+    page.keyboard.press("PageDown")
+    assert page.evaluate("[copy.state().index, copy.state().picked]") == [3, {"place": 1}]
+
+
+def test_markup_is_a_slide_and_notes_are_never_shown(open_deck):
+    slide = Step("", html="<h2>A <math><mi>τ</mi></math></h2>", notes="Only for me")
+    page = open_deck(deck=Deck("Talk", [Stage("own", "Own", [slide])]))
+    expect(page.locator(".rh-html h2 math")).to_be_visible()
+    expect(page.locator(".rh-picture")).to_be_hidden()
+    expect(page.locator(".rh-player")).not_to_contain_text("Only for me")
+
+
+@pytest.fixture(scope="module")
+def walkthrough():
+    experiment = prepare(Settings(d=10, tau=0.5))
+    return walkthrough_deck(trace_pair(experiment), labs=train_labs(experiment))
+
+
+def test_the_overview_s_columns_open_their_stages(open_deck, walkthrough):
+    page = open_deck(deck=walkthrough)
+    lefts = []
+    for stage in (*STAGES, "labs"):
+        column = page.locator(f"[data-stage-id={stage}]")
+        column.click()
+        expect(page.locator(".rh-player")).to_have_attribute("data-stage", stage)
+        lefts.append(column.bounding_box()["x"])
+    assert lefts[-1] < lefts[0]
+    assert lefts[:-1] == sorted(set(lefts[:-1]))
+    page.add_script_tag(content=AXE.read_text(encoding="utf-8"))
+    assert page.evaluate("async () => (await axe.run()).violations") == []
+
+
+def test_the_handle_redraws_the_badges_and_the_overview_before_the_next_frame(
+    open_deck, walkthrough
+):
+    page = open_deck("?stage=rounding&step=9", deck=walkthrough)
+    frames = walkthrough.stages[-2].steps[-1].frames
+    shown = page.evaluate("""() => {
+        const { input } = player.handle;
+        return player.handle.options.map((_, frame) => {
+            input.value = frame;
+            input.dispatchEvent(new Event("input"));
+            const { marks } = player.screen.picture.panels.find(({ panel }) => panel.id === "card");
+            const badges = marks.flatMap((mark) => mark.fingerprint ?? []);
+            const said = player.navigation.canvas.getAttribute("aria-label");
+            return [badges, input.valueAsNumber, said];
+        });
+    }""")
+    expected = [frame.overview["fingerprints"] for frame in frames]
+    assert [each[:2] for each in shown] == [[pair, i] for i, pair in enumerate(expected)]
+    said = [words.endswith("are identical.") for *_, words in shown]
+    assert said == [first == second for first, second in expected]
+    assert len(set(said)) == 2
+
+
+def test_a_new_request_opens_the_named_step_once(open_deck, walkthrough):
+    page = open_deck(deck=walkthrough)
+    ask = """(token) => {
+        const openAt = { stage: "rounding", step: "cut", token };
+        player.update(player.sent, { ...player.options, openAt });
+        const { id } = player.timeline.stop.step;
+        player.seek(0, 1);
+        return id;
+    }"""
+    assert [page.evaluate(ask, token) for token in "778"] == ["cut", "surprise", "cut"]
+
+
+def test_badges_differ_without_their_colours(browser):
+    digits = np.random.default_rng(0).bytes(8 * 400).hex()
+    prints = [digits[i : i + 16] for i in range(0, len(digits), 16)]
+    page = browser.new_page()
+    badges = page.evaluate(
+        f"(prints) => {{ {joined(JS / 'badge.js')}; return prints.map(badgeOf); }}", prints
+    )
+    page.close()
+    pairs = len(prints) * (len(prints) - 1)
+
+    def alike(*parts):
+        counts = Counter(tuple(badge[part] for part in parts) for badge in badges)
+        return sum(count * (count - 1) for count in counts.values()) / pairs
+
+    # Twice the chances of 1 in 128 and 1 in 4,096: four standard errors or more at this size.
+    assert alike("symbol", "hollow", "corner") < 2 / 128
+    assert alike("words") < 2 / 4096

@@ -388,8 +388,8 @@ export class Player {
     setWords(this.caption, step.caption.replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
     this.showWidget();
     const panels = this.live?.widget.panels() ?? step.frames.at(-1)?.panels ?? [];
-    const hasLegend = panels.some(({ marks }) => marks.some((mark) => mark.legend));
-    root.style.setProperty("--rh-stacked-height", `${stackedBoxes(panels).height + (hasLegend ? 0.16 : 0.02)}`);
+    const legends = new Set(panels.flatMap(({ marks }) => marks.flatMap(({ legend }) => legend ?? [])));
+    root.style.setProperty("--rh-stacked-height", `${stackedBoxes(panels).height + 0.02 + 0.06 * Math.ceil(legends.size / 3)}`);
     const titles = panels.map((panel) => panel.title).filter(Boolean);
     this.screen.canvas.setAttribute("aria-label", [stage.title, ...titles].join(". "));
     this.transport.showStop();

@@ -1,6 +1,8 @@
 """The pictures must say what the trace says."""
 
 import json
+import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,13 +10,15 @@ import pytest
 
 from replhalf_core.data.catalogue import OWN
 from replhalf_core.data.table import Table
-from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.features.walkthrough.pictures import OPENING, waiting_deck, walkthrough_deck
 from replhalf_core.features.walkthrough.pictures.grid import GridView
+from replhalf_core.features.walkthrough.pictures.overview import overview_steps, pair_summary
 from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import STAGES, Settings
-from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.player import encode_deck
+from replhalf_core.player.style import class_name
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import number, percent
 
@@ -43,70 +47,182 @@ CASES = {
     "digits": {"data": "digits", "k": 30},
     "no margin": {"data": OWN, "table": NOISE, "k": 3},
     "identical runs": {"data": OWN, "table": TWO_ROWS, "jitter": False, "k": 2},
+    "codebook": {"rounding": "codebook", "k": 20, "blocks": 1, "codebook_size": 64},
+    "codebook, failed": {
+        "rounding": "codebook",
+        "k": 20,
+        "blocks": 5,
+        "codebook_size": 256,
+        "batches": 2,
+    },
+    "codebook, circle": {"rounding": "codebook", "d": 2, "k": 2, "blocks": 1, "codebook_size": 4},
+    "codebook, sphere": {"rounding": "codebook", "d": 3, "k": 3, "blocks": 1, "codebook_size": 16},
+    "codebook of two": {"rounding": "codebook", "d": 4, "k": 4, "blocks": 1, "codebook_size": 2},
 }
+CODEBOOKS = [case for case in CASES if case.startswith("codebook")]
+GRIDS = [case for case in CASES if case not in CODEBOOKS]
 
 
 @cache
 def traced(case):
-    return trace_pair(
-        prepare(Settings(**{"batches": 30, "batch_size": 10, "L": 0.4} | CASES[case]))
-    )
+    grid = {"L": 0.4} if case in GRIDS else {}
+    return trace_pair(prepare(Settings(**{"batches": 30, "batch_size": 10} | grid | CASES[case])))
 
 
 @cache
-def stages(case):
-    return {stage.id: stage.steps for stage in walkthrough_deck(traced(case)).stages}
+def labs(case):
+    return train_labs(traced(case).experiment, seconds=1e6)
 
 
-def marks(step, panel_id):
-    (panel,) = (panel for panel in step.frames[-1].panels if panel.id == panel_id)
-    return {mark.id: mark for mark in panel.marks}
+@cache
+def deck(case):
+    return walkthrough_deck(traced(case), labs=labs(case))
+
+
+def step_of(case, id):
+    (step,) = (step for stage in deck(case).stages for step in stage.steps if step.id == id)
+    return step
+
+
+def marks(frame_or_step, panel):
+    """Of a step's last frame. `panel` is an id, or a position."""
+    panels = getattr(frame_or_step, "frames", [frame_or_step])[-1].panels
+    found = panels[panel] if isinstance(panel, int) else next(p for p in panels if p.id == panel)
+    return {mark.id: mark for mark in found.marks}
+
+
+def parted(trace):
+    return np.flatnonzero(trace.runs[0].vertex != trace.runs[1].vertex) + 1
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_every_case_gives_six_stages_that_can_be_sent_and_read(case):
-    sent = encode_deck(walkthrough_deck(traced(case)))
-    assert tuple(stage["id"] for stage in sent["stages"]) == STAGES
-    assert len(json.dumps(sent, allow_nan=False)) < 500_000
-    assert max(len(step["caption"]) for step in sent["steps"]) <= 250
-    assert max(len(mark.get("text", "")) for mark in sent["marks"]) <= 60
+def test_every_case_gives_stages_that_can_be_sent_and_read(case):
+    sent = encode_deck(deck(case))
+    assert tuple(stage["id"] for stage in sent["stages"]) == (OPENING, *STAGES)
+    assert len(json.dumps(sent, allow_nan=False)) < 700_000
+    captions = [step["caption"] for step in sent["steps"]]
+    assert max(map(len, captions)) <= 265
+    assert max(len(mark.get("text", "")) for mark in sent["marks"]) <= 70
+    captions += [step.caption for step in overview_steps(traced(case))]
+    words = " ".join([*captions, *(panel.get("title", "") for panel in sent["panels"])])
+    assert not re.findall(
+        r"\b[Rr]uns?\b|w\*|w̄|ξ|[₁₂]|(?<![\d,.])1 (?:batches|numbers|coordinates)", words
+    )
+
+
+def test_without_labs_the_deck_has_the_released_stages():
+    assert tuple(stage.id for stage in walkthrough_deck(traced("plane")).stages) == STAGES
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_the_verdict_and_the_marked_mismatches_are_the_trace_s(case):
-    trace = traced(case)
-    card = marks(stages(case)["verdict"][-1], "card")
-    assert ("Identical" in card["verdict"].text) == trace.agree
-    assert [card[f"run {i} print"].text for i in (1, 2)] == [r.fingerprint for r in trace.runs]
-    wrong = marks(stages(case)["rounding"][-1], "every").get("wrong")
-    differing = np.flatnonzero(trace.runs[0].vertex != trace.runs[1].vertex) + 1
-    assert (wrong.coordinates()[:, 0].tolist() if wrong else []) == differing.tolist()
+def test_the_verdict_and_the_overview_are_the_trace_s(case):
+    trace, step = traced(case), step_of(case, "verdict")
+    fingerprints = [run.fingerprint for run in trace.runs]
+    assert (marks(step, "banner")["verdict"].text == "✓ Identical") == trace.agree
+    assert [marks(step, lab)["badge"].fingerprint for lab in (1, 2)] == fingerprints
+    summary = pair_summary(trace)
+    assert summary["fingerprints"] == fingerprints
+    assert summary["vertices"] == [run.vertex.tolist() for run in trace.runs]
+    assert (summary["gaps"]["rounded"] == 0) == trace.agree
+    gap = np.linalg.norm(trace.runs[0].record.average - trace.runs[1].record.average)
+    assert summary["gaps"]["averages"] == pytest.approx(gap)
+
+
+@pytest.mark.parametrize("case", ["fifty", "failed", "plane", "codebook", "identical runs"])
+def test_the_opening_draws_every_lab_and_hides_no_disagreement(case):
+    trained, step = labs(case), step_of(case, "surprise")
+    for panel, models in enumerate((trained.ordinary, trained.replicable)):
+        drawn = step.frames[-1].panels[panel].marks
+        lines = [mark for mark in drawn if type(mark).__name__ == "Line" and mark.fingerprint]
+        assert [line.fingerprint for line in lines] == [model.fingerprint for model in models]
+        distinct = len({model.fingerprint for model in models})
+        assert marks(step, panel)["tally"].text.startswith(f"12 labs, {distinct} ")
+        assert len({line.coordinates().round(9).tobytes() for line in lines}) >= distinct
+    pair = [(model.fingerprint, model.error) for model in trained.replicable[:2]]
+    assert pair == [(run.fingerprint, run.error) for run in traced(case).runs]
+
+
+def test_the_opening_s_labs_have_their_own_data_and_one_seed():
+    trained, trace = labs("fifty"), traced("fifty")
+    assert len({sample.points.tobytes() for sample in trained.samples}) == 12
+    third = trace_pair(trace.experiment, 1).runs[0].record.average
+    expected = trace.recipe.decide(third, trace.xi).weights[0]
+    assert np.array_equal(trained.replicable[2].weights, expected)
+
+
+def test_a_costly_plan_gets_fewer_labs_and_its_waiting_deck_trains_none():
+    assert len(train_labs(traced("fifty").experiment, seconds=0).replicable) == 2
+    drawn = []
+    huge = prepare(Settings(batches=1_000_000, batch_size=10, k=20, L=0.4))
+    (step,) = waiting_deck(huge, tick=drawn.append).stages[0].steps
+    assert marks(step, 0)["tally"].text == "12 labs, 12 different models"
+    assert sum(drawn) == 0
+
+
+@pytest.mark.parametrize("case", ["fifty", "digits", "codebook"])
+def test_the_handle_shows_what_a_run_with_fewer_batches_gives(case):
+    trace, frames = traced(case), step_of(case, "handle").frames
+    assert (frames[0].option, frames[-1].option) == ("1", "30")
+    for frame in (frames[0], frames[5], frames[-1]):
+        settings = replace(trace.experiment.pinned(), batches=int(frame.option), samples=None)
+        expected = [run.fingerprint for run in trace_pair(prepare(settings)).runs]
+        badges = [m.fingerprint for m in frame.panels[1].marks if hasattr(m, "fingerprint")]
+        assert badges == frame.overview["fingerprints"] == expected
 
 
 @pytest.mark.parametrize("case", ["plane", "whole space", "fifty", "failed", "thousand"])
-def test_runs_differ_exactly_where_the_drawn_cut_lies_between_them(case):
-    trace = traced(case)
-    drawn = marks(stages(case)["rounding"][-1], "every")
-    first, second = (drawn[f"places run {i}"].coordinates()[:, 1] for i in (1, 2))
-    assert np.array_equal(first * second < 0, trace.runs[0].vertex != trace.runs[1].vertex)
+def test_labs_differ_exactly_where_the_drawn_cut_lies_between_them(case):
+    drawn = marks(step_of(case, "snap"), "every")
+    first, second = (drawn[f"places lab {name}"].coordinates()[:, 1] for name in "AB")
+    expected = parted(traced(case)).tolist()
+    assert (np.flatnonzero(first * second < 0) + 1).tolist() == expected
+    assert (drawn["wrong"].coordinates()[:, 0].tolist() if "wrong" in drawn else []) == expected
 
 
-def test_the_failed_case_fails_and_draws_coordinates_that_differ():
-    grid = GridView(traced("failed"))
+def test_a_failed_pair_draws_and_names_coordinates_that_differ():
+    grid, wrong = GridView(traced("failed")), parted(traced("failed"))
     assert grid.mismatched[grid.drawn].all()
-    assert "fails to replicate" in stages("failed")["rounding"][-1].caption
+    assert f"{len(wrong)} coordinates ({wrong[0]}, {wrong[1]}," in step_of("failed", "cut").caption
+
+
+def test_only_a_run_of_the_planned_size_is_said_to_fail():
+    assert marks(step_of("failed", "verdict"), "banner")["verdict"].role == "ink"
+    assert "fails" not in step_of("failed", "snap").caption
+    planned = walkthrough_deck(trace_pair(prepare(Settings(L=0.01))))
+    assert marks(planned.stages[-1].steps[-1], "banner")["verdict"].text == "✗ Different"
 
 
 @pytest.mark.parametrize("case", ["plane", "fifty", "whole space", "plane to line", "foams"])
-def test_run_one_lies_in_the_shaded_region_and_snaps_to_its_vertex(case):
-    trace, drawn = traced(case), marks(stages(case)["rounding"][-1], "grid")
-    start, end = drawn["snap run 1"].coordinates()
+def test_lab_a_lies_in_the_shaded_region_and_snaps_to_its_vertex(case):
+    trace, drawn = traced(case), marks(step_of(case, "snap"), "grid")
+    start, end = drawn["snap lab A"].coordinates()
     shown = GridView(trace).drawn
     for cells, expected in ((start, trace.runs[0].projected), (end, trace.runs[0].rounded)):
         assert np.allclose(trace.offsets[shown] + trace.L * cells[: len(shown)], expected[shown])
-    shade = drawn.get("shade") or drawn.get("run 1") or drawn["cell"]
+    shade = drawn.get("shade") or drawn.get("lab A") or drawn["cell"]
     low, high = shade.coordinates().reshape(-1, 2, 2).transpose(1, 0, 2)
     assert ((low <= start) & (start <= high)).all(axis=1).any()
+
+
+def encloses(outline, point):
+    angles = np.angle((outline - point) @ [1, 1j])
+    return abs(np.diff(np.unwrap([*angles, angles[0]])).sum()) > np.pi
+
+
+@pytest.mark.parametrize("case", CODEBOOKS)
+def test_a_codebook_s_wall_lies_between_the_labs_exactly_when_they_differ(case):
+    trace, step = traced(case), step_of(case, "cut")
+    first, second = (marks(step, "close-up")[f"point lab {n}"].coordinates()[0, 0] for n in "AB")
+    assert (first * second < 0) != trace.agree
+    drawn = marks(step, "codebook")
+    cell = drawn.get("cell") or drawn["cell lab A"]
+    assert encloses(cell.coordinates(), 0.99 * drawn["point lab A"].coordinates()[0])
+    assert ("cell" in drawn) == trace.agree
+    assert "counted, not proved" in step_of(case, "circle").caption
+
+
+def test_the_cases_include_a_codebook_that_fails():
+    assert not traced("codebook, failed").agree
 
 
 @pytest.mark.parametrize("case", ["fifty", "plane to line"])
@@ -117,18 +233,45 @@ def test_corner_chances_sum_to_one_and_average_to_the_point(case):
     assert np.allclose(np.array(chances) @ corners, grid.points[0])
 
 
-def test_margins_after_the_projection_are_those_of_the_projected_points():
-    trace = traced("fifty")
-    expected = trace.project(Space(trace).signed(1)) @ trace.runs[1].projected
-    drawn = marks(stages("fifty")["projection"][-1], "after the projection")["margins run 2"]
-    assert np.allclose(drawn.coordinates()[:, 1], expected, atol=1e-5)
+def test_the_drawn_matrix_turns_the_drawn_average_into_the_drawn_result():
+    trace, drawn = traced("space to plane"), marks(step_of("space to plane", "matrix"), "matrix")
+
+    def read(id, *shape):
+        texts = [drawn[f"{id} {row} {column}"].text for row, column in np.ndindex(*shape)]
+        return np.reshape([float(text.replace("−", "-")) for text in texts], shape)
+
+    result = read("result lab B", 2, 1)
+    assert np.allclose(read("matrix", 2, 3) @ read("average lab B", 1, 3).T, result, atol=0.005)
+    assert np.allclose(result.ravel(), trace.runs[1].projected, atol=0.001)
+
+
+def test_points_after_the_projection_lie_where_the_projected_model_puts_them():
+    trace, space = traced("fifty"), Space(traced("fifty"))
+    sample = space.samples[1]
+    points = sample.points[: space.count][sample.labels[: space.count] > 0]
+    expected = trace.project(points) @ trace.runs[1].projected
+    drawn = marks(step_of("fifty", "sides"), 1)["data 1"].coordinates()[:, 0]
+    assert np.allclose(
+        drawn / np.linalg.norm(drawn), expected / np.linalg.norm(expected), atol=1e-5
+    )
 
 
 def test_mistakes_are_judged_in_all_dimensions():
-    trace, space = traced("no margin"), Space(traced("no margin"))
-    wrong = sum(np.sum(space.signed(i) @ run.weights <= 0) for i, run in enumerate(trace.runs))
-    assert len(marks(stages("no margin")["verdict"][0], "space")["wrong"].coordinates()) == wrong
-    assert "no usable margin" in stages("no margin")["samples"][0].caption
+    run, count = traced("no margin").runs[1], Space(traced("no margin")).count
+    sample = run.record.shown
+    wrong = np.sum((sample.points @ run.weights * sample.labels)[:count] <= 0)
+    assert len(marks(step_of("no margin", "lift"), 1)["wrong"].coordinates()) == wrong
+    assert "no usable margin" in step_of("no margin", "margin").caption
+
+
+def test_colour_is_the_class_in_each_lab_s_own_panel():
+    space = Space(traced("fifty"))
+    for lab in (0, 1):
+        drawn = marks(step_of("fifty", "data"), lab)
+        assert (drawn["data -1"].role, drawn["data 1"].role) == ("negative", "positive")
+        positive = space.sample(lab)[space.samples[lab].labels[: space.count] > 0]
+        assert np.array_equal(drawn["data 1"].coordinates(), positive)
+    assert [class_name(name) for name in ("class_0", "setosa")] == ["class_0", "class setosa"]
 
 
 @pytest.mark.parametrize("case", ["plane", "space to plane", "fifty", "digits"])
@@ -138,8 +281,8 @@ def test_the_view_is_orthogonal_and_keeps_the_band_empty(case):
     assert np.abs(space.sample(0)[:, 0]).min() >= space.population.tau - 1e-5
 
 
-def test_digits_show_each_run_s_output_as_an_image():
-    image = marks(stages("digits")["verdict"][-1], "weights")["output run 2"].values
+def test_digits_show_each_lab_s_output_as_an_image():
+    image = marks(step_of("digits", "verdict"), 2)["pixels"].values
     assert image.shape == (8, 8)
     assert np.corrcoef(image.ravel(), traced("digits").runs[1].weights[:64])[0, 1] > 0.9999
 

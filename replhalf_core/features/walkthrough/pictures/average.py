@@ -95,7 +95,7 @@ def _gap_chart(trace: Trace, gaps: Floats, drawn: bool = True, predicted: bool =
     curve = np.column_stack([counts, gaps])
     marks: list[Mark] = [
         Line("gap", curve, size=1.3, shown=float(drawn)),
-        Points("first", curve[0], size=1.3, label=number(gaps[0])),
+        Points("first", curve[0], size=1.3),
     ]
     if drawn and len(curve) > 1:
         marks.append(Points("last", curve[-1], size=1.3))

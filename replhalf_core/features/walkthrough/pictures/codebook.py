@@ -105,7 +105,7 @@ def _snap_caption(trace: Trace) -> str:
 class CodebookView:
     """One block of z: the one that parts the labs, or else comes closest to it.
 
-    Above three coordinates it is the sphere through the labs' mean, lab A's direction and its
+    Above three coordinates it is the sphere through lab A, its direction and that one's
     rival. The wall between those two is then exact, and so is each lab's side of it.
     """
 
@@ -123,7 +123,7 @@ class CodebookView:
         self.ranked = np.argsort(-self.scores[0], kind="stable")[:_RANKED]
         others = [each for each in (self.chosen[1], *self.ranked) if each != self.chosen[0]]
         self.winner, self.rival = self._vectors(np.array([self.chosen[0], others[0]]))
-        middle = unit(self.points.mean(axis=0))
+        middle = self.points[0]
         axes = np.linalg.qr(np.array([middle, self.winner, self.rival]).T)[0].T
         self.axes = axes * np.where(axes @ middle < -0.5, -1, 1)[:, np.newaxis]
         near = self.flat(np.array([self.winner, self.rival, *self.points]))

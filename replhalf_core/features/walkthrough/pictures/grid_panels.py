@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from replhalf_core.features.walkthrough.pictures.grid import GridView
-from replhalf_core.features.walkthrough.pictures.words import outcome_role
+from replhalf_core.features.walkthrough.pictures.words import outcome
 from replhalf_core.measurement.trace import EarlyStop
 from replhalf_core.player.cells import CIRCLE
 from replhalf_core.player.deck import Axis, Panel
@@ -275,7 +275,8 @@ class GridPanels:
         if wrong:
             title = f"{wrong:,} of {counted(k, 'coordinate')} differ{'s' * (wrong == 1)}"
             at = np.column_stack([numbers, heights.mean(axis=0)])[grid.mismatched]
-            role, size = outcome_role(grid.trace.experiment, False), 2.8 if wrong < 12 else 1.5
+            role = outcome(False, grid.trace.experiment.is_undersized)[1]
+            size = 2.8 if wrong < 12 else 1.5
             marks.append(Points("wrong", at, role=role, hollow=True, size=size, legend="differs"))
         x_axis = Axis("coordinate", ticks=whole_ticks(k))
         return Panel(

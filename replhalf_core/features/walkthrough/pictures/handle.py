@@ -1,12 +1,11 @@
 """The rounding again, had the labs stopped early: a handle from one batch up to all of them."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from replhalf_core.features.walkthrough.pictures.overview import apart, rounding_summary
-from replhalf_core.features.walkthrough.pictures.words import error_range, outcome, outcome_role
+from replhalf_core.features.walkthrough.pictures.words import error_range, outcome
 from replhalf_core.measurement.trace import EarlyStop, Trace
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Badge, Mark, Text
@@ -21,24 +20,19 @@ def handle_steps(trace: Trace, board: Callable[[EarlyStop], Panel], noun: str) -
     stops = trace.early_stops
     if len(stops) == 1:
         return []
+    # Stopping early is having too few samples, so a mismatch there is no failure either.
+    undersized = [*[True] * (len(stops) - 1), trace.experiment.is_undersized]
     frames = [
         Frame(
-            [board(stop), _card(trace, stop, noun)],
+            [board(stop), _card(stop, noun, undersized[place])],
             min(0.8, _SECONDS / len(stops)) if place else 1,
             steady=bool(place),
             option=f"{stop.batches:,}",
-            overview=_summary(trace, stop),
+            overview=rounding_summary(trace, stop) | {"undersized": undersized[place]},
         )
         for place, stop in enumerate(stops)
     ]
-    return [Step(_caption(stops), frames, id="handle", handle="Drag: batches averaged")]
-
-
-def _summary(trace: Trace, stop: EarlyStop) -> dict[str, Any]:
-    is_early = stop.batches < trace.n_batches
-    return rounding_summary(trace, stop) | {
-        "undersized": is_early or trace.experiment.is_undersized
-    }
+    return [Step(_caption(stops), frames, id="handle", handle="Batches averaged, B")]
 
 
 def _caption(stops: tuple[EarlyStop, ...]) -> str:
@@ -53,18 +47,15 @@ def _caption(stops: tuple[EarlyStop, ...]) -> str:
             f"{start}More batches bring them closer, but at the end they are still in different "
             "cells."
         )
-    since = stops[differing[-1] + 1].batches
+    since = stops[differing[-1] + 1]
+    when = "with all of them" if since is stops[-1] else f"at every stop from {since.batches:,} on"
     return (
-        f"{start}With few batches they fall in different cells. More bring them closer, and at "
-        f"every stop from {since:,} on they are identical."
+        f"{start}With too few batches they fall in different cells, but {when} they are identical."
     )
 
 
-def _card(trace: Trace, stop: EarlyStop, noun: str) -> Panel:
-    experiment, is_early = trace.experiment, stop.batches < trace.n_batches
-    words, role = outcome(experiment, stop.agree), outcome_role(experiment, stop.agree)
-    if is_early and not stop.agree:
-        words, role = "Not identical yet", "ink"
+def _card(stop: EarlyStop, noun: str, undersized: bool) -> Panel:
+    words, role = outcome(stop.agree, undersized)
     differ, total = int(np.sum(stop.vertices[0] != stop.vertices[1])), stop.vertices.shape[1]
     facts = f"averages {number(apart(*stop.averages))} apart"
     if total > 1:

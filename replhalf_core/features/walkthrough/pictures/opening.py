@@ -7,7 +7,7 @@ import numpy as np
 
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.features.walkthrough.pictures.space import most_spread
-from replhalf_core.features.walkthrough.pictures.words import error_range, outcome_role
+from replhalf_core.features.walkthrough.pictures.words import error_range
 from replhalf_core.measurement.trace import MOST_LABS, Labs, Model, plain_sample_cap
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.player.deck import Frame, Panel, Step
@@ -47,8 +47,11 @@ def _distinct(models: Sequence[Model]) -> int:
 
 def _caption(labs: Labs) -> str:
     count, experiment = len(labs.samples), labs.experiment
+    # A table's labs draw the same rows again and again, and in the end even their SVMs match.
+    is_table = isinstance(experiment.population, TablePopulation)
+    data = "draws from one table" if is_table else "fresh data"
     start = (
-        f"{count} labs each train on their own fresh data. A line is one lab’s boundary, and a "
+        f"{count} labs each train on their own {data}. A line is one lab’s boundary, and a "
         "badge names its exact weights. "
     )
     if not labs.replicable:
@@ -58,8 +61,7 @@ def _caption(labs: Labs) -> str:
         return f"{start}With less data than its plan asks for, the replicable ones differ so far."
     if most == 1:
         return f"{start}With these settings, no two replicable ones match."
-    # On a table, enough draws hold every row, and then even the SVMs match.
-    if _distinct(labs.ordinary) > 1 and not isinstance(experiment.population, TablePopulation):
+    if _distinct(labs.ordinary) > 1 and not is_table:
         start += "More data would only narrow the fan. "
     who = "all" if most == count else f"{most} of the {count}"
     return (
@@ -74,10 +76,14 @@ def _still_training(labs: Labs, title: str) -> Panel:
 
 
 def _telling_apart(weights: Floats, across: Floats) -> Floats:
-    """The direction, at right angles to `across`, along which the models are most evenly spread."""
+    """A direction at right angles to `across`: that of most spread, turned to space the models out.
+
+    In many dimensions, the direction of most spread alone shows one model and hides the rest.
+    """
     tilts = weights - np.outer(weights @ across, across)
-    ranks = np.argsort(np.argsort(tilts @ most_spread(weights, across)))
-    found = np.linalg.lstsq(tilts - tilts.mean(axis=0), ranks - ranks.mean(), rcond=1e-4)[0]
+    widest = tilts @ most_spread(weights, across)
+    wanted = np.argsort(np.argsort(widest)) / len(widest) + widest / (np.ptp(widest) or 1)
+    found = np.linalg.lstsq(tilts - tilts.mean(axis=0), wanted - wanted.mean(), rcond=1e-4)[0]
     return unit(found - (found @ across) * across)
 
 
@@ -155,12 +161,12 @@ class _Fan:
                 Badge(f"lab {lab}", corners[0], corners[1], model.fingerprint),
             ]
         marks += self._tally(models)
-        return Panel(self.title, marks, (-1.01, 1.01), (_BOTTOM, 1.02), title=self.title, tall=0.56)
+        return Panel(self.title, marks, (-1.01, 1.01), (_BOTTOM, 1.02), title=self.title, tall=0.48)
 
     def _tally(self, models: Sequence[Model]) -> list[Mark]:
         experiment, distinct = self.labs.experiment, _distinct(models)
         found = "1 model" if distinct == 1 else f"{distinct} different models"
-        role: Role = outcome_role(experiment, True) if distinct == 1 < len(models) else "ink"
+        role: Role = "good" if distinct == 1 < len(models) else "ink"
         samples = experiment.plan.samples if self.is_ours else plain_sample_cap(experiment)
         detail = f"{error_range(models)} · {big_number(samples)} examples a lab"
         tally = f"{counted(len(models), 'lab')}, {found}"

@@ -21,9 +21,7 @@ def projection_steps(trace: Trace, space: Space) -> list[Step]:
     d, k = trace.recipe.d, trace.recipe.k
     drawn = "The shared seed draws one random matrix, and each lab multiplies its average by it. "
     if k == d:
-        effect = (
-            "Here it keeps every number: it only turns both averages, by the same random turn."
-        )
+        effect = "Here it keeps every number: it only turns both averages, by the same random turn."
         return [Step(drawn + effect, matrix_frames(trace), id="matrix")]
     effect = f"Each row makes one new number, so {d:,} become {k:,}, and there is less to agree on."
     # ⟨Ax, Aw̄⟩ = ⟨x, AᵀAw̄⟩, which spares projecting every point.

@@ -24,8 +24,8 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
 
     caption = (
         "Each lab’s numbers are the coordinates of a point. The two points are close, but not "
-        f"equal. Both labs lay down one grid, with cells {number(trace.L, 3)} long, and the "
-        "shared seed shifts it at random."
+        f"equal. Both labs lay down one grid, with cells of length L = {number(trace.L, 3)}, and "
+        "the shared seed shifts it at random."
     )
     sliding = [
         uncut(panels.lattice(shifted=False), 1, True),

@@ -14,12 +14,11 @@ from replhalf_core.features.walkthrough.pictures.words import (
     first_weights,
     on_their_side,
     outcome,
-    outcome_role,
     shortfall,
 )
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Frame, Panel, Step
-from replhalf_core.player.marks import Badge, Boxes, Mark, Text
+from replhalf_core.player.marks import Badge, Mark, Text
 from replhalf_core.player.style import both
 from replhalf_core.runtime.formatting import percent
 
@@ -54,18 +53,8 @@ def _lifted(trace: Trace, space: Space) -> list[Panel]:
 
 
 def _banner(trace: Trace) -> Panel:
-    role = outcome_role(trace.experiment, trace.agree)
-    marks = [
-        Boxes("banner", (0, 0), (1, 1), role=role, fill=0.12),
-        Text(
-            "verdict",
-            (0.5, 0.5),
-            outcome(trace.experiment, trace.agree),
-            role=role,
-            size=1.8,
-            bold=True,
-        ),
-    ]
+    words, role = outcome(trace.agree, trace.experiment.is_undersized)
+    marks = [Text("verdict", (0.5, 0.5), words, role=role, size=2, bold=True)]
     return Panel("banner", marks, (0, 1), (0, 1), box=(0, 0, 1, _BANNER), tall=0.14)
 
 
@@ -82,7 +71,7 @@ def _card(trace: Trace, lab: int) -> Panel:
         marks += [
             Badge("badge", (-0.55, 0.38), (-0.02, 0.95), run.fingerprint, named=True, size=1.15),
             signed_image("pixels", (0.06, 0.95), (0.51, 0.5), weight_pixels(table, run.weights)),
-            Text("pixels", (0.285, 0.43), "as an image", role="muted"),
+            Text("pixels note", (0.285, 0.43), "as an image", role="muted"),
         ]
     else:
         marks.append(

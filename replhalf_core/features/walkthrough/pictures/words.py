@@ -11,15 +11,11 @@ from replhalf_core.runtime.formatting import big_number, counted, percent
 _NAMED = 4
 
 
-def outcome_role(experiment: Experiment, agree: bool) -> Role:
+def outcome(agree: bool, undersized: bool) -> tuple[str, Role]:
     """A run with too few samples was promised nothing, so its mismatch is no failure."""
-    return "good" if agree else "ink" if experiment.is_undersized else "bad"
-
-
-def outcome(experiment: Experiment, agree: bool) -> str:
     if agree:
-        return "✓ Identical"
-    return "Not identical yet" if experiment.is_undersized else "✗ Different"
+        return "✓ Identical", "good"
+    return ("Not identical yet", "ink") if undersized else ("✗ Different", "bad")
 
 
 def shortfall(experiment: Experiment) -> str:
