@@ -10,6 +10,7 @@ from replhalf_core.measurement.count import Measurement, count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.reports import PLAN_KEYS, measurement_report
 from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.measurement.waiting import longest_seconds
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number, duration
 from replhalf_core.runtime.workers import Tick, no_tick
@@ -30,8 +31,6 @@ COLUMNS = (
 _NEW_IN_2 = ("blocks", "codebook_size", "verdict")
 #: A file keeps the format that it was begun in.
 FORMATS = {"1": tuple(name for name in COLUMNS if name not in _NEW_IN_2), FORMAT: COLUMNS}
-# One run on one core. A size that was asked for by number may take a day.
-_LONGEST_PLANNED_SECONDS, _LONGEST_CHOSEN_SECONDS = 3600, 86_400
 
 
 def count_row(point: GridPoint, tick: Tick = no_tick) -> dict[str, Any]:
@@ -50,8 +49,8 @@ def count_row(point: GridPoint, tick: Tick = no_tick) -> dict[str, Any]:
 
 def _count(point: GridPoint, tick: Tick) -> Measurement:
     experiment = prepare(point.settings, tick)
-    plan, is_chosen = experiment.plan, point.settings.samples or point.settings.batches
-    if plan.seconds > (_LONGEST_CHOSEN_SECONDS if is_chosen else _LONGEST_PLANNED_SECONDS):
+    plan = experiment.plan
+    if plan.seconds > longest_seconds(experiment):
         raise InputError(
             f"One run needs {big_number(plan.samples)} samples, and about "
             f"{duration(plan.seconds)} of one core. Raise tau, eps or rho, or set fewer samples."

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from replhalf_core.algorithm import solve_and_average
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging.spread import Spread
-from replhalf_core.mechanisms.streams import key_of, numbered
+from replhalf_core.mechanisms.streams import key_of, numbered, uniform
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.batches import Recorder
 from replhalf_core.runtime.cache import cached
@@ -34,6 +36,16 @@ class Pilot:
     seconds: float
     #: Whether more batches are not needed, or not affordable.
     is_final: bool
+    #: The first few hundred.
+    solutions: Floats
+
+    def averages(self, n_batches: int, count: int) -> Floats:
+        """What so many labs' averages might be, by drawing from the solutions again."""
+        picks = uniform(numbered(key_of("pilot", "averages"), count), n_batches)
+        scatter = self.solutions - self.solutions.mean(axis=0)
+        rows = (picks * len(scatter)).astype(np.intp)
+        strays: Floats = np.array([scatter[each].mean(axis=0) for each in rows])
+        return self.mean + strays
 
 
 @cached(megabytes=16)
@@ -72,4 +84,5 @@ def _pilot(
     is_trusted = (
         0.5**2 / count <= 0.15 * spread.variance and spread.variance_error <= 0.1 * spread.variance
     )
-    return Pilot(m, mean, spread, each, each * count, is_trusted or count >= _most(each))
+    is_final = is_trusted or count >= _most(each)
+    return Pilot(m, mean, spread, each, each * count, is_final, recorder.solutions[:500].copy())

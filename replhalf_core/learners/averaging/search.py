@@ -1,5 +1,6 @@
 """The calibrated planner: the batch size, k and rounding that need the fewest samples."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,6 +22,7 @@ BATCH_SIZES = (20, 30, 50, 80, 125, 200, 400, 800, 1600, 3200, 6400)
 #: A codebook ignores the length of w̄, so it loses less than a grid by batches that scatter widely.
 CODEBOOK_BATCH_SIZES = (5, 8, 12, *BATCH_SIZES)
 _SEARCH_SECONDS = 1.5
+_HARMLESS_ANGLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,19 @@ def _best(tried: list[Calibration]) -> Calibration:
 def _calibration(
     population: Population, pilot: Pilot, request: PlanRequest, tick: Tick
 ) -> Calibration:
-    wanted = (request.eps, request.rounding, request.k, request.blocks)
-    k, rounding, keeps_error = on_pool(partial(_choose, population, pilot.mean, *wanted), tick)
-    needed = pilot.spread.at_most().batches_for(planned_agreement(request.rho, pilot), rounding, k)
-    return Calibration(pilot, max(MIN_BATCHES, needed), k, rounding, keeps_error)
+    def calibrated_on(mean: Floats) -> Calibration:
+        wanted = (request.eps, request.rounding, request.k, request.blocks)
+        k, rounding, keeps_error = on_pool(partial(_choose, population, mean, *wanted), tick)
+        aim = planned_agreement(request.rho, pilot)
+        needed = pilot.spread.at_most().batches_for(aim, rounding, k)
+        return Calibration(pilot, max(MIN_BATCHES, needed), k, rounding, keeps_error)
+
+    found = calibrated_on(pilot.mean)
+    stray = math.sqrt(pilot.spread.variance / found.n_batches)
+    # A codebook can do with so few samples that a lab's own average strays enough to cost accuracy.
+    if request.rounding not in GRIDS and stray > _HARMLESS_ANGLE * pilot.spread.length:
+        return calibrated_on(pilot.averages(min(found.n_batches, 1000), count=128))
+    return found
 
 
 @cached(megabytes=4)

@@ -41,14 +41,19 @@ class Probe:
     products: Floats
 
     def bearable_turns(self, mean: Floats, allowed_error: float) -> Floats:
-        """For each direction, sorted, the tan θ at which the error passes `allowed_error`."""
-        w = unit(mean).astype(np.float32)
-        along = self.directions @ w
-        lengths = np.linalg.norm(self.directions - np.outer(along, w), axis=1)
-        turns = np.empty((len(along), 2))
-        allowed = int(allowed_error * len(self.points))
-        _bisect_turns(self.points @ w, self.products, along, lengths, allowed, turns)
-        return np.sort(turns.ravel())
+        """For each direction, sorted, the tan θ at which the error passes `allowed_error`.
+
+        Several averages, as rows, share the directions between them.
+        """
+        means = unit(np.atleast_2d(mean)).astype(np.float32)
+        turns = np.empty((len(self.directions), 2))
+        allowed, each = int(allowed_error * len(self.points)), len(turns) // len(means)
+        for number, w in enumerate(means):
+            its = slice(number * each, (number + 1) * each)
+            along = self.directions[its] @ w
+            lengths = np.linalg.norm(self.directions[its] - np.outer(along, w), axis=1)
+            _bisect_turns(self.points @ w, self.products[its], along, lengths, allowed, turns[its])
+        return np.sort(turns[: each * len(means)].ravel())
 
 
 @cached(megabytes=64)
