@@ -3,57 +3,60 @@
 import streamlit as st
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
+from replhalf_core.features.tradeoffs.computing.findings import ADDITION
+from replhalf_core.features.tradeoffs.pictures.slides import study_deck
 from replhalf_core.features.tradeoffs.ui.views import STYLE, ChartView, fill_in, study_of
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
+from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.ui import state
 from replhalf_core.ui.controls import sidebar
+from replhalf_core.ui.presenter import present_button
+from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain, show_warnings
-from replhalf_core.ui.work_bar import WorkBar
+from replhalf_core.ui.work_bar import WorkBar, present_work
 
 # A wider margin than the walkthrough's, so that more points can be counted while one watches.
 OPENING = Settings(tau=0.5)
-REPLANNED = (
-    "Each point is a plan of its own. The lower panel is what counting it gave, over the dotted "
-    "targets."
-)
-BOUNDED = f"{REPLANNED} The theorem's bound is drawn with constants and logarithms dropped."
-METHODS = {
-    "L": "Only the grid changes, so every point rounds the same runs. The window is predicted.",
-    "batches": "Only the number of batches changes. Disagreement cannot pass 100%, which bends the "
-    "curve and keeps a fitted slope a little shallower than −1/2.",
-    "d": f"{REPLANNED} Hollow markers there are without projection, which keeps k = d.",
-    "k": "Only k changes. Fewer coordinates are easier to agree on, and blur the margin more.",
-    "tau": BOUNDED,
-    "eps": BOUNDED,
-    "rho": f"{BOUNDED} Plans grow like 1/ln²(1 − ρ), which is steeper than ρ⁻² while ρ is large.",
-}
 
 settings = sidebar(opening=OPENING)
 study = study_of(settings)
+with st.container(key="run-notices"):
+    try:
+        with progress("Planning on a pilot sample") as tick:
+            base = study.plan(tick)
+    except InputError as error:
+        st.error(plain(str(error)))
+        st.stop()
+
+if state.visit().presenting:
+    present_work(study, study_deck(study, base))
+    st.stop()
 
 st.html(STYLE)
 bar = WorkBar(study)
-notices = st.container(key="notices")
-
-try:
-    base = study.plan(bar.tick)
-except InputError as error:
-    bar.clear()
-    notices.error(plain(str(error)))
-    st.stop()
-
-with notices:
+with st.container(key="notices"):
     show_warnings(base.warnings)
     if settings != study.settings:
         st.info("This page plans L, k, B and the batch size itself, so your own are not used here.")
+    if settings.rounding == Codebook.name:
+        st.info(ADDITION)
+with st.container(horizontal=True, wrap=False):
+    st.markdown(
+        "The promise: two labs get the identical model with chance at least 1 − ρ, and 95% of "
+        "models have error within ε. Lines are predicted. Markers are measured, with 95% "
+        "intervals.",
+        width="stretch",
+    )
+    present_button()
 if settings.data not in DISTRIBUTIONS:
     st.markdown(plain(data_sentence(base)))
-views = [ChartView(study, chart, METHODS[chart.question.name]) for chart in study.charts]
+views = [ChartView(study, chart) for chart in study.charts]
 st.markdown(
-    "Lines are predicted. Markers with bars are measured, with 95% intervals. A plan is confirmed "
-    "when its counted agreement, to within ±0.02, is at least 1 − ρ, and at least 95% of its runs "
-    "have error within ε."
+    "A count is **kept** when agreement, known to within ±0.02 (or ±ρ, if that is less), and error "
+    "both meet the promise. It is **missed** when one falls short, and **undecided** while too few "
+    "pairs of labs have been counted to say."
 )
 st.markdown(plain(f"The charts start from this plan: {plan_sentence(base)}"))
 

@@ -1,10 +1,16 @@
 """Progress, Stop and Continue for a page's long count, in reach all down the page."""
 
+import time
+from collections.abc import Iterator
 from typing import Protocol
 
 import streamlit as st
 
-from replhalf_core.ui.pacing import Throttle
+from replhalf_core.player.deck import Deck
+from replhalf_core.runtime.workers import Tick
+from replhalf_core.ui.pacing import Throttle, wait_for_widgets
+from replhalf_core.ui.player import show_player
+from replhalf_core.ui.presenter import PRESENTER_HEIGHT
 from replhalf_core.ui.progress import interruptible
 
 _STYLE = """<style>
@@ -12,6 +18,12 @@ div:has(> .st-key-work-bar) { position: sticky; top: 3.75rem; z-index: 10; }
 .st-key-work-bar { min-height: 2.75rem;
   background: light-dark(var(--paper-light), var(--paper-dark)); }
 </style>"""
+# Over the player's bar, and only while there is something to stop or to continue.
+_PRESENTER_STYLE = """<style>
+div:has(> .st-key-work-bar) { position: fixed; inset: auto 1rem 6.5rem auto; width: 22rem; }
+div:has(> .st-key-work-bar):not(:has(button)) { display: none; }
+</style>"""
+_SLIDES_SECONDS = 3.0
 
 
 class Work(Protocol):
@@ -25,6 +37,9 @@ class Work(Protocol):
     def share_done(self) -> float: ...
     @property
     def doing(self) -> str: ...
+    @property
+    def outcome(self) -> str: ...
+    def run(self, tick: Tick) -> Iterator[object]: ...
 
 
 class WorkBar:
@@ -44,16 +59,27 @@ class WorkBar:
         if self._throttle.ready():
             self._words.progress(self._work.share_done, self._work.doing)
 
-    def finish(self, outcome: str) -> None:
+    def finish(self) -> None:
         if self._work.is_finished:
             self._button.empty()
-            self._words.markdown(f"Finished: {outcome}.")
+            self._words.markdown(f"Finished: {self._work.outcome}.")
         else:
             self._button.button(
                 "Continue", on_click=setattr, args=(self._work, "is_stopped", False)
             )
-            self._words.markdown(f"Stopped: {outcome}.")
+            self._words.markdown(f"Stopped: {self._work.outcome}.")
 
-    def clear(self) -> None:
-        self._button.empty()
-        self._words.empty()
+
+def present_work(work: Work, deck: Deck) -> None:
+    """Presenter mode: show what is known as slides, work on, and rerun now and then for more."""
+    bar = WorkBar(work)
+    st.html(_PRESENTER_STYLE)
+    show_player(deck, key="slides", height=PRESENTER_HEIGHT, presenter=True, stage_in_url=True)
+    if bar.is_working:
+        wait_for_widgets()
+        due = time.monotonic() + _SLIDES_SECONDS
+        for _ in work.run(bar.tick):
+            if time.monotonic() > due:
+                break
+        st.rerun()
+    bar.finish()

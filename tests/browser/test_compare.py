@@ -10,38 +10,89 @@ def row(page, learner):
     return page.locator(f'tr[data-learner="{learner}"]')
 
 
-def test_the_ticked_learners_are_counted_beside_the_published_table(open_app):
+def bar(page):
+    return page.locator(".st-key-work-bar")
+
+
+def test_this_paper_leads_and_a_stopped_count_goes_on_to_the_end(open_app):
     page = open_app("/compare")
-    expect(page.locator("tr[data-learner]")).to_have_count(9)
-    for learner in REPLICABLE:
-        expect(row(page, learner).locator("td").last).to_have_text(re.compile(r"[\d.]+ m?s"))
-    expect(page.locator(".st-key-finding-counts")).to_contain_text("Fewest samples")
-    expect(page.locator(".st-key-finding-margins")).to_contain_text("One run at τ = 0.25")
-    page.locator(".st-key-ticks").get_by_text("Private", exact=True).click()
-    expect(page.locator(".st-key-finding-margins")).not_to_contain_text("Private")
-    expect(page.locator(".st-key-finding-margins")).to_contain_text("Net")
-    expect(page.locator("tr[data-learner]")).to_have_count(8)
-    expect(row(page, "plain-sgd")).to_contain_text("more than 100,000")
-    expect(row(page, "constant")).to_contain_text("never")
+    expect(bar(page).get_by_role("progressbar")).to_be_visible()
+    bar(page).get_by_role("button", name="Stop").click()
+    expect(bar(page)).to_contain_text(re.compile(r"Stopped: \d of 9"))
+    bar(page).get_by_role("button", name="Continue").click()
+    expect(bar(page)).to_contain_text("Finished: 9 of 9")
     with page.expect_download() as started:
         page.get_by_role("button", name="Save compare-samples as CSV").click()
     counts = pd.read_csv(started.value.path())
-    kept = counts[counts["promise_kept"]].groupby("learner")["samples_per_run"].min()
-    assert set(kept.index) == set(REPLICABLE) - {"private"}
+    kept = counts[counts["verdict"] == "kept"].groupby("learner")["samples_per_run"].min()
+    assert set(kept.index) == set(REPLICABLE)
     for learner, samples in kept.items():
         expect(row(page, learner).locator("td").first).to_have_text(f"{samples:,}")
-    expect(page.locator("td .katex")).to_have_count(7)
-    expect(page.get_by_text("at d = 4, τ = 0.6")).to_contain_text(
-        "constants and logarithms dropped"
+        expect(row(page, learner).locator("td").last).to_have_text(re.compile(r"[\d.]+ m?s"))
+    expect(page.locator(".st-key-finding-counts")).to_contain_text(
+        f"This paper needs {kept['svm']:,} samples where earlier work needs {kept['boost-box']:,}"
     )
-    expect(page.locator(".heatmaplayer image")).to_have_count(3)
+    expect(row(page, "net")).to_contain_text("time exponential in 1/τ²")
+    expect(row(page, "plain-sgd")).to_contain_text("more than 100,000")
+    expect(row(page, "constant")).to_contain_text("missed")
+    expect(page.locator(".st-key-finding-margins")).to_contain_text("One run at τ = 0.25")
+    expect(page.locator("td .katex")).to_have_count(7)
+    expect(page.locator(".heatmaplayer image")).to_have_count(4)
+
+
+def test_the_budget_and_the_learners_outlive_a_setting_a_page_and_a_reload(open_app):
+    page = open_app("/compare?learners=svm,net,constant")
+    budget = page.get_by_role("combobox", name=re.compile("Budget"))
+
+    def expect_choices(words):
+        expect(page.locator("tr[data-learner]")).to_have_count(2)
+        expect(row(page, "net")).to_have_count(0)
+        expect(budget).to_have_value(words)
+        expect(page).to_have_url(re.compile("learners=svm%2Cconstant"))
+
+    page.get_by_role("button", name="Learners: 3 of 9").click()
+    page.get_by_test_id("stPopoverBody").get_by_text("Net search").click()
+    expect_choices("100,000")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="New samples").click()
+    expect(page).to_have_url(re.compile("data-seed=1"))
+    expect_choices("100,000")
+    budget.click()
+    page.get_by_role("option", name="1 million").click()
+    expect(page).to_have_url(re.compile("budget=1000000"))
+    page.get_by_role("link", name="Learn", exact=True).click()
+    expect(page.locator(".rh-player")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect_choices("1 million")
+    page.reload()
+    expect_choices("1 million")
+
+
+def test_a_bad_choice_is_named_and_codebook_rounding_stands_beside_the_papers(open_app):
+    page = open_app("/compare?learners=svm&budget=7")
+    expect(page.get_by_text("budget is '7'")).to_be_visible()
+    page.get_by_role("button", name="Add codebook rounding").click()
+    expect(page.get_by_role("rowheader", name="counted, not proved")).to_be_visible()
+    for name in ("svm", "svm-codebook"):
+        expect(row(page, name).locator("[data-verdict=kept]")).to_be_visible()
+
+
+def test_a_clicker_steps_through_the_charts_as_they_fill_in(open_app):
+    page = open_app("/compare?learners=svm,boost-box&present=on", reduced_motion="reduce")
+    caption = page.locator(".rh-caption")
+    expect(caption).to_contain_text("times fewer")
+    for stage in ("curves", "seconds", "bounds"):
+        page.keyboard.press("PageDown")
+        expect(page.locator(".rh-player")).to_have_attribute("data-stage", stage)
+    page.keyboard.press("Escape")
+    expect(row(page, "svm")).to_be_visible()
 
 
 def test_real_data_on_a_phone_and_a_learner_that_refuses(open_app, expect_no_sideways_scrolling):
     page = open_app("/compare?data=digits&L=1.5", width=390, color_scheme="dark")
     expect(page.get_by_text("your own L, k and sizes are not used")).to_be_visible()
     expect(row(page, "boost-foams")).to_contain_text("did not run")
-    expect(page.get_by_text("so it stops at d = 16")).to_be_visible()
+    expect(page.get_by_text("so it stops at d = 16")).not_to_contain_text("boost-")
     expect(page.get_by_text("drawn with replacement")).to_be_visible()
     expect(page.get_by_text("Formulas, not measurements, at d = 65")).to_be_visible()
     expect_no_sideways_scrolling(page)

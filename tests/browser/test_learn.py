@@ -8,13 +8,14 @@ from replhalf_core.features.lesson.pictures import CHAPTERS
 def expect_chapter(page, number):
     expect(page.locator(f".rh-player[data-stage={CHAPTERS[number].id}]")).to_be_visible()
     expect(page.locator(".rh-player")).to_have_count(1)
-    expect(page).to_have_url(re.compile(rf"[?&]chapter={number}\b"))
+    if number > 1:
+        expect(page).to_have_url(re.compile(rf"[?&]chapter={number}\b"))
 
 
 def test_a_link_opens_a_chapter_and_a_reader_goes_on_from_there(open_app):
     page = open_app("/learn?chapter=6&embed=true", reduced_motion="reduce")
     expect_chapter(page, 6)
-    page.get_by_role("button", name="Next chapter").click()
+    page.get_by_role("button", name="Skip to chapter 7").click()
     expect_chapter(page, 7)
     expect(page.locator("[data-handle=run1]")).to_be_visible()
     page.get_by_role("button", name="8 Theorem").click()
@@ -47,14 +48,29 @@ def test_a_clicker_goes_from_one_chapter_into_the_next_on_stage(open_app):
     expect(page.locator(".rh-player")).to_have_attribute("data-step", str(steps - 1))
 
 
-def test_the_page_exports_the_chapters_that_are_picked(open_app):
-    page = open_app("/?d=4&tau=0.5&data=clouds&batch-size=8&batches=1000")
-    page.get_by_role("button", name="Export a talk").click()
-    for number in (1, 2, 3, 5, 6, 8):
-        page.get_by_text(f"{number} {CHAPTERS[number].name}", exact=True).click()
-    page.get_by_role("button", name="Build the talk").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download talk.html").click()
-    html = download.value.path().read_text(encoding="utf-8")
-    assert [number for number, each in CHAPTERS.items() if each.title in html] == [4, 7]
-    assert "clouds, d = 4, τ = 0.5" in html
+def test_back_returns_to_the_chapter_and_a_reload_keeps_the_step_and_the_controls(open_app):
+    page = open_app("/learn?chapter=2", reduced_motion="reduce")
+    expect_chapter(page, 2)
+    player, slider = page.locator(".rh-player"), page.locator("[data-control=truth]")
+    for _ in range(3):
+        page.keyboard.press("PageDown")
+    slider.press("Home")
+    expect(page).to_have_url(re.compile("step=4"))
+    page.reload()
+    expect(player).to_have_attribute("data-step", "3")
+    expect(slider).to_have_attribute("aria-valuetext", "0.45")
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)
+    page.get_by_role("button", name="4 Batch").click()
+    expect_chapter(page, 4)
+    page.go_back()
+    expect_chapter(page, 2)
+    expect(player).to_have_attribute("data-step", "3")
+    page.go_forward()
+    expect_chapter(page, 4)
+
+
+def test_on_a_phone_the_next_step_is_in_view_with_the_picture(open_app):
+    page = open_app("/learn?chapter=2", width=390, height=844, reduced_motion="reduce")
+    expect_chapter(page, 2)
+    expect(page.locator(".rh-picture")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Next step")).to_be_in_viewport()

@@ -20,7 +20,7 @@ def test_points_stream_in_and_stop_keeps_them(open_app):
     page = open_app("/tradeoffs")
     expect(page.locator("h3")).to_have_text([question.title for question in QUESTIONS])
     expect(section(page, "L").locator(".errorbar").first).to_be_attached()
-    status = page.locator(".st-key-study-status")
+    status = page.locator(".st-key-work-bar")
     status.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Continue")).to_be_visible()
     assert int(re.search(r"Stopped: (\d+) point", status.inner_text())[1]) > 0
@@ -43,13 +43,31 @@ def test_a_table_on_a_phone_explains_itself_and_counts_more_when_asked(
     expect(section(page, "tau")).to_contain_text("cannot be varied")
     expect(page.get_by_text("your own are not used here")).to_be_visible()
     expect(page.get_by_text("drawn with replacement")).to_be_visible()
-    expect(section(page, "rho")).to_contain_text("Plans only: ρ = 0.01")
-    status = page.locator(".st-key-study-status")
+    expect(section(page, "rho").locator(".js-plotly-plot")).to_be_attached()
+    status = page.locator(".st-key-work-bar")
     status.get_by_role("button", name="Stop").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(5)
     expect_no_sideways_scrolling(page)
     section(page, "rho").get_by_role("button", name=re.compile(r"Count \d+ costly")).click()
     expect(status).to_contain_text("Counting ρ = ")
+    status.get_by_role("button", name="Stop").click()
+    expect(status).to_contain_text("Stopped")
+    expect(section(page, "rho")).to_be_in_viewport()
+    status.get_by_role("button", name="Continue").click()
+    expect(status).to_contain_text("Counting ρ = ")
+    expect(section(page, "rho")).to_be_in_viewport()
+
+
+def test_the_charts_are_presented_with_the_codebooks_own_knob(open_app):
+    page = open_app("/tradeoffs?d=10&tau=0.6&rounding=codebook&present=on", reduced_motion="reduce")
+    expect(page.locator(".rh-caption")).to_contain_text("How many shared directions")
+    expect(page.locator(".rh-prose")).to_contain_text("counted, not proved")
+    expect(page.locator(".rh-prose")).to_contain_text("Promise missed: N =")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".rh-player")).to_have_attribute("data-stage", "batches")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Continue")).to_be_visible()
+    expect(page.locator(".rh-player")).to_have_attribute("data-stage", "batches")
 
 
 def test_a_setting_with_no_plan_says_why(open_app):

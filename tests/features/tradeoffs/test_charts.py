@@ -5,8 +5,10 @@ import pytest
 from replhalf_core.features.tradeoffs.computing.fits import predicted_window
 from replhalf_core.features.tradeoffs.computing.study import Study
 from replhalf_core.features.tradeoffs.pictures.charts import tradeoff_figure
+from replhalf_core.features.tradeoffs.pictures.slides import chart_step
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.player.marks import Points
 from replhalf_core.runtime.workers import no_tick
 
 
@@ -67,3 +69,15 @@ def test_a_count_of_no_disagreement_still_shows_on_the_log_axis(study):
     figure = tradeoff_figure(replace(chart, points=[point, *chart.points[1:]]), study.base, "light")
     (bound,) = (trace for trace in figure.data if trace.name == "none seen")
     assert bound.y[0] == pytest.approx(1 - point.measurement.interval[0])
+
+
+def test_a_slide_holds_every_marker_of_its_chart(study):
+    for chart in study.charts:
+        traces = tradeoff_figure(chart, study.base, "light").data
+        drawn = {
+            (x, y) for t in traces if t.mode == "markers" for x, y in zip(t.x, t.y, strict=True)
+        }
+        panels = chart_step(chart, study.base).frames[0].panels
+        marks = [mark for panel in panels for mark in panel.marks if isinstance(mark, Points)]
+        assert {tuple(at) for mark in marks for at in mark.at} == drawn
+        assert all(panel.x[0] < x < panel.x[1] for panel in panels for x, _ in drawn)

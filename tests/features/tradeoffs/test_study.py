@@ -8,7 +8,7 @@ import pytest
 from replhalf_core.features.tradeoffs.computing import fits
 from replhalf_core.features.tradeoffs.computing.findings import answer, chart_csv, tally
 from replhalf_core.features.tradeoffs.computing.questions import PROJECTED, UNPROJECTED
-from replhalf_core.features.tradeoffs.computing.study import Study
+from replhalf_core.features.tradeoffs.computing.study import Study, counted_chart
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.estimates import mean_error, share_within_eps
 from replhalf_core.measurement.experiment import prepare
@@ -116,6 +116,35 @@ def test_costly_points_wait_to_be_asked_for():
     assert [point.x for point in grid.points if point.pairs] == [study.base.averaging.recipe.grid.L]
 
 
+def test_a_stop_among_costly_points_can_be_continued_and_is_not_undone_by_another_chart():
+    study = finished(study_of(SMALL, "L", "batches", seconds=0))
+    grid, batches = study.charts
+    study.ask(batches)
+    study.is_stopped = True
+    assert not study.is_finished
+    study.ask(grid)
+    assert (grid.is_asked, batches.is_asked, study.is_stopped) == (True, False, False)
+
+
+def test_the_rounding_chart_gives_each_point_the_one_verdict(curves):
+    chart = curves.charts[0]
+    assert {point.verdict for point in chart.points if point.is_countable} == {"kept", "missed"}
+    kept = ", ".join(f"{point.x:g}" for point in chart.points if point.verdict == "kept")
+    assert f"Promise kept: L = {kept}." in tally(chart)
+
+
+def test_a_codebook_has_its_own_knob_in_place_of_the_grid_length():
+    chart, base = counted_chart(replace(SMALL, rounding="codebook"), "L", seconds=60)
+    held = base.plan.parameters
+    assert [point.experiment.plan.parameters for point in chart.points] == [
+        held | {"codebook_size": point.x} for point in chart.points
+    ]
+    fewest, *_, most = (point.measurement for point in chart.points if point.pairs)
+    assert fewest.error > most.error
+    assert fewest.agreement > most.interval[1]
+    assert "hold for N from" in answer(chart, base)
+
+
 def test_a_stopped_study_keeps_its_counts_and_goes_on_to_the_same_end(curves):
     study = study_of(SMALL, "L", "batches", "k", seconds=60)
     for _ in itertools.islice(study.run(no_tick), 8):
@@ -171,3 +200,4 @@ def test_a_refused_point_is_explained_and_the_rest_are_drawn():
     (chart,) = finished(study_of(replace(SMALL, rounding="foams"), "d", seconds=0)).charts
     assert max(point.x for point in chart.points if point.series == UNPROJECTED) == 10
     assert chart.gaps[0].startswith("No plan at 20 without projection: Rounding by foams")
+    assert "Lower k" not in chart.gaps[0]

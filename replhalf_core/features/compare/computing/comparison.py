@@ -46,6 +46,15 @@ class Comparison:
                 self.timings[at] = time_next_margin(self.timings[at], self.settings, tick)
                 yield
 
+    def run(self, tick: Tick) -> Iterator[None]:
+        yield from self.count(tick)
+        yield from self.time(tick)
+
+    @property
+    def outcome(self) -> str:
+        done = sum(result.is_final for result in self.results)
+        return f"{done} of {len(self.results)} learners counted"
+
     @property
     def share_done(self) -> float:
         """Roughly: a search takes some five counts, and timing a learner about as long as one."""

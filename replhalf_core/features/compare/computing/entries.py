@@ -5,6 +5,7 @@ from enum import Enum
 
 from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.learners.registry import LEARNERS
+from replhalf_core.measurement.refusals import cause_of
 from replhalf_core.measurement.settings import Settings, without_overrides
 from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.runtime.errors import InputError
@@ -43,9 +44,8 @@ class Entry:
         return replace(without_overrides(problem), learner=self.learner, rounding=self.rounding)
 
     def cause(self, refusal: InputError) -> str:
-        """Why it refused, less the closing advice, which is written for the command line."""
-        cause = str(refusal).rpartition(". ")[0] or str(refusal).rstrip(".")
-        return f"{cause.replace(f'{self.learner} ', 'It ', 1)}."
+        """Why it refused, without the name that the command knows it by."""
+        return cause_of(refusal).replace(f"{self.learner} ", "It ", 1)
 
 
 _KNOWN = (

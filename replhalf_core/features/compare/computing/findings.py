@@ -34,7 +34,7 @@ def headline(results: Sequence[Result]) -> str:
     sides = (("This paper", ours), ("Earlier work", theirs))
     return (
         " ".join(f"{who} needs {_samples(count)} samples." for who, count in sides if count)
-        or "Neither this paper's main learner nor earlier work has a verdict here."
+        or "No verdict so far, for this paper's main learner or for earlier work."
     )
 
 

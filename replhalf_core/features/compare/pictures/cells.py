@@ -1,32 +1,58 @@
 """A rounding's cells in the plane, found by rounding every pixel under one draw of ξ."""
 
+import math
+
 import numpy as np
 import plotly.graph_objects as go
 
-from replhalf_core.mechanisms.rounding import GridRounding
+from replhalf_core.mechanisms.codebook import Codebook
+from replhalf_core.mechanisms.projection import lift, project
+from replhalf_core.mechanisms.rounding import GridRounding, Rounding
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.player.charts import new_figure, translucent
 from replhalf_core.player.palette import PALETTE, Role, Theme
+from replhalf_core.runtime.arrays import Floats, Ints, Keys
 
 _CELLS, _PIXELS = 3, 240
-# Neighbouring vertices differ in the parity of a coordinate, so four tints tell all cells apart.
+# A grid's neighbours differ in the parity of a coordinate, so four tints tell its cells apart.
 _TINTS: tuple[Role, ...] = ("run1", "run2", "good", "accent")
+_CODEBOOK = Codebook(blocks=1, codebook_size=128)
+# The radius at which each of its cells on the sphere has area 1, as a grid's has.
+_RADIUS = math.sqrt(2 * _CODEBOOK.codebook_size / (4 * math.pi))
 
 
-def cells_figure(rounding: type[GridRounding], seed: int, theme: Theme) -> go.Figure:
+def _round_on_sphere(xi: Keys, pixels: Floats) -> tuple[Ints, Floats]:
+    """The plane touches the sphere at its middle, and a pixel stands for its direction."""
+    arrows = np.column_stack([pixels - _CELLS / 2, np.full(len(pixels), _RADIUS)])
+    vertex, rounded = _CODEBOOK.round(xi, project(xi, arrows, 3)[0])
+    lifted = lift(xi, rounded[np.newaxis], 3)[0]
+    return vertex[:, 0], _RADIUS * lifted[:, :2] / lifted[:, 2:] + _CELLS / 2
+
+
+def _round_on_grid(grid: GridRounding, xi: Keys, pixels: Floats) -> tuple[Ints, Floats]:
+    vertex, rounded = grid.round(np.repeat(xi, len(pixels)), pixels)
+    names: Ints = np.sum((vertex % 2) * [1, 2] + vertex * [4, 400], axis=1)
+    return names, rounded
+
+
+def cells_figure(rounding: type[Rounding], seed: int, theme: Theme) -> go.Figure:
     """Each cell is the set of points that round to one vertex. Lengths are in units of L."""
-    colours = PALETTE[theme]
+    colours, xi = PALETTE[theme], shared_randomness(seed)
     along = (np.arange(_PIXELS) + 0.5) * _CELLS / _PIXELS
     pixels = np.stack(np.meshgrid(along, along), axis=-1).reshape(-1, 2)
-    vertex, rounded = rounding(1.0).round(np.repeat(shared_randomness(seed), len(pixels)), pixels)
-    tints = ((vertex % 2) @ [1, 2]).reshape(_PIXELS, _PIXELS).astype(np.uint8)
-    is_border = np.zeros_like(tints, dtype=bool)
-    is_border[1:] |= tints[1:] != tints[:-1]
-    is_border[:, 1:] |= tints[:, 1:] != tints[:, :-1]
+    if issubclass(rounding, GridRounding):
+        names, rounded = _round_on_grid(rounding(1.0), xi, pixels)
+    else:
+        names, rounded = _round_on_sphere(xi, pixels)
+    cells = names.reshape(_PIXELS, _PIXELS)
+    tints = (cells % len(_TINTS)).astype(np.uint8)
+    is_border = np.zeros_like(cells, dtype=bool)
+    is_border[1:] |= cells[1:] != cells[:-1]
+    is_border[:, 1:] |= cells[:, 1:] != cells[:, :-1]
     fills = [*(translucent(colours[role], 0.25) for role in _TINTS), colours["ink"]]
-    vertices = rounded[np.unique(vertex @ [1, 100], return_index=True)[1]]
+    vertices = rounded[np.unique(names, return_index=True)[1]]
 
-    figure = new_figure(theme, 280)
+    figure = new_figure(theme, 230)
     figure.add_heatmap(
         z=np.where(is_border, np.uint8(len(_TINTS)), tints),
         x=along,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from replhalf_core.features.compare.computing import findings
+from replhalf_core.features.compare.computing.comparison import Comparison
 from replhalf_core.features.compare.computing.margins import MarginTimings
 from replhalf_core.features.compare.computing.search import Result
 from replhalf_core.features.compare.pictures.measured import counts_figure, margins_figure
@@ -11,9 +12,20 @@ from replhalf_core.features.compare.pictures.published import ROWS, role_of
 from replhalf_core.features.compare.pictures.styles import ROLES
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.player.chart_panels import chart_panels
-from replhalf_core.player.deck import Axis, Frame, Panel, Step
+from replhalf_core.player.deck import Axis, Deck, Frame, Panel, Stage, Step
 from replhalf_core.player.marks import Boxes, Mark, Segments, Text
 from replhalf_core.runtime.formatting import big_number
+
+
+def comparison_deck(comparison: Comparison, base: Experiment) -> Deck:
+    results = comparison.results
+    stages = [
+        Stage("samples", "Samples", [samples_step(results, base)]),
+        Stage("curves", "Agreement", [curves_step(results, base, comparison.budget)]),
+        Stage("seconds", "Time", [margins_step(comparison.timings)]),
+        Stage("bounds", "Theorems", [bounds_table_step(), bounds_step(base)]),
+    ]
+    return Deck("This paper against earlier work", stages)
 
 
 def samples_step(results: Sequence[Result], base: Experiment) -> Step:

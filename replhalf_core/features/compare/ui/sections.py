@@ -15,7 +15,8 @@ from replhalf_core.features.compare.pictures.measured import counts_figure, marg
 from replhalf_core.features.compare.pictures.published import bounds_figure, published_table
 from replhalf_core.features.compare.ui.table import results_table
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
 from replhalf_core.ui.progress import Redraws
@@ -27,6 +28,8 @@ _CELL_WORDS = {
     "alon-klartag": "Squares. Random thresholds put the vertex anywhere in its cell.",
     "box": "The same squares, so the same agreement, but the vertex is in the middle.",
     "foams": "Ragged here, but made to keep the walls small in many dimensions. It takes 2ᵏ draws.",
+    "codebook": "A patch of a sphere, cut by the nearest shared direction. The cells are rounder, "
+    "which counts for much more in many dimensions. Counted, not proved.",
 }
 
 
@@ -40,7 +43,7 @@ class Sections:
             self._lay_out_timings()
             st.subheader("What do the theorems promise?", anchor="bounds")
             self._published = st.container(key="picture-published", gap="xsmall")
-            st.subheader("How do the roundings cut the plane?", anchor="cells")
+            st.subheader("What do the roundings' cells look like?", anchor="cells")
             self._cells = st.container(gap="xsmall")
 
     def fill_in(self, bar: WorkBar) -> None:
@@ -62,8 +65,7 @@ class Sections:
             for _ in comparison.time(tick):
                 redraws.request(self._draw_timings)
         redraws.finish()
-        done = sum(result.is_final for result in comparison.results)
-        bar.finish(f"{done} of {len(comparison.results)} learners counted")
+        bar.finish()
 
     def _lay_out_counts(self) -> None:
         with st.container(key="lead", gap="xsmall"):
@@ -71,6 +73,7 @@ class Sections:
         self._headline = st.container(key="finding-counts").empty()
         st.markdown(plain(findings.promise(self._base)))
         self._table, self._remarks = st.empty(), st.empty()
+        self.controls = st.container(horizontal=True, vertical_alignment="bottom")
         st.subheader("How does agreement grow with the samples?", anchor="curves")
         self._curves = st.container(key="picture-counts").empty()
         st.markdown(
@@ -149,15 +152,16 @@ class Sections:
             "Every point of a cell rounds to one vertex, drawn as a dot, and two labs agree when "
             "they land in one cell. Press New shared randomness for another draw."
         )
-        for column, rounding in zip(self._cells.columns(len(GRIDS)), GRIDS.values(), strict=True):
+        columns = self._cells.columns(len(ROUNDINGS))
+        for column, rounding in zip(columns, ROUNDINGS.values(), strict=True):
             with column:
-                st.markdown(f"**{rounding.label}**")
                 figure = cells_figure(rounding, self._base.settings.seed, state.theme())
                 show_chart(figure, f"cells-{rounding.name}", f"The cells of {rounding.label}")
-                st.markdown(
-                    f"{plain(_CELL_WORDS[rounding.name])} Over ξ, a coordinate moves by "
-                    f"**{math.sqrt(rounding.variance):.2f} L** (root mean square)."
-                )
+                words = f"**{rounding.label}.** {plain(_CELL_WORDS[rounding.name])}"
+                if issubclass(rounding, GridRounding):
+                    moved = math.sqrt(rounding.variance)
+                    words += f" A coordinate moves by **{moved:.2f} L** (root mean square)."
+                st.markdown(words)
 
 
 def _obstacles(known: Iterable[Result | MarginTimings]) -> str:

@@ -1,6 +1,7 @@
 """Each chart in words and as CSV. Every number is read off its points."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
@@ -12,6 +13,7 @@ from replhalf_core.features.tradeoffs.computing.questions import (
     COMPONENTS,
     DIMENSION,
     GRID,
+    KNOBS,
     PROJECTED,
     UNPROJECTED,
 )
@@ -19,9 +21,11 @@ from replhalf_core.features.tradeoffs.computing.study import Chart
 from replhalf_core.measurement.estimates import agreement, mean_error, share_within_eps
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.reports import experiment_report
+from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.formatting import big_number
 
+ADDITION = "Codebook rounding is this project's addition: counted, not proved."
 VERDICT_WORDS = {
     "kept": "promise kept",
     "missed": "promise missed",
@@ -34,7 +38,9 @@ _PROBLEM = ("learner", "rounding", "data", "d", "tau", "eps", "rho", "seed", "da
 
 def answer(chart: Chart, base: Experiment) -> str:
     """The answer so far to the chart's question."""
-    answers = {GRID: _window, BATCHES: _slope, DIMENSION: _growth, COMPONENTS: _gain_and_cost}
+    if chart.question in KNOBS:
+        return _window(chart, base)
+    answers = {BATCHES: _slope, DIMENSION: _growth, COMPONENTS: _gain_and_cost}
     return answers.get(chart.question, _exponent)(chart, base)
 
 
@@ -109,25 +115,27 @@ def _row(chart: Chart, point: Point) -> dict[str, Any]:
 
 
 def _places(chart: Chart, points: Sequence[Point]) -> str:
+    values = defaultdict(list)
+    for point in points:
+        values[point.series].append(f"{point.x:,.15g}")
     return "; ".join(
-        f"{chart.question.symbol} = {', '.join(f'{p.x:,g}' for p in points if p.series == series)} "
-        f"{series}".strip()
-        for series in dict.fromkeys(point.series for point in points)
+        f"{chart.question.symbol} = {', '.join(xs)} {series}".strip()
+        for series, xs in values.items()
     )
 
 
 def _window(chart: Chart, base: Experiment) -> str:
-    window = fits.predicted_window(chart.points)
-    words = "Small cells part the labs, and large ones spoil the model. "
-    if window is None:
-        words += "No L is predicted to meet both targets."
-    elif math.isclose(window[0], chart.points[0].x):
-        words += f"Both targets are predicted to hold for every L drawn up to {window[1]:.2f}."
+    window, symbol = fits.predicted_window(chart.points), chart.question.symbol
+    if chart.question is GRID:
+        words, spell = "Small cells part the labs, and large ones spoil the model.", "{:.2f}".format
     else:
-        words += (
-            f"Both targets are predicted to hold for L from {window[0]:.2f} to {window[1]:.2f}."
-        )
-    return words
+        words, spell = "Many directions part the labs, and few spoil the model.", "{:,.0f}".format
+    if window is None:
+        return f"{words} No {symbol} is predicted to meet both targets."
+    low, high = map(spell, window)
+    is_open = math.isclose(window[0], chart.points[0].x)
+    span = f"every {symbol} drawn up to {high}" if is_open else f"{symbol} from {low} to {high}"
+    return f"{words} Both targets are predicted to hold for {span}."
 
 
 def _slope(chart: Chart, base: Experiment) -> str:
@@ -173,16 +181,17 @@ def _gain_and_cost(chart: Chart, base: Experiment) -> str:
 
 
 def _exponent(chart: Chart, base: Experiment) -> str:
-    theorem = f"The theorem's upper bound has {signed(theorem_exponent(chart, base), 0)}."
+    planned, bound = fits.samples_law(chart.points), theorem_exponent(chart, base)
+    theorem = f"The theorem's upper bound has {signed(bound, 0)}."
     if not base.population.has_margin:
         theorem += " Without a margin it does not apply."
-    planned = fits.samples_law(chart.points)
+    elif base.settings.rounding == Codebook.name:
+        theorem += " It does not cover codebook rounding."
+    elif planned and planned.exponent < bound - 0.05:
+        theorem += " It holds in the limit and up to logarithms, so a fit can be steeper."
     if planned is None:
         return f"Too few plans here can be fitted. {theorem}"
     words = f"The exponent of {chart.question.symbol} is {signed(planned.exponent)} over the plans"
-    kept = fits.samples_law([point for point in chart.points if point.verdict == "kept"])
-    if kept is not None:
+    if kept := fits.samples_law([point for point in chart.points if point.verdict == "kept"]):
         words += f", and {signed(kept.exponent)} over the {len(kept.xs)} that were counted as kept"
-    if base.population.has_margin and planned.exponent < theorem_exponent(chart, base) - 0.05:
-        theorem += " It holds in the limit and up to logarithms, so a fit can be steeper."
     return f"{words}. {theorem}"

@@ -9,9 +9,12 @@ import numpy as np
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.tradeoffs.computing.points import Point
+from replhalf_core.learners.averaging.codebook_choice import affordable_sizes
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.prediction import pilot_of, predict_error
+from replhalf_core.measurement.refusals import cause_of
 from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, ordered_map
 
@@ -48,6 +51,16 @@ def _grid_lengths(base: Experiment, tick: Tick) -> Iterator[Point]:
         yield replace(point, is_countable=is_countable[point.x])
 
 
+def _codebook_sizes(base: Experiment, tick: Tick) -> Iterator[Point]:
+    """Doublings of the planned N, of which every other one is counted."""
+    recipe = base.averaging.recipe
+    planned, sizes = recipe.rounding.parameters["codebook_size"], affordable_sizes(recipe.k)
+    doublings = {round(planned * 2.0**step): step for step in (*range(-10, 7), 0)}
+    chosen = sorted(size for size in doublings if size == planned or sizes[0] <= size <= sizes[-1])
+    for point in _turned(base, "codebook_size", chosen, tick):
+        yield replace(point, is_countable=doublings[int(point.x)] % 2 == 0)
+
+
 def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:
     """Doublings of the planned B, from where most pairs disagree to well under ρ."""
     plan, spread = base.averaging, pilot_of(base, tick).spread
@@ -63,10 +76,13 @@ def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:
 
 
 def _components(base: Experiment, tick: Tick) -> Iterator[Point]:
-    d, planned = base.population.d, base.averaging.recipe.k
-    highest = min(d, base.averaging.recipe.rounding.max_k or d)
-    spaced = {int(k) for k in np.geomspace(1, highest, 10).round()}
-    return _turned(base, "k", _including(planned, spaced), tick)
+    d, recipe = base.population.d, base.averaging.recipe
+    lowest, highest = 1, min(d, recipe.rounding.max_k or d)
+    if isinstance(book := recipe.rounding, Codebook):
+        # A block needs two coordinates, and a long one makes the codebook too large to hold.
+        lowest, highest = 2 * book.blocks, min(d, 2 * recipe.k)
+    spaced = {int(k) for k in np.geomspace(lowest, highest, 10).round()}
+    return _turned(base, "k", _including(recipe.k, spaced), tick)
 
 
 def _turned(base: Experiment, name: str, values: Iterable[Any], tick: Tick) -> Iterator[Point]:
@@ -110,7 +126,7 @@ def _replanned(base: Experiment, tick: Tick, x: float, series: str, **values: An
     try:
         return Point(x, prepare(replace(base.settings, **values), tick), series)
     except InputError as refusal:
-        return f"No plan at {f'{x:g} {series}'.strip()}: {refusal}"
+        return f"No plan at {f'{x:g} {series}'.strip()}: {cause_of(refusal)}"
 
 
 def _including(current: Any, values: Iterable[Any]) -> list[Any]:
@@ -127,6 +143,9 @@ def _measured_here(fact: str) -> str:
 
 
 GRID = Question("L", "L", "How large should the grid's cells be?", _grid_lengths)
+CODEBOOK = Question("codebook-size", "N", "How many shared directions are best?", _codebook_sizes)
+#: Each turns the one knob of a rounding.
+KNOBS = (GRID, CODEBOOK)
 BATCHES = Question("batches", "B", "How fast do more samples buy agreement?", _batches)
 DIMENSION = Question("d", "d", "Do more dimensions need more samples?", _dimensions, True)
 COMPONENTS = Question("k", "k", "What does projecting further gain, and cost?", _components)
@@ -152,3 +171,7 @@ QUESTIONS = (
     ),
 )
 QUESTION_NAMES = tuple(question.name for question in QUESTIONS)
+
+
+def questions_for(rounding: str) -> list[Question]:
+    return [CODEBOOK if rounding == Codebook.name else GRID, *QUESTIONS[1:]]

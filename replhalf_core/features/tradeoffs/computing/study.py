@@ -12,14 +12,16 @@ from dataclasses import dataclass, field, replace
 from replhalf_core.features.tradeoffs.computing.points import Point
 from replhalf_core.features.tradeoffs.computing.questions import (
     COMPONENTS,
-    GRID,
-    QUESTIONS,
+    KNOBS,
+    QUESTION_NAMES,
     Question,
+    questions_for,
 )
 from replhalf_core.measurement.count import stream_measurement
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.prediction import deciding_seconds
 from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.runtime.formatting import counted
 from replhalf_core.runtime.workers import Tick, no_tick
 
 #: What is counted without being asked.
@@ -63,7 +65,7 @@ class Job:
 class Study:
     def __init__(self, settings: Settings, opening_seconds: float = OPENING_SECONDS) -> None:
         self.settings = without_overrides(settings)
-        self.charts = [Chart(question) for question in QUESTIONS]
+        self.charts = [Chart(question) for question in questions_for(settings.rounding)]
         self.base: Experiment | None = None
         self.is_stopped = False
         #: The job at work, or None while planning.
@@ -100,6 +102,11 @@ class Study:
             return "Planning on pilot samples"
         symbol, point = self.job.chart.question.symbol, self.job.point
         return f"Counting {symbol} = {point.x:,.15g}, pair {point.pairs + 1}"
+
+    @property
+    def outcome(self) -> str:
+        measured = sum(point.pairs > 0 for chart in self.charts for point in chart.points)
+        return f"{counted(measured, 'point')} measured"
 
     @property
     def is_planned(self) -> bool:
@@ -192,9 +199,12 @@ class Study:
 def counted_chart(
     settings: Settings, name: str, seconds: float = OPENING_SECONDS, tick: Tick = no_tick
 ) -> tuple[Chart, Experiment]:
-    """One chart, counted as far as `seconds` allow, and the plan that it starts from."""
+    """One chart, counted as far as `seconds` allow, and the plan that it starts from.
+
+    "L" names the chart of the rounding's own knob, whichever that is.
+    """
     study = Study(settings, seconds)
-    study.charts = [chart for chart in study.charts if chart.question.name == name]
+    study.charts = [study.charts[QUESTION_NAMES.index(name)]]
     deque(study.run(tick), maxlen=0)
     return study.charts[0], study.plan(tick)
 
@@ -217,7 +227,7 @@ def _jobs(chart: Chart) -> list[Job]:
 
 
 def _first_step(job: Job) -> Job:
-    if job.chart.question not in (GRID, COMPONENTS):
+    if job.chart.question not in (*KNOBS, COMPONENTS):
         return job
     return replace(job, pairs=next((n for n in _PREVIEW_PAIRS if n > job.point.pairs), job.pairs))
 

@@ -25,6 +25,23 @@ STYLE = f"""<style>
 [class*="st-key-tradeoff-"] h3 {{ padding: 0 0 0.8rem; scroll-margin-top: 7rem; }}
 [class*="st-key-tradeoff-"] {{ margin-bottom: 1.5rem; }}
 </style>"""
+_SAME_RUNS = "Only the rounding changes, on the same samples. The band is predicted."
+_REPLANNED = (
+    "Each point is a plan of its own. The lower panel is what counting it gave, over the dotted "
+    "targets."
+)
+_BOUNDED = f"{_REPLANNED} The theorem's bound is drawn with constants and logarithms dropped."
+_METHODS = {
+    "L": _SAME_RUNS,
+    "codebook-size": _SAME_RUNS,
+    "batches": "Only the number of batches changes. Disagreement cannot pass 100%, which bends the "
+    "curve and keeps a fitted slope a little shallower than −1/2.",
+    "d": f"{_REPLANNED} Hollow markers there are without projection, which keeps k = d.",
+    "k": "Only k changes. Fewer coordinates blur the margin, but on a grid are easier to agree on.",
+    "tau": _BOUNDED,
+    "eps": _BOUNDED,
+    "rho": f"{_BOUNDED} Plans grow like 1/ln²(1 − ρ), which is steeper than ρ⁻² while ρ is large.",
+}
 # Drawing a chart takes a good part of a second from the counting.
 _REDRAW_SECONDS = 2.0
 
@@ -40,8 +57,8 @@ def study_of(settings: Settings) -> Study:
 class ChartView:
     """One chart's place on the page."""
 
-    def __init__(self, study: Study, chart: Chart, method: str) -> None:
-        self._study, self.chart, self._method = study, chart, method
+    def __init__(self, study: Study, chart: Chart) -> None:
+        self._study, self.chart = study, chart
         self.shows_a_count = False
         name = chart.question.name
         with st.container(key=f"tradeoff-{name}", gap="xsmall"):
@@ -64,7 +81,7 @@ class ChartView:
             name, alt = f"tradeoff-{chart.question.name}", chart.question.title
             show_chart(figure, name, alt, chart_csv(chart))
         gaps = plain(" ".join(chart.gaps[:1]))
-        self._notes.markdown(f"**{plain(tally(chart))}** {self._method} {gaps}")
+        self._notes.markdown(f"**{plain(tally(chart))}** {_METHODS[chart.question.name]} {gaps}")
 
     def offer_the_rest(self) -> None:
         study, chart = self._study, self.chart
@@ -94,8 +111,7 @@ def fill_in(study: Study, bar: WorkBar, views: Sequence[ChartView]) -> None:
         _stream(study, bar, views)
     for view in views:
         view.offer_the_rest()
-    measured = sum(point.pairs > 0 for chart in study.charts for point in chart.points)
-    bar.finish(f"{counted(measured, 'point')} measured")
+    bar.finish()
 
 
 def _stream(study: Study, bar: WorkBar, views: Sequence[ChartView]) -> None:
