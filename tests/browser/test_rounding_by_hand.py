@@ -92,13 +92,13 @@ def test_the_count_meets_the_formula_that_is_shown_with_either_kind_of_dart(open
 def test_the_browser_rounds_as_the_core_does(browser):
     xi = shared_randomness(0, draws=200)
     points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
-    cases = np.stack([points, others, ALON_KLARTAG.thresholds(xi, 2)], axis=1)
+    cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
     source = SCRIPTS[0].with_name("dart.js").read_text(encoding="utf-8").replace("export ", "")
     calls = "[roundByDart(a, dart), sharedChance(a, b), separateChance(a, b)]"
     with browser.new_page() as page:
         script = f"(cases) => {{ {source} return cases.map(([a, b, dart]) => {calls}); }}"
         vertices, shared, separate = zip(*page.evaluate(script, cases.tolist()), strict=True)
-    assert list(vertices) == ALON_KLARTAG.vertex(xi, points).tolist()
+    assert list(vertices) == AlonKlartag(1.0).vertex(xi, points).tolist()
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
     for a, b, together, apart in zip(points, others, shared, separate, strict=True):
         assert together == pytest.approx(exact_agreement(a, b, 1))
