@@ -1,7 +1,5 @@
 """Compare: this paper against earlier work on one problem, counted, and the published bounds."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from replhalf_core.features.compare.computing.comparison import OPENING
@@ -21,7 +19,7 @@ learners, budget = read_choices()
 settings = sidebar(opening=OPENING, hide=("preset", "learner"))
 comparison = comparison_of(without_overrides(settings), learners, budget)
 # The constant learner has nothing to plan, so this only resolves the data and the targets.
-base = replace(prepare(ENTRIES["constant"].settings(settings)), settings=comparison.settings)
+base = prepare(ENTRIES["constant"].settings(settings))
 
 if state.visit().presenting:
     present_work(comparison, comparison_deck(comparison, base))

@@ -7,6 +7,12 @@ import plotly.graph_objects as go
 from replhalf_core.player.palette import PALETTE, Theme
 
 _TYPE_SIZE = 16
+#: The legend starts from the very edge, which on a phone makes room for two columns.
+TWO_PANELS = {
+    "showlegend": True,
+    "dragmode": False,
+    "legend": {"xref": "container", "yref": "container", "y": 1, "yanchor": "top", "font_size": 15},
+}
 
 
 def new_figure(theme: Theme, height: int = 420) -> go.Figure:

@@ -75,6 +75,7 @@ def test_a_bad_choice_is_named_and_codebook_rounding_stands_beside_the_papers(op
     expect(page.get_by_role("rowheader", name="counted, not proved")).to_be_visible()
     for name in ("svm", "svm-codebook"):
         expect(row(page, name).locator("[data-verdict=kept]")).to_be_visible()
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
 
 def test_a_clicker_steps_through_the_charts_as_they_fill_in(open_app):

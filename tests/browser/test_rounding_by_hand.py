@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from replhalf_core.features.lesson.pictures import SCRIPTS, chapter_stage
-from replhalf_core.mechanisms.rounding import corner_probability, exact_agreement
+from replhalf_core.mechanisms.rounding import AlonKlartag, corner_probability, exact_agreement
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Deck

@@ -13,7 +13,7 @@ from replhalf_core.runtime.errors import InputError
 
 class Group(Enum):
     PAPER = "This paper, in polynomial time"
-    EARLIER = "Earlier work (Impagliazzo et al., 2022)"
+    EARLIER = "Earlier work (Impagliazzo et al., 2022), as rebuilt here"
     EXPONENTIAL = "This paper, in exponential time"
     OTHER_GRID = "This paper's learner, with an earlier rounding"
     ADDITION = "This project's addition: counted, not proved"

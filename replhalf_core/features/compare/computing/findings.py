@@ -13,12 +13,12 @@ from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.formatting import big_number, number, percent, short_time
 
 
-def promise(base: Experiment) -> str:
-    return (
-        f"The promise: two labs, each with its own samples, get the identical model at least "
-        f"{1 - base.settings.rho:.0%} of the time, and its error is within "
-        f"{percent(base.error_target)}. Data: {data_sentence(base)}"
-    )
+def promise(base: Experiment) -> list[str]:
+    return [
+        "The promise: two labs, each with its own samples, get the identical model at least "
+        f"{1 - base.settings.rho:.0%} of the time, with error within {percent(base.error_target)}.",
+        f"Data: {data_sentence(base)}",
+    ]
 
 
 def headline(results: Sequence[Result]) -> str:

@@ -11,16 +11,13 @@ from replhalf_core.features.compare.computing.search import Count, Result
 from replhalf_core.features.compare.pictures.styles import trace_style
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.player.charts import new_figure
+from replhalf_core.player.charts import TWO_PANELS, new_figure
 from replhalf_core.player.palette import PALETTE, Theme
 from replhalf_core.runtime.formatting import short_time
 
 HEIGHT = 520
 _ERROR_TICKS = (0, 0.05, 0.2, 0.5, 1)
 _SAMPLES_AXIS = {"type": "log", "dtick": 1, "tickformat": "~s"}
-# It starts left of the plot, so that a phone has room for two columns.
-_LEGEND = {"traceorder": "normal", "font": {"size": 15}, "x": -0.12}
-_PANELS = {"showlegend": True, "dragmode": False, "legend": _LEGEND}
 
 
 def counts_figure(
@@ -48,9 +45,9 @@ def counts_figure(
     errors = [count.error.high for each in results for count in each.counts]
     top = math.sqrt(max(2 * base.error_target, *errors, 0.06)) * 1.1
     figure.update_layout(
-        _PANELS,
+        TWO_PANELS,
         xaxis=_SAMPLES_AXIS
-        | {"title": "Samples a lab", "range": list(map(math.log10, ends)), "anchor": "y2"},
+        | {"title": "Samples per lab", "range": list(map(math.log10, ends)), "anchor": "y2"},
         yaxis={
             "title": "Labs agree",
             "domain": [0.36, 1],
@@ -100,7 +97,7 @@ def margins_figure(timed: Collection[MarginTimings], theme: Theme) -> go.Figure:
     figure = new_figure(theme, HEIGHT)
     figure.add_traces(traces)
     return figure.update_layout(
-        _PANELS,
+        TWO_PANELS,
         xaxis={
             "title": "Margin τ, thinner to the right",
             "type": "log",
@@ -163,7 +160,7 @@ def _target(figure: go.Figure, axis: str, level: float, theme: Theme, **legend: 
 def _hover(name: str, count: Count) -> str:
     agreement = count.agreement
     return (
-        f"<b>{name}</b>, {count.samples:,} samples a lab: {count.verdict}<br>"
+        f"<b>{name}</b>, {count.samples:,} samples per lab: {count.verdict}<br>"
         f"agree {agreement.value:.1%} ({agreement.low:.1%} to {agreement.high:.1%}), "
         f"{count.pairs} pairs<br>mean error {count.error.value:.1%}, within ε in "
         f"{count.share_within_eps.value:.1%} of runs"

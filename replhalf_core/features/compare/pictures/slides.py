@@ -51,7 +51,7 @@ def samples_step(results: Sequence[Result], base: Experiment) -> Step:
     axis = Axis("samples that each lab needs, measured (log scale)", log=True, ticks=ticks)
     view = (1, float(longest) ** 2.2), (row + 0.6, 0.6)
     panel = Panel("samples", marks, *view, x_axis=axis, y_axis=Axis(ticks=names))
-    prose = [findings.promise(base), *findings.remarks(results)]
+    prose = [*findings.promise(base), *findings.remarks(results)]
     return Step(findings.headline(results), [Frame([panel])], prose=prose)
 
 

@@ -36,7 +36,7 @@ class _Several(Setting):
 _BUDGET = Setting(
     "budget",
     str,
-    "Budget: samples a lab",
+    "Budget: samples per lab",
     "The largest size that is counted. A larger budget also allows slower learners, and can take "
     "minutes.",
     choices={str(budget): big_number(budget) for budget in BUDGETS},

@@ -24,12 +24,28 @@ from replhalf_core.ui.text import plain
 from replhalf_core.ui.work_bar import WorkBar
 
 _REDRAW_SECONDS = 1.5
+_METHOD = """
+- **SVM batches** and **SGD batches** solve many small batches, average the answers, and round the
+  average on a shared random grid.
+- **Boosting** builds a vote of weak classifiers, and rounds each: to boxes, the cells of a shifted
+  grid, or to foams, irregular cells with less wall to part two labs.
+- **Net search** takes the first accurate classifier in a shared random list. **From privacy** picks
+  from such a list as a differentially private learner would, so that no one point matters much.
+  These two and boosting are rebuilt from published outlines, with this project's constants.
+- The promise is **kept** when agreement, counted to within ±0.02 (or ±ρ, if that is less), is at
+  least 1 − ρ, and at least 95% of models have error within ε. It is **missed** when either falls
+  short, and **undecided** while too few pairs of labs have been counted to say.
+- Sizes are tried from 20 up, six to each power of ten, so neighbours are near ties. A row shows the
+  smallest size that was kept, or else the largest that was missed.
+- Every learner tunes itself on separate pilot data. Time is the median of a few runs on one core,
+  without that tuning. Two plain models count as equal within the solver's tolerance.
+"""
 _CELL_WORDS = {
     "alon-klartag": "Squares. Random thresholds put the vertex anywhere in its cell.",
     "box": "The same squares, so the same agreement, but the vertex is in the middle.",
     "foams": "Ragged here, but made to keep the walls small in many dimensions. It takes 2ᵏ draws.",
-    "codebook": "A patch of a sphere, cut by the nearest shared direction. The cells are rounder, "
-    "which counts for much more in many dimensions. Counted, not proved.",
+    "codebook": "A patch of a sphere, cut by the nearest shared direction. In many dimensions, such "
+    "cells have far less wall for the same error. Counted, not proved.",
 }
 
 
@@ -71,25 +87,14 @@ class Sections:
         with st.container(key="lead", gap="xsmall"):
             st.subheader("How many samples does it take to get the same model?", anchor="samples")
         self._headline = st.container(key="finding-counts").empty()
-        st.markdown(plain(findings.promise(self._base)))
+        st.markdown("  \n".join(map(plain, findings.promise(self._base))))
         self._table, self._remarks = st.empty(), st.empty()
         self.controls = st.container(horizontal=True, vertical_alignment="bottom")
+        st.expander("What these learners are, and how they were counted").markdown(_METHOD)
         st.subheader("How does agreement grow with the samples?", anchor="curves")
         self._curves = st.container(key="picture-counts").empty()
         st.markdown(
             "Every marker is measured, with its 95% interval. Error is on a square-root scale."
-        )
-        st.expander("How this was counted").markdown(
-            "- **Kept**: agreement, counted to within ±0.02 (or ±ρ, if that is less), is at least "
-            "1 − ρ, and at least 95% of models have error within ε. **Missed**: one of the two "
-            "falls short. **Undecided**: too few pairs of labs were counted to say.\n"
-            "- Sizes are tried from 20 up, six to each power of ten, so neighbours are near ties. "
-            "A row shows the smallest size that was kept, or else the largest that was missed.\n"
-            "- Every learner tunes itself on separate pilot data. Time is the median of a few runs "
-            "on one core, without that tuning.\n"
-            "- Boosting, the net search and the learner from privacy are rebuilt from published "
-            "outlines, so their constants are this project's.\n"
-            "- Two plain models count as equal within the solver's tolerance."
         )
 
     def _lay_out_timings(self) -> None:

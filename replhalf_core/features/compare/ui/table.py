@@ -9,7 +9,7 @@ from replhalf_core.features.compare.computing.search import Result
 from replhalf_core.features.compare.pictures.styles import ROLES, marker_of
 from replhalf_core.runtime.formatting import percent, short_time
 
-_HEADS = ("Learner", "Samples a lab", "Bars grow with each power of ten", "Agree", "Error", "Time")
+_HEADS = ("Learner", "Samples per lab", "(log scale)", "Agree", "Error", "Time")
 
 
 def results_table(results: Sequence[Result], budget: int) -> str:

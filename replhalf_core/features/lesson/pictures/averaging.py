@@ -91,7 +91,7 @@ def _steps(tick: Tick) -> list[StepMaker]:
     options = {"Not at all": 1.0, "About 8 times": 8.0, "About 64 times": 64.0}
     guess = Guess("averaging-guess", "The gap will shrink:", options, shrinks)
     question = Step(
-        f"Guess first: go from 1 batch a lab to {_COUNTS[_MANY]}. How much does the gap between "
+        f"Guess first: go from 1 batch per lab to {_COUNTS[_MANY]}. How much does the gap between "
         "the two labs shrink?",
         [Frame([_pairs(averages, _FEW), _gaps(averages, _FEW, revealed=False)])],
         prose=[

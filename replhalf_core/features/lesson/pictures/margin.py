@@ -106,7 +106,7 @@ def _costs(plans: Sequence[Experiment], now: int, *, revealed: bool) -> Panel:
         marks,
         (0.1, 0.65),
         (0, 1.1 * max(samples)),
-        title="Samples a lab, predicted",
+        title="Samples per lab, predicted",
         x_axis=Axis("margin τ"),
         y_axis=Axis(),
         box=(0.5, 0, 0.5, 1),

@@ -27,7 +27,7 @@ _INSIDE, _EDGE = 1, 5
 _ROWS = np.arange(10)
 _HEIGHTS = np.add.outer(-_ROWS, (0.16, -0.16))
 _VIEW = (0.29, 0.73)
-_FLIP_COUNT = Control("flips", "Flips a lab", [f"{n:,}" for n in _FLIPS], default=len(_FLIPS) - 1)
+_FLIP_COUNT = Control("flips", "Flips per lab", [f"{n:,}" for n in _FLIPS], default=len(_FLIPS) - 1)
 _TRUTH = Control("truth", "True mean", [f"{truth:.2f}" for truth in _TRUTHS], default=_EDGE)
 
 

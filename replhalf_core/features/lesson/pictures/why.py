@@ -179,7 +179,7 @@ def _steps(tick: Tick) -> list[StepMaker]:
             prose=[
                 f"It aims for {1 - _SETTINGS.rho:.0%} agreement. Counting only {PAIRS} pairs "
                 "adds a few points of luck.",
-                f"It takes {paper.experiment.plan.samples:,} points a lab, but data alone is not "
+                f"It takes {paper.experiment.plan.samples:,} points per lab, but data alone is not "
                 f"the trick: with as many, the SVM agreed in {equally_fed.agreed} of {PAIRS}.",
             ],
             figures=_score(paper),

@@ -135,7 +135,7 @@ def _draw_samples_needed(panels: Panels, chart: Chart, base: Experiment) -> None
     samples = [point.experiment.plan.samples for point in points]
     headroom = 2 if chart.question is DIMENSION else 30
     panels.layout["yaxis"] |= log_axis(
-        "Samples a lab", min(samples) / 2, max(samples) * headroom, short
+        "Samples per lab", min(samples) / 2, max(samples) * headroom, short
     )
     law = None if chart.question is DIMENSION else fits.samples_law(points)
     for series in dict.fromkeys(point.series for point in points):

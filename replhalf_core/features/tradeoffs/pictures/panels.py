@@ -14,7 +14,7 @@ from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.settings import SETTINGS
 from replhalf_core.measurement.wording import plan_sentence
-from replhalf_core.player.charts import new_figure
+from replhalf_core.player.charts import TWO_PANELS, new_figure
 from replhalf_core.player.palette import PALETTE, Role, Theme
 
 HEIGHT = 460
@@ -38,16 +38,6 @@ class Panels:
             "yaxis2": {"domain": [0, 0.3], "anchor": "x", "nticks": 4},
             "shapes": [],
             "annotations": [],
-            "showlegend": True,
-            # From the very edge, which on a phone makes room for two columns.
-            "legend": {
-                "xref": "container",
-                "yref": "container",
-                "y": 1,
-                "yanchor": "top",
-                "font": {"size": 15},
-            },
-            "dragmode": False,
         }
 
     def line(
@@ -108,7 +98,7 @@ class Panels:
     def figure(self) -> go.Figure:
         figure = new_figure(self.theme, HEIGHT)
         figure.add_traces(self.traces)
-        figure.update_layout(self.layout)
+        figure.update_layout(TWO_PANELS | self.layout)
         return figure
 
     def _add(
