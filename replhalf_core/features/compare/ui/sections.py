@@ -44,8 +44,8 @@ _CELL_WORDS = {
     "alon-klartag": "Squares. Random thresholds put the vertex anywhere in its cell.",
     "box": "The same squares, so the same agreement, but the vertex is in the middle.",
     "foams": "Ragged here, but made to keep the walls small in many dimensions. It takes 2ᵏ draws.",
-    "codebook": "A patch of a sphere, cut by the nearest shared direction. In many dimensions, such "
-    "cells have far less wall for the same error. Counted, not proved.",
+    "codebook": "A patch of a sphere, cut by the nearest shared direction. In many dimensions, "
+    "such cells have far less wall for the same error. Counted, not proved.",
 }
 
 

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from replhalf_core.data.population import Sample
 from replhalf_core.player.deck import Panel
-from replhalf_core.player.marks import Area, Line, Mark, Points
+from replhalf_core.player.marks import Area, Line, Mark
 from replhalf_core.player.palette import Role
+from replhalf_core.player.style import class_points
 from replhalf_core.runtime.arrays import Floats
 
 ORIGIN = (0.0, 0.0)
@@ -32,13 +33,9 @@ def plane(id: str, marks: Sequence[Mark], title: str, **options: Any) -> Panel:
 
 
 def labelled(sample: Sample) -> list[Mark]:
-    """The classes differ in colour, and in being filled or hollow."""
-    classes: tuple[tuple[int, str, Role], ...] = ((1, "+1", "positive"), (-1, "−1", "negative"))
     return [
-        Points(name, sample.points[sample.labels == label], role=role, hollow=label < 0, size=1.2,
-               legend=f"label {name}")
-        for label, name, role in classes
-    ]  # fmt: skip
+        *class_points("sample", sample.points, sample.labels, ("label −1", "label +1"), size=1.2)
+    ]
 
 
 def halfspace(w: ArrayLike, role: Role) -> list[Mark]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from replhalf_core.features.lesson.pictures import published
 from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker
+from replhalf_core.features.lesson.pictures.codebook import codebook_step
 from replhalf_core.features.lesson.pictures.tradeoff import (
     grid_control,
     grid_length,
@@ -87,6 +88,7 @@ def _steps(tick: Tick) -> list[StepMaker]:
     experiment = prepare(_SETTINGS, tick)
     counts = count_each_grid_length(experiment, _MOST_PAIRS, tick)
     planned = experiment.averaging.recipe.grid.L
+    codebook = codebook_step(next(each for each in counts if grid_length(each) == planned), tick)
 
     def balance(option: int) -> Step:
         count = counts[option]
@@ -105,6 +107,7 @@ def _steps(tick: Tick) -> list[StepMaker]:
         StepMaker("algorithm", _algorithm),
         StepMaker("grid-length", balance, [grid_control("balance", counts, planned)]),
         *published.STEPS,
+        StepMaker("codebook", lambda: codebook),
         StepMaker("credits", _credits),
     ]
 

@@ -147,6 +147,17 @@ def test_the_caption_is_true(key):
     assert [(at.chosen, at.step.caption) for at in positions()[key] if not CLAIMS[key](at)] == []
 
 
+def test_the_codebook_disagrees_less_than_the_grid_on_the_same_samples():
+    (at,) = positions()[8, "codebook"]
+    on_grid, on_codebook = at.figures
+    planned = next(each for each in positions()[8, "grid-length"] if each.says("is kept"))
+    assert on_grid == pytest.approx(100 - planned.figures[0], abs=0.1)
+    assert states(at, on_grid / on_codebook)
+    assert on_grid > 1.5 * on_codebook
+    assert all(numbers(figure.note)[0] < 5 for figure in at.step.figures)
+    assert "counted, not proved" in at.step.prose[0]
+
+
 def test_no_marker_or_label_falls_outside_its_panel():
     outside = {
         (key, at.chosen, mark.id)
