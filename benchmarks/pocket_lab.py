@@ -13,7 +13,7 @@ from benchmarks.harness import chromium, print_table
 from replhalf_core.features.pocket_lab.computing.plans import plan_table
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 
-SLOWDOWN, VISITS = 4, 5
+SLOWDOWN, VISITS = 4, 3
 
 ON_THE_MAIN_THREAD = """window.Worker = class {
     constructor() {
@@ -52,49 +52,53 @@ DRAG = """async () => {
 }"""
 
 
-def phone(browser, path, slowdown, *, real_workers=False):
+def phone(browser, path, *, real_workers=False):
     page = browser.new_page(viewport={"width": 390, "height": 844}, bypass_csp=True)
     page.set_default_timeout(300_000)
     if not real_workers:
         page.add_init_script(ON_THE_MAIN_THREAD)
     page.goto(path.as_uri())
-    session = page.context.new_cdp_session(page)
-    session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     return page
+
+
+def slow_down(page, rate):
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": rate})
 
 
 def first_press(browser, path, button, is_done, slowdown=SLOWDOWN, **options):
     """The median over fresh visits, so that no code is warm."""
     seconds = []
     for _ in range(VISITS):
-        with phone(browser, path, slowdown, **options) as page:
+        with phone(browser, path, **options) as page:
+            slow_down(page, slowdown)
             seconds.append(page.evaluate(TIMED, [button, is_done]))
     return f"{statistics.median(seconds):.2f} s"
 
 
 def moving_the_grid_length(browser, path, slowdown):
-    with phone(browser, path, slowdown, real_workers=True) as page:
+    with phone(browser, path, real_workers=True) as page:
         page.click("#to-explore")
         page.wait_for_selector('[data-tested="60"]')
+        slow_down(page, slowdown)
         return f"{statistics.median(page.evaluate(DRAG)):.1f} ms"
+
+
+def rows(browser, path):
+    yield "Its size", f"{path.stat().st_size / 1e6:.2f} MB", "1 MB"
+    yield "Train, slowed", first_press(browser, path, "train", TRAINED), "1 s"
+    yield "Explore to ±0.03, slowed", first_press(browser, path, "to-explore", PRECISE), "5 s"
+    yield "Moving L, 60 pairs", moving_the_grid_length(browser, path, 1), "16.7 ms"
+    yield "Moving L, 60 pairs, slowed", moving_the_grid_length(browser, path, SLOWDOWN), ""
+    in_a_worker = first_press(browser, path, "train", TRAINED, 1, real_workers=True)
+    yield "Train, in a real worker", in_a_worker, ""
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         path, started = Path(folder, "lab.html"), time.perf_counter()
         path.write_text(lab_html(plan_table()), encoding="utf-8")
-        built = time.perf_counter() - started
-        unslowed = first_press(browser, path, "train", TRAINED, 1, real_workers=True)
-        rows = [
-            ("Building the file", f"{built:.0f} s", ""),
-            ("Its size", f"{path.stat().st_size / 1e6:.2f} MB", "1 MB"),
-            ("Train, slowed", first_press(browser, path, "train", TRAINED), "1 s"),
-            ("Explore to ±0.03, slowed", first_press(browser, path, "to-explore", PRECISE), "5 s"),
-            ("Moving L, 60 pairs", moving_the_grid_length(browser, path, 1), "16.7 ms"),
-            ("Moving L, 60 pairs, slowed", moving_the_grid_length(browser, path, SLOWDOWN), ""),
-            ("Train, in a real worker", unslowed, ""),
-        ]
-        print_table(("pocket lab", "measured", "target"), rows)
+        built = ("Building the file", f"{time.perf_counter() - started:.0f} s", "")
+        print_table(("pocket lab", "measured", "target"), [built, *rows(browser, path)])
 
 
 if __name__ == "__main__":

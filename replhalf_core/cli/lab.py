@@ -1,6 +1,7 @@
 """`replhalf lab`: one page that runs the algorithm in any browser."""
 
 import argparse
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,9 +9,14 @@ from tqdm import tqdm
 
 from replhalf_core.cli.flags import add_settings, read_settings
 from replhalf_core.cli.output import checked_suffix, write_whole
+from replhalf_core.features.pocket_lab.computing.links import LAB_FILE, round_link
 from replhalf_core.features.pocket_lab.computing.plans import OPENING, plan_table, table_size
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.runtime.errors import InputError
+
+_DEMO_MINUTES = 10
+_LAB_SLIDE = "\n---\n```replhalf\nshow: lab\nround: {round}\n```\n"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,15 +24,65 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"The lab opens on d = {OPENING.d}, τ = {OPENING.tau} and ρ = {OPENING.rho}, unless a flag "
         "or a preset says otherwise. --seed is the first round."
     )
+    written = parser.add_mutually_exclusive_group(required=True)
+    written.add_argument("--out", type=Path, metavar="FILE", help="The lab alone, as .html.")
+    written.add_argument(
+        "--site",
+        type=Path,
+        metavar="FOLDER",
+        help="A folder for any static host: the lab, the lesson, a talk and the worksheet.",
+    )
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help="The lab, as .html."
+        "--talk", type=Path, metavar="TALK.md", help="For --site: your talk; else the class demo."
+    )
+    parser.add_argument(
+        "--address",
+        metavar="URL",
+        help="For --site: where the folder will be published, for the talk's QR code.",
     )
     add_settings(parser)
 
 
 def execute(arguments: argparse.Namespace) -> None:
+    if arguments.site:
+        _write_site(arguments)
+        return
+    if arguments.talk or arguments.address:
+        raise InputError("--talk and --address are for --site. Give that in place of --out.")
     checked_suffix(arguments.out, (".html",))
     write_whole(arguments.out, _lab(_opening(arguments)).encode())
+
+
+def _write_site(arguments: argparse.Namespace) -> None:
+    # Imported here: the lab alone does without the lesson and the talk, which are slow to load.
+    from replhalf_core.features.pocket_lab.pictures.course import course_pages
+    from replhalf_core.features.talk.computing.script import parse_talk, read_talk
+    from replhalf_core.features.talk.pictures.page import talk_page
+    from replhalf_core.features.talk.templates import template
+
+    opening, address = _opening(arguments), arguments.address
+    link = None if address is None else round_link(address)
+    demo = template(_DEMO_MINUTES) + (_LAB_SLIDE.format(round=opening.seed) if link else "")
+    talk = read_talk(arguments.talk, lab=link) if arguments.talk else parse_talk(demo, lab=link)
+    _make_folder(arguments.site)
+    pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": talk_page(talk)}
+    for name, page in pages.items():
+        write_whole(arguments.site / name, page.encode())
+    print("Note: talk.html holds the speaker's notes too.", file=sys.stderr)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = {path.name for path in folder.glob("*.html")}
+    except OSError as error:
+        raise InputError(
+            f"Could not make {folder}: {error.strerror}. Try another --site."
+        ) from None
+    if held - {LAB_FILE} and not {LAB_FILE, "worksheet.html"} <= held:
+        raise InputError(
+            f"{folder} holds other web pages, which this could replace. Give a new folder."
+        )
 
 
 def _opening(arguments: argparse.Namespace) -> Settings:

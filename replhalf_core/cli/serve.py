@@ -19,7 +19,8 @@ from replhalf_core.features.pocket_lab.computing.addresses import (
 )
 from replhalf_core.runtime.errors import InputError
 
-_USUAL_PORTS = range(8501, 8521)
+# Many, because Windows reserves ports in blocks of a hundred.
+_USUAL_PORTS = range(8501, 9501)
 _LOCAL = "127.0.0.1"
 
 

@@ -29,7 +29,7 @@ def round_link(address: str, round_number: int = FIRST_ROUND) -> str:
             f"The lab's address is {address[:60]!r}. Give a web address of at most "
             f"{_LONGEST_ADDRESS} characters and no spaces, such as https://example.org/{LAB_FILE}."
         )
-    path = parts.path
+    path = parts.path.removesuffix("/index.html")
     if not path.lower().endswith((".html", ".htm")):
         path = f"{path.rstrip('/')}/{LAB_FILE}"
     query = {**dict(parse_qsl(parts.query)), "seed": ROUND.checked(round_number)}

@@ -77,17 +77,17 @@ def _checked_plan(settings: Settings) -> AveragingPlan:
             raise InputError(
                 f"{name} is {getattr(settings, name)}, and the lab runs only {only}. Leave it out."
             )
+    if (settings.batch_size or 0) * settings.d > MOST_BATCH_NUMBERS:
+        raise InputError(
+            f"A batch of {settings.batch_size:,} points is too large for a phone. Use a "
+            f"--batch-size of at most {MOST_BATCH_NUMBERS // settings.d:,}."
+        )
     plan = prepare(settings).averaging
     most = MOST_WORK // (settings.d + POINT_OVERHEAD)
     if plan.samples > most:
         raise InputError(
             f"This needs {big_number(plan.samples)} samples a run, and at d = {settings.d} a phone "
             f"manages {big_number(most)}. Raise --tau or --rho, or lower --d."
-        )
-    if plan.recipe.batch_size * settings.d > MOST_BATCH_NUMBERS:
-        raise InputError(
-            f"A batch of {plan.recipe.batch_size:,} points is too large for a phone. Use a "
-            f"--batch-size of at most {MOST_BATCH_NUMBERS // settings.d:,}."
         )
     return plan
 

@@ -1,0 +1,80 @@
+"""The app under `server.baseUrlPath`, behind a proxy that passes on nothing else."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from replhalf_core.features.pocket_lab.pictures.qr import qr_image
+from tests.browser.conftest import PATIENCE_MS
+from tests.harness import running_proxy, running_server
+
+BASE = "/maths/replhalf"
+
+
+@pytest.fixture(scope="module")
+def hosted():
+    settings = {"STREAMLIT_SERVER_BASE_URL_PATH": BASE.strip("/")}
+    with running_server(env=settings) as server, running_proxy(server, BASE) as url:
+        # Chromium takes any such name for loopback, and to the app it is a host like any other.
+        yield server, url.replace("127.0.0.1", "school.localhost")
+        assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
+
+
+def test_the_printed_address_opens(hosted, page):
+    server, _ = hosted
+    printed = re.search(r"replhalf is at (\S+)", server.log.read_text())[1]
+    assert page.request.get(printed).status == 200
+
+
+@pytest.mark.parametrize("path", ["", "/learn"])
+def test_the_browsers_reports_arrive(hosted, page, path):
+    with page.expect_response("**/_replhalf/*/ready") as report:
+        page.goto(hosted[1] + (path or "/"))
+    assert report.value.status == 204
+
+
+def test_the_projector_leads_a_phone_to_the_lab(hosted, page):
+    _, url = hosted
+    page.goto(f"{url}/pocket_lab?present=on&round=6")
+    expect(page.get_by_role("button", name="Next round")).to_be_visible()
+    page.keyboard.press("PageDown")
+    link, code = f"{url}/lab.html?seed=7", page.locator(".rh-room img")
+    expect(page.locator(".rh-link")).to_have_text(link)
+    expect(code).to_have_attribute("src", qr_image(link))
+    expect(code).to_be_in_viewport(ratio=1)
+    assert code.bounding_box()["height"] > 550
+
+    page.goto(link)
+    page.click("#train")
+    expect(page.locator("#replicable .fingerprint")).to_have_text(re.compile("[0-9a-f]{16}"))
+    page.goto(f"{link}&d=300&tau=0.2")
+    page.get_by_role("link", name="Open it in the full app").click()
+    page.wait_for_url(re.compile(re.escape(url) + r"/\?.*d=300"))
+
+
+def test_the_teacher_downloads_the_lab_and_gives_its_address(hosted, page):
+    page.goto(f"{hosted[1]}/pocket_lab")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download lab.html").click()
+    lab = Path(download.value.path()).read_bytes()
+    assert b'"app":null' in lab
+    assert len(lab) < 1e6
+
+    box = page.get_by_role("textbox", name="The lab's address")
+    box.fill("<b>example.org</b>")
+    box.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("<b>example.org</b>")
+    box.fill("https://example.org/course")
+    box.press("Enter")
+    page.wait_for_url("**address=https*")
+    page.reload()
+    expect(page.locator(".rh-link")).to_have_text("https://example.org/course/lab.html?seed=1")

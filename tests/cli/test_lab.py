@@ -1,0 +1,63 @@
+import json
+import re
+import shlex
+
+import pytest
+
+from replhalf_core.cli import main
+from replhalf_core.features.pocket_lab.computing import plans
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def small_table(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in plans.STOPS:
+        monkeypatch.setitem(plans.STOPS, name, (0.2,) if name == "rho" else ())
+
+
+def carried(tmp_path, flags):
+    assert main(["lab", "--out", "lab.html", *flags.split()]) == 0
+    page = (tmp_path / "lab.html").read_text(encoding="utf-8")
+    return json.loads(re.search('id="carried">(.*?)</script>', page)[1])
+
+
+def row(**settings):
+    return list(prepare(Settings(**settings)).plan.parameters.values())
+
+
+def test_flags_go_on_top_of_the_opening_and_the_table_stays_the_planners(tmp_path):
+    found = carried(tmp_path, "--d 7 --L 1.5 --seed 0")
+    opening = {"d": 7, "tau": 0.5, "eps": 0.05, "rho": 0.05, "seed": 0, "data-seed": 0}
+    assert found["opening"] == opening
+    assert found["openingPlan"] == row(d=7, tau=0.5, rho=0.05, L=1.5)
+    assert found["plans"] == [row(d=7, tau=0.5, rho=rho) for rho in (0.05, 0.2)]
+
+
+def test_a_preset_replaces_the_opening(tmp_path):
+    opening = carried(tmp_path, "--preset default")["opening"]
+    assert (opening["d"], opening["tau"], opening["seed"]) == (50, 0.4, 1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--out lab.pdf", "End it in one of .html"),
+        ("--out lab.html --data iris", "Use one of clouds"),
+        ("--out lab.html --learner sgd", "runs only svm"),
+        ("--out lab.html --rounding codebook", "runs only alon-klartag"),
+        ("--out lab.html --samples 2000000", "a phone manages"),
+        ("--out lab.html --batch-size 200000 --batches 1", "too large for a phone"),
+        ("--out lab.html --address https://a.test", "are for --site"),
+        ("--site new --address a.test", "Give a web address"),
+        ("--site new --talk missing.md", "missing.md"),
+        ("--site index.html", "Could not make"),
+        ("--site .", "holds other web pages"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_loses_nothing(tmp_path, capsys, flags, words):
+    (tmp_path / "index.html").write_text("mine")
+    assert main(["lab", *shlex.split(flags)]) == 2
+    assert words in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"index.html": "mine"}

@@ -1,0 +1,155 @@
+"""The published course: its links open on a static host, and the key is what they open on."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from replhalf_core.cli import main
+from replhalf_core.features.pocket_lab.computing import plans
+from replhalf_core.features.pocket_lab.pictures.course import WORKSHEET
+from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import without_overrides
+from replhalf_core.measurement.sharing import read_link
+from replhalf_core.mechanisms.rounding import exact_agreement
+from replhalf_core.runtime.workers import no_tick
+
+DOCS = Path(__file__).parents[3] / "docs"
+#: Never looked up: the browser is handed the files. Unlike loopback, it is no secure context.
+HOST = "http://school.test/course/"
+TALK = "# Hello\n\n---\n```replhalf\nshow: lab\n```\n"
+
+
+def section(path, number):
+    (text,) = re.findall(rf"## {number}\. (.*?)(?:\n## |\Z)", path.read_text("utf-8"), re.DOTALL)
+    return " ".join(text.split())
+
+
+def exercise(number):
+    """Its links, and its answer."""
+    links = re.findall(r"\]\((.+?)\)", section(WORKSHEET, number))
+    return links, section(DOCS / "answer-key.md", number)
+
+
+def experiment_of(link):
+    read = read_link(dict(parse_qsl(urlsplit(link).query)))
+    assert read.problems == ()
+    return prepare(read.settings)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Its lab has other settings than the worksheet, and no table."""
+    folder = tmp_path_factory.mktemp("course")
+    (folder / "talk.md").write_text(TALK)
+    flags = ["--talk", str(folder / "talk.md"), "--address", HOST, "--data", "clouds", "--d", "3"]
+    with pytest.MonkeyPatch.context() as patch:
+        for name in plans.STOPS:
+            patch.setitem(plans.STOPS, name, ())
+        assert main(["lab", "--site", str(folder / "site"), *flags]) == 0
+    return folder / "site"
+
+
+@pytest.fixture
+def page(browser, site):
+    def serve(route):
+        name = urlsplit(route.request.url.removeprefix(HOST)).path or "index.html"
+        route.fulfill(path=site / name)
+
+    with browser.new_context(viewport={"width": 390, "height": 844}) as context:
+        context.set_default_timeout(120_000)
+        context.route(re.compile("^http"), serve)
+        yield context.new_page()
+
+
+def counts(page, links):
+    """Each link's agreement and mean error, as shown, after checking them against Python's."""
+    shown = []
+    for link in links:
+        page.goto(HOST + link)
+        page.wait_for_selector('[data-tested="60"]')
+        texts = (page.text_content(f"#{name}") for name in ("agreement", "error"))
+        agreement, error = (float(re.search(r"[\d.]+", text)[0]) / 100 for text in texts)
+        python = count_agreement(experiment_of(link), 60)
+        assert agreement == pytest.approx(python.agreement, abs=np.sqrt(2) * python.half_width)
+        shown.append((agreement, error))
+    agreements, errors = np.transpose(shown)
+    return agreements, "mean errors of {:.1%}, {:.1%} and {:.1%}".format(*errors)
+
+
+def test_every_page_opens_from_the_index_and_the_key_is_not_among_them(page, site):
+    for name, sign in [
+        ("Pocket lab", "#train"),
+        ("Lesson", "canvas"),
+        ("Talk", "text=Hello"),
+        ("Worksheet", "text=5. Is it really free"),
+    ]:
+        page.goto(HOST)
+        page.get_by_role("link", name=name, exact=True).click()
+        page.wait_for_selector(sign, state="attached")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert len(list(site.iterdir())) == 5
+    assert "72%" not in (site / "worksheet.html").read_text("utf-8")
+    assert "school.test/course/lab.html?seed=1" in (site / "talk.html").read_text("utf-8")
+
+
+def test_the_fingerprints(page):
+    links, answer = exercise(1)
+    for link, usual in zip(links, re.findall("`(.+?)`", answer), strict=True):
+        experiment = experiment_of(link)
+        recipe, xi = experiment.averaging.recipe, experiment.xi(0)
+        vertices = (recipe.decide(experiment.summary(n, 0, no_tick), xi).vertex for n in range(20))
+        room = Counter(experiment.fingerprint(vertex[0], 0) for vertex in vertices)
+        assert room.most_common(1)[0][0] == usual
+
+        page.goto(HOST + link)
+        assert page.evaluate("isSecureContext || 'subtle' in crypto") is False
+        page.evaluate("() => { crypto.getRandomValues = (words) => words; }")
+        page.click("#train")
+        assert page.text_content("#replicable .fingerprint") == usual
+
+
+def test_the_grid_lengths(page):
+    links, answer = exercise(2)
+    agreements, errors = counts(page, links)
+    assert (
+        "agree in {:.1%}, {:.1%} and {:.1%} of trials, with {}".format(*agreements, errors)
+        in answer
+    )
+
+
+def test_the_rounding_by_hand(page):
+    (link,), answer = exercise(3)
+    points = re.findall(r"\((0\.\d), (0\.\d)\)", section(WORKSHEET, 3))
+    first, second = np.array(points, dtype=float)
+    separate = np.prod(first * second + (1 - first) * (1 - second))
+    chances = [f"{chance:.0%}" for chance in (exact_agreement(first, second, 1.0), separate)]
+    assert re.findall(r"= (\d+%)", answer) == chances
+    page.goto(HOST + link)
+    expect(page.get_by_text("one each", exact=True)).to_be_visible(timeout=120_000)
+
+
+def test_the_batches(page):
+    links, answer = exercise(4)
+    agreements, errors = counts(page, links)
+    words = "disagree in {:.1%}, {:.1%} and {:.1%} of trials, with {}"
+    assert words.format(*1 - agreements, errors) in answer
+
+
+def test_the_plans(page):
+    links, answer = exercise(5)
+    experiments = [experiment_of(link) for link in links]
+    assert "{:,}, {:,} and {:,} points".format(*(e.plan.samples for e in experiments)) in answer
+    assert "k = {}, {} and {}.".format(*(e.averaging.recipe.k for e in experiments)) in answer
+    for link, experiment in zip(links, experiments, strict=True):
+        assert f"bound is {experiment.theorem_samples:,.0f} for all" in answer
+        planned = prepare(replace(without_overrides(experiment.settings), batch_size=20)).plan
+        assert experiment.plan.parameters == pytest.approx(planned.parameters, rel=0.05)
+        page.goto(HOST + link)
+        assert f"uses {experiment.plan.samples:,} points" in page.text_content("#plan")
