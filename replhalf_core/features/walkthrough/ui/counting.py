@@ -54,6 +54,8 @@ class CountView:
         self._known_pairs = pairs if is_known else 0
         if not self._known_pairs:
             self._draw_board(None)
+            if self._tiles:
+                self._tiles.slot.empty()
 
     def lay_out_method(self) -> None:
         """The place that says how the figures were counted."""
