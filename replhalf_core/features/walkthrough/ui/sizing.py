@@ -33,7 +33,8 @@ def runnable(asked: Experiment) -> Experiment:
 
 def _offer(shown: Experiment, full: Experiment) -> None:
     def run_in_full() -> None:
-        state.change(batches=full.settings.batches, samples=full.settings.samples)
+        if full.settings != state.visit().settings:
+            state.change(batches=None, samples=None)
         state.visit().in_full = full.plan.seconds > sizes.UNASKED_SECONDS
 
     is_feasible = full.plan.seconds <= sizes.FEASIBLE_SECONDS
