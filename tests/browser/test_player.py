@@ -325,6 +325,6 @@ def test_badges_differ_without_their_colours(browser):
         counts = Counter(tuple(badge[part] for part in parts) for badge in badges)
         return sum(count * (count - 1) for count in counts.values()) / pairs
 
-    # Twice the chances of 1 in 128 and 1 in 4,096: four standard errors or more at this size.
-    assert alike("symbol", "hollow", "corner") < 2 / 128
+    # Twice the chances of 1 in 176 and 1 in 4,096: four standard errors or more at this size.
+    assert alike("symbol", "hollow", "corner") < 2 / 176
     assert alike("words") < 2 / 4096

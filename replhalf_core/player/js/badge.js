@@ -60,6 +60,13 @@ const BADGE_SYMBOLS = Object.entries({
   arrow: [0, -0.95, 0.85, 0, 0.32, 0, 0.32, 0.9, -0.32, 0.9, -0.32, 0, -0.85, 0],
   hourglass: [-0.72, -0.88, 0.72, -0.88, 0.14, 0, 0.72, 0.88, -0.72, 0.88, -0.14, 0],
   crown: [-0.92, -0.65, -0.42, -0.05, 0, -0.8, 0.42, -0.05, 0.92, -0.65, 0.72, 0.7, -0.72, 0.7],
+  house: [0, -0.92, 0.8, -0.15, 0.8, 0.82, 0.22, 0.82, 0.22, 0.22, -0.22, 0.22, -0.22, 0.82, -0.8, 0.82, -0.8, -0.15],
+  fish: [1, 0, 0.65, -0.42, 0.15, -0.52, -0.45, -0.12, -0.95, -0.55, -0.95, 0.55, -0.45, 0.12, 0.15, 0.52, 0.65, 0.42],
+  chevron: [-0.7, -0.85, 0.05, -0.85, 0.8, 0, 0.05, 0.85, -0.7, 0.85, 0.05, 0],
+  stairs: [-0.85, 0.8, -0.85, 0.27, -0.28, 0.27, -0.28, -0.27, 0.28, -0.27, 0.28, -0.8, 0.85, -0.8, 0.85, 0.8],
+  dome: tracedOutline(24, (t) => [Math.cos(t * 0.52), 0.45 - Math.sin(t * 0.52)]),
+  cup: [-0.75, -0.85, 0.75, -0.85, 0.55, -0.05, 0.14, 0.2, 0.14, 0.62, 0.55, 0.9, -0.55, 0.9, -0.14, 0.62, -0.14, 0.2,
+    -0.55, -0.05],
   flag: [-0.7, -0.92, 0.9, -0.38, -0.42, 0.16, -0.42, 0.95, -0.7, 0.95],
 });
 
@@ -72,11 +79,11 @@ export function badgeOf(fingerprint) {
   /** @type {<T>(choices: T[], from: number, to: number) => T} */
   const chosen = (choices, from, to) => choices[parseInt(fingerprint.slice(from, to), 16) % choices.length];
   const [colour, ink] = chosen(BADGE_COLOURS, 0, 4);
-  const [symbol, outline] = chosen(BADGE_SYMBOLS, 4, 6);
+  const [symbol, outline] = chosen(BADGE_SYMBOLS, 4, 7);
   const words = `${chosen(BADGE_ADJECTIVES, 8, 10)} ${chosen(BADGE_ANIMALS, 10, 12)}`;
   // With a corner in a second colour, two of twenty badges seldom look alike.
   const [corner, [cornerColour]] = [chosen([0, 1, 2, 3], 12, 13), chosen(BADGE_COLOURS, 13, 16)];
-  return { colour, ink, symbol, hollow: chosen([false, true], 6, 8), outline, words, corner, cornerColour };
+  return { colour, ink, symbol, hollow: chosen([false, true], 7, 8), outline, words, corner, cornerColour };
 }
 
 /**

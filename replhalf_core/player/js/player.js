@@ -379,7 +379,8 @@ export class Player {
   showStop() {
     const { timeline, root } = this;
     const { stage, step, place } = (this.shownStop = timeline.stop);
-    Object.assign(root.dataset, { stage: stage.id, step: timeline.index, steps: timeline.stops.length, place: place + 1 });
+    const position = { step: timeline.index, steps: timeline.stops.length, place: place + 1 };
+    Object.assign(root.dataset, { stage: stage.id, stepId: step.id, ...position });
     const hasPicture = Boolean(step.frames.length || step.widget);
     root.classList.toggle("rh-words", !hasPicture && !step.html);
     root.classList.toggle("rh-slide", !hasPicture && Boolean(step.html));

@@ -54,4 +54,4 @@ def waiting_deck(experiment: Experiment, pair: int = 0, tick: Tick = no_tick) ->
 
 
 def _opening(labs: Labs, invitation: str = "") -> Stage:
-    return Stage(OPENING, "Why", opening_steps(labs, invitation))
+    return Stage(OPENING, "Intro", opening_steps(labs, invitation))

@@ -1,7 +1,6 @@
 """Stage 5 with a codebook: both labs snap to the nearest of many shared directions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from replhalf_core.features.walkthrough.pictures.handle import handle_steps
 from replhalf_core.features.walkthrough.pictures.words import named, shortfall
 from replhalf_core.measurement.count import angle_between
-from replhalf_core.measurement.trace import EarlyStop, Trace
+from replhalf_core.measurement.trace import Trace
 from replhalf_core.mechanisms.codebook import Codebook, directions
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.player.cells import (
@@ -38,24 +37,17 @@ def codebook_steps(trace: Trace, book: Codebook) -> list[Step]:
     view = CodebookView(trace, book, projected, vertices)
     cut = [view.panel(view.labs(projected)), view.close_up(1.5 * np.abs(view.by_wall).max())]
     snapped = [view.panel(view.snapped()), view.ranking()]
-    stopped = {
-        stop.batches: CodebookView(trace, book, stop.projected, stop.vertices)
-        for stop in trace.early_stops
-    }
-
-    def board(stop: EarlyStop) -> Panel:
-        later = [each.by_wall for batches, each in stopped.items() if batches >= stop.batches]
-        reach = max(
-            np.abs(later).max(), 0.3 * max(np.abs(each.by_wall).max() for each in stopped.values())
-        )
-        panel = stopped[stop.batches].close_up(1.3 * reach)
-        return replace(panel, box=MAIN, tall=0.66, abreast=True)
-
+    stopped = [CodebookView(trace, book, s.projected, s.vertices) for s in trace.early_stops]
+    strays = [float(np.abs(each.by_wall).max()) for each in stopped]
+    boards = [
+        each.close_up(1.3 * max(*strays[place:], 0.3 * max(strays)))
+        for place, each in enumerate(stopped)
+    ]
     return [
         *_why_steps(),
         Step(_cut_caption(trace, book, vertices), [Frame(cut, 1.2)], id="cut"),
         Step(_snap_caption(trace), [Frame(snapped, 1.5)], id="snap"),
-        *handle_steps(trace, board, "block"),
+        *handle_steps(trace, boards, "block"),
     ]
 
 

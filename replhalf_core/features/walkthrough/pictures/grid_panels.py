@@ -159,11 +159,10 @@ class GridPanels:
         lines = self._rules(np.floor(self.centre) + self._thresholds(), centre, reach)
         return Segments("cuts", *lines, **_CUT)
 
-    def _shades(self, vertices: Ints) -> list[Mark]:
+    def _shades(self, vertices: Ints, legend: str = "rounds to one grid point") -> list[Mark]:
         corners = self.grid.flat(vertices) + self._thresholds() + np.array([0, 0.45 * self.is_line])
         size = np.array([1, 0.9 if self.is_line else 1])
         if np.array_equal(*corners):
-            legend = "rounds to one grid point"
             return [
                 Boxes("shade", corners[0] - size, corners[0], role="good", fill=0.11, legend=legend)
             ]
@@ -175,28 +174,28 @@ class GridPanels:
     def snaps(self) -> list[Mark]:
         return snap_marks(self.grid.points, self.grid.flat(self.grid.vertices))
 
-    def stopped(self, stop: EarlyStop) -> Panel:
-        """The labs after fewer batches. The view closes in as they do."""
+    def stopped(self, stops: Sequence[EarlyStop]) -> list[Panel]:
+        """The labs at each stop. The view closes in as they do."""
         grid, centre = self.grid, self.grid.points.mean(axis=0)
-        at = grid.flat(grid.in_cells(stop.projected))
-        strays = {
-            each.batches: float(np.abs(grid.flat(grid.in_cells(each.projected)) - centre).max())
-            for each in grid.trace.early_stops
-        }
-        reach = 1.35 * max(stray for batches, stray in strays.items() if batches >= stop.batches)
-        reach = max(reach, min(0.6, 0.3 * max(strays.values())), 1e-3)
+        places = grid.flat(grid.in_cells(np.array([stop.projected for stop in stops])))
+        strays = np.abs(places - centre).max(axis=(1, 2))
+        least = max(min(0.6, 0.3 * strays.max()), 1e-3)
         if grid.cuts is None:
-            scenery = [mark for mark in self._foam if mark.id == "walls"]
+            walls = [mark for mark in self._foam if mark.id == "walls"]
         else:
             # At least the nearest cut stays in view.
-            reach = max(
-                reach, 1.35 * float(np.abs(grid.flat(grid.cuts) - centre)[: len(grid.drawn)].min())
+            least = max(
+                least, 1.35 * np.abs(grid.flat(grid.cuts) - centre)[: len(grid.drawn)].min()
             )
-            widest = min(_MOST_CELLS, 1.35 * max(*strays.values(), 1))
-            shades = [replace(shade, legend="") for shade in self._shades(stop.vertices)]
-            scenery = [*shades, self._cut_lines(centre, widest)]
-        x, y = ((middle - reach, middle + reach) for middle in centre)
-        return replace(self.main([*scenery, *lab_markers(at)]), x=x, y=y, tall=0.66, abreast=True)
+            walls = [self._cut_lines(centre, min(_MOST_CELLS, 1.35 * max(strays.max(), 1)))]
+
+        def panel(place: int, stop: EarlyStop) -> Panel:
+            reach = max(least, 1.35 * strays[place:].max())
+            x, y = ((middle - reach, middle + reach) for middle in centre)
+            shades = [] if grid.cuts is None else self._shades(stop.vertices, legend="")
+            return replace(self.main([*shades, *walls, *lab_markers(places[place])]), x=x, y=y)
+
+        return [panel(place, stop) for place, stop in enumerate(stops)]
 
     def main(self, marks: Sequence[Mark], wide: bool = False) -> Panel:
         grid = self.grid

@@ -1,6 +1,7 @@
 """The rounding again, had the labs stopped early: a handle from one batch up to all of them."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from replhalf_core.features.walkthrough.pictures.words import error_range, outco
 from replhalf_core.measurement.trace import EarlyStop, Trace
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Badge, Mark, Text
-from replhalf_core.player.style import RUNS, SIDE
+from replhalf_core.player.style import MAIN, RUNS, SIDE
 from replhalf_core.runtime.formatting import number
 
 _SECONDS = 6
 
 
-def handle_steps(trace: Trace, board: Callable[[EarlyStop], Panel], noun: str) -> list[Step]:
-    """`board` draws both labs among the cells. `noun` names one of a vertex's whole numbers."""
+def handle_steps(trace: Trace, boards: Sequence[Panel], noun: str) -> list[Step]:
+    """`boards` show the labs at each early stop. `noun` names one of a vertex's whole numbers."""
     stops = trace.early_stops
     if len(stops) == 1:
         return []
@@ -24,7 +25,10 @@ def handle_steps(trace: Trace, board: Callable[[EarlyStop], Panel], noun: str) -
     undersized = [*[True] * (len(stops) - 1), trace.experiment.is_undersized]
     frames = [
         Frame(
-            [board(stop), _card(stop, noun, undersized[place])],
+            [
+                replace(boards[place], box=MAIN, tall=0.66, abreast=True),
+                _card(stop, noun, undersized[place]),
+            ],
             min(0.8, _SECONDS / len(stops)) if place else 1,
             steady=bool(place),
             option=f"{stop.batches:,}",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from replhalf_core.runtime.formatting import big_number, counted, number
 _POINTS_A_CLASS = 30
 _SECONDS = 3.6
 # A panel is 2 wide. The data fill ±1 upward, and the badges and the tally stand below.
-_BOTTOM, _BADGES, _TALLY, _ERRORS = -2.12, (-1.08, -1.44), -1.67, -1.97
+_BOTTOM, _BADGES, _TALLY, _ERRORS = -2.16, (-1.08, -1.44), -1.68, -2.0
 # The boundaries' strip is stretched to this half-width, by a factor of at most so much.
 _STRIP, _MOST_MAGNIFIED = 0.36, 100_000
 
@@ -127,6 +128,20 @@ class _Fan:
         inner = _STRIP / self.times
         return np.asarray(np.interp(x, [-1, -inner, inner, 1], [-1, -_STRIP, _STRIP, 1]))
 
+    @cached_property
+    def boundaries(self) -> list[Mark]:
+        """Each lab's line, then its badge."""
+        width, marks = 2 / MOST_LABS, list[Mark]()
+        for lab, (model, top) in enumerate(zip(self.models, self.tops * self.times, strict=True)):
+            end = np.array([top, 1]) / max(1, abs(top))
+            left = (lab - len(self.models) / 2) * width
+            corners = (left + 0.06 * width, _BADGES[0]), (left + 0.94 * width, _BADGES[1])
+            marks += [
+                Line(f"lab {lab}", [end, -end], fingerprint=model.fingerprint, size=1.5, grow=True),
+                Badge(f"lab {lab}", *corners, model.fingerprint),
+            ]
+        return marks
+
     def panel(self, done: int) -> Panel:
         """With the first `done` labs' boundaries and badges, and the last one's data."""
         models, experiment = self.models[:done], self.labs.experiment
@@ -147,19 +162,7 @@ class _Fan:
             marks += [Line("edge", [(0, 1), (0, -1)], size=2.6)] * (together > 1)
         names = experiment.population.class_names
         marks += class_points("data", at, self.labels[done - 1], names, size=0.85, opacity=0.6)
-        width = 2 / max(MOST_LABS, len(self.models))
-        first = -width * len(self.models) / 2
-        for lab, model in enumerate(models):
-            top = self.tops[lab] * self.times
-            end = np.array([top, 1]) / max(1, abs(top))
-            corners = [
-                (first + (lab + side) * width, y)
-                for side, y in zip((0.06, 0.94), _BADGES, strict=True)
-            ]
-            marks += [
-                Line(f"lab {lab}", [end, -end], fingerprint=model.fingerprint, size=1.5, grow=True),
-                Badge(f"lab {lab}", corners[0], corners[1], model.fingerprint),
-            ]
+        marks += self.boundaries[: 2 * done]
         marks += self._tally(models)
         return Panel(self.title, marks, (-1.01, 1.01), (_BOTTOM, 1.02), title=self.title, tall=0.48)
 
@@ -171,6 +174,6 @@ class _Fan:
         detail = f"{error_range(models)} · {big_number(samples)} examples a lab"
         tally = f"{counted(len(models), 'lab')}, {found}"
         return [
-            Text("tally", (0, _TALLY), tally, role=role, bold=True, size=1.35),
+            Text("tally", (0, _TALLY), tally, role=role, bold=True, size=1.25),
             Text("errors", (0, _ERRORS), detail, role="muted", size=0.95),
         ]

@@ -50,7 +50,7 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
             [Frame([snapped, panels.every_coordinate()], 1.5)],
             id="snap",
         ),
-        *handle_steps(trace, moving.stopped, "coordinate"),
+        *handle_steps(trace, moving.stopped(trace.early_stops), "coordinate"),
     ]
 
 

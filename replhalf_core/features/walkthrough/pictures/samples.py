@@ -47,8 +47,8 @@ def _data_caption(trace: Trace, space: Space, as_images: bool) -> str:
     if isinstance(population, TablePopulation):
         jitter = ", each with a little noise added" if population.jitter else ""
         return (
-            f"Each lab draws its own {counted(total, 'example')} at random from one table of "
-            f"{len(population.table.labels):,} rows{shown}, with replacement{jitter}. Neither lab "
+            f"Each lab draws its own {counted(total, 'example')}{shown} at random from one table "
+            f"of {len(population.table.labels):,} rows, with replacement{jitter}. Neither lab "
             "ever sees what the other drew."
         )
     return (
