@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from replhalf_core.data.files.reading import read_table
     from replhalf_core.learners.estimator import ReplicableHalfspaceClassifier
     from replhalf_core.learners.saved.model import ReplicableModel
+    from replhalf_core.learners.tuning.result import tune
     from replhalf_core.measurement.reports import measure, run_pair
     from replhalf_core.measurement.settings import Settings
     from replhalf_core.notebook import trace
@@ -33,6 +34,7 @@ __all__ = [
     "read_table",
     "run_pair",
     "trace",
+    "tune",
 ]
 
 # Loaded on first use, so that the dashboard does not wait for scikit-learn.
@@ -44,6 +46,7 @@ _HOMES = {
     "read_table": "data.files.reading",
     "run_pair": "measurement.reports",
     "trace": "notebook",
+    "tune": "learners.tuning.result",
 }
 
 
