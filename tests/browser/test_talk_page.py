@@ -44,8 +44,9 @@ def test_a_talk_is_written_mended_previewed_and_taken_away(open_app, tmp_path):
     assert downloaded(page, "talk.md") == text
     assert "Edited" in downloaded(page, "talk.html")
 
-    page.get_by_role("button", name="50 min").first.click()
-    expect(page.get_by_role("textbox")).to_have_value(re.compile("minutes: 50"))
+    for minutes in (50, 10):
+        page.get_by_role("button", name=f"{minutes} min").first.click()
+        expect(page.get_by_role("textbox")).to_have_value(re.compile(f"minutes: {minutes}"))
     page.get_by_role("button", name="Undo").first.click()
     expect(page.get_by_role("textbox")).to_have_value(text)
     page.get_by_role("textbox").fill("# Typed, and not yet sent")

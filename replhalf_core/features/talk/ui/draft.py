@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from replhalf_core.features.talk.computing.writing import with_slide
-from replhalf_core.features.talk.templates import template
+from replhalf_core.features.talk.templates import TEMPLATES, template
 
 _KEEPER = "talk-keeper"
 
@@ -26,12 +26,15 @@ class Draft:
     added: list[str] | None = field(default_factory=list)
 
     def replace(self, text: str) -> None:
-        if text != self.text:
-            self.text, self.replaced = text, self.text
+        # Looking through the templates must not push the visitor's own text out of reach.
+        if self.text not in (text, *map(template, TEMPLATES)):
+            self.replaced = self.text
+        self.text = text
 
     def undo(self) -> None:
         if self.replaced is not None:
-            self.text, self.replaced = self.replaced, None
+            earlier, self.replaced = self.replaced, None
+            self.replace(earlier)
 
     def add(self, slide: str) -> None:
         self.text = with_slide(self.text, slide)

@@ -83,7 +83,7 @@ def show_text() -> None:
         "The talk's Markdown",
         key=_TEXT,
         on_change=take_text,
-        height=520,
+        height=460,
         label_visibility="collapsed",
     )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.features.compare.computing.search import BUDGETS
 from replhalf_core.features.talk.computing.budget import USUAL_BUDGET
@@ -34,7 +35,7 @@ class Built:
     steps: list[int]
 
 
-def built_talk() -> Built:
+def built_talk(bar: DeltaGenerator) -> Built:
     """Raises `TalkError`. It is built again only when something in it has changed."""
     current = draft()
     talk = parse_talk(current.text, Uploads(current.images, visit().table))
@@ -42,7 +43,7 @@ def built_talk() -> Built:
     before: Built | None = st.session_state.get(_BUILT)
     if before and before.talk == talk:
         return before
-    deck, remarks = _deck_with_progress(talk)
+    deck, remarks = _deck_with_progress(talk, bar)
     steps = [hash(step.html + step.notes) for stage in deck.stages for step in usual_steps(stage)]
     compared = enumerate(zip_longest(steps, before.steps if before else steps))
     edited = next((index for index, (now, then) in compared if now != then), 0)
@@ -66,8 +67,8 @@ def _refuse_long_work(talk: Talk) -> None:
                 )
 
 
-def _deck_with_progress(talk: Talk) -> tuple[Deck, list[str]]:
-    bar, throttle, done = st.empty(), Throttle(0.3), 0
+def _deck_with_progress(talk: Talk, bar: DeltaGenerator) -> tuple[Deck, list[str]]:
+    throttle, done = Throttle(0.3), 0
 
     def tick(samples: int) -> None:
         interruptible()
@@ -87,8 +88,8 @@ def _deck_with_progress(talk: Talk) -> tuple[Deck, list[str]]:
 
 
 def show_preview(built: Built) -> None:
+    st.iframe(built.preview, height=460, alt="The talk, as its presenter sees it")
     show_warnings(built.remarks)
-    st.iframe(built.preview, height=470, alt="The talk, as its presenter sees it")
 
 
 def offer_markdown() -> None:
