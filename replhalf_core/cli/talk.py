@@ -54,13 +54,14 @@ def execute(arguments: argparse.Namespace) -> None:
     if suffix != ".html":
         media.check_tools(suffix)
     try:
-        page = _built(read_talk(file) if file else parse_talk(template(arguments.template)))
+        talk = read_talk(file) if file else parse_talk(template(arguments.template))
+        page = built_with_progress(talk)
     except TalkError as error:
         raise InputError(f"{file}, line {error.line}: {error.problem}") from error
     write_whole(out, _converted(page, suffix))
 
 
-def _built(talk: Talk) -> str:
+def built_with_progress(talk: Talk) -> str:
     samples, title = 0, ""
     shape = "{l_bar}{bar:20}| {n}/{total} slides, {elapsed}{postfix}"
     with tqdm(total=len(talk.slides), leave=False, bar_format=shape, miniters=0) as bar:

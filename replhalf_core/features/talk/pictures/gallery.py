@@ -117,7 +117,9 @@ class Gallery:
     def _tradeoffs(self, show: Show) -> Picture:
         chart, base = counted_chart(show.settings, show.question, show.budget, self.tick)
         stage = Stage("tradeoffs", chart.question.title, [chart_step(chart, base)])
-        return Picture([stage], True, caveats=_conditions(base))
+        held, *warnings = _conditions(base)
+        varied = f"{held} From there, {chart.question.symbol} is varied."
+        return Picture([stage], True, caveats=[varied, *warnings])
 
 
 def _conditions(base: Experiment) -> list[str]:
