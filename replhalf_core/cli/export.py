@@ -83,7 +83,8 @@ def execute(arguments: argparse.Namespace) -> None:
     steps = _steps(deck, arguments.stage or ("rounding" if is_picture else None), step)
     with media.open_player(deck, arguments.theme or "light") as player:
         if is_picture:
-            content = media.picture(player, steps[-1], suffix, width or media.PICTURE_WIDTH)
+            shown = steps[-1] if step else _usual_picture(deck, steps)
+            content = media.picture(player, shown, suffix, width or media.PICTURE_WIDTH)
         else:
             moments = media.film_moments(player, steps, suffix, speed or 1)
             with tqdm(total=len(moments), unit=" frames", leave=False) as bar:
@@ -117,3 +118,9 @@ def _steps(deck: Deck, stage_id: str | None, last: int | None) -> list[int]:
     if last is not None and last > len(steps):
         raise InputError(f"--step is {last}, but {stage_id} has {len(steps)}. Use that or less.")
     return steps[:last]
+
+
+def _usual_picture(deck: Deck, steps: list[int]) -> int:
+    """The stage's outcome. A handle that follows it is of no use on paper."""
+    every = [step for stage in deck.stages for step in stage.steps]
+    return next(index for index in reversed(steps) if every[index].id != "handle")

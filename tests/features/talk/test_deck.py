@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from html import escape
 
@@ -12,7 +13,7 @@ from replhalf_core.features.talk.pictures.deck import talk_deck
 from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.features.talk.templates import TEMPLATES, template
-from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.count import count_agreement, count_pair
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player import encode_deck
@@ -88,14 +89,14 @@ def test_steps_are_picked_by_name_number_and_range_in_the_order_given():
         stages_of(slide("show: lesson", "chapter: 2", "steps: guess"))
 
 
-def test_the_first_agreeing_pair_is_found_by_counting():
+def test_a_typical_pair_is_one_that_agreed_and_the_notes_give_the_rule():
     fine = replace(SETTINGS, L=0.03)
-    results = count_agreement(prepare(fine), PAIRS).results
-    first = next(pair for pair in results if pair.agree)
-    lines = (SMALL, "L: 0.03", "pair: first-agreeing", "stage: verdict", "steps: verdict")
+    lines = (SMALL, "L: 0.03", "pair: typical", "stage: verdict", "steps: verdict")
     (stage,) = stages_of(slide("show: walkthrough", *lines))
-    assert first.index > 0
-    assert set(badges(stage.steps[0])) == set(first.fingerprints)
+    shown = int(re.search(r"This is pair (\d+)\. A preset opens", stage.steps[0].notes)[1])
+    first, typical = (count_pair(prepare(fine), pair) for pair in (0, shown))
+    assert (first.agree, typical.agree) == (False, True)
+    assert set(badges(stage.steps[0])) == set(typical.fingerprints)
 
 
 def test_the_full_plan_runs_where_it_fits_the_budget_and_a_smaller_one_says_so():

@@ -116,7 +116,7 @@ def test_the_speakers_text_stays_text(text):
         (block("show: count", "samples: 9", "batches: 9"), 2, "only one of them"),
         (block("show: walkthrough", "stage: round"), 3, "Did you mean rounding?"),
         (block("show: walkthrough", "steps: 2"), 3, "Give stage:"),
-        (block("show: walkthrough", "pair: best"), 3, "first-agreeing"),
+        (block("show: walkthrough", "pair: best"), 3, "typical"),
         (block("show: lesson"), 1, "needs chapter:"),
         (block("show: lesson", "chapter: 9"), 3, "from 1 to 8"),
         (block("show: tradeoffs", "question: why"), 3, "Use one of L, batches"),

@@ -4,12 +4,11 @@ import math
 from dataclasses import dataclass, replace
 
 from replhalf_core.learners.averaging.learner import AveragingPlan
-from replhalf_core.measurement.count import Measurement, count_agreement, count_pair
+from replhalf_core.measurement.count import Measurement, count_agreement
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.grid_lengths import count_each_grid_length, grid_lengths
 from replhalf_core.measurement.prediction import deciding_seconds
 from replhalf_core.measurement.settings import Setting
-from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick
 
 BUDGET = Setting("budget", float, "Budget", "Seconds of one core for each experiment.", 0.1, 36_000)
@@ -41,13 +40,6 @@ class Sized:
 
     def count_each_length(self, tick: Tick) -> list[Measurement]:
         return count_each_grid_length(self.experiment, self._affordable_pairs(), tick)
-
-    def first_agreeing(self, tick: Tick) -> int:
-        pairs = self._affordable_pairs()
-        for pair in range(pairs):
-            if count_pair(self.experiment, pair, tick).agree:
-                return pair
-        raise InputError(f"none of the first {pairs} pairs agreed. Name a pair by its number.")
 
     def _affordable_pairs(self) -> int:
         experiment = self.experiment

@@ -17,13 +17,13 @@ from replhalf_core.features.talk.computing.files import Files
 from replhalf_core.features.talk.computing.mistakes import TalkError, at_line, use_one_of
 from replhalf_core.features.tradeoffs.computing.questions import QUESTION_NAMES
 from replhalf_core.learners.registry import LEARNERS
-from replhalf_core.measurement.presets import PRESET, PRESETS
+from replhalf_core.measurement.presets import PRESET, PRESETS, Preset
 from replhalf_core.measurement.settings import PAIR, SETTINGS, STAGES, Setting, Settings
 from replhalf_core.runtime.errors import InputError
 
 Words = Literal["none", "caption", "all"]
 
-FIRST_AGREEING = "first-agreeing"
+_TYPICAL = "typical"
 _OF_A_FILE = ("label", "decimal", "sheet", "encoding", "features", "drop")
 _PROBLEM = (PRESET.name, *SETTINGS, *_OF_A_FILE)
 _RUN = (*_PROBLEM, BUDGET.name)
@@ -64,7 +64,8 @@ class Show:
     lines: Mapping[str, int] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     budget: float = USUAL_BUDGET
-    #: None is the first pair whose two models are identical.
+    preset: Preset = PRESETS["default"]
+    #: None is the pair that the app would open on, for the preset's lesson.
     pair: int | None = 0
     stages: Sequence[str] = STAGES
     chapter: int = 1
@@ -107,6 +108,7 @@ def read_show(fields: Fields, front: Fields, files: Files, line: int) -> Show:
         lines=fields.lines,
         settings=_settings(fields, OPENING if kind == "compare" else Settings(), files),
         budget=fields.get(BUDGET, front.get(BUDGET, USUAL_BUDGET)),
+        preset=PRESETS[fields.get(PRESET, "default")],
         pair=_pair(fields),
         stages=stages,
         chapter=fields.get(CHAPTER, 1),
@@ -161,12 +163,12 @@ def _listed(fields: Fields, name: str, known: Sequence[str], *, single: bool = F
 
 
 def _pair(fields: Fields) -> int | None:
-    if fields.texts.get(PAIR.name) == FIRST_AGREEING:
+    if fields.texts.get(PAIR.name) == _TYPICAL:
         return None
     try:
         return int(fields.get(PAIR, 0))
     except TalkError as error:
-        raise TalkError(error.line, f"pair is neither {PAIR.allowed} nor {FIRST_AGREEING}. "
+        raise TalkError(error.line, f"pair is neither {PAIR.allowed} nor {_TYPICAL}. "
                         "Use one of those.") from None  # fmt: skip
 
 

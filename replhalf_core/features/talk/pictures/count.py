@@ -39,9 +39,15 @@ def count_notes(count: Measurement) -> list[str]:
 
 
 def count_figures(count: Measurement) -> list[Readout]:
-    """The tiles show one seed for each pair, so the figures say that they count more."""
+    """The tiles show one seed for each pair, so the figures say that they count more.
+
+    One that misses its aim is marked, unless the run was too small to be judged.
+    """
     agreement, error = measured_figures(count)
     trials = f"{count.pairs:,} pairs × {counted(count.draws_per_pair, 'seed')}"
+    if count.verdict == "missed" and not count.experiment.is_undersized:
+        agreement = agreement if count.keeps_agreement else replace(agreement, role="bad")
+        error = error if count.keeps_error else replace(error, role="bad")
     return [agreement, replace(error, note=f"over {trials}")]
 
 

@@ -10,7 +10,7 @@ from replhalf_core.features.lesson.pictures.tradeoff import (
     tradeoff_panels,
 )
 from replhalf_core.features.talk.computing.budget import Sized, has_grid
-from replhalf_core.features.talk.computing.shows import Show
+from replhalf_core.features.talk.computing.shows import KINDS, Show
 from replhalf_core.features.talk.pictures.count import (
     count_figures,
     count_headline,
@@ -23,6 +23,7 @@ from replhalf_core.features.talk.pictures.stages import (
     with_each_step,
     with_picked_steps,
 )
+from replhalf_core.features.walkthrough.computing.opening_pair import RULE, opening_pair
 from replhalf_core.features.walkthrough.pictures import walkthrough_deck
 from replhalf_core.features.walkthrough.pictures.opening import opening_steps
 from replhalf_core.features.walkthrough.pictures.overview import overview_step, overview_steps
@@ -73,6 +74,11 @@ class ExperimentPictures:
                 "less agreement than was aimed for."
             )
         return caveats
+
+    def facts_of(self, show: Show) -> list[str]:
+        if "pair" not in KINDS[show.kind]:
+            return self.facts
+        return [*self.facts, f"This is pair {self._pair(show)}. {RULE * (show.pair is None)}"]
 
     def labs(self, show: Show) -> list[Stage]:
         wait = self.sized.budget / thread_count()
@@ -136,7 +142,9 @@ class ExperimentPictures:
         return [with_picked_steps(Stage("failure", "A pair that failed", steps), show)]
 
     def _pair(self, show: Show) -> int:
-        return self.sized.first_agreeing(self.tick) if show.pair is None else show.pair
+        if show.pair is None:
+            return opening_pair(show.preset, self.experiment, self.tick)
+        return show.pair
 
     def _stages(self, experiment: Experiment, pair: int) -> dict[str, Stage]:
         deck = walkthrough_deck(trace_pair(experiment, pair, self.tick))

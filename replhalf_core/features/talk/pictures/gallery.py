@@ -83,7 +83,7 @@ class Gallery:
         }[show.kind]
         number = list(self.experiments.values()).index(pictures)
         stages = [with_own_controls(each, f"-{number + 1}" * bool(number)) for each in draw(show)]
-        return Picture(stages, show.kind == "count", pictures.facts, pictures.caveats)
+        return Picture(stages, show.kind == "count", pictures.facts_of(show), pictures.caveats)
 
     def _lesson(self, show: Show) -> Picture:
         whole = chapter_stage(show.chapter, self.tick, guesses=show.guesses)
