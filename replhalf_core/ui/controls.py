@@ -128,7 +128,7 @@ def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
         _data_controls(visit)
         if "seeds" not in hide:
             _seed_buttons(visit.settings)
-        with st.expander("Rounding, plan and seeds"):
+        with st.expander("More settings"):
             if "rounding" not in hide:
                 widgets.radio("rounding", SETTINGS["rounding"].choices or {})
             if "learner" not in hide:
@@ -208,7 +208,7 @@ def _rounding_control(experiment: Experiment) -> None:
     band = on_pool(lambda: predicted_range(experiment), interruptible)
     hint = "How finely a model is rounded" if is_codebook else "How coarsely a model is rounded"
     ends = " to ".join(f"{end:,g}" for end in dict.fromkeys(band or ()))
-    note = f"Predicted to meet ε and ρ: {ends}" if band else "No value is predicted to meet ε and ρ"
+    note = f"Green: predicted to work, {ends}" if band else "No value is predicted to work here"
     stops = affordable_sizes(plan.recipe.k) if is_codebook else ()
     value = plan.recipe.rounding.parameters[attribute]
     widgets.slider(name, hint, value, stops=stops, band=band, band_note=note)

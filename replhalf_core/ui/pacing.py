@@ -38,6 +38,11 @@ class Tab:
         self._waited_for_until = time.monotonic() + _PATIENCE_SECONDS if is_loading else -math.inf
 
     @property
+    def is_ready(self) -> bool:
+        """Whether it has said so. One that is no longer waited for may be neither."""
+        return self._waited_for_until == -math.inf
+
+    @property
     def is_loading(self) -> bool:
         return time.monotonic() < self._waited_for_until
 
@@ -58,7 +63,10 @@ def wait_for_widgets(at_most: float = math.inf) -> None:
 
 
 class Throttle:
-    """Says yes the first time. After that, once in so many seconds, if the tab is not loading."""
+    """Says yes the first time. After that, once in so many seconds, if the tab is ready.
+
+    A very slow tab gets a drawing now and then, so that it can still finish loading in between.
+    """
 
     def __init__(self, seconds: float) -> None:
         self._seconds, self._tab = seconds, this_tab()
@@ -66,7 +74,8 @@ class Throttle:
 
     def ready(self) -> bool:
         now = time.monotonic()
-        if self._last is not None and (now - self._last < self._seconds or self._tab.is_loading):
+        gap = self._seconds if self._tab.is_ready else _PATIENCE_SECONDS
+        if self._last is not None and (now - self._last < gap or self._tab.is_loading):
             return False
         self._last = now
         return True

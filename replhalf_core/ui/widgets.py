@@ -110,7 +110,7 @@ def slider(
     low, high = setting.kind(setting.low), setting.kind(setting.high)
     step, written = (1, "%d") if setting.kind is int else (0.01, "%g")
     limits: dict[str, Any] = {"min_value": low, "max_value": high, "step": step}
-    labelled: dict[str, Any] = {"label": label or setting.label}
+    labelled: dict[str, Any] = {"label": label or setting.label, "help": None}
     with st.container(key=f"control-{name}", gap=None):
         st.number_input(format=written, **limits, **_arguments(name, shown, part="box") | labelled)
         sliding = _arguments(name, shown) | labelled
@@ -126,7 +126,7 @@ def slider(
             start, end = np.interp(band, scale, np.linspace(0, 1, len(scale)))
             mark = f'<i class="rh-band"><i style="left:{start:.1%};right:{1 - end:.1%}"></i></i>'
         note = f'<span class="{"rh-good" if band else ""}">{escape(band_note)}</span>'
-        st.html(f'<p class="rh-hint">{mark}{escape(hint)}{note}</p>')
+        st.html(f'<p class="rh-hint" title="{escape(setting.help)}">{mark}{escape(hint)}{note}</p>')
 
 
 def choice(name: str, labels: Mapping[str, str]) -> None:

@@ -79,7 +79,7 @@ def test_a_linked_override_shows_on_each_page_and_can_be_emptied(open_app):
     expect(box).to_have_value("12")
     go_to(page, "Learn", "Ten minutes")
     go_to(page, "Walkthrough", "Replicable learning")
-    page.get_by_text("Rounding, plan and seeds").click()
+    page.get_by_text("More settings").click()
     expect(box).to_have_value("12")
     box.fill("")
     box.press("Enter")
@@ -164,7 +164,7 @@ def test_a_refused_batch_size_leaves_a_valid_k(open_app):
 
 def test_codebook_rounding_has_its_own_controls_in_place_of_l(counted):
     page = counted("/?d=6&tau=0.5&rho=0.3&L=0.5")
-    page.get_by_text("Rounding, plan and seeds").click()
+    page.get_by_text("More settings").click()
     page.get_by_text(SETTINGS["rounding"].choices["codebook"]).click()
     expect(page).to_have_url(re.compile("&L=auto&.*&rounding=codebook&"))
     expect(page.get_by_role("slider", name="Grid length L")).to_have_count(0)

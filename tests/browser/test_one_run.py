@@ -11,7 +11,7 @@ from replhalf_core import Settings, measure, run_pair
 COUNTED = '.rh-board[data-counting="false"]'
 SMALL = "/?d=6&tau=0.5&rho=0.2"
 # Minutes of work, so that it cannot end before a slow browser has shown its progress.
-HUGE = "/?d=100&tau=0.2&rho=0.05&batches=3000000"
+HUGE = "/?d=100&tau=0.2&rho=0.05&batches=3000000&batch-size=20"
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
@@ -33,6 +33,7 @@ def on_screen(page):
 
 def test_a_link_and_a_reload_restore_a_smaller_run_its_label_its_pair_and_its_step(counted, server):
     page = counted(SMALL + "&batches=3&stage=average", **CLIPBOARD)
+    page.get_by_text("Watch another pair").click()
     page.locator('[data-pair="2"]').click()
     expect(page.locator('[data-pair="2"]')).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("PageDown")
@@ -55,9 +56,9 @@ def test_a_link_draws_the_library_s_fingerprints(counted):
 
 
 def test_the_full_plan_is_in_the_link_shows_no_smaller_run_and_stops_on_a_change(open_app, server):
-    page = open_app(HUGE, **CLIPBOARD)
+    page = open_app(HUGE, reduced_motion="reduce", **CLIPBOARD)
     expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile("A smaller run.*million"))
-    expect(page.locator(".rh-pair-tile").first).to_be_visible()
+    expect(page.locator(".rh-pair-tile").first).to_be_attached()
     page.get_by_role("button", name="Run the full plan").click()
     expect(page.get_by_text("are training on 60 million")).to_be_visible()
     expect(page.locator(".rh-board")).to_have_attribute("data-pairs", "0")
@@ -95,7 +96,7 @@ def test_back_undoes_each_change_and_then_leaves(counted):
 
 
 def test_a_warning_goes_with_its_data_before_the_next_count_ends(open_app):
-    page = open_app("/?data=iris&classes=versicolor,virginica&rho=0.05")
+    page = open_app("/?data=iris&classes=versicolor,virginica&rho=0.05", reduced_motion="reduce")
     expect(page.get_by_text("so the theorem's guarantee")).to_be_visible()
     page.get_by_role("combobox", name="Data", exact=True).click()
     page.get_by_role("option", name="digits").click()

@@ -15,6 +15,10 @@ def value(page, figure):
     return page.locator(f'[data-figure="{figure}"] .rh-card-value')
 
 
+def open_tiles(page):
+    page.get_by_text("Watch another pair").click()
+
+
 def expect_one_screen(page):
     for name in ("Dimensions d", "Margin τ", "allowed ε", "allowed ρ", "Grid length L"):
         expect(page.get_by_role("spinbutton", name=name)).to_be_in_viewport(ratio=1)
@@ -71,7 +75,7 @@ def test_l_follows_the_suggestion_until_it_is_moved_and_then_keeps_the_runs(coun
     page.get_by_role("slider", name="Grid length L").press("End")
     expect(board).to_have_attribute("data-grid", "2.0")
     expect(shown).to_have_attribute("data-run", re.compile(f"&L=2.0&.*{batches}"))
-    expect(page.locator('[data-card="error"] .rh-bad')).to_contain_text("of labs stay under 5%")
+    expect(page.locator('[data-card="error"] .rh-bad')).to_contain_text("Error under 5% in")
     expect(page.locator('[data-figure="error"]')).not_to_contain_text("✗")
     page.get_by_role("button", name="Follow the suggested L").click()
     expect(page).to_have_url(re.compile("L=auto"))
@@ -87,6 +91,7 @@ def test_each_button_moves_its_own_seed(counted):
 
 def test_a_failed_tile_goes_to_its_cut_and_keeps_the_focus(counted):
     page = counted(SMALL)
+    open_tiles(page)
     pair = page.locator('.rh-pair-tile.rh-bad[aria-pressed="false"]').first.get_attribute(
         "data-pair"
     )
@@ -100,6 +105,7 @@ def test_a_failed_tile_goes_to_its_cut_and_keeps_the_focus(counted):
 
 def test_a_touch_whose_click_is_called_a_mouse_s_picks_a_tile(counted):
     page = counted(SMALL)
+    open_tiles(page)
     page.locator('[data-pair="3"]').evaluate(
         """tile => {
           const press = { bubbles: true, detail: 1 };
@@ -194,6 +200,7 @@ def test_a_phone_needs_no_sideways_scrolling_and_axe_finds_nothing_serious(
 ):
     page = counted(SMALL, width=390, height=844, color_scheme=scheme)
     expect_no_sideways_scrolling(page)
+    open_tiles(page)
     expect(page.locator(".rh-pair-tile").first).to_be_visible()
     parts = ("h1", ".rh-player", ".rh-board", ".rh-pair-tiles")
     tops = [page.locator(part).bounding_box()["y"] for part in parts]

@@ -43,6 +43,16 @@ def test_a_tab_that_never_reports_is_waited_for_once(clock):
     assert clock.now == pytest.approx(112, abs=0.1)
 
 
+def test_a_tab_that_is_no_longer_waited_for_is_redrawn_seldom(clock):
+    throttle = pacing.Throttle(1)
+    pacing.wait_for_widgets()
+    answers = []
+    for _ in range(6):
+        answers.append(throttle.ready())
+        clock.sleep(5)
+    assert answers == [True, False, False, True, False, False]
+
+
 def test_a_report_reaches_its_own_tab_alone_and_a_closed_tab_is_forgotten(clock):
     mine, other = pacing.Tab(), pacing.Tab()
     report(other.address, "ready")

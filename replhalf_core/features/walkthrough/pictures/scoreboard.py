@@ -72,7 +72,7 @@ def _plain(plain: Measurement | None) -> str:
     if plain is None:
         return ""
     agreed, solver = sum(pair.agree for pair in plain.results), _solver(plain)
-    words = f"with an ordinary classifier ({solver})"
+    words = f"tries, with an ordinary classifier ({solver})"
     return _line(f"{agreed} of {plain.pairs}", words, "plain")
 
 
@@ -81,10 +81,9 @@ def _solver(plain: Measurement) -> str:
 
 
 def _error(ours: Measurement, plain: Measurement | None) -> str:
-    within = (
-        f"{ours.share_within_eps:.1%} of labs stay under {percent(ours.experiment.error_target)}"
-    )
-    missed = f"Only {within}; the target is {1 - DELTA:.0%}"
+    allowed = percent(ours.experiment.error_target)
+    within = f"Error under {allowed} in {ours.share_within_eps:.1%} of labs"
+    missed = f"{within}; the target is {1 - DELTA:.0%}"
     judged = _judged(ours, ours.keeps_error, within, missed, within)
     beside = f" (ordinary {_solver(plain)}: {plain.error:.1%})" if plain else ""
     return _line(f"{ours.error:.1%}", f"of new points are wrong{beside}", "error") + judged
@@ -126,6 +125,7 @@ def tiles_html(measurement: Measurement, shown_pair: int) -> str:
             f"{sign}</button>"
         )
     return (
-        f'<p class="rh-pair-tiles-title">You are watching pair {shown_pair}. Pick another:</p>'
+        f'<p class="rh-pair-tiles-title">Pick a pair to watch. Its tile shows one shared seed; the '
+        f"figure above counts {measurement.draws_per_pair:,} for each pair.</p>"
         f'<div class="rh-pair-tiles" role="group" aria-label="Pairs of labs">{"".join(tiles)}</div>'
     )

@@ -45,7 +45,10 @@ class CountView:
     def __init__(self, experiment: Experiment, shown_pair: int, details: bool = True) -> None:
         self._experiment, self._shown_pair = experiment, shown_pair
         self._board, self._curve = _Place("board"), _Place("curve")
-        self._tiles = _Place("tiles") if details else None
+        self._tiles: _Place | None = None
+        if details:
+            with st.expander("Watch another pair, or a failure"):
+                self._tiles = _Place("tiles")
         self._method: _Place | None = None
         self._plain: Measurement | None = None
         # How far these same runs were counted. That only spares redraws, and changes no result.

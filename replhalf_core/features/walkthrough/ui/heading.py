@@ -10,11 +10,11 @@ _STYLES, _NARROW_STYLES = (
 )
 _HEADING = """<header class="rh-heading">
 <h1>Replicable learning: different data, the same model</h1>
-<p>Two labs train a classifier, each on its own data. They share only a random seed, yet nearly
-always get exactly the same model. From
-<a href="https://arxiv.org/abs/2402.13857" target="_blank" rel="noopener"
->Replicable Learning of Large-Margin Halfspaces</a> (ICML&nbsp;2024).</p>
-</header>"""
+<p>Can a second lab check your classifier using only its own data? Here two labs share no data, just
+a random seed, and nearly always get exactly the same model. The price: each needs more data.
+</p></header>"""
+_PAPER = """<p class="rh-paper">From <a href="https://arxiv.org/abs/2402.13857" target="_blank"
+rel="noopener">Replicable Learning of Large-Margin Halfspaces</a>, ICML&nbsp;2024</p>"""
 
 
 def show_heading(presenting: bool) -> None:
@@ -23,4 +23,6 @@ def show_heading(presenting: bool) -> None:
         st.html(f"<style>{_STYLES}@media (max-width: {narrow}px) {{{_NARROW_STYLES}}}</style>")
         if not presenting:
             st.html(_HEADING)
-            st.page_link("pages/learn.py", label="New to this? Take the lesson →")
+            with st.container(key="pointers", gap=None):
+                st.html(_PAPER)
+                st.page_link("pages/learn.py", label="New to this? Take the lesson →")
