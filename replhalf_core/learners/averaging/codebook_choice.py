@@ -12,14 +12,14 @@ import numpy as np
 from scipy.special import gammaincinv
 
 from replhalf_core.learners.averaging.tolerance import TURNS, is_bearable
-from replhalf_core.mechanisms.codebook import QUANTILES, Codebook, nearest_cosines
+from replhalf_core.mechanisms.codebook import MAX_NUMBERS, QUANTILES, Codebook, nearest_cosines
 from replhalf_core.mechanisms.streams import key_of, numbered, uniform
 from replhalf_core.runtime.arrays import Floats, Ints
 
 #: Half octaves.
-SIZES = sorted({round(2 ** (step / 2)) for step in range(2, 37)})
-# One rounding's multiplications, N·k.
-_MOST_PRODUCTS = 1 << 22
+SIZES = sorted({round(2 ** (step / 2)) for step in range(2, 41)})
+# The most directions N, and multiplications N·k in one rounding: usually, and at a pinch.
+_USUAL_LIMITS, _SLOW_LIMITS = (1 << 18, 1 << 22), (1 << 20, 1 << 25)
 # A longer block takes more time, and is hardly more accurate.
 _LONGEST_BLOCK = 80
 _BLOCKS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 96, 128)
@@ -33,16 +33,18 @@ def candidates(d: int, k: int | None = None, blocks: int | None = None) -> list[
     return [(count, k or min(d, _LONGEST_BLOCK * count)) for count in counts]
 
 
-def affordable_sizes(k: int) -> list[int]:
-    return [size for size in SIZES if size * k <= _MOST_PRODUCTS]
+def affordable_sizes(k: int, slow: bool = False) -> list[int]:
+    largest, products = _SLOW_LIMITS if slow else _USUAL_LIMITS
+    return [size for size in SIZES if size <= largest and size * k <= products]
 
 
 def coarsest_codebook(
-    turns: Floats, d: int, k: int | None = None, blocks: int | None = None
+    turns: Floats, d: int, k: int | None = None, blocks: int | None = None, slow: bool = False
 ) -> tuple[int, Codebook] | None:
     """With its k, given how far w̄ may turn (`Probe.bearable_turns`). None if none will do."""
     for count, kept in candidates(d, k, blocks):
-        books = [Codebook(count, size) for size in affordable_sizes(kept)]
+        books = [Codebook(count, size) for size in affordable_sizes(kept, slow)]
+        books = [book for book in books if book.codebook_size * -(-kept // count) <= MAX_NUMBERS]
 
         def will_do(book: Codebook, kept: int = kept) -> bool:
             return is_bearable(turns, simulated_cosines(book, d, kept))

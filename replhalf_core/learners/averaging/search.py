@@ -10,7 +10,7 @@ from replhalf_core.learners.averaging.grid_choice import best_grid, fallback_gri
 from replhalf_core.learners.averaging.pilot import Pilot, quick_pilot, run_pilot
 from replhalf_core.learners.averaging.tolerance import GRID_STEP, allowed_error, probe_of
 from replhalf_core.learners.protocol import PlanRequest
-from replhalf_core.mechanisms.rounding import GRIDS, GridRounding, Rounding
+from replhalf_core.mechanisms.rounding import GRIDS, Box, GridRounding, Rounding
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, on_pool
@@ -104,7 +104,16 @@ def _choose(
         grid = best_grid(turns, mean, GRIDS[name], k)
         return *(grid or fallback_grid(d, population.tau, eps, GRIDS[name], k)), bool(grid)
     codebook = coarsest_codebook(turns, d, k, blocks)
+    # Slower rounding is worth it only where the quick kind would need more samples than a box.
+    if codebook is None or (codebook[1].blocks > 1 and _box_agrees_more(turns, mean, *codebook)):
+        codebook = coarsest_codebook(turns, d, k, blocks, slow=True)
     return *(codebook or finest_codebook(d, k, blocks)), bool(codebook)
+
+
+def _box_agrees_more(turns: Floats, mean: Floats, k: int, codebook: Rounding) -> bool:
+    box = best_grid(turns, mean, Box)
+    ours = codebook.predicted_agreement(1e-3, k, math.hypot(*mean))
+    return box is not None and box[1].predicted_agreement(1e-3, box[0]) > ours
 
 
 def _has_gone_far_enough(best: Calibration, latest: Calibration) -> bool:

@@ -36,6 +36,12 @@ def test_a_small_wide_table_gets_what_was_predicted(jitter):
     assert counted.verdict == "kept"
 
 
+def test_a_thin_margin_needs_no_more_samples_by_codebook_than_by_box():
+    box, codebook = (prepare(small_and_wide(rounding=name)).plan for name in ("box", "codebook"))
+    assert codebook.samples <= box.samples
+    assert codebook.warnings == ()
+
+
 def test_errors_that_come_in_whole_rows_still_meet_the_target():
     counted = count_agreement(
         prepare(Settings(data="iris", classes="versicolor,virginica", rho=0.3))
