@@ -358,8 +358,8 @@ def _shortage(fit: RowFit) -> str | None:
     if fit.spread is None:
         return (
             f"{rows:,} rows make fewer than {MIN_BATCHES_TO_PREDICT} batches of {m:,}: too few to "
-            f"expect a match, or to predict its chance. Give {MIN_BATCHES_TO_PREDICT * m:,} rows "
-            f"or more, lower batch_size, or {_TUNE}."
+            f"expect a match. Predicting its chance takes {MIN_BATCHES_TO_PREDICT * m:,} rows, and "
+            f"a match usually far more. Add rows, lower batch_size, or {_TUNE}."
         )
     words = []
     if fit.independent_rows < rows:

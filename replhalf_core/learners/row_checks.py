@@ -27,6 +27,8 @@ def first_copies(features: Floats) -> Ints:
     Equal rows are also what independent draws give where features take few values. So they are
     copies only if the features could have told them apart, or if all repeat in step.
     """
+    if len(pd.unique(features[:, 0])) > _FEW_DISTINCT * len(features):  # The usual, quick case.
+        return np.arange(len(features))
     bits = features.view(f"u{features.itemsize}")
     hashes = np.einsum("ij,j->i", bits, numbered(key_of("row hash"), bits.shape[1]) | np.uint64(1))
     # A product forgets high bits, and those are all that a round number has.

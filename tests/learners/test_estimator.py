@@ -130,7 +130,7 @@ def test_rows_sorted_by_label_do_no_harm():
 
 
 def test_too_few_batches_warn_with_the_rows_that_would_do():
-    with pytest.warns(SmallSampleWarning, match="Give 1,250 rows or more.*tune"):
+    with pytest.warns(SmallSampleWarning, match="takes 1,250 rows.*tune"):
         classifier().fit(*sample(1, 1249))
 
 
