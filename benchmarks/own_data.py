@@ -29,11 +29,11 @@ from replhalf_core import (
     MarginWarning,
     ReplicabilityWarning,
     ReplicableHalfspaceClassifier,
+    tune,
 )
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import read_sheet
 from replhalf_core.learners.row_fit import average_rows
-from replhalf_core.learners.tuning.result import tune
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import population_of, prepare
 from replhalf_core.mechanisms.streams import key_of, numbered, shared_randomness
@@ -91,7 +91,7 @@ def files():
 def page():
     sights = {
         "Preview": ".rh-preview",
-        "Verdict": ".st-key-own-verdict [data-testid=stAlert]",
+        "Verdict": ".st-key-own-verdict h3",
         "Trade-off": ".st-key-own-trade-off .js-plotly-plot .points",
     }
     # The first file is small, and warms the server and the browser's cache.

@@ -28,8 +28,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         **bound("own-source", mine.drawing, partial(setattr, mine, "drawing"), start="default"),
     )
 st.markdown(
-    "Say another lab collects as many rows as you did, and trains a classifier with your settings "
-    "and seed. Would its weights be exactly yours?"
+    "Another lab collects as many rows as you, and copies your settings and random seed. If its "
+    "classifier is exactly yours, your result is confirmed."
 )
 left, right = st.columns(2, gap="medium")
 verdict, beside = right.container(key="own-verdict"), right.container()
@@ -43,11 +43,11 @@ if source is not None:
     state.use_table(source.table)
     with right:
         findings.show_rows_used(source.table)
-settings = sidebar(hide=["preset", "learner", "rounding"])
+settings = sidebar(hide=["preset", "data", "learner", "rounding"])
 if source is None:
     findings.preload_charts()
 elif settings.data != OWN:
-    verdict.info("The sidebar has other data selected, and every page is showing that.")
+    verdict.info("You chose other data on another page, and every page is showing that.")
     verdict.button("Use my data again", on_click=state.change, kwargs={"data": OWN})
 else:
     with verdict:
@@ -60,7 +60,8 @@ else:
         with st.expander("How is this model made?"):
             findings.show_recipe(found)
             st.page_link(
-                "pages/walkthrough.py", label="Watch the algorithm on resamples of your rows →"
+                "pages/walkthrough.py",
+                label=":blue[Watch the algorithm on your rows, step by step →]",
             )
         check = st.expander("Can the prediction be trusted?", key="own-check", on_change="rerun")
         if check.open:

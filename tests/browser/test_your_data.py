@@ -51,7 +51,7 @@ def test_a_messy_file_reaches_a_verdict_and_its_model_goes_to_another_lab(open_a
     expect(main).to_contain_text(re.compile(r"200 of “<b>x</b> \*\*y\*\* \$z\$ :\W?smile"))
     expect(page.locator(".legendtext").first).to_contain_text("<b>x</b> **y** $z$")
     page.get_by_text("Can the prediction be trusted?").click()
-    expect(main).to_contain_text("133 rows chose settings afresh")
+    expect(main).to_contain_text("from only 133 of your rows")
     expect(page.locator(".rh-preview th").nth(3)).to_have_text(NASTY)
     assert "notes" not in page.url
 
@@ -102,10 +102,10 @@ def test_lab_b_picks_its_own_label_classes_and_sheet(open_app):
     expect(outcome).to_contain_text("Not replicated")
     choose(page, "Label column", "truth")
     expect(outcome).to_contain_text("Say which is which")
-    choose(page, "“ill” in these rows", "sick")
-    expect(page.get_by_role("combobox", name="“ill” in these rows")).to_have_value("sick")
-    choose(page, "“well” in these rows", "fine")
-    expect(outcome).to_contain_text("Replicated on b.csv")
+    choose(page, "Their name for “ill”", "sick")
+    expect(page.get_by_role("combobox", name="Their name for “ill”")).to_have_value("sick")
+    choose(page, "Their name for “well”", "fine")
+    expect(outcome).to_contain_text("both have the fingerprint")
     expect(page.get_by_test_id("stMain")).not_to_contain_text("could not have matched")
 
     content = io.BytesIO()

@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from replhalf_core import InputError, ReplicableModel
-from replhalf_core.learners.tuning.result import tune
+from replhalf_core import InputError, ReplicableModel, tune
 
 ROWS = 400
 

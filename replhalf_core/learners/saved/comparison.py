@@ -73,8 +73,16 @@ def doubts_about(original: Record, fit: RowFit, signs: Ints, error: float) -> It
                 f"These rows are plainly unlike the first lab's in {listed(unlike)}. Check the "
                 "units, and that both labs sample one population."
             )
+    if _have_the_same_rows(original, refit):
+        yield "These seem to be the rows that the model was fitted to, so a match proves nothing."
     if fit.independent_rows < count:
         yield f"Only {fit.independent_rows:,} of the {count:,} rows are distinct."
+
+
+def _have_the_same_rows(first: Record, second: Record) -> bool:
+    if first.summary is None or second.summary is None or first.rows != second.rows:
+        return False
+    return np.allclose(first.summary.deviation, second.summary.deviation, rtol=1e-9, atol=0)
 
 
 def _name_differences(first: Columns, second: Columns) -> Iterator[str]:

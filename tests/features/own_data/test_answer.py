@@ -90,7 +90,7 @@ def test_the_baselines_are_what_fresh_labs_find():
         np.mean(shares), abs=tolerance
     )
     worse = outcomes | {"replicable": replace(outcomes["replicable"], differing_predictions=0.5)}
-    assert "more often than with an ordinary SVM" in how_they_compare(worse)
+    assert "more rows than with an ordinary SVM" in how_they_compare(worse)
 
 
 @pytest.mark.filterwarnings("ignore::replhalf_core.SmallSampleWarning")

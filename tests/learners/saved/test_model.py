@@ -248,6 +248,7 @@ def test_replicating_on_other_units_says_so_whatever_the_verdict():
     model = bare(X, y, margin=0.5)
     sound = model.replicate(theirs, y)
     assert sound.doubts == ()
+    assert "proves nothing" in model.replicate(X, y).message
     assert "margin" not in sound.message
     result = model.replicate(theirs * 0.001, y)
     assert result.error > 0.4

@@ -56,12 +56,12 @@ def side_by_side(
 def how_they_compare(outcomes: dict[str, Outcome]) -> str:
     ours, svm = (outcomes[name].differing_predictions for name in ("replicable", "svm"))
     if percent(ours) == percent(svm):
-        return "Two labs' predictions differ about as often as with an ordinary SVM."
+        return "Two labs disagree on about as many rows as with an ordinary SVM."
     if ours < svm:
-        return "Two labs' predictions differ less often than with an ordinary SVM."
+        return "Two labs disagree on fewer rows than with an ordinary SVM."
     return (
-        "Two labs' predictions differ more often than with an ordinary SVM: rounded models that "
-        "are not identical are far apart."
+        "Two labs disagree on more rows than with an ordinary SVM: when rounded models are not "
+        "identical, they are far apart."
     )
 
 

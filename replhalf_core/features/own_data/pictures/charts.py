@@ -55,12 +55,13 @@ def trade_off_chart(
     colours, figure = PALETTE[theme], new_figure(theme, 380)
     errors = [point.error for point in frontier.points]
     agreements = [point.agreement for point in frontier.points]
+    fills = [colours["accent" if point.is_accurate else "paper"] for point in frontier.points]
     figure.add_scatter(
         x=errors,
         y=agreements,
         mode="lines+markers",
         line={"color": colours["accent"], "width": 2},
-        marker={"size": 8},
+        marker={"size": 10, "color": fills, "line": {"color": colours["accent"], "width": 2}},
         hovertemplate="identical %{y:.1%}, error %{x:.1%}<extra></extra>",
         cliponaxis=False,
     )
@@ -73,7 +74,7 @@ def trade_off_chart(
     # Far to the right, it would squeeze the curve that matters.
     if commonest <= 1.5 * widest:
         widest = max(widest, 1.05 * commonest)
-        marks.insert(0, ("commonest class", commonest, 1, "muted", "diamond"))
+        marks.insert(0, ("always the commonest class", commonest, 1, "muted", "diamond"))
     for name, error, agreement, role, symbol in marks:
         marker = {"color": colours[role], "size": 18, "symbol": symbol}
         figure.add_scatter(

@@ -27,7 +27,7 @@ from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound_choice
 
 _ACTIONS = {
-    "Replicate": "Fit the model's settings to the rows, and see if it comes out the same.",
+    "Replicate": "Train on the rows with the model's settings, and compare the two models.",
     "Predict": "Classify the rows.",
 }
 
@@ -52,9 +52,10 @@ def offer_model(found: Findings, source: Source) -> Record:
     with st.container(horizontal=True, vertical_alignment="center", key="own-model"):
         _download("Download the model", record, "model.json")
         st.markdown(
-            f"The model that you picked, fitted to your {record.rows:,} rows: fingerprint "
-            f"`{ReplicableModel(record).fingerprint}`. The file holds the settings, the seed, your "
-            "column and class names, and each column's mean and spread. It holds no rows."
+            "Send it to the other lab, which loads it below with its own rows. The file holds the "
+            "weights, the settings, the seed, your column and class names, and each column's mean "
+            "and spread, but no rows. Its fingerprint, which identical models share, is "
+            f"`{ReplicableModel(record).fingerprint}`."
         )
     return record
 
@@ -65,9 +66,9 @@ def use_model(ours: Record | None, source: Source | None) -> None:
     binding = bound_choice("own-action", [*_ACTIONS], mine.action, partial(setattr, mine, "action"))
     left, right = st.columns(2, gap="medium")
     with left:
-        model_file = session.uploader("model", "Another lab's model (or use yours)", ["json"])
+        model_file = session.uploader("model", "A model file (if empty, the model above)", ["json"])
     with right:
-        label = "Another lab's rows (or use yours)"
+        label = "A second lab's rows (if empty, the table above)"
         rows_file = session.uploader("rows", label, session.TABLE_TYPES)
     left.radio("What to do", captions=[*_ACTIONS.values()], **binding)
     about_model, outcome = left.container(), left.container(key="own-outcome")
@@ -81,9 +82,9 @@ def use_model(ours: Record | None, source: Source | None) -> None:
             record = remembered("model", model_file, lambda: json_format.decode(model_file.content))
             about_model.caption(_described(record))
         if record is None or sheet is None:
-            outcome.caption("This needs a model and some rows.")
+            outcome.caption("The result shows here once there is a model and some rows.")
         elif mine.action == "Replicate" and not (model_file or rows_file):
-            outcome.caption("Load another lab's model or rows.")
+            outcome.caption("The result shows here once you load a model file or rows.")
         else:
             with right:
                 choices = _choices(record, sheet, None if rows_file else source)
@@ -133,12 +134,12 @@ def _class_boxes(columns: Columns, sheet: Sheet, label: str) -> tuple[str, ...]:
             binding = bound_choice(
                 f"rows-class-{side}", found.names, own, choose, format_func=shortened
             )
-            st.selectbox(plain(f"{quoted(name)} in these rows"), **binding)
+            st.selectbox(plain(f"Their name for {quoted(name)}"), **binding)
             picked += [own] if own else []
     if len(picked) < len(wanted):
         raise InputError(
             f"The model's classes are {listed(wanted)}, and column {quoted(label)} has "
-            f"{listed(found.names)}. Say which is which above, or pick another label column."
+            f"{listed(found.names)}. Say which is which, or pick another label column."
         )
     return tuple(picked)
 
@@ -152,7 +153,7 @@ def _replicate(record: Record, sheet: Sheet, choices: Choices) -> None:
         )
     word = "Replicated" if result else "Not replicated"
     if result and result.doubts:
-        word = "Identical, but doubtful"
+        word = "Identical, but not confirmed"
     show = st.success if result and not result.doubts else st.warning
     show(
         f"**{word}** on {plain(sheet.name)}, with an error of {result.error:.1%} on its "

@@ -18,9 +18,12 @@ from replhalf_core.features.own_data.computing.two_labs import (
     check_by_counting,
 )
 from replhalf_core.features.own_data.pictures.charts import trade_off_chart
+from replhalf_core.learners.recipe import Recipe
 from replhalf_core.learners.tuning.frontier import Frontier, Point
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.codebook import Codebook
+from replhalf_core.mechanisms.rounding import Rounding
 from replhalf_core.player.charts import new_figure
 from replhalf_core.runtime.formatting import counted, percent
 from replhalf_core.ui import state
@@ -29,8 +32,12 @@ from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound, bound_choice
 
-_ROUNDINGS = {"": "The best at each error"} | {name: kind.label for name, kind in ROUNDINGS.items()}
-_MODELS = {"replicable": "Your model", "svm": "Ordinary SVM", "commonest_class": "Commonest class"}
+_ROUNDINGS = {"": "Whichever works best"} | {name: kind.label for name, kind in ROUNDINGS.items()}
+_MODELS = {
+    "replicable": "Your model",
+    "svm": "Ordinary SVM",
+    "commonest_class": "Always guess the commonest class",
+}
 
 
 @dataclass
@@ -76,7 +83,8 @@ def show_rows_used(table: Table) -> None:
         for sign, name in zip((-1, 1), table.class_names, strict=True)
     )
     used = f"Using {counted(len(table.labels), 'row')}: {first} and {second}."
-    st.caption(plain(" ".join([used, *table.notes])))
+    st.markdown(plain(used))
+    st.caption(plain(" ".join(table.notes)))
 
 
 def find(table: Table, settings: Settings) -> Findings:
@@ -90,17 +98,19 @@ def find(table: Table, settings: Settings) -> Findings:
 
 def show_answer(found: Findings) -> None:
     answer = answer_for(found.frontier, found.picked, found.settings.rho)
-    show = {"yes": st.success, "too few rows": st.info}.get(answer.kind, st.warning)
     copies = len(found.table.labels) - found.frontier.rows
     uncounted = f" Copies do not count, and the table has {copies:,}." if copies else ""
-    show(f"**{answer.headline}** {answer.detail}{uncounted}")
+    with st.container(border=True):
+        colour = {"yes": "green", "too few rows": "blue"}.get(answer.kind, "red")
+        st.subheader(f":{colour}[{answer.headline}]", anchor=False)
+        st.markdown(f"{answer.detail}{uncounted}")
 
 
 def show_trade_off(found: Findings) -> None:
     st.markdown(
         "Two labs' weights always differ a little, so each rounds them. Coarser rounding gives the "
         "identical model more often, but makes more mistakes. Each dot is one choice for labs of "
-        f"{found.frontier.rows:,} rows."
+        f"{found.frontier.rows:,} rows. Hollow dots too often exceed the error allowed."
     )
     picture, words = st.columns([1.15, 1], gap="large")
     with words:
@@ -143,7 +153,7 @@ def _outcomes_table(outcomes: dict[str, Outcome]) -> str:
         f"| {each.error:.1%} |"
         for name, each in outcomes.items()
     ]
-    header = "| Predicted | Identical models | Predictions that differ | Error |"
+    header = "| Two labs (predicted) | Identical models | Rows they classify differently | Error |"
     return "\n".join([header, "|---|--:|--:|--:|", *rows])
 
 
@@ -157,23 +167,37 @@ def show_recipe(found: Findings) -> None:
         choose,
         format_func=_ROUNDINGS.__getitem__,
     )
-    st.selectbox("Roundings to try", width=360, **binding)
+    st.selectbox("Way of rounding", width=360, **binding)
     recipe = point.recipe
-    sizes = ", ".join(
-        f"{name.replace('_', ' ')} = {value:,g}"
-        for name, value in recipe.rounding.parameters.items()
-    )
-    scaling = "Centre and scale the features by fixed numbers" if point.scaler else "Scale nothing"
+    scaled = "Scale the features, by numbers that both labs take from your table"
     st.markdown(
-        f"1. {scaling}.\n"
+        f"1. {scaled if point.scaler else 'Take the features as they are'}.\n"
         f"2. Fit an SVM to each batch of {recipe.batch_size:,} rows, and average the weights.\n"
-        f"3. Project the average to {counted(recipe.k, 'coordinate')}, by the shared seed.\n"
-        f"4. Round it. {recipe.rounding.label}: {sizes}."
+        f"3. {_projection(recipe)}, in a random way that the shared seed fixes.\n"
+        f"4. {_rounding(recipe.rounding)}."
     )
     st.caption(
         "Errors are cross-validated on your rows. Agreement is predicted from how widely the "
-        "batches' weights scatter, and differing predictions from resamples of the table. The "
-        "ordinary SVM is scikit-learn's LinearSVC on standardised features."
+        "batches' weights scatter. The ordinary SVM is fitted to all of a lab's rows at once."
+    )
+
+
+def _projection(recipe: Recipe) -> str:
+    if recipe.k == recipe.d:
+        return "Rotate the average"
+    return f"Shrink the average from {recipe.d:,} numbers to {recipe.k:,}"
+
+
+def _rounding(rounding: Rounding) -> str:
+    if not isinstance(rounding, Codebook):
+        return (
+            f"Round it on a shared grid of spacing {rounding.parameters['L']:g}: {rounding.label}"
+        )
+    what = "it" if rounding.blocks == 1 else f"each of its {rounding.blocks} parts"
+    return (
+        f"Round {what} to the nearest of {rounding.codebook_size:,} shared directions. This "
+        "codebook is this project's addition: it needs fewer rows than the paper's grid, and is "
+        "counted, not proved"
     )
 
 
@@ -185,9 +209,9 @@ def show_check(found: Findings) -> None:
         return
     halves = check.counted
     st.markdown(
-        f"A fair test needs rows that had no say in the settings. So {check.pilot_rows:,} rows "
-        f"chose settings afresh, and the rest were dealt to two labs of {halves.rows_each:,}. "
-        "These labs are smaller than yours: this tests the way of predicting, not your answer.\n\n"
+        f"To test it, we predicted again from only {check.pilot_rows:,} of your rows. Then we "
+        f"dealt the others to two labs of {halves.rows_each:,} rows each, and counted. Smaller "
+        "labs agree less than yours would, but the two lines should be close.\n\n"
         "| | Identical models | Error |\n|---|--:|--:|\n"
         f"| Predicted | {chance(check.predicted.agreement)} | {check.predicted.error:.1%} |\n"
         f"| Counted | {chance(halves.agreement)} | {halves.error:.1%} |"

@@ -41,5 +41,5 @@ def _margin_statement(population: TablePopulation) -> None:
     st.warning(
         f"{found} Most real data has little or no margin. **The theorem's guarantee does not "
         "apply.** The other pages run on your rows anyway, with a soft margin and a working "
-        f"τ = {population.tau:g}, which you can change in the sidebar."
+        f"τ = {population.tau:g}, which you can change in their sidebar."
     )
