@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from replhalf_core.data.files.cells import contains
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.sheet import Column, Sheet
 from replhalf_core.data.files.wording import fold, listed
@@ -22,29 +21,20 @@ def guess_label(sheet: Sheet) -> str:
     columns = list(sheet.columns.values())
     if len(columns) < 2:
         raise InputError("The file has only one column. It needs a label and a column of numbers.")
-    edges = (columns[0], columns[-1])
-    for group, fewest in (
+    for name, others in ((_LABEL, ()), ("y", ()), (_HINT, (columns[0], columns[-1])), (".*", ())):
+        group = {c: _count_classes(c) for c in columns if _is_named(c, name) or c in others}
         # A label with one class should be reported as that, not replaced by another column.
-        ([each for each in columns if _is_named(each, _LABEL)], 1),
-        ([each for each in columns if _is_named(each, "y")], 2),
-        ([each for each in columns if _is_named(each, _HINT) or each in edges], 2),
-        (columns, 2),
-        ([each for each in edges if np.isnan(each.values).all()], 1),
-    ):
-        counts = {each: count for each in group if fewest <= (count := _count_classes(each)) <= 30}
+        fit = [each for each in group if 2 - (name == _LABEL) <= group[each] <= 30]
         # Words make a likelier label than numbers, and few different numbers than many.
-        doubts = {each: 0 if np.isnan(each.values).all() else counts[each] for each in counts}
-        rivals = [each for each in doubts if doubts[each] <= 10] or list(doubts)
-        ranked = sorted(rivals, key=lambda each: (_is_named(each, _HINT), -doubts[each]))
-        if len(ranked) > 1 and ranked[-1] is not columns[-1]:
-            names = listed([each.name for each in rivals])
-            raise InputError(f"The label could be any of {names}. Say which it is (--label).")
-        if ranked:
+        doubt = {each: 0 if np.isnan(each.values).all() else group[each] for each in fit}
+        rivals = [each for each in fit if doubt[each] <= 10] or fit
+        ranked = sorted(rivals, key=lambda each: (_is_named(each, _HINT), -doubt[each]))
+        if len(rivals) == 1 or columns[-1] in ranked[-1:]:
             return ranked[-1].name
-    raise InputError(
-        "No column looks like a label, with a few values that repeat. Pick the label column "
-        f"(--label) from {listed(sheet.names, 12)}."
-    )
+        if names := listed([each.name for each in rivals]):
+            raise InputError(f"The label could be any of {names}. Say which it is (--label).")
+    advice = f"Pick the label column (--label) from {listed(sheet.names, 12)}."
+    raise InputError(f"No column looks like a label, with a few values that repeat. {advice}")
 
 
 def _is_named(column: Column, pattern: str) -> bool:
@@ -78,21 +68,18 @@ def _why_not(column: Column) -> str | None:
         return "empty" if column.missing.all() else "not numbers"
     if column.nameless:
         return "no name in the header"
-    whole = (numbers == np.round(numbers)).all()
+    is_whole, is_bare = (numbers == np.round(numbers)).all(), str(column.cells[0]).isdecimal()
     counts_rows = len(numbers) >= 10 and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
-    if whole and ((counts_rows and column.cell(0).isdecimal()) or _is_named(column, _INDEX)):
+    if is_whole and ((counts_rows and is_bare) or _is_named(column, _INDEX)):
         return "a row number or an identifier"
     # Spreadsheets count days from 1900.
     is_serial = _is_named(column, _DATE) and numbers.min() > 20_000 and numbers.max() < 70_000
-    is_compact = whole and all(re.fullmatch(_YYYYMMDD, f"{each:.0f}") for each in numbers[:1000])
+    is_compact = is_bare and all(re.fullmatch(_YYYYMMDD, f"{n:.0f}") for n in numbers[:1000])
     return "dates" if is_serial or is_compact else None
 
 
 def looks_like_identifier(column: Column) -> bool:
     """Whole numbers that hardly repeat, and are long or sorted. They could still be measured."""
     numbers = column.values[np.isfinite(column.values)][:1000]
-    if contains(column.cells[:1000], r"\d\D") or len(np.unique(numbers)) <= max(
-        5, len(numbers) * 0.8
-    ):
-        return False
-    return bool(numbers.min() >= 10_000 or (np.diff(numbers) >= 0).all())
+    is_key = (numbers % 1 == 0).all() and len(np.unique(numbers)) > max(5, 0.8 * len(numbers))
+    return bool(is_key and (numbers.min() >= 10_000 or (np.diff(numbers) >= 0).all()))

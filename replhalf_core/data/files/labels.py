@@ -30,13 +30,10 @@ class Classes:
     codes: Ints  # each row's index into names, or −1 where it has no label
 
     def index(self, name: str) -> int:
-        keys = [class_key(known) for known in self.names]
-        if class_key(name) not in keys:
-            raise InputError(
-                f"Column {quoted(self.column)} has no class {quoted(name)}. "
-                f"Its classes are {listed(self.names, 12)}."
-            )
-        return keys.index(class_key(name))
+        if (key := class_key(name)) not in (keys := list(map(class_key, self.names))):
+            found = f"Its classes are {listed(self.names, 12)}."
+            raise InputError(f"Column {quoted(self.column)} has no class {quoted(name)}. {found}")
+        return keys.index(key)
 
     def commonest_two(self) -> tuple[str, ...]:
         ranked = sorted(range(len(self.names)), key=lambda index: -self.counts[index])
@@ -46,22 +43,18 @@ class Classes:
 def read_classes(column: Column) -> Classes:
     encoded = column.cells.dictionary_encode()
     if len(encoded.dictionary) > MAX_CLASSES:
-        raise InputError(
-            f"Column {quoted(column.name)} has {len(encoded.dictionary):,} different values, too "
-            "many for a label. Pick the column that names each row's class."
-        )
+        problem = f"Column {quoted(column.name)} has {len(encoded.dictionary):,} different values"
+        raise InputError(f"{problem}, too many for a label. Pick the column of classes (--label).")
     written, indices = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     keys = [class_key(text) for text in written]
     # "None" is a grade of many things, and "-" is a class wherever "+" is one.
     absent = MISSING - {"none"} - ({"-"} if "+" in keys else set())
-    spellings = {key: Counter[str]() for key in sorted(set(keys) - absent, key=_rank)}
+    values = {key: float(key) if _NUMBER.fullmatch(key) else np.inf for key in set(keys) - absent}
+    ranked = sorted(values, key=lambda key: (values[key], natural_key(key)))
+    spellings = {key: Counter[str]() for key in ranked}
     for key, text, count in zip(keys, written, np.bincount(indices).tolist(), strict=True):
         spellings.get(key, Counter())[key if _NUMBER.fullmatch(key) else tidy(text)] += count
     order = {key: code for code, key in enumerate(spellings)}
     names = tuple(each.most_common(1)[0][0] for each in spellings.values())
     counts = tuple(each.total() for each in spellings.values())
     return Classes(column.name, names, counts, np.array([order.get(k, -1) for k in keys])[indices])
-
-
-def _rank(key: str) -> tuple[float, list[tuple[int, str]]]:
-    return float(key) if _NUMBER.fullmatch(key) else np.inf, natural_key(key)

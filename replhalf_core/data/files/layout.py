@@ -2,43 +2,80 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from replhalf_core.data.files import limits
-from replhalf_core.data.files.cells import Cells, TextTable, contains
-from replhalf_core.data.files.numbers import read_numbers
-from replhalf_core.data.files.wording import fold, tidy
+from replhalf_core.data.files.numbers import Cells, contains, read_numbers
+from replhalf_core.data.files.wording import fold
 from replhalf_core.runtime.arrays import Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
 
+_PADDING = " \t\r\n\xa0\u2009\u202f\u3000\u200b\ufeff"
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?")
 _JUDGED_COLUMNS = 40  # from each end of a wide table
 
 
-def find_table(rows: TextTable, notes: list[str]) -> TextTable:
+class TextTable(NamedTuple):
+    columns: list[Cells]
+    row_numbers: Ints  # as a spreadsheet would show them
+    header: list[str]  # empty if there is none
+
+
+def frame_table(frame: Any) -> TextTable:
+    """A data frame's columns without its index, and its rows counted from 1."""
+    limits.check_shape(*frame.shape)
+    typed = (col if col.dtype.kind in "if" else col.astype("string") for _, col in frame.items())
+    columns = [pa.table([c], [""])[0].cast("string").fill_null("").combine_chunks() for c in typed]
+    return TextTable(columns, np.arange(len(frame)) + 1, [str(name) for name in frame.columns])
+
+
+def find_table(rows: Iterable[Sequence[str]], notes: list[str]) -> TextTable:
     """The header, and the rows of data alone. What is skipped is added to `notes`."""
-    columns, numbers, _ = rows
+    columns, numbers = _collect(rows)
     head = _Head(columns[:_JUDGED_COLUMNS] + columns[_JUDGED_COLUMNS:][-_JUDGED_COLUMNS:], numbers)
     at = head.header()
     start, stop = head.first_wide if at is None else at + 1, len(numbers)
-    if above := start - (at is not None):
-        notes.append(f"Skipped {counted(above, 'row')} above the table.")
-    if at is None:
-        notes.append("No header was found, so the columns are named by their position.")
-    elif head.words_for_numbers[start:-1][:1].any():
+    if at is not None and head.words_for_numbers[start:-1][:1].any():
         # Units, or Orange's types and roles: they end with the first number.
-        if units := int(np.argmax(head.numbers_found[start:] > 0)):
-            notes.append(f"Skipped {counted(units, 'row')} of text under the header.")
-        start += units
+        start += int(np.argmax(head.numbers_found[start:] > 0))
     while stop > max(start + 1, len(numbers) - 3) and _ends_in_summary(columns[0][start:stop]):
         stop -= 1
-    if stop < len(numbers):
-        notes.append(f"Skipped the totals from row {numbers[stop]:,} on.")
-    header = [] if at is None else [tidy(str(each[at])) for each in columns if each[at].is_valid]
+    if start == stop:
+        raise InputError("The file has a header but no rows of data. Export it again.")
+    if at is None:
+        notes.append("No header was found, so the columns are named by their position.")
+    if skipped := len(numbers) - (stop - start) - (at is not None):
+        kept = f"The data is rows {numbers[start]:,} to {numbers[stop - 1]:,}"
+        notes.append(f"{kept}: skipped {counted(skipped, 'row')} of titles, units or totals.")
+    header = [] if at is None else [str(each[at]) for each in columns if each[at].is_valid]
     return _under(header, [each[start:stop] for each in columns], numbers[start:stop])
+
+
+def _collect(rows: Iterable[Sequence[str]]) -> tuple[list[Cells], Ints]:
+    """The columns, null where a row ends early, and the numbers of the rows that are not blank."""
+    numbered, chunks, width = enumerate(rows, 1), [], 0
+    numbers: list[int] = []
+    while chunk := list(islice(numbered, 50)):
+        filled = {number: row for number, row in chunk if "".join(row).strip(_PADDING)}
+        numbers.extend(filled)
+        width = max([width, *map(len, filled.values())])
+        # Some exports put blank rows after every row, or a separator at the end of every line.
+        height = max(len(numbers), chunk[-1][0] // 3 if not filled else 0)
+        limits.check_shape(height, width - (width == limits.MAX_COLUMNS + 1))
+        chunks.append(pa.array(list(filled.values()), pa.list_(pa.string())))
+    if not numbers:
+        raise InputError("The file is empty. Save or export it again.")
+    packed = pa.concat_arrays(chunks)
+    cells, offsets = pc.utf8_trim(packed.values, _PADDING), packed.offsets.to_numpy()
+    places = (offsets[:-1] + index for index in range(width))
+    return [cells.take(pa.array(at, mask=at >= offsets[1:])) for at in places], np.array(numbers)
 
 
 def _under(header: list[str], columns: list[Cells], numbers: Ints) -> TextTable:
@@ -47,15 +84,13 @@ def _under(header: list[str], columns: list[Cells], numbers: Ints) -> TextTable:
     columns = [each.fill_null("") for each in columns]
     # R leaves its row names, which are all different, out of the header.
     is_short = usual == len(header) + 1 > 1 and contains(columns[usual - 1], ".")
-    if is_short and len(columns[0].unique()) == len(numbers):
+    are_names = len(columns[0].unique()) == len(numbers) and not contains(columns[0], r"^\d+\.\d")
+    if is_short and are_names:
         header = ["", *header]
     width = len(header) or usual
-    for extra in (each for each in columns[width:] if contains(each, ".")):
-        raise InputError(
-            f"Row {numbers[np.argmax(extra.to_numpy(False) != '')]:,} has more cells than the "
-            f"table's {width} columns. If a value holds the separator, put it in quotation marks; "
-            "or give each column a name."
-        )
+    if extra := [each.to_numpy(False) != "" for each in columns[width:] if contains(each, ".")]:
+        problem = f"Row {numbers[extra[0]][0]:,} has more cells than the table's {width} columns."
+        raise InputError(f"{problem} Quote any value that holds a separator, or name each column.")
     return TextTable(columns[:width], numbers, header)
 
 
@@ -72,7 +107,7 @@ class _Head:
         cells = pa.concat_arrays([column[: limits.HEAD_ROWS] for column in columns]).fill_null("")
         reading, shape = read_numbers(cells), (len(columns), -1)
         self.rows = cells.to_numpy(zero_copy_only=False).reshape(shape).T
-        numbers = ~np.isnan(reading.values(None)).reshape(shape).T
+        numbers = ~np.isnan(reading.point).reshape(shape).T
         self.words = ~numbers & ~reading.missing.reshape(shape).T
         later = slice(len(self.rows) // 2, None)
         self.numeric = numbers[later].sum(axis=0) > self.words[later].sum(axis=0)

@@ -14,18 +14,14 @@ HEAD_ROWS = 200
 
 def check_bytes(content: bytes) -> bytes:
     if len(content) > MAX_BYTES:
-        raise InputError(
-            f"The file is larger than the limit of {MAX_BYTES // 2**20} MB. "
-            "Save fewer rows, columns or decimals."
-        )
+        problem = f"The file is larger than the limit of {MAX_BYTES // 2**20} MB."
+        raise InputError(f"{problem} Save fewer rows, columns or decimals.")
     return content
 
 
 def check_shape(rows: int, columns: int, spare_rows: int = HEAD_ROWS) -> None:
     if rows > MAX_ROWS + spare_rows:
-        raise InputError(
-            f"The file has more than the limit of {MAX_ROWS:,} rows. Save a random part of it."
-        )
+        raise InputError(f"The file has more than the limit of {MAX_ROWS:,} rows. Save a sample.")
     if columns > MAX_COLUMNS:
         raise InputError(
             f"The file has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. "

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from replhalf_core.data.files.numbers import DecimalMark
+from replhalf_core.data.files.layout import frame_table
+from replhalf_core.data.files.numbers import MARKS
 from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import Sheet, frame_sheet, read_bytes, read_sheet
+from replhalf_core.data.files.sheet import make_sheet, read_bytes, read_sheet
 from replhalf_core.data.table import Table
 from replhalf_core.runtime.errors import InputError
 
@@ -17,7 +18,7 @@ def read_table(
     path: str | Path | pd.DataFrame,
     label: str | None = None,
     classes: str | Sequence[object] | None = None,
-    decimal: DecimalMark | None = None,
+    decimal: str | None = None,
     *,
     features: str | Sequence[object] | None = None,
     drop: str | Sequence[object] | None = None,
@@ -27,31 +28,18 @@ def read_table(
     """Read a file or a data frame as `--data FILE` does, for ``Settings(data="own", table=…)``.
 
     What is not given is guessed, and the table's `notes` say what was guessed and dropped.
-
-    Parameters
-    ----------
-    label : the column of classes.
-    classes : "A,B" or a list of two, or one to set it against the rest. Else the two commonest.
-    decimal : "point" or "comma", for a file in which 1,234 could be either.
-    features, drop : the columns to use, or to leave out. In "A,B", quote a name with a comma.
-    sheet, encoding : a workbook's sheet by name, and a text file's encoding, such as "cp1250".
+    `label` is the column of classes. `classes` are two of them, or one against the rest; `features`
+    and `drop` are columns to use and to leave out. Each is a list, or "A,B" quoted as in CSV.
+    `decimal` is "point" or "comma", `sheet` a sheet's name, and `encoding` such as "cp1250".
     """
-    names = map(_names, (classes, features, drop))
-    choices = Choices(None if label is None else str(label), *names)
-    return make_table(open_sheet(path, decimal=decimal, sheet=sheet, encoding=encoding), choices)
-
-
-def open_sheet(
-    path: str | Path | pd.DataFrame,
-    decimal: DecimalMark | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Sheet:
-    if decimal not in (None, "point", "comma"):
+    if decimal not in (None, *MARKS):
         raise InputError(f"decimal is {decimal!r}. Use 'point', 'comma' or None.")
     if isinstance(path, pd.DataFrame):
-        return frame_sheet(path, decimal)
-    return read_sheet(read_bytes(path), Path(path).name, decimal, sheet, encoding)
+        found = make_sheet("data frame", frame_table(path), [], decimal or "point")
+    else:
+        found = read_sheet(read_bytes(path), Path(path).name, decimal, sheet, encoding)
+    names = map(_names, (classes, features, drop))
+    return make_table(found, Choices(None if label is None else str(label), *names))
 
 
 def _names(given: str | Sequence[object] | None) -> tuple[str, ...] | None:

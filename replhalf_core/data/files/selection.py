@@ -42,23 +42,21 @@ def make_table(sheet: Sheet, choices: Choices, keep_columns: bool = False) -> Ta
         notes.append(_lost_rows(sheet, columns, gaps))
     keep = (signs != 0) & ~gaps.any(axis=1)
     features, signs = features[keep], signs[keep]
-    for sign, name in zip((-1, 1), class_names, strict=True):
-        if sign not in signs:
-            raise InputError(f"No usable row of class {quoted(name)} is left. {notes[-1]}")
-    if len(signs) < MIN_ROWS:
-        few = f"The table has {len(signs)} usable rows. Give at least {MIN_ROWS}."
-        raise InputError(" ".join([few, *(note for note in notes if "ropped" in note)]))
+    counts = {class_names[0]: (signs < 0).sum(), class_names[1]: (signs > 0).sum()}
+    if len(signs) < MIN_ROWS or not all(counts.values()):
+        left = " and ".join(f"{count:,} of {quoted(name)}" for name, count in counts.items())
+        need = f"Too few rows are usable: {left}. Give at least {MIN_ROWS}, of both classes."
+        raise InputError(" ".join([need, *notes]))
 
     varies = (features != features[0]).any(axis=0) | keep_columns
     names = tuple(columns[index].name for index in np.flatnonzero(varies))
     if constant := [columns[index].name for index in np.flatnonzero(~varies)]:
         notes.append(f"Left out {listed(constant)}: the same value in every row.")
-        features = features[:, varies]
     if not names:
         raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
     guessed = "" if choices.label else " (guessed)"
     notes.insert(0, f"Label{guessed}: {quoted(label.name)}. Features: {listed(names, 20)}.")
-    features = np.ascontiguousarray(features)
+    features = np.ascontiguousarray(features[:, varies])
     return Table(features, signs, names, class_names, sheet.name, (*notes,), label_name=label.name)
 
 
@@ -81,10 +79,8 @@ def _signs(
         raise InputError(f"The label {where} has {found}. Pick a column with two classes.")
     picked = [classes.index(name) for name in wanted or classes.commonest_two()]
     if len(picked) > 2 or len(set(picked)) < len(picked):
-        raise InputError(
-            f"The classes are {listed(wanted or ())}. Give two different ones, or one to set it "
-            "against the rest."
-        )
+        advice = "Give two different ones, or one to set it against the rest."
+        raise InputError(f"The classes are {listed(wanted or ())}. {advice}")
     positive, name = classes.codes == picked[-1], classes.names[picked[-1]]
     negative = classes.codes == picked[0] if picked[1:] else (classes.codes >= 0) & ~positive
     names = (classes.names[picked[0]] if picked[1:] else f"not {name}", name)
@@ -101,28 +97,21 @@ def _feature_columns(
     sheet: Sheet, label: Column, choices: Choices, notes: list[str]
 ) -> list[Column]:
     guessed, reasons = guess_features(sheet, label.name)
-    wanted = dict.fromkeys(
-        map(sheet.column, guessed if choices.features is None else choices.features)
-    )
-    dropped = set(map(sheet.column, choices.drop or ()))
-    if label in wanted or label in dropped:
+    named = [sheet.column(c) for c in (guessed if choices.features is None else choices.features)]
+    dropped = [sheet.column(name) for name in choices.drop or ()]
+    if label in named + dropped:
         raise InputError(f"Column {quoted(label.name)} is the label, so it is not a feature.")
-    columns = [each for each in wanted if each not in dropped]
-    left_out: dict[str, list[str]] = {}
-    for name in sorted(
-        set(sheet.names) - {each.name for each in (label, *columns)}, key=natural_key
-    ):
-        left_out.setdefault(reasons.get(name, "not chosen"), []).append(name)
-    told = [f"Left out {listed(names)}: {reason}." for reason, names in left_out.items()]
-    if not columns:
+    used = {each.name: each for each in named if each not in dropped}
+    reasons |= dict.fromkeys(guessed, "not chosen")
+    for reason in dict.fromkeys(reasons[name] for name in reasons if name not in used):
+        names = [name for name in reasons if reasons[name] == reason and name not in used]
+        notes.append(f"Left out {listed(names)}: {reason}.")
+    if not used:
         problem = "No feature is chosen" if guessed else "There is no numeric column to learn from"
-        raise InputError(" ".join([f"{problem}. At least one is needed.", *told]))
-    notes.extend(told)
-    if choices.features is None and (ids := [c.name for c in columns if looks_like_identifier(c)]):
-        notes.append(
-            f"{listed(ids)} may hold identifiers or dates. If so, leave that out (--drop)."
-        )
-    return columns
+        raise InputError(" ".join([f"{problem}. At least one is needed.", *notes]))
+    if choices.features is None and (ids := [c for c in used if looks_like_identifier(used[c])]):
+        notes.append(f"{listed(ids)} may hold identifiers or dates. If so, leave it out (--drop).")
+    return list(used.values())
 
 
 def _lost_rows(sheet: Sheet, columns: list[Column], gaps: Bools) -> str:
@@ -131,5 +120,5 @@ def _lost_rows(sheet: Sheet, columns: list[Column], gaps: Bools) -> str:
     for index in np.argsort(-costs, kind="stable")[: min(3, np.count_nonzero(costs))]:
         column, row = columns[index], int(gaps[:, index].argmax())
         note += f" Column {quoted(column.name)} costs {counted(costs[index], 'row')}, such as row"
-        note += f" {sheet.row_numbers[row]:,} ({quoted(column.cell(row) or 'empty')})."
+        note += f" {sheet.row_numbers[row]:,} ({quoted(str(column.cells[row]) or 'empty')})."
     return f"{note} Leave a column out (--drop) to keep its rows."

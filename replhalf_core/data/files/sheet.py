@@ -1,18 +1,18 @@
 """A file or a data frame as named columns, each with its text and its numbers."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
 from replhalf_core.data.files import limits, text, workbook
-from replhalf_core.data.files.cells import Cells, TextTable, collect, contains
-from replhalf_core.data.files.frames import frame_cells, read_frame
-from replhalf_core.data.files.layout import find_table
-from replhalf_core.data.files.numbers import DecimalMark, read_numbers
+from replhalf_core.data.files.layout import TextTable, find_table, frame_table
+from replhalf_core.data.files.numbers import MARKS, Cells, contains, read_numbers, usual_mark
 from replhalf_core.data.files.wording import fold, listed, quoted, tidy
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.workers import ordered_map
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +23,6 @@ class Column:
     missing: Bools
     nameless: bool  # there is a header, but nothing in it above this column
     doubt: str | None  # why the numbers cannot be trusted until the decimal mark is given
-
-    def cell(self, row: int) -> str:
-        return str(self.cells[row].as_py())
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +38,8 @@ class Sheet:
 
     def column(self, name: str) -> Column:
         if fold(name) not in self.columns:
-            raise InputError(
-                f"The file has no column {quoted(name)}. Its columns are {listed(self.names, 12)}."
-            )
+            found = listed(self.names, 12)
+            raise InputError(f"The file has no column {quoted(name)}. Its columns are {found}.")
         return self.columns[fold(name)]
 
 
@@ -59,53 +55,48 @@ def read_bytes(path: str | Path) -> bytes:
 def read_sheet(
     content: bytes,
     name: str,
-    decimal: DecimalMark | None = None,
+    decimal: str | None = None,
     tab: str | None = None,
     encoding: str | None = None,
 ) -> Sheet:
     """The content decides the format, never the name. `tab` is a workbook's sheet."""
     if limits.check_bytes(content).startswith(workbook.SIGNATURES):
-        separator, (rows, notes) = "", workbook.read_workbook(content, tab)
-    elif tab is not None:
+        rows, notes = workbook.read_workbook(content, tab)
+        return make_sheet(name, find_table(rows, notes), notes, decimal)
+    if tab is not None:
         raise InputError(f"There is no sheet {quoted(tab)}: the file is not a workbook.")
-    else:
-        decoded, notes = text.decode(content, encoding)
-        if (frame := read_frame(decoded)) is not None:
-            return _sheet(name, frame_cells(frame), notes, "point")
-        separator, quote = text.separator_and_quote(decoded)
-        rows = text.delimited_rows(decoded, separator, quote)
-    return _sheet(name, find_table(collect(rows), notes), notes, decimal, separator)
+    decoded, notes = text.decode(content, encoding)
+    if (frame := text.read_frame(decoded)) is not None:
+        return make_sheet(name, frame_table(frame), notes, "point")
+    separator, quote = text.separator_and_quote(decoded)
+    table = find_table(text.delimited_rows(decoded, separator, quote), notes)
+    return make_sheet(name, table, notes, decimal, separator)
 
 
-def frame_sheet(frame: pd.DataFrame, decimal: DecimalMark | None) -> Sheet:
-    return _sheet("data frame", frame_cells(frame), [], decimal or "point")
-
-
-def _sheet(
-    name: str, table: TextTable, notes: list[str], decimal: DecimalMark | None, separator: str = ""
+def make_sheet(
+    name: str, table: TextTable, notes: list[str], decimal: str | None, separator: str = ""
 ) -> Sheet:
-    if not len(table.row_numbers):
-        raise InputError("The file has a header but no rows of data. Export it again.")
-    readings = {
-        position: read_numbers(cells)
-        for position, cells in enumerate(table.columns)
-        if any(table.header[position : position + 1]) or contains(cells, ".")
-    }
-    limits.check_shape(len(table.row_numbers), len(readings), spare_rows=0)
-    file_marks = set[DecimalMark]().union(*(reading.marks() for reading in readings.values()))
+    readings = list(ordered_map(read_numbers, table.columns))
+    shown = {numbers.mark for numbers in readings} - {""}
+    file_mark = min(shown) if shown in ({"point"}, {"comma"}) else None
     columns: dict[str, Column] = {}
-    for position, reading in readings.items():
-        cells, heading = table.columns[position], "".join(table.header[position : position + 1])
-        title, doubt = heading or f"column {position + 1}", None
+    for at, (heading, cells) in enumerate(zip_longest(table.header, table.columns)):
+        if not heading and not contains(cells, "."):
+            continue
+        title, numbers, doubt = tidy(heading or "") or f"column {at + 1}", readings[at], None
         while fold(title) in columns:
             title += f" ({len(columns) + 1})"
-        if not (mark := reading.mark(cells, decimal, file_marks, separator)):
-            row = reading.doubtful()[0]
+        # What 1,234 means: the column's other cells decide, then the user, then the file's cells.
+        rows = np.flatnonzero((numbers.point < numbers.comma) | (numbers.point > numbers.comma))
+        mark = numbers.mark if numbers.mark in MARKS else decimal or numbers.mark or file_mark
+        mark = mark or usual_mark(cells.take(rows), (~numbers.missing).sum(), separator)
+        if mark not in MARKS and len(rows):
             doubt = (
-                f"Row {table.row_numbers[row]:,}, column {quoted(title)}: “{cells[row]}” could be "
-                f"{reading.point[row]:g} or {reading.comma[row]:g}. Say whether the decimal mark "
-                "is a point or a comma (--decimal)."
+                f"Row {table.row_numbers[rows[0]]:,}, column {quoted(title)}: “{cells[rows[0]]}” "
+                f"could be {numbers.point[rows[0]]:g} or {numbers.comma[rows[0]]:g}. Say whether "
+                "the decimal mark is a point or a comma (--decimal)."
             )
-        values, nameless = reading.values(mark), bool(table.header) and not heading
-        columns[fold(title)] = Column(title, cells, values, reading.missing, nameless, doubt)
+        values = numbers.comma if mark == "comma" else numbers.point
+        columns[fold(title)] = Column(title, cells, values, numbers.missing, heading == "", doubt)
+    limits.check_shape(len(table.row_numbers), len(columns), spare_rows=0)
     return Sheet(tidy(name), columns, table.row_numbers, tuple(notes))

@@ -44,32 +44,27 @@ def _opened(content: bytes) -> Iterator[tuple[CalamineWorkbook, list[str]]]:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in the Rust reader is not an Exception.
-        raise InputError(
-            "The workbook is damaged or has a password. Open it in a spreadsheet program, and "
-            "save it again without a password, as .xlsx or CSV."
-        ) from error
+        advice = "Open it, and save it again without a password, as .xlsx or CSV."
+        raise InputError(f"The workbook is damaged or has a password. {advice}") from error
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
-    if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
-        raise InputError(
-            "The file is an archive, but not an .xlsx workbook. Unpack it, or save the table "
-            "as .xlsx or CSV."
-        )
+    names = archive.namelist()
+    if not any(name.lower().endswith("workbook.xml") for name in names):
+        raise InputError("The file is an archive, but not .xlsx. Unpack it, or save it as .xlsx.")
     if (unpacked := sum(each.file_size for each in archive.infolist())) > limits.MAX_UNPACKED_BYTES:
         raise InputError(
             f"The workbook unpacks to {unpacked / 2**20:,.0f} MB, and the limit is "
             f"{limits.MAX_UNPACKED_BYTES // 2**20} MB. Save the one sheet as CSV."
         )
     # The reader allocates a sheet's whole rectangle, so one far cell could take all memory.
-    for name in (name for name in archive.namelist() if name.lower().endswith(".xml")):
-        stream, rows, columns, overlap = archive.open(name), 0, 0, b""
+    for stream in (archive.open(name) for name in names if name.lower().endswith(".xml")):
+        rows = columns = 0
         while block := stream.read(2**21):
-            if found := _FILLED_CELL.findall(overlap + block):
-                rows = max(rows, *map(int, {number for _, number in found}))
-                columns = max(columns, *map(_column_number, {letters for letters, _ in found}))
-                limits.check_shape(rows, columns)
-            overlap = block[-256:]
+            found = _FILLED_CELL.findall(block)
+            rows = max([rows, *map(int, {number for _, number in found})])
+            columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
+            limits.check_shape(rows, columns)
 
 
 def _column_number(letters: bytes) -> int:

@@ -1,20 +1,21 @@
-"""A table as a file that reads back exactly."""
+"""Files that the reader reads back exactly: an example to try it on, and a table's rows."""
 
-import io
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.csv
+import pandas as pd
+from sklearn.datasets import load_wine
 
 from replhalf_core.data.table import Table
 
+EXAMPLE_NAME = "wine.csv"
+EXAMPLE_CREDIT = "Wines of three cultivars, measured by M. Forina et al. (UCI; via scikit-learn)."
+
+
+def example_file() -> bytes:
+    wine = load_wine(as_frame=True)
+    table = wine.data.assign(cultivar=[f"cultivar {index + 1}" for index in wine.target])
+    return str(table.to_csv(index=False, lineterminator="\n")).encode()
+
 
 def rows_csv(table: Table) -> bytes:
-    """The table with neutral names, such that the reader's guesses give back exactly its rows."""
-    columns = {f"x{index}": values for index, values in enumerate(table.features.T, 1)}
-    for name, values in columns.items():
-        if (np.diff(values) == 1).all():  # Bare, they would be taken for row numbers.
-            columns[name] = np.char.mod("%.17e", values)
-    out = io.BytesIO()
-    pyarrow.csv.write_csv(pa.table({**columns, "label": table.labels}), out)
-    return out.getvalue()
+    """With neutral names, and a point in every number so that none is taken for an identifier."""
+    frame = pd.DataFrame(table.features, dtype=float).rename(columns=lambda index: f"x{index + 1}")
+    return str(frame.assign(label=table.labels).to_csv(index=False, lineterminator="\n")).encode()

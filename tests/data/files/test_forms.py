@@ -63,6 +63,7 @@ FORMS = {
     "tabs": text(separator="\t"),
     "pipes": text(separator="|"),
     "spaces": text(separator=" ").replace(" -", "   -"),
+    "tabs and prose": text([[*r[:3], "St Ann, by the sea", r[4]] for r in ROWS], separator="\t"),
     "declared separator": "sep=;\n" + text(separator=";"),
     "all quoted": text(quoting=csv.QUOTE_ALL),
     **{name: text().encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},

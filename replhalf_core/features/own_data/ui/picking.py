@@ -11,12 +11,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.data.files import limits, workbook
-from replhalf_core.data.files.example import EXAMPLE_CREDIT, EXAMPLE_NAME, example_file
 from replhalf_core.data.files.guesses import guess_features, guess_label
 from replhalf_core.data.files.labels import class_key, read_classes
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Sheet, read_sheet
 from replhalf_core.data.files.wording import fold, listed, quoted, shortened
+from replhalf_core.data.files.writing import EXAMPLE_CREDIT, EXAMPLE_NAME, example_file
 from replhalf_core.data.table import Table
 from replhalf_core.features.own_data.ui import session
 from replhalf_core.features.own_data.ui.session import Picks, Source, Upload, remembered, workspace
@@ -146,7 +146,7 @@ def preview(sheet: Sheet) -> None:
     )
     # Not st.dataframe, whose own CSV download would carry the cells to a spreadsheet unguarded.
     lines = [_html_row("th", [column.name for column in columns])]
-    lines += [_html_row("td", [column.cell(row) for column in columns]) for row in rows]
+    lines += [_html_row("td", [str(column.cells[row]) for column in columns]) for row in rows]
     st.html(
         f'<style>{_PREVIEW_STYLE}</style><div class="rh-preview" tabindex="0" role="region" '
         f'aria-label="The first rows"><table>{"".join(lines)}</table></div>'

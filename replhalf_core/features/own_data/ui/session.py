@@ -3,15 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from replhalf_core.data.files.numbers import DecimalMark
-from replhalf_core.data.files.sheet import Sheet, read_sheet
+from replhalf_core.data.files.sheet import Sheet
 from replhalf_core.data.table import Table
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui import state
@@ -34,7 +31,7 @@ class Picks:
     """What was chosen in the boxes. It outlasts the file, so that a corrected one gets the same."""
 
     tab: str | None = None
-    decimal: DecimalMark | None = None
+    decimal: str | None = None
     encoding: str | None = None
     #: The file that `decimal` and `encoding` were chosen for.
     file_name: str = ""
@@ -64,7 +61,6 @@ class Workspace:
     #: By purpose: "table", "model" or "rows".
     uploads: dict[str, Upload] = field(default_factory=dict)
     picks: dict[str, Picks] = field(default_factory=lambda: defaultdict(Picks))
-    action: str = "Replicate"
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
 
@@ -92,19 +88,6 @@ def remembered(purpose: str, key: Hashable, compute: Callable[[], Value]) -> Val
 def without_flags(message: str) -> str:
     """The reader's messages name the command's flags, where a page has boxes."""
     return re.sub(r" \(--[a-z]+\)", "", message)
-
-
-def sheet_of(purpose: str, upload: Upload) -> Sheet:
-    picks = workspace().picks[purpose]
-    read = partial(read_sheet, upload.content, upload.name, picks.decimal, None, picks.encoding)
-    return remembered(f"sheet of {purpose}", (upload, picks.decimal, picks.encoding), read)
-
-
-def decimal_box(purpose: str, upload: Upload) -> None:
-    from replhalf_core.features.own_data.ui.picking import read_upload
-
-    with suppress(InputError):
-        read_upload(purpose, upload)
 
 
 def uploader(purpose: str, label: str, types: list[str] | None) -> Upload | None:
