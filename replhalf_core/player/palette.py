@@ -2,7 +2,8 @@
 
 The hues follow Okabe and Ito's colour-blind safe set, darkened or lightened until each can be
 read as text on its paper. Colour is never the only signal: the labs differ in shape too, and
-so do the classes, which are "positive" and "negative".
+so do the classes, which are "positive" and "negative". "above" and "below" are for cells that
+show a number's sign, and never for text.
 """
 
 from typing import Literal, TypeAlias
@@ -16,6 +17,8 @@ Role: TypeAlias = Literal[
     "accent",
     "positive",
     "negative",
+    "above",
+    "below",
     "ink",
     "muted",
     "faint",
@@ -33,6 +36,8 @@ PALETTE: dict[Theme, dict[Role, str]] = {
         "accent": "#7d45b5",
         "positive": "#8a3ab9",
         "negative": "#0b7f7a",
+        "above": "#d19a00",
+        "below": "#3d4a6b",
         "ink": "#1c2029",
         "muted": "#636b78",
         "faint": "#d9dde4",
@@ -47,6 +52,8 @@ PALETTE: dict[Theme, dict[Role, str]] = {
         "accent": "#c39bf2",
         "positive": "#cf8ff7",
         "negative": "#3fd6c6",
+        "above": "#ffd34d",
+        "below": "#8b9cc9",
         "ink": "#f2f4f8",
         "muted": "#9aa3b2",
         "faint": "#333a47",

@@ -55,12 +55,20 @@ def paired_markers(id: str, places: Sequence[Floats], size: float, **style: Any)
     return markers[::-1]
 
 
-def lab_markers(at: Floats, named: bool = True) -> list[Mark]:
-    """Each lab's one point."""
-    return [
-        run.marker("point", point, 2.2, label=run.name * named, legend="")
-        for run, point in zip(RUNS, at, strict=True)
-    ]
+def lab_markers(at: Floats, named: bool = True, size: float = 2.2) -> list[Mark]:
+    """Each lab's one point, with its name on the side away from the other's."""
+    across = at[:, -2]  # A space is seen down its first axis.
+    sides: tuple[Anchor, Anchor] = (
+        ("left", "right") if across[0] <= across[1] else ("right", "left")
+    )
+    marks: list[Mark] = []
+    for run, point, side in zip(RUNS, at, sides, strict=True):
+        marks.append(run.marker("point", point, size, legend=""))
+        name = Text(
+            f"name {run.name}", point, run.name, role=run.role, anchor=side, bold=True, clear=0.9
+        )
+        marks += [name] * named
+    return marks
 
 
 def snap_marks(starts: Floats, ends: Floats) -> list[Mark]:

@@ -97,7 +97,8 @@ def test_keys_step_both_ways_and_the_address_follows(open_deck):
 
 def test_space_plays_on_through_steps_and_pauses(open_deck):
     page = open_deck("?stage=vary")
-    page.get_by_label("Speed").select_option("4")
+    page.get_by_role("button", name="Speed and saving").click()
+    page.get_by_label("Speed", exact=True).select_option("4")
     page.locator("canvas").click()
     page.keyboard.press("Space")
     page.wait_for_selector('[data-stage="slow"]')
@@ -146,6 +147,8 @@ def test_new_data_keeps_the_step_and_the_camera(open_deck):
 
 
 def saved(page, kind):
+    if page.locator(".rh-extras").is_hidden():
+        page.get_by_role("button", name="Speed and saving").click()
     with page.expect_download() as download:
         page.get_by_role("button", name=f"Save this picture as {kind}").click()
     assert download.value.suggested_filename.endswith(f".{kind.lower()}")

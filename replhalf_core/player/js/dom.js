@@ -41,6 +41,7 @@ const ICONS = {
   pause: "M6 4h4v16H6zM14 4h4v16h-4z",
   back: "M5 5h2.5v14H5zM19 5v14L8.5 12z",
   forward: "M16.5 5H19v14h-2.5zM5 5v14l10.5-7z",
+  more: "M3 10h4v4H3zM10 10h4v4h-4zM17 10h4v4h-4z",
   theme: "M12 3a9 9 0 100 18 9 9 0 000-18zm0 2v14a7 7 0 010-14z",
   full: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
 };

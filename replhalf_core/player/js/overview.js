@@ -27,7 +27,7 @@ export const OVERVIEW_STEPS = [
   { id: "average", title: "Average", short: "Average", share: 1 },
   { id: "projection", title: "Project", short: "Project", share: 1 },
   { id: "rounding", title: "Round", short: "Round", share: 1.15 },
-  { id: "verdict", title: "Model", short: "Model", share: 1.2 },
+  { id: "verdict", title: "Model’s badge", short: "Model", share: 1.2 },
 ];
 
 /** @typedef {"title" | "first" | "shared" | "second" | "gap"} Lane */
@@ -99,8 +99,7 @@ function gapWords(summary) {
   const before = [gaps.solutions, gaps.averages, gaps.projected].map((gap) => [GAP_FORMAT.format(gap), "ink"]);
   if (same) return [["", "ink"], ...before, ["exactly 0", "good"], ["✓ identical", "good"]];
   const parted = partedCoordinates(summary);
-  const noun = summary.rounding === "codebook" ? "block" : "coordinate";
-  const some = parted.length === 1 ? `${noun} ${parted[0] + 1}` : `${parted.length} ${noun}s`;
+  const some = parted.length === 1 ? `differ at no. ${parted[0] + 1}` : `differ in ${parted.length} places`;
   const where = summary.vertices[0].length > 1 ? some : GAP_FORMAT.format(gaps.rounded);
   /** @type {[string, Role]} */
   const verdict = summary.undersized ? ["≠ not identical yet", "ink"] : ["✗ different", "bad"];
@@ -118,7 +117,7 @@ function stepNotes({ batches, rounding }) {
     "noise cancels",
     "by a shared matrix",
     rounding === "codebook" ? "to a shared direction" : "to a shared grid",
-    "and its badge",
+    "equal if the models are",
   ];
 }
 
@@ -169,8 +168,8 @@ function drawLaneNames(brush, layout, opacity) {
   for (const { lane, name, role } of OVERVIEW_LABS) {
     drawFitted(brush, narrow ? name.slice(-1) : name, cell(-1, lane), { role, opacity, bold: true, size: 1.05 });
   }
-  if (!narrow) drawFitted(brush, "Shared", cell(-1, "shared"), { role: "shared", opacity, bold: true });
-  drawFitted(brush, "Apart by", cell(upright || !narrow ? -1 : 0, "gap"), { role: "muted", opacity, size: 0.95 });
+  if (!narrow) drawFitted(brush, "Shared", cell(-1, "shared"), { opacity, bold: true });
+  drawFitted(brush, "Apart by", cell(upright || !narrow ? -1 : 0, "gap"), { opacity, size: 0.95 });
 }
 
 /**
@@ -201,7 +200,7 @@ function drawSharedPart(brush, summary, layout, step, opacity) {
   const beside = upright
     ? { ...lane, top: rect.top + height, height: 1.2 * em }
     : { ...rect, left: x + width / 2 + 0.2 * em, width: layout.whole(step).width - width - 0.6 * em };
-  drawFitted(brush, name, beside, { role: "shared", opacity, size: 0.9, align: upright ? "center" : "left" });
+  drawFitted(brush, name, beside, { opacity, size: 0.95, align: upright ? "center" : "left" });
 }
 
 /**
@@ -209,18 +208,28 @@ function drawSharedPart(brush, summary, layout, step, opacity) {
  * @param {OverviewLayout} layout
  * @param {number} opacity
  */
-function drawSeed(brush, { upright, narrow, roomy, cell }, opacity) {
+function drawSeed(brush, { upright, narrow, roomy, cell, before }, opacity) {
   const first = cell(0, "shared");
-  const look = /** @type {const} */ ({ role: "shared", opacity, size: roomy ? 1 : 0.92 });
+  const look = { opacity, size: roomy ? 1 : 0.95 };
   if (upright) {
     ["only a", "random", "seed"].forEach((words, line) => {
       drawFitted(brush, words, { ...first, top: first.top + line * 1.15 * brush.em, height: 1.15 * brush.em }, look);
     });
     return;
   }
-  const room = { ...first, left: first.left + 0.4 * brush.em, width: first.width * (narrow ? 2.6 : 2.7) };
-  const words = narrow ? "shared: a random seed" : "one random seed gives both labs the same";
+  // A band of its own, so that nothing in the labs' lanes seems to be shared.
+  const { painter, colours, em } = brush;
+  const [[, y], [x]] = [middleOf(first), middleOf(before(3, "shared"))];
+  const half = Math.min(0.42 * first.height, 0.9 * em);
+  const end = cell(4, "shared");
+  painter.cell(first.left, y - half, end.left + end.width, y + half, colours.paper, opacity);
+  painter.cell(first.left, y - half, end.left + end.width, y + half, colours.faint, 0.6 * opacity);
+  const tip = x - (roomy ? 2.8 : 1.5) * em;
+  const room = { ...first, left: first.left + 0.4 * em, width: tip - first.left - (narrow ? 0.4 : 2) * em };
+  const words = narrow ? "shared: a random seed" : "only a random seed, which picks";
   drawFitted(brush, words, room, { ...look, align: "left" });
+  const written = room.left + Math.min(room.width, painter.measure(words, { size: look.size * em }));
+  if (!narrow) drawLink(brush, [written + 0.5 * em, y], [tip, y], "shared", opacity);
 }
 
 /**
@@ -255,7 +264,7 @@ export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1 } = 
     });
     if (id === "projection" || id === "rounding") drawSharedPart(brush, summary, layout, step, arrived);
     const [words, role] = gaps[step];
-    const brief = narrow || upright ? words.replace("coordinate", "coord.").replace(/\.s$/, "s").replace(" identical yet", " yet") : words;
+    const brief = narrow || upright ? words.replace(/^differ .. /, "").replace(" identical yet", " yet") : words;
     drawFitted(brush, brief, cell(step, "gap"), { role, opacity: arrived, bold: true, size: roomy ? 1.35 : 1 });
   });
 }

@@ -51,8 +51,9 @@ const strongestOf = (rows) => rows.flat().reduce((most, value) => Math.max(most,
  * @param {number} opacity
  */
 function drawCells({ painter, colours, em }, rows, rect, strongest, opacity) {
-  const columns = Math.min(rows[0].length, Math.floor(rect.width / (0.3 * em)));
-  // Cells meet on whole pixels, or seams would show between them.
+  const columns = Math.min(rows[0].length, Math.floor(rect.width / (0.42 * em)));
+  const seam = rows.length === 1 ? 1 : 0;
+  // Cells lie on whole pixels, or their edges would blur.
   /** @type {(column: number) => number} */
   const xOf = (column) => Math.round(rect.left + (rect.width * column) / columns);
   /** @type {(row: number) => number} */
@@ -61,8 +62,10 @@ function drawCells({ painter, colours, em }, rows, rect, strongest, opacity) {
     values.slice(0, columns).forEach((value, column) => {
       // The root keeps small numbers visible beside one large one.
       const strength = Math.min(1, Math.sqrt(Math.abs(value) / strongest));
-      const fill = value < 0 ? colours.negative : colours.positive;
-      painter.cell(xOf(column), yOf(row), xOf(column + 1), yOf(row + 1), fill, opacity * strength);
+      const edges = /** @type {const} */ ([xOf(column), yOf(row), xOf(column + 1) - seam, yOf(row + 1)]);
+      // A number near zero is still a cell.
+      if (seam) painter.cell(...edges, colours.faint, opacity * 0.7);
+      painter.cell(...edges, value < 0 ? colours.below : colours.above, opacity * strength);
     });
   });
   painter.path(corners(rect).map(Math.round), true, { stroke: colours.muted, width: 0.6, opacity });
@@ -120,14 +123,15 @@ function drawVertexCell(brush, summary, lab, rect, opacity) {
   const parted = partedCoordinates(summary);
   const first = Math.max(0, Math.min(total - count, (parted[0] ?? 0) - Math.floor(count / 2)));
   const row = centredIn(rect, count * pitch + (count < total ? 0.8 * em : 0), Math.min(1.7 * em, 0.75 * rect.height));
+  const dots = { ...row, left: first ? row.left - 0.2 * em : row.left + count * pitch, width: em };
+  if (first) row.left += 0.8 * em;
   for (let i = 0; i < count; i++) {
     const box = { ...row, left: row.left + i * pitch, width: Math.min(pitch, row.width) };
     const differs = parted.includes(first + i);
     painter.path(corners(box), true, differs ? { fill: colours[summary.undersized ? "ink" : "bad"], opacity } : { stroke: colours.muted, width: 0.6, opacity });
     drawFitted(brush, spelled[lab][first + i], box, { role: differs ? "paper" : "ink", bold: differs, size: 0.92, opacity });
   }
-  if (count === total) return;
-  drawFitted(brush, "…", { ...row, left: row.left + count * pitch, width: em }, { role: "muted", opacity, size: 0.8 });
+  if (count < total) drawFitted(brush, "…", dots, { role: "muted", opacity, size: 0.8 });
 }
 
 /** @type {CellDrawer} */
@@ -162,7 +166,8 @@ export const OVERVIEW_CELLS = [
 
 /** @type {(brush: Brush, summary: PairSummary, rect: Rect, opacity: number) => void} */
 export const drawSharedMatrix = (brush, { matrix }, rect, opacity) => {
-  const rows = matrix.slice(0, Math.max(1, Math.floor(rect.height / (0.3 * brush.em))));
+  const rows = matrix.slice(0, Math.max(1, Math.floor(rect.height / (0.42 * brush.em))));
+  brush.painter.path(corners(rect), true, { fill: brush.colours.paper, opacity });
   drawCells(brush, rows, rect, strongestOf(matrix), opacity);
 };
 

@@ -23,14 +23,19 @@ export class Transport {
       player.seek(index, this.scrubber.valueAsNumber / NOTCHES - index);
     });
     const speeds = SPEEDS.map((speed) => new Option(`${speed}×`, `${speed}`, speed === 1, speed === 1));
-    const speed = element("select", { "aria-label": "Speed", title: "Speed", class: "rh-extra" }, ...speeds);
+    const speed = element("select", { "aria-label": "Speed", title: "Speed" }, ...speeds);
     speed.addEventListener("change", () => (player.speed = Number(speed.value)));
     const savers = /** @type {const} */ (["svg", "png"]).map((format) => {
       const name = format.toUpperCase();
       const node = button(name, () => save(player, format), `Save this picture as ${name}`);
-      node.className = "rh-extra rh-save";
+      node.className = "rh-save";
       return node;
     });
+    const extras = element("div", { class: "rh-extras rh-extra", hidden: "" }, speed, ...savers);
+    const showExtras = () => more.setAttribute("aria-expanded", `${!extras.toggleAttribute("hidden")}`);
+    const more = button(icon("more"), showExtras, "Speed and saving");
+    more.className = "rh-extra";
+    more.setAttribute("aria-expanded", "false");
     this.bar = element(
       "div",
       { class: "rh-bar" },
@@ -39,8 +44,8 @@ export class Transport {
       button(icon("forward"), () => player.forward(), "Next step"),
       this.scrubber,
       this.count,
-      speed,
-      ...savers,
+      more,
+      extras,
     );
     if (player.options.standalone) {
       const { documentElement } = document;

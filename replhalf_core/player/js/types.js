@@ -1,7 +1,7 @@
 // The shapes that cross the player's files. `deck.py` and `marks.py` explain the fields.
 /** @import {PairSummary} from "./overview.js" */
 
-/** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"positive"|"negative"|"ink"|"muted"|"faint"|"paper"} Role */
+/** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"positive"|"negative"|"above"|"below"|"ink"|"muted"|"faint"|"paper"} Role */
 /** @typedef {Record<Role, string>} Colours */
 /** @typedef {"light"|"dark"} Theme */
 

@@ -162,9 +162,11 @@ def test_a_costly_plan_gets_fewer_labs_and_its_waiting_deck_trains_none():
 @pytest.mark.parametrize("case", ["fifty", "digits", "codebook"])
 def test_the_handle_shows_what_a_run_with_fewer_batches_gives(case):
     trace, frames = traced(case), step_of(case, "handle").frames
-    assert (frames[0].option, frames[-1].option) == ("1", "30")
+    assert (frames[0].option, frames[-1].option) == ("1 of 30", "30 of 30")
     for frame in (frames[0], frames[5], frames[-1]):
-        settings = replace(trace.experiment.pinned(), batches=int(frame.option), samples=None)
+        settings = replace(
+            trace.experiment.pinned(), batches=int(frame.option.split()[0]), samples=None
+        )
         expected = [run.fingerprint for run in trace_pair(prepare(settings)).runs]
         badges = [m.fingerprint for m in frame.panels[1].marks if hasattr(m, "fingerprint")]
         assert badges == frame.overview["fingerprints"] == expected
@@ -183,6 +185,17 @@ def test_a_failed_pair_draws_and_names_coordinates_that_differ():
     grid, wrong = GridView(traced("failed")), parted(traced("failed"))
     assert grid.mismatched[grid.drawn].all()
     assert f"{len(wrong)} coordinates ({wrong[0]}, {wrong[1]}," in step_of("failed", "cut").caption
+
+
+@pytest.mark.parametrize("case", ["plane", "plane to line", "whole space", "fifty", "failed"])
+def test_the_close_up_says_what_each_lab_rounds_to(case):
+    trace, drawn = traced(case), marks(step_of(case, "cut"), "call")
+    coordinate = GridView(trace).closest_call
+    for name, run in zip("AB", trace.runs, strict=True):
+        side = int(np.sign(drawn[f"point lab {name}"].coordinates()[0, 0]))
+        if abs(drawn[f"point lab {name}"].coordinates()[0, 0]) < 1:
+            assert drawn[f"side {side}"].text == f"rounds to {number(run.vertex[coordinate], 9)}"
+    assert (coordinate + 1 in parted(trace)) != trace.agree
 
 
 def test_only_a_run_of_the_planned_size_is_said_to_fail():

@@ -27,7 +27,7 @@ _TITLE = "Two labs, one classifier"
 def walkthrough_deck(
     trace: Trace, coordinates: tuple[int, int] | None = None, *, labs: Labs | None = None
 ) -> Deck:
-    """`coordinates` are the two to draw as a grid, from 0. By default, the closest to a cut.
+    """`coordinates` are the two to draw as a grid, from 0. By default, any that differ.
 
     With `labs`, the deck opens on them.
     """

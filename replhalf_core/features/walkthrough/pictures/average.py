@@ -9,8 +9,8 @@ from replhalf_core.features.walkthrough.pictures.overview import typical_gap
 from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
-from replhalf_core.player.marks import Anchor, Line, Mark, Points, Segments, Text
-from replhalf_core.player.style import RUNS, SIDE, cube_around
+from replhalf_core.player.marks import Line, Mark, Points, Segments, Text
+from replhalf_core.player.style import RUNS, SIDE, cube_around, lab_markers
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.formatting import number
 
@@ -24,16 +24,7 @@ def average_steps(trace: Trace, space: Space) -> list[Step]:
     clouds = [space.view(record.solutions) for record in records]
     means = np.array([space.view(record.average) for record in records])
     tips = solution_tips(trace, space)
-    markers: list[Mark] = []
-    # Each name on its own outer side. A space is seen down w*, with its second axis across.
-    leftmost = int(np.argmin(means[:, int(space.d == 3)]))
-    for index, (style, mean) in enumerate(zip(RUNS, means, strict=True)):
-        side: Anchor = "left" if index == leftmost else "right"
-        name = style.name
-        markers += [
-            style.marker("average", mean, 2.4),
-            Text(style.name, mean, name, role=style.role, anchor=side, bold=True, clear=0.9),
-        ]
+    markers = lab_markers(means, size=2.4)
     ghosts = [replace(cloud, id=f"ghost {cloud.id}", size=1, opacity=0.35) for cloud in tips]
     gathered = [
         style.points("tips", np.broadcast_to(mean, cloud.shape), opacity=0.6)

@@ -9,10 +9,8 @@ from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Line, Mark, Points, Segments
 from replhalf_core.player.style import RUNS
-from replhalf_core.runtime.formatting import counted
 
 _ONE_BY_ONE = 9
-_SPOKES = 40
 _PATH_POINTS = 200
 
 
@@ -46,11 +44,11 @@ def batch_steps(trace: Trace, space: Space) -> list[Step]:
         scene.frame(i, 0.9 * 0.74 ** (i - 1), walked=True) for i in range(1, min(kept, _ONE_BY_ONE))
     ]
     frames.append(Frame([scene.fan(lab) for lab in LABS], 1.6))
-    which = "" if kept == trace.n_batches else f" (the first {kept} are shown)"
+    hidden = " A flat view hides part of the scatter." * (space.d > 3)
     caption = (
-        f"Each of a lab’s {trace.n_batches:,} batches gives its own model, drawn as a dot at its "
-        f"arrow’s tip{which}. One batch is little data, so the models scatter, but both labs’ "
-        "scatter round the same spot."
+        "Every batch gives its own model, drawn as its arrow of weights. One batch is little "
+        "data, so the arrows scatter. But in both labs they gather "
+        f"around the same direction.{hidden}"
     )
     return [*steps, Step(caption, frames, id="many")]
 
@@ -60,14 +58,17 @@ class _Batches:
         self.trace, self.space = trace, space
         self.kept = len(trace.runs[0].record.solutions)
         self.dimmed = [space.points(lab, opacity=0.1, names=("", "")) for lab in LABS]
-        self.tips = [replace(tips, legend="") for tips in solution_tips(trace, space)]
+        tips = solution_tips(trace, space)
+        self.tips = [replace(each, legend="", shape="circle", size=0.6) for each in tips]
 
     def fan(self, lab: int) -> Panel:
         space, solutions = self.space, self.trace.runs[lab].record.solutions
-        ends, role = space.view(solutions[:_SPOKES]), RUNS[lab].role
-        spokes = Segments("spokes", space.origin, ends, role=role, size=0.5, opacity=0.3, grow=True)
-        marks = [*space.points(lab, opacity=0.25), spokes, self.tips[lab]]
-        return space.panel(lab, marks, f"{counted(self.kept, 'batch', 'batches')}’ models")
+        ends, role = space.view(solutions), RUNS[lab].role
+        spokes = Segments(
+            "spokes", space.origin, ends, role=role, size=0.6, opacity=0.25, grow=True
+        )
+        marks = [*space.points(lab, opacity=0.35), spokes, self.tips[lab]]
+        return space.panel(lab, marks, f"{self.kept:,} of its {self.trace.n_batches:,} models")
 
     def frame(self, batch: int, seconds: float, solved: bool = True, walked: bool = False) -> Frame:
         return Frame([self._panel(lab, batch, solved, walked) for lab in LABS], seconds)

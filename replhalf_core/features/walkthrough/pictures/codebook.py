@@ -240,7 +240,9 @@ class CodebookView:
             span,
             equal=True,
             border=True,
-            title="Close-up: a wall between them" if between else "Close-up: a near wall misses",
+            title="Magnified: a wall between them"
+            if between
+            else "Magnified: no wall between them",
             x_axis=Axis(f"they are {gap}° apart", ticks={}),
             box=SIDE,
             tall=0.4,

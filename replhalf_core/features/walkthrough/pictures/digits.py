@@ -44,8 +44,6 @@ def weight_pixels(table: Table, weights: Floats) -> Floats:
     return np.reshape(weights[:-1] / (np.abs(weights[:-1]).max() or 1.0), table.image_shape or ())
 
 
-def signed_image(
-    id: str, start: ArrayLike, end: ArrayLike, values: Floats, shown: float = 1
-) -> Image:
+def signed_image(id: str, start: ArrayLike, end: ArrayLike, values: Floats) -> Image:
     """Values from −1 to 1, in the colours of the classes −1 and +1."""
-    return Image(id, start, end, values, role="positive", negative="negative", shown=shown)
+    return Image(id, start, end, values, role="positive", negative="negative")

@@ -25,7 +25,7 @@ class Foam(NamedTuple):
 class GridView:
     """With k = 1 the second coordinate of everything drawn is zero.
 
-    Unless `coordinates` are given it draws those closest to a cut, or those `last_to_agree` as the
+    Unless `coordinates` are given it draws those that differ, or those `last_to_agree` as the
     batches add up.
     """
 
@@ -44,7 +44,7 @@ class GridView:
             thresholds = recipe.rounding.thresholds(trace.xi, self.k)[0]
             self.cuts = np.round(self.positions.mean(axis=0) - thresholds) + thresholds
         self.picked = coordinates is not None and self.k > 1
-        self.drawn = self._checked(coordinates) if coordinates and self.picked else self._closest()
+        self.drawn = self._checked(coordinates) if coordinates and self.picked else self._telling()
         self.points = self.flat(self.positions)
 
     def in_cells(self, projected: Floats) -> Floats:
@@ -58,21 +58,29 @@ class GridView:
             )
         return list(coordinates)
 
-    def _closest(self) -> list[int]:
-        """Those that disagree, then those nearest a cut or, for foams, with the widest gap."""
-        if self.cuts is None:
-            safety = -np.abs(self.positions[0] - self.positions[1])
-        else:
-            safety = np.abs(self.positions - self.cuts).min(axis=0)
+    def _telling(self) -> list[int]:
+        """Those that disagree, then those with the labs and the grid points far from a cut."""
         parted_until = self.mismatched.astype(np.int64)
         if self.last_to_agree:
-            parted = [
-                stop.batches * (stop.vertices[0] != stop.vertices[1])
-                for stop in self.trace.early_stops
-            ]
-            parted_until = np.max(parted, axis=0)
-        closest: list[int] = np.lexsort((safety, -parted_until))[:2].tolist()
-        return sorted(closest) if self.k == 2 else closest
+            stops = self.trace.early_stops
+            parted_until = np.max([s.batches * (s.vertices[0] != s.vertices[1]) for s in stops], 0)
+        clear = self._safety()
+        if self.cuts is not None:
+            clear = np.minimum(clear, np.abs(self.cuts - np.round(self.cuts)))
+        telling: list[int] = np.lexsort((-clear, -parted_until))[:2].tolist()
+        return sorted(telling) if self.k == 2 else telling
+
+    def _safety(self) -> Floats:
+        """How far the labs are from each coordinate's cut or, for foams, from each other."""
+        if self.cuts is None:
+            return np.abs(self.positions[0] - self.positions[1])
+        return np.asarray(np.abs(self.positions - self.cuts).min(axis=0))
+
+    @property
+    def closest_call(self) -> int:
+        """A coordinate that parts the labs, drawn if possible, or else the one nearest to it."""
+        parted = [each for each in (*self.drawn, *range(self.k)) if self.mismatched[each]]
+        return parted[0] if parted else int(np.argmin(self._safety()))
 
     def flat(self, vectors: Floats | Ints) -> Floats:
         """The drawn coordinates of each vector."""

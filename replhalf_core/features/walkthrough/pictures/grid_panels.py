@@ -1,5 +1,6 @@
 """The rounding stage's panels: two coordinates as a grid, a close-up, and all k at once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -22,6 +23,7 @@ from replhalf_core.player.marks import (
     Segments,
     Text,
 )
+from replhalf_core.player.palette import Role
 from replhalf_core.player.style import (
     CROWD,
     MAIN,
@@ -76,14 +78,12 @@ class GridPanels:
         slide = 0 if shifted else -grid.flat(grid.trace.offsets) / grid.trace.L
         corner = np.floor(self.centre) + slide
         lines = self._rules(corner, self.centre, self.far)
-        marks: list[Mark] = [
-            Segments("grid", *lines, role="shared", size=0.7, opacity=0.55, legend="shared grid")
-        ]
+        marks: list[Mark] = [Segments("grid", *lines, role="shared", size=0.7, opacity=0.8)]
         if self.far < 4:
             steps = np.arange(-6, 7)
             vertices = np.stack(np.meshgrid(steps, [0] if self.is_line else steps), axis=-1)
             marks.append(
-                Points("vertices", corner + vertices.reshape(-1, 2), role="shared", size=0.9)
+                Points("vertices", corner + vertices.reshape(-1, 2), size=1.3, legend="grid point")
             )
         if self.is_line:
             marks.append(
@@ -94,6 +94,16 @@ class GridPanels:
                 )
             )
         return marks
+
+    def grid_points(self) -> list[Mark]:
+        """The lattice without its lines, which would be taken for cuts."""
+        lines, *rest = self.lattice()
+        return rest or [lines]
+
+    def targets(self) -> list[Mark]:
+        """A ring round each grid point that a lab will round to."""
+        at = np.unique(self.grid.flat(self.grid.vertices), axis=0)
+        return [Points("targets", at, hollow=True, size=2.6, legend="where its box rounds to")]
 
     def offset_arrow(self) -> Mark:
         grid = self.grid
@@ -121,7 +131,7 @@ class GridPanels:
                     fill=0.3,
                     outline=True,
                     size=0.6,
-                    legend="chance of this corner",
+                    legend="chance of this grid point",
                 ),
                 Text(
                     f"chance {i}",
@@ -139,7 +149,18 @@ class GridPanels:
         grid = self.grid
         if grid.cuts is None:
             return self._foam
-        return [*self._shades(grid.vertices), self._cut_lines(self.centre, self.near)]
+        marks = [*self._shades(grid.vertices), self._cut_lines(self.centre, self.near)]
+        for axis, coordinate in enumerate(grid.drawn):
+            if grid.mismatched[coordinate]:
+                ends = self.centre + np.outer((-4, 4), self.near * np.eye(2)[1 - axis])
+                ends[:, axis] = grid.cuts[coordinate]
+                marks.append(Line(f"parting {axis}", ends, **self._parting))
+        return marks
+
+    @cached_property
+    def _parting(self) -> dict[str, Any]:
+        role = outcome(False, self.grid.trace.experiment.is_undersized)[1]
+        return {"role": role, "size": 2.2, "legend": "the cut between them"}
 
     @cached_property
     def _foam(self) -> list[Mark]:
@@ -159,15 +180,29 @@ class GridPanels:
         lines = self._rules(np.floor(self.centre) + self._thresholds(), centre, reach)
         return Segments("cuts", *lines, **_CUT)
 
-    def _shades(self, vertices: Ints, legend: str = "rounds to one grid point") -> list[Mark]:
+    def _shades(self, vertices: Ints) -> list[Mark]:
         corners = self.grid.flat(vertices) + self._thresholds() + np.array([0, 0.45 * self.is_line])
         size = np.array([1, 0.9 if self.is_line else 1])
         if np.array_equal(*corners):
             return [
-                Boxes("shade", corners[0] - size, corners[0], role="good", fill=0.11, legend=legend)
+                Boxes(
+                    "shade",
+                    corners[0] - size,
+                    corners[0],
+                    role="good",
+                    fill=0.11,
+                    legend="both labs’ box",
+                )
             ]
         return [
-            Boxes(style.name, corner - size, corner, role=style.role, fill=0.14)
+            Boxes(
+                style.name,
+                corner - size,
+                corner,
+                role=style.role,
+                fill=0.16,
+                legend=f"{style.name}’s box",
+            )
             for style, corner in zip(RUNS, corners, strict=True)
         ]
 
@@ -192,7 +227,7 @@ class GridPanels:
         def panel(place: int, stop: EarlyStop) -> Panel:
             reach = max(least, 1.35 * strays[place:].max())
             x, y = ((middle - reach, middle + reach) for middle in centre)
-            shades = [] if grid.cuts is None else self._shades(stop.vertices, legend="")
+            shades = [] if grid.cuts is None else self._shades(stop.vertices)
             return replace(self.main([*shades, *walls, *lab_markers(places[place])]), x=x, y=y)
 
         return [panel(place, stop) for place, stop in enumerate(stops)]
@@ -202,13 +237,8 @@ class GridPanels:
         names = [f"coordinate {each + 1}" for each in grid.drawn]
         if grid.k <= 2:
             title = "The only coordinate" if self.is_line else "Both coordinates"
-        elif grid.picked:
-            title = f"The chosen 2 of {grid.k:,} coordinates"
         else:
-            which = "last to agree" if grid.last_to_agree else "closest to disagreeing"
-            title = f"The 2 of {grid.k:,} coordinates {which}"
-            if grid.mismatched.any():
-                title = f"2 of the {grid.k:,} coordinates, where the labs part"
+            title = f"{'The chosen ' * grid.picked}2 of the {grid.k:,} coordinates"
         reach = self.far if wide else self.near
         x, y = ((middle - reach, middle + reach) for middle in self.centre)
         x_axis, *y_axis = (Axis(name, ticks={}) for name in names)
@@ -226,32 +256,58 @@ class GridPanels:
             tall=0.62,
         )
 
-    def close_up(self, cut: bool) -> Panel:
-        """The two points, magnified until their gap shows; with `cut`, the nearest cut too."""
-        grid, marks = self.grid, self.labs()
-        gap = float(np.linalg.norm(grid.points[0] - grid.points[1]))
-        title = "Close-up: two points, not one" if gap else "Close-up"
-        centre, reach = cube_around(grid.points, 1.9)
-        reaches = np.array([1.7 * reach, reach])
-        if cut and grid.cuts is not None:
-            cuts = grid.flat(grid.cuts)
-            distances = np.abs(grid.points - cuts).min(axis=0)[: len(grid.drawn)]
-            axis = int(np.lexsort((distances, ~grid.mismatched[grid.drawn]))[0])
-            # Across that cut the scale is its own, so that the side of each point can be seen.
-            across = np.append(grid.points[:, axis], cuts[axis])[:, np.newaxis]
-            centre[axis : axis + 1], reaches[axis] = cube_around(across, 2.1)
-            nearby = cuts - np.round(centre - self.centre)
-            marks.insert(0, Segments("cuts", *self._rules(nearby, centre, reaches.max()), **_CUT))
-            between = grid.mismatched[grid.drawn[axis]]
-            title = (
-                f"Close-up: parted in coordinate {grid.drawn[axis] + 1}"
-                if between
-                else "Close-up: the nearest cut misses"
-            )
-        x, y = zip(centre - reaches, centre + reaches, strict=True)
-        note = Axis(f"they are {number(gap)} cells apart", ticks={})
+    def close_up(self) -> Panel:
+        """The two points, magnified until their gap shows."""
+        centre, reach = cube_around(self.grid.points, 2.4)
+        x, y = ((middle - reach, middle + reach) for middle in centre)
+        title = (
+            "Magnified: two points, not one"
+            if np.ptp(self.grid.points, axis=0).any()
+            else "Magnified"
+        )
         return Panel(
-            "close-up", marks, x, y, border=True, title=title, x_axis=note, box=SIDE, tall=0.4
+            "close-up", self.labs(), x, y, equal=True, border=True, title=title, box=SIDE, tall=0.4
+        )
+
+    def closest_call(self) -> Panel:
+        """One coordinate, magnified: the cut, the two labs, and what each side rounds to."""
+        grid, coordinate = self.grid, self.grid.closest_call
+        if grid.cuts is None:
+            return self.close_up()
+        across = grid.positions[:, coordinate] - grid.cuts[coordinate]
+        reach, parted = max(2.6 * np.abs(across).max(), 1e-6), grid.mismatched[coordinate]
+        below = math.floor(grid.cuts[coordinate])
+        marks: list[Mark] = []
+        for side in (-1, 1):
+            here = [style for style, at in zip(RUNS, across, strict=True) if at * side > 0]
+            role: Role = here[0].role if len(here) == 1 else "good"
+            words = f"rounds to {number(below + (side > 0), 9)}"
+            marks += [
+                Boxes(
+                    f"side {side}",
+                    (0, -1),
+                    (side * min(reach, 1), 1),
+                    role=role,
+                    fill=0.14 * bool(here),
+                ),
+                Text(f"side {side}", (side * min(reach, 1) / 2, 0.85), words, bold=True),
+            ]
+        marks += [
+            Line("cut", [(0, -1), (0, 1)], **(self._parting if parted else _CUT)),
+            *lab_markers(np.column_stack([across, (0.2, -0.35)])),
+        ]
+        title = "Magnified: where they part" if parted else "Magnified: the closest any cut comes"
+        x_axis = Axis(f"coordinate {coordinate + 1}", ticks={})
+        return Panel(
+            "call",
+            marks,
+            (-reach, reach),
+            (-1, 1),
+            border=True,
+            title=title,
+            x_axis=x_axis,
+            box=SIDE,
+            tall=0.4,
         )
 
     def every_coordinate(self) -> Panel:
@@ -265,7 +321,7 @@ class GridPanels:
         else:
             heights = grid.positions - grid.cuts
             reach = max(0.5, float(np.abs(heights).max())) * 1.15
-            up, y_axis = (-reach, reach), Axis("cells from the cut")
+            up, y_axis = (-reach, reach), Axis("distance from the cut")
             marks.append(Line("cut", [(across[0], 0), (across[1], 0)], **_CUT))
         size = float(np.clip(5.2 / np.sqrt(k), 0.4, 1.7))
         places = [np.column_stack([numbers, height]) for height in heights]

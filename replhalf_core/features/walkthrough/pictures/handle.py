@@ -31,31 +31,29 @@ def handle_steps(trace: Trace, boards: Sequence[Panel], noun: str) -> list[Step]
             ],
             min(0.8, _SECONDS / len(stops)) if place else 1,
             steady=bool(place),
-            option=f"{stop.batches:,}",
+            option=f"{stop.batches:,} of {trace.n_batches:,}",
             overview=rounding_summary(trace, stop) | {"undersized": undersized[place]},
         )
         for place, stop in enumerate(stops)
     ]
-    return [Step(_caption(stops), frames, id="handle", handle="Batches averaged, B")]
+    return [Step(_caption(trace), frames, id="handle", handle="Batches averaged")]
 
 
-def _caption(stops: tuple[EarlyStop, ...]) -> str:
-    start = "What if the labs had less data? Drag the handle: these are their own averages so far. "
+def _caption(trace: Trace) -> str:
+    stops = trace.early_stops
+    start = "What if the labs had stopped early, with less data? Drag the purple slider. "
     differing = [place for place, stop in enumerate(stops) if not stop.agree]
     if not differing:
-        return (
-            f"{start}This pair is identical at every stop; with smaller cells it would need more."
-        )
+        return f"{start}This pair is lucky: it is identical at every position."
     if not stops[-1].agree:
-        return (
-            f"{start}More batches bring them closer, but at the end they are still in different "
-            "cells."
-        )
+        return f"{start}More batches bring them closer, but to the end they round differently."
     since = stops[differing[-1] + 1]
-    when = "with all of them" if since is stops[-1] else f"at every stop from {since.batches:,} on"
-    return (
-        f"{start}With too few batches they fall in different cells, but {when} they are identical."
+    when = (
+        "With all of them" if since is stops[-1] else f"At every position from {since.batches:,} on"
     )
+    was_accurate = all(model.error <= trace.experiment.error_target for model in stops[0].models)
+    moral = " One batch is already accurate: the rest of the data buys agreement." * was_accurate
+    return f"{start}With few batches they round differently. {when}, they match.{moral}"
 
 
 def _card(stop: EarlyStop, noun: str, undersized: bool) -> Panel:
@@ -66,7 +64,13 @@ def _card(stop: EarlyStop, noun: str, undersized: bool) -> Panel:
         facts += f"\n{differ:,} of {total:,} {noun}s differ{'s' * (differ == 1)}"
     marks: list[Mark] = [
         Text("verdict", (0.5, 0.42), words, role=role, bold=True, size=1.45),
-        Text("facts", (0.5, 0.33), f"{facts}\n{error_range(stop.models)}", anchor="below"),
+        Text(
+            "facts",
+            (0.5, 0.33),
+            f"{facts}\ntheir {error_range(stop.models)}",
+            anchor="below",
+            size=1.08,
+        ),
     ]
     for x, style, model in zip((0.25, 0.75), RUNS, stop.models, strict=True):
         marks += [

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from replhalf_core.features.walkthrough.pictures.digits import signed_image
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.player.deck import Frame, Panel
-from replhalf_core.player.marks import Arrow, Boxes, Mark, Points, Text
+from replhalf_core.player.marks import Boxes, Image, Mark, Points, Segments, Text
 from replhalf_core.player.style import RUNS
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.formatting import counted
@@ -27,18 +26,25 @@ def matrix_frames(trace: Trace) -> list[Frame]:
     results = np.array([run.projected[:rows] for run in trace.runs])
     written, (across, up) = d <= _WRITTEN, _MATRIX
     part = " (one corner is shown)" if (rows, columns) != (k, d) else ""
+    sparse = ", most near zero" * bool(np.median(np.abs(averages)) < 0.02 * np.abs(averages).max())
     matrix = trace.matrix_rows(rows)[:, :columns]
     scenery = [
         *_cells("matrix", matrix, across, up, matrix, written),
         Text(
             "matrix", (0, 4), f"The shared matrix, {k:,} × {d:,}{part}", anchor="right", bold=True
         ),
-        Text("before", (0, 96), f"The two averages: {d:,} numbers each", anchor="right", bold=True),
+        Text(
+            "before",
+            (0, 96),
+            f"The two averages: {d:,} numbers each{sparse}",
+            anchor="right",
+            bold=True,
+        ),
         Text("after", (86, 4), f"{counted(k, 'number')} each", bold=True),
-        Arrow("out", (64, sum(up) / 2), (72, sum(up) / 2), role="shared", size=1.3),
-        Arrow("in", (sum(across) / 2, 69), (sum(across) / 2, 62.5), role="shared", size=1.3),
-        Points("plus", np.empty((0, 2)), role="positive", shape="square", legend="above zero"),
-        Points("minus", np.empty((0, 2)), role="negative", shape="square", legend="below zero"),
+        Text("equals", (68, sum(up) / 2), "=", size=2, bold=True),
+        Text("times", (sum(across) / 2, 66), "each, times", bold=True),
+        Points("plus", np.empty((0, 2)), role="above", shape="square", legend="above zero"),
+        Points("minus", np.empty((0, 2)), role="below", shape="square", legend="below zero"),
     ]
     for lab, style in enumerate(RUNS):
         name, role, strip = style.name, style.role, _AVERAGES[lab]
@@ -91,7 +97,21 @@ def _cells(
     rows, columns = values.shape
     corners = (across[0], up[1]), (across[1], up[0])
     shown = (done or rows) / rows
-    marks: list[Mark] = [signed_image(id, *corners, strengths * (0.3 if written else 1), shown)]
+    marks: list[Mark] = [
+        Image(
+            id,
+            *corners,
+            strengths * (0.4 if written else 1),
+            role="above",
+            negative="below",
+            shown=shown,
+        )
+    ]
+    if rows == 1:
+        # A number near zero is still a cell.
+        edges = np.linspace(*across, columns + 1)
+        ends = (np.column_stack([edges, np.full_like(edges, end)]) for end in up)
+        marks.append(Segments(f"{id} edges", *ends, role="muted", size=0.4, opacity=0.6))
     for row, column in np.ndindex(done or rows, columns) if written else ():
         x = across[0] + (column + 0.5) / columns * (across[1] - across[0])
         y = up[1] - (row + 0.5) / rows * (up[1] - up[0])

@@ -29,7 +29,7 @@ _STRIP, _MOST_MAGNIFIED = 0.36, 100_000
 def opening_steps(labs: Labs, invitation: str = "") -> list[Step]:
     """One step, in which the labs arrive one by one. `invitation` ends its caption."""
     count = len(labs.samples)
-    ordinary = _Fan(labs, labs.ordinary, "An ordinary learner (SVM)")
+    ordinary = _Fan(labs, labs.ordinary, "An ordinary classifier (SVM)")
     title = "This paper’s replicable learner"
     ours = _Fan(labs, labs.replicable, title, ordinary) if labs.replicable else None
     frames = [
@@ -52,8 +52,8 @@ def _caption(labs: Labs) -> str:
     is_table = isinstance(experiment.population, TablePopulation)
     data = "draws from one table" if is_table else "fresh data"
     start = (
-        f"{count} labs each train on their own {data}. A line is one lab’s boundary, and a "
-        "badge names its exact weights. "
+        f"{count} labs train on their own {data}. Each line is one lab’s boundary, and equal "
+        "badges mean equal models. "
     )
     if not labs.replicable:
         return f"{start}The replicable learner needs more data, and is still at work."
@@ -62,11 +62,18 @@ def _caption(labs: Labs) -> str:
         return f"{start}With less data than its plan asks for, the replicable ones differ so far."
     if most == 1:
         return f"{start}With these settings, no two replicable ones match."
-    if _distinct(labs.ordinary) > 1 and not is_table:
-        start += "More data would only narrow the fan. "
-    who = "all" if most == count else f"{most} of the {count}"
+    who = "them all" if most == count else f"{most} of the {count}"
+    if plain_sample_cap(experiment) == experiment.plan.samples:
+        return (
+            f"{start}From the same data and a shared random seed, the replicable learner gives "
+            f"{who} one model."
+        )
+    narrow = ", but more would only narrow its fan" * (
+        _distinct(labs.ordinary) > 1 and not is_table
+    )
     return (
-        f"{start}The replicable learner, with one shared random seed, gives {who} the same model."
+        f"{start}The ordinary classifier needs less data{narrow}. The replicable one pays in data, "
+        f"and gives {who} one model."
     )
 
 
@@ -152,11 +159,11 @@ class _Fan:
             zoom = f"zoom\n{self.times:,}×"
             marks += [
                 Boxes("strip", (-_STRIP, -1), (_STRIP, 1), role="shared", fill=0.08),
-                Text("zoom", (-_STRIP, 0), zoom, role="muted", anchor="right", size=0.8),
+                Text("zoom", (-_STRIP, 0), zoom, anchor="right", size=0.85),
             ]
         if self.is_ours:
             together = sum(model.fingerprint == self.commonest for model in models)
-            words = f"{together} lines\nin one" * (together > 1)
+            words = f"{together} lines\nin one" * (2 * together > len(models) > 1)
             marks.append(Text("together", (0.02, 0), words, anchor="right", bold=True, size=0.85))
             # A dark edge, so that even a pale line stands out.
             marks += [Line("edge", [(0, 1), (0, -1)], size=2.6)] * (together > 1)
@@ -172,8 +179,9 @@ class _Fan:
         role: Role = "good" if distinct == 1 < len(models) else "ink"
         samples = experiment.plan.samples if self.is_ours else plain_sample_cap(experiment)
         detail = f"{error_range(models)} · {big_number(samples)} examples a lab"
+        accurate = all(model.error <= experiment.error_target for model in models)
         tally = f"{counted(len(models), 'lab')}, {found}"
         return [
             Text("tally", (0, _TALLY), tally, role=role, bold=True, size=1.25),
-            Text("errors", (0, _ERRORS), detail, role="muted", size=0.95),
+            Text("errors", (0, _ERRORS), detail, role="ink" if accurate else "bad"),
         ]

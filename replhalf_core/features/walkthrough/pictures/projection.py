@@ -23,7 +23,10 @@ def projection_steps(trace: Trace, space: Space) -> list[Step]:
     if k == d:
         effect = "Here it keeps every number: it only turns both averages, by the same random turn."
         return [Step(drawn + effect, matrix_frames(trace), id="matrix")]
-    effect = f"Each row makes one new number, so {d:,} become {k:,}, and there is less to agree on."
+    effect = (
+        f"Each row makes one new number, so {d:,} become {k:,}. That brings the labs no closer, "
+        "but leaves fewer numbers that must round alike."
+    )
     # ⟨Ax, Aw̄⟩ = ⟨x, AᵀAw̄⟩, which spares projecting every point.
     returned = lift(trace.xi, np.array([[run.projected for run in trace.runs]]), d)[0]
     kept = on_their_side([space.margins(lab, returned[lab]) for lab in LABS])

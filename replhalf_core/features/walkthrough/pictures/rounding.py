@@ -5,7 +5,7 @@ import numpy as np
 from replhalf_core.features.walkthrough.pictures.grid import GridView
 from replhalf_core.features.walkthrough.pictures.grid_panels import GridPanels
 from replhalf_core.features.walkthrough.pictures.handle import handle_steps
-from replhalf_core.features.walkthrough.pictures.words import named, shortfall
+from replhalf_core.features.walkthrough.pictures.words import error_range, named, shortfall
 from replhalf_core.measurement.trace import Trace
 from replhalf_core.mechanisms.rounding import AlonKlartag, exact_agreement
 from replhalf_core.player.deck import Frame, Step
@@ -17,15 +17,15 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
     grid = GridView(trace, coordinates)
     panels = GridPanels(grid)
     lattice, labs, cuts = panels.lattice(), panels.labs(), panels.cuts()
-    close_up = panels.close_up(cut=False)
+    close_up = panels.close_up()
 
     def uncut(marks: list[Mark], seconds: float, wide: bool = False) -> Frame:
         return Frame([panels.main([*marks, *labs], wide), close_up], seconds)
 
     caption = (
         "Each lab’s numbers are the coordinates of a point. The two points are close, but not "
-        f"equal. Both labs lay down one grid, with cells of length L = {number(trace.L, 3)}, and "
-        "the shared seed shifts it at random."
+        f"equal, so each will be rounded to a grid point. Those are L = {number(trace.L, 3)} "
+        "apart, and the shared seed shifts the grid at random."
     )
     sliding = [
         uncut(panels.lattice(shifted=False), 1, True),
@@ -34,13 +34,17 @@ def rounding_steps(trace: Trace, coordinates: tuple[int, int] | None) -> list[St
     steps = [Step(caption, sliding, id="grid")]
     if isinstance(trace.recipe.rounding, AlonKlartag):
         caption = (
-            "Each point will move to a corner of its cell, and the nearer a corner, the likelier. "
-            "The discs show lab A’s chances. On average the move is zero, so it adds no bias."
+            "A point rounds to one of the grid points around it, at random: the nearer, the "
+            "likelier. The discs show lab A’s chances. On average it does not move, so this adds "
+            "no bias. But both labs must have the same luck."
         )
         frames = [uncut(lattice, 0.9), uncut([*lattice, *panels.corner_discs()], 0.8)]
         steps.append(Step(caption, frames, id="corners"))
-    cutting = Frame([panels.main([*cuts, *lattice, *labs]), panels.close_up(cut=True)], 1.6)
-    snapped = panels.main([*cuts, *lattice, *panels.snaps()])
+    dots = panels.grid_points()
+    cutting = Frame(
+        [panels.main([*cuts, *dots, *panels.targets(), *labs]), panels.closest_call()], 1.6
+    )
+    snapped = panels.main([*cuts, *dots, *panels.snaps()])
     moving = GridPanels(GridView(trace, coordinates, last_to_agree=True))
     return [
         *steps,
@@ -66,35 +70,30 @@ def _cut_caption(trace: Trace, grid: GridView, drawn: bool) -> str:
             return f"{how} A wall parts the labs, in {named(parted, 'coordinate')}."
         return f"{how} Only a wall between the labs could part them."
     if isinstance(trace.recipe.rounding, AlonKlartag):
-        how = "The shared seed picks the corner, by cutting the cells once in each coordinate."
+        how = "The shared seed draws random cuts, the same for both labs."
     else:
-        how = "Box rounding takes the nearest grid point, so every cell is cut down the middle."
-    chance = f"predicted chance for this pair: {percent(_chance_of_a_cut(grid))}"
+        how = "Box rounding puts a cut halfway between grid points."
+    how += " The cuts make boxes, and everything in a box rounds to the one grid point inside it."
     if len(parted):
-        return (
-            f"{how} Here a cut falls between the two labs, in {named(parted, 'coordinate')} "
-            f"({chance})."
-        )
-    return f"{how} Only a cut between the two labs could part them ({chance}). All miss."
-
-
-def _chance_of_a_cut(grid: GridView) -> float:
-    return 1 - exact_agreement(grid.positions[0], grid.positions[1], 1)
+        return f"{how} Here a cut falls between the two labs, in {named(parted, 'coordinate')}."
+    return f"{how} Both labs are in the same box."
 
 
 def _snap_caption(trace: Trace, grid: GridView) -> str:
-    divider = "wall" if grid.cuts is None else "cut"
+    odds = ""
+    if grid.cuts is not None:
+        chance = percent(exact_agreement(grid.positions[0], grid.positions[1], 1))
+        odds = f" Two points this close are predicted to round alike with {chance} of seeds."
     if trace.agree:
-        where = f", in all {grid.k:,} coordinates" if grid.k > 2 and divider == "cut" else ""
-        lucky = grid.cuts is not None and _chance_of_a_cut(grid) > 0.5
+        where = f", in all {grid.k:,} coordinates" * (grid.k > 2)
         return (
-            f"Both labs are on the same side of every {divider}{where}, so they snap to the very "
-            f"same grid point. Nearly equal has become exactly equal{', against the odds' * lucky}."
+            f"Both labs snap to the very same grid point{where}. Nearly equal has become exactly "
+            f"equal.{odds}"
         )
     start = (
-        f"With a {divider} between them, the labs snap to different grid points, which differ in "
-        f"{named(np.flatnonzero(grid.mismatched), 'coordinate')}. "
+        "The labs snap to different grid points, which differ in "
+        f"{named(np.flatnonzero(grid.mismatched), 'coordinate')}"
     )
     if trace.experiment.is_undersized:
-        return start + shortfall(trace.experiment)
-    return f"{start}This pair fails to replicate; larger cells or more data make that rarer."
+        return f"{start}. {shortfall(trace.experiment)}"
+    return f"{start}, so this pair fails to replicate ({error_range(trace.runs)}).{odds}"

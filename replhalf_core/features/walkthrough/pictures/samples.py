@@ -52,8 +52,8 @@ def _data_caption(trace: Trace, space: Space, as_images: bool) -> str:
             "ever sees what the other drew."
         )
     return (
-        f"Each lab collects its own {counted(total, 'example')}{shown}: points of two classes. "
-        "They come from the same source, but neither lab ever sees the other’s."
+        f"Each lab collects its own {counted(total, 'example')}{shown}: points of two classes, "
+        "scaled to length 1. They come from the same source, but neither lab ever sees the other’s."
     )
 
 

@@ -168,7 +168,7 @@ class Space:
 
     def _outline(self) -> Mark:
         if self.d != 3:
-            return Line("sphere", CIRCLE, role="faint")
+            return Line("sphere", CIRCLE, role="muted", size=0.5, opacity=0.6)
         rings = np.array([np.insert(CIRCLE[::2], axis, 0, axis=1) for axis in (1, 2)])
         ends = rings[:, :-1].reshape(-1, 3), rings[:, 1:].reshape(-1, 3)
-        return Segments("sphere", *ends, role="faint", size=0.8)
+        return Segments("sphere", *ends, role="muted", size=0.5, opacity=0.6)

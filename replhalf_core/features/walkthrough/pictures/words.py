@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.trace import Model
+from replhalf_core.measurement.trace import Model, RunTrace
 from replhalf_core.player.palette import Role
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.formatting import big_number, counted, percent
@@ -23,7 +23,7 @@ def shortfall(experiment: Experiment) -> str:
     return f"Each lab has only {samples} of the {planned} examples that the plan asks for."
 
 
-def error_range(models: Sequence[Model]) -> str:
+def error_range(models: Sequence[Model | RunTrace]) -> str:
     low, high = (percent(end(model.error for model in models)) for end in (min, max))
     return f"error {low}" if low == high else f"error {low} to {high}"
 
