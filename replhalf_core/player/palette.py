@@ -36,7 +36,7 @@ PALETTE: dict[Theme, dict[Role, str]] = {
         "accent": "#7d45b5",
         "positive": "#8a3ab9",
         "negative": "#0b7f7a",
-        "above": "#d19a00",
+        "above": "#bd8700",
         "below": "#3d4a6b",
         "ink": "#1c2029",
         "muted": "#636b78",

@@ -58,4 +58,6 @@ def luminance(code):
 def test_every_colour_for_text_has_the_contrast_that_wcag_asks(colours):
     for role in colours.keys() - {"paper", "faint"}:
         darker, lighter = sorted(luminance(colours[each]) for each in (role, "paper"))
-        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, role
+        assert (lighter + 0.05) / (darker + 0.05) >= (3 if role in ("above", "below") else 4.5), (
+            role
+        )

@@ -102,7 +102,9 @@ def test_every_case_gives_stages_that_can_be_sent_and_read(case):
     assert len(json.dumps(sent, allow_nan=False)) < 700_000
     captions = [step["caption"] for step in sent["steps"]]
     assert max(map(len, captions)) <= 265
-    assert max(len(mark.get("text", "")) for mark in sent["marks"]) <= 70
+    assert (
+        max(len(line) for mark in sent["marks"] for line in mark.get("text", "").split("\n")) <= 60
+    )
     captions += [step.caption for step in overview_steps(traced(case))]
     words = " ".join([*captions, *(panel.get("title", "") for panel in sent["panels"])])
     assert not re.findall(

@@ -73,7 +73,7 @@ class GridView:
     def _safety(self) -> Floats:
         """How far the labs are from each coordinate's cut or, for foams, from each other."""
         if self.cuts is None:
-            return np.abs(self.positions[0] - self.positions[1])
+            return np.asarray(np.abs(self.positions[0] - self.positions[1]))
         return np.asarray(np.abs(self.positions - self.cuts).min(axis=0))
 
     @property
