@@ -68,6 +68,11 @@ def test_the_teacher_downloads_the_lab_and_gives_its_address(hosted, page):
     lab = Path(download.value.path()).read_bytes()
     assert b'"app":null' in lab
     assert len(lab) < 1e6
+    served = page.context.new_page()
+    served.goto(f"{hosted[1]}/lab.html?view=explore&d=2&tau=0.3")
+    expect(served.locator("#plan")).to_contain_text("Each lab uses")
+    expect(served.locator("#unplanned")).to_be_hidden()
+    served.close()
 
     box = page.get_by_role("textbox", name="The lab's address")
     box.fill("<b>example.org</b>")

@@ -11,7 +11,6 @@ from replhalf_core.features.pocket_lab.computing.links import FIRST_ROUND
 from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings, without_overrides
-from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick, no_tick
@@ -90,9 +89,3 @@ def _checked_plan(settings: Settings) -> AveragingPlan:
             f"manages {big_number(most)}. Raise --tau or --rho, or lower --d."
         )
     return plan
-
-
-@cached(megabytes=1)
-def opening_table(tick: Tick = no_tick) -> PlanTable:
-    """The table of the lab that the app serves."""
-    return plan_table(tick=tick)

@@ -1,18 +1,20 @@
 """What a teacher puts on the projector: the QR code and the round."""
 
+from concurrent.futures import wait
 from html import escape
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.features.pocket_lab.computing.addresses import room_addresses, web_address
+from replhalf_core.features.pocket_lab.computing.background import opening_table
 from replhalf_core.features.pocket_lab.computing.links import (
     FIRST_ROUND,
     LAB_FILE,
     ROUND,
     round_link,
 )
-from replhalf_core.features.pocket_lab.computing.plans import opening_table, table_size
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.features.pocket_lab.pictures.qr import qr_image
 from replhalf_core.measurement.settings import Setting
@@ -106,17 +108,18 @@ def show_invitation(is_large: bool) -> None:
         st.markdown(f"If phones cannot open it, try this computer at {others}")
 
 
-def plan_lab() -> None:
-    """Planning while the code is on screen means that the first phone need not wait for it."""
-    with progress("Planning the lab's settings", table_size()) as tick:
-        opening_table(tick)
-
-
-def offer_lab() -> None:
+def lab_button() -> None:
     st.link_button("Be a lab here", address_of(f"/{LAB_FILE}"), type="primary")
-    st.download_button(
+
+
+def offer_download(place: DeltaGenerator) -> None:
+    """Waits until the lab is planned, so it comes last on its page."""
+    with progress("Planning the settings that the download holds") as tick:
+        while not wait([opening_table()], timeout=0.1).done:
+            tick(0)
+    place.download_button(
         f"Download {LAB_FILE}",
-        lambda: lab_html(opening_table()),
+        lab_html(opening_table().result()),
         LAB_FILE,
         "text/html",
         on_click="ignore",

@@ -18,7 +18,7 @@ export class Sliders {
    * @param {Carried} carried
    * @param {Change} change
    */
-  constructor({ stops, limits, fixed }, change) {
+  constructor({ stops, plans, limits, fixed }, change) {
     this.stops = stops;
     /** @type {Reading["planned"]} */
     this.planned = undefined;
@@ -31,6 +31,7 @@ export class Sliders {
     for (const [name, values] of Object.entries(stops)) {
       Object.assign(byId(name + "-slider", "input"), { max: values.length - 1, oninput: replan });
     }
+    byId("unplanned").hidden = plans.length > 1;
     const length = byId("L-slider", "input");
     Object.assign(length, { min: limits.L.low, max: limits.L.high, oninput: () => change({ L: length.valueAsNumber }) });
     byId("L-planned").onclick = () => {
