@@ -55,9 +55,9 @@ def execute(arguments: argparse.Namespace) -> None:
 
 def _write_site(arguments: argparse.Namespace) -> None:
     # Imported here: the lab alone does without the lesson and the talk, which are slow to load.
+    from replhalf_core.cli.talk import built_with_progress
     from replhalf_core.features.pocket_lab.pictures.course import course_pages
     from replhalf_core.features.talk.computing.script import parse_talk, read_talk
-    from replhalf_core.features.talk.pictures.page import talk_page
     from replhalf_core.features.talk.templates import template
 
     opening, address = _opening(arguments), arguments.address
@@ -65,7 +65,7 @@ def _write_site(arguments: argparse.Namespace) -> None:
     demo = template(_DEMO_MINUTES) + (_LAB_SLIDE.format(round=opening.seed) if link else "")
     talk = read_talk(arguments.talk, lab=link) if arguments.talk else parse_talk(demo, lab=link)
     _make_folder(arguments.site)
-    pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": talk_page(talk)}
+    pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": built_with_progress(talk)}
     for name, page in pages.items():
         write_whole(arguments.site / name, page.encode())
     print("Note: talk.html holds the speaker's notes too.", file=sys.stderr)

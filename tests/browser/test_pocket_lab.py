@@ -121,7 +121,7 @@ def test_it_opens_on_one_button_and_stores_nothing(open_phone, lab_file):
     page.evaluate(f"() => {{ {seeded_secrets(0)} }}")
     first, second = train(page), train(page)
     assert (first[0] == second[0], first[1] == second[1]) == (False, True)
-    expect(page.locator("#outcome")).to_contain_text("2 ordinary models, and 1 replicable model.")
+    expect(page.locator("#outcome")).to_contain_text("and the same replicable model every time")
     assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie") == "0"
 
 

@@ -19,7 +19,7 @@ def hosted():
     with running_server(env=settings) as server, running_proxy(server, BASE) as url:
         # Chromium takes any such name for loopback, and to the app it is a host like any other.
         yield server, url.replace("127.0.0.1", "school.localhost")
-        assert "Traceback" not in server.log.read_text()
+        assert "Traceback" not in (log := server.log.read_text()), log
 
 
 @pytest.fixture

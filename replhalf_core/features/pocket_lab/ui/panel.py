@@ -1,6 +1,8 @@
 """What a teacher puts on the projector: the QR code and the round."""
 
+import re
 from concurrent.futures import wait
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from replhalf_core.ui.address import page_value, set_page_value
 from replhalf_core.ui.progress import progress
 from replhalf_core.ui.routes import address_of
 from replhalf_core.ui.text import plain
+from replhalf_core.ui.widgets import bound
 
 ADDRESS = Setting(
     "address",
@@ -44,15 +47,13 @@ def own_addresses() -> list[str]:
 
 
 def round_box() -> None:
-    st.session_state["room-round"] = page_value(ROUND, FIRST_ROUND)
     st.number_input(
         ROUND.label,
         int(ROUND.low),
         int(ROUND.high),
-        key="room-round",
         help=ROUND.help,
         width=150,
-        on_change=lambda: set_page_value(ROUND, st.session_state["room-round"]),
+        **bound(ROUND.name, page_value(ROUND, FIRST_ROUND), partial(set_page_value, ROUND)),
     )
 
 
@@ -70,13 +71,11 @@ def _move_round(step: int) -> None:
 
 
 def address_box() -> None:
-    st.session_state["room-address"] = page_value(ADDRESS, "")
     st.text_input(
         ADDRESS.label,
-        key="room-address",
         help=ADDRESS.help,
         placeholder="This server's own",
-        on_change=lambda: set_page_value(ADDRESS, st.session_state["room-address"]),
+        **bound(ADDRESS.name, page_value(ADDRESS, ""), partial(set_page_value, ADDRESS)),
     )
 
 
@@ -91,15 +90,18 @@ def show_invitation(is_large: bool) -> None:
         return
     if not given and not own:
         st.warning(_UNREACHABLE)
+    pieces = "".join(f"<span>{escape(piece)}</span>" for piece in re.split("(?<=/)", link))
     st.html(
         f"""<style>{_STYLES.read_text(encoding="utf-8")}</style>
         <div class="rh-room {"rh-large" if is_large else ""}">
           <img src="{qr_image(link)}" alt="A QR code of the link beside it">
           <div>
             <p class="rh-round">Round {round_number}</p>
-            <ol><li>Scan the code.</li><li>Press <b>Train</b>.</li>
-              <li>Tap a badge, and hold up your phone.</li></ol>
-            <p class="rh-link">{escape(link).replace("/", "/<wbr>")}</p>
+            <p><b>Different data. Same model?</b></p>
+            <ol><li>Scan, and press <b>Train</b>.</li>
+              <li>Tap the <b>left</b> badge, and hold it up.</li>
+              <li>Now the <b>right</b> one. Who matches?</li></ol>
+            <p class="rh-link">{pieces}</p>
           </div>
         </div>"""
     )

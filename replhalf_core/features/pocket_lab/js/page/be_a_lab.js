@@ -3,7 +3,7 @@
 import { badgeOf, badgeSvg } from "../../../../player/js/badge.js";
 import { element, setWords } from "../../../../player/js/dom.js";
 import { SvgPainter } from "../../../../player/js/painters.js";
-import { asCount, asPercent, asTarget, byId, obstacleNotice } from "./parts.js";
+import { asCount, asTarget, byId, obstacleNotice } from "./parts.js";
 
 /**
  * @import { Experiment, trainLab } from "../maths/runs.js"
@@ -15,6 +15,7 @@ import { asCount, asPercent, asTarget, byId, obstacleNotice } from "./parts.js";
  */
 
 const MODEL_NAMES = { ordinary: "Ordinary SVM", replicable: "Replicable learner" };
+const PURPOSES = { ordinary: "The usual way to fit a boundary", replicable: "Built to give every lab the very same model" };
 const KINDS = /** @type {Kind[]} */ (Object.keys(MODEL_NAMES));
 const REMEMBERED = 8;
 
@@ -73,7 +74,7 @@ export class BeALab {
     setWords(byId("setting"),
       `Points have d = ${d} coordinates, and stay τ = ${tau} from the true boundary. The replicable learner fits ` +
       `${asCount(batches)} small SVMs and averages them. Then it projects the average to k = ${k} coordinates, and ` +
-      `rounds it to a grid with cells of L = ${L}. The round’s number is the seed of that projection and grid.`);
+      `snaps it to a grid with cells of L = ${L}. The round’s number is the seed of that projection and grid.`);
     this.draw();
   }
 
@@ -114,15 +115,14 @@ export class BeALab {
     if (!experiment) return;
     const [latest] = trainings;
     byId("lab").dataset.trainings = String(trainings.length);
-    setWords(byId("train"), latest ? "Train again" : "Train");
-    byId("sample").replaceChildren(sampleSvg(latest?.points ?? []));
-    const size = asCount(experiment.batches * experiment.batchSize);
-    setWords(byId("sample-words"), `${size} labelled points that no other phone has.`);
+    setWords(byId("train"), latest ? "Train again, on new data" : "Train");
+    byId("sample").replaceChildren(latest ? sampleSvg(latest.points) : "?");
+    setWords(byId("sample-size"), asCount(experiment.batches * experiment.batchSize));
     for (const kind of KINDS) {
       const card = byId(kind, "button");
       card.disabled = !latest;
       drawModel(card, kind, latest);
-      const earlier = trainings.slice(0, REMEMBERED).map((each) => badgeSvg(each[kind].fingerprint));
+      const earlier = trainings.slice(0, REMEMBERED).reverse().map((each) => badgeSvg(each[kind].fingerprint));
       byId(`${kind}-earlier`).replaceChildren(...(trainings.length > 1 ? earlier : []));
     }
     const [ordinary, replicable] = KINDS.map((kind) => new Set(trainings.map((each) => each[kind].fingerprint)).size);
@@ -141,9 +141,10 @@ export class BeALab {
 /** @type {(samples: number, ordinary: number, replicable: number) => string} */
 function outcomeWords(samples, ordinary, replicable) {
   if (samples === 0) return "Each model gets a badge. Identical models get the same one.";
-  if (samples === 1) return "Tap a badge and hold it up. Which one matches the room?";
-  const models = (/** @type {number} */ count, /** @type {string} */ kind) => `${count} ${kind} model${count > 1 ? "s" : ""}`;
-  return `${samples} fresh samples gave you ${models(ordinary, "ordinary")}, and ${models(replicable, "replicable")}.`;
+  if (samples === 1) return "Tap the left badge and hold it up. Does anyone match? Then try the right.";
+  /** @type {(count: number, kind: string) => string} */
+  const models = (count, kind) => (count > 1 ? `${count} different ${kind} models` : `the same ${kind} model every time`);
+  return `${samples} data sets gave ${models(ordinary, "ordinary")}, and ${models(replicable, "replicable")}.`;
 }
 
 /**
@@ -156,7 +157,8 @@ function drawModel(card, kind, trained, coloured = card) {
   const name = element("span", { class: "kind" }, MODEL_NAMES[kind]);
   if (!trained) {
     coloured.removeAttribute("style");
-    card.replaceChildren(name, element("span", { class: "symbol unknown", "aria-hidden": "true" }, "?"));
+    const unknown = element("span", { class: "symbol unknown", "aria-hidden": "true" }, "?");
+    card.replaceChildren(name, unknown, element("span", { class: "purpose" }, PURPOSES[kind]));
     return;
   }
   const { fingerprint, error } = trained[kind];
@@ -167,13 +169,13 @@ function drawModel(card, kind, trained, coloured = card) {
     element("span", { class: "symbol" }, badgeSvg(fingerprint)),
     element("span", { class: "words" }, ...words.split(" ").map((word) => element("span", {}, `${word} `))),
     element("code", { class: "fingerprint" }, fingerprint),
-    element("span", { class: "error" }, `error ${asPercent(error)}`),
+    element("span", { class: "error" }, `test error ${(100 * error).toFixed(2)}%`),
   );
 }
 
 /** @param {Trained["points"]} points */
 function sampleSvg(points) {
-  const painter = new SvgPainter(100, 100, points.length ? "Some of your points, in two classes" : "No points yet");
+  const painter = new SvgPainter(100, 100, "Some of your points, in two classes");
   painter.root.setAttribute("role", "img");
   for (const [x, y, label] of points) {
     const [left, top, r] = [50 + 46 * x, 50 - 46 * y, 2];

@@ -58,7 +58,6 @@ export class Explore {
       for (const id of ["agreement", "error"]) setWords(byId(id), experiment ? "…" : "–");
       for (const id of ["interval", "error-words"]) setWords(byId(id), "");
     }
-    setWords(byId("aim"), `Aim: ${asTarget(1 - values.rho)} of pairs`);
     // Nothing above the controls changes its height, or a slider would move under the finger.
     if (!experiment) {
       byId("picture").replaceChildren(obstacleNotice(reading, this.carried.app));
@@ -78,17 +77,18 @@ export class Explore {
   draw(share = 0) {
     const { count } = this;
     if (!count || byId("explore").hidden) return;
-    const { batches, batchSize, k } = count.experiment;
+    const { batches, batchSize, d, k } = count.experiment;
     const pairs = count.pairs.length;
     byId("explore").dataset.counted = String(pairs);
     byId("explore").dataset.tested = String(count.tests.length);
     setWords(byId("plan"),
       `Each lab uses ${asCount(batches * batchSize)} points, in ${asCount(batches)} ` +
-      `${batches === 1 ? "batch" : "batches"} of ${asCount(batchSize)}, and keeps k = ${k} coordinates.`);
+      `${batches === 1 ? "batch" : "batches"} of ${asCount(batchSize)}, and keeps k = ${k} of its model’s ${d} numbers.`);
+    setWords(byId("projection-note"), k < d ? `Projecting shortens it from ${d} to ${k}.` : "With so few, projecting only mixes them.");
     setWords(byId("counted"),
       pairs < PAIRS
         ? `Counting pair ${pairs + 1} of ${PAIRS}${share ? ` (${Math.round(100 * share)}%)` : ""}…`
-        : `Counted here: ${PAIRS} pairs of labs, each under ${DRAWS} shared seeds.`);
+        : `✗ marks different models, under one shared seed. The figures on top count ${DRAWS} seeds for each of these ${PAIRS} pairs.`);
     this.drawPicture(count);
     this.drawAgreement(count);
     drawError(count);
@@ -126,16 +126,16 @@ export class Explore {
     const { agreement, interval } = countAgreement(pairs.map((pair) => pair.draws), L);
     const [low, high] = interval.map((end) => (100 * end).toFixed(1));
     setWords(byId("agreement"), asPercent(agreement));
-    setWords(byId("interval"), `95% interval ${low}–${high}%`);
+    setWords(byId("interval"), `95% interval: ${low}–${high}%`);
   }
 }
 
 /** @param {RunningCount} count */
-function drawError({ tests }) {
+function drawError({ tests, experiment: { eps } }) {
   // For a moment after L moves, the last figure stays, faintly.
   byId("error-card").classList.toggle("is-stale", !tests.length);
   if (!tests.length) return;
   const mean = (/** @type {"error" | "withinEps"} */ part) => tests.reduce((sum, test) => sum + test[part], 0) / tests.length;
   setWords(byId("error"), asPercent(mean("error")));
-  setWords(byId("error-words"), `${asPercent(mean("withinEps"))} of models within ε`);
+  setWords(byId("error-words"), `${asPercent(mean("withinEps"))} of models within ${asTarget(eps)}`);
 }
