@@ -11,6 +11,9 @@ const BADGE_COLOURS = [
   ["#7a4a21", "#ffffff"],
 ];
 
+// Enough for a quarter of the tile to look round on a whole screen.
+const QUARTER_POINTS = 36;
+
 const BADGE_ADJECTIVES = `agile airy bold brave breezy bright brisk busy calm cheery clever cosy crisp curly daring
   dapper dreamy eager early fair fancy fluffy frosty fuzzy gentle giant glad grand happy hardy honest humble jolly
   keen kind lively lofty loyal lucky mellow merry mighty misty modest neat nimble noble plucky polite proud quick
@@ -41,21 +44,21 @@ const tracedOutline = (count, pointAt) =>
 
 /** Outlines within ±1, as x, y, x, y with y downward. Polygons, so that no font is needed. */
 const BADGE_SYMBOLS = Object.entries({
-  circle: polarOutline(40, () => 0.88),
+  circle: polarOutline(120, () => 0.88),
   square: [-0.75, -0.75, 0.75, -0.75, 0.75, 0.75, -0.75, 0.75],
   triangle: [0, -0.9, 0.95, 0.75, -0.95, 0.75],
   diamond: [0, -1, 0.65, 0, 0, 1, -0.65, 0],
   star: polarOutline(10, (_, i) => (i % 2 ? 0.44 : 1.05)),
   sun: polarOutline(20, (_, i) => (i % 2 ? 0.6 : 1.02)),
-  flower: polarOutline(80, (turn) => 0.45 + 0.55 * Math.abs(Math.cos(2.5 * turn)) ** 0.7),
+  flower: polarOutline(160, (turn) => 0.45 + 0.55 * Math.abs(Math.cos(2.5 * turn)) ** 0.7),
   plus: [-0.3, -0.9, 0.3, -0.9, 0.3, -0.3, 0.9, -0.3, 0.9, 0.3, 0.3, 0.3, 0.3, 0.9, -0.3, 0.9, -0.3, 0.3, -0.9, 0.3,
     -0.9, -0.3, -0.3, -0.3],
-  heart: tracedOutline(48, (t) => [
+  heart: tracedOutline(120, (t) => [
     0.95 * Math.sin(t) ** 3,
     -(13 * Math.cos(t) - 5 * Math.cos(2 * t) - 2 * Math.cos(3 * t) - Math.cos(4 * t) + 2.5) / 16.5,
   ]),
-  moon: tracedOutline(48, (t) => [0.45 - Math.abs(Math.sin(t)) * (t < Math.PI ? 1.15 : 0.45), -0.92 * Math.cos(t)]),
-  drop: tracedOutline(40, (t) => [0.9 * Math.sin(t) * Math.sin(t / 2), -0.97 * Math.cos(t)]),
+  moon: tracedOutline(120, (t) => [0.45 - Math.abs(Math.sin(t)) * (t < Math.PI ? 1.15 : 0.45), -0.92 * Math.cos(t)]),
+  drop: tracedOutline(120, (t) => [0.9 * Math.sin(t) * Math.sin(t / 2), -0.97 * Math.cos(t)]),
   bolt: [0.35, -1, -0.7, 0.2, -0.1, 0.2, -0.35, 1, 0.7, -0.25, 0.1, -0.25],
   arrow: [0, -0.95, 0.85, 0, 0.32, 0, 0.32, 0.9, -0.32, 0.9, -0.32, 0, -0.85, 0],
   hourglass: [-0.72, -0.88, 0.72, -0.88, 0.14, 0, 0.72, 0.88, -0.72, 0.88, -0.14, 0],
@@ -64,7 +67,7 @@ const BADGE_SYMBOLS = Object.entries({
   fish: [1, 0, 0.65, -0.42, 0.15, -0.52, -0.45, -0.12, -0.95, -0.55, -0.95, 0.55, -0.45, 0.12, 0.15, 0.52, 0.65, 0.42],
   chevron: [-0.7, -0.85, 0.05, -0.85, 0.8, 0, 0.05, 0.85, -0.7, 0.85, 0.05, 0],
   stairs: [-0.85, 0.8, -0.85, 0.27, -0.28, 0.27, -0.28, -0.27, 0.28, -0.27, 0.28, -0.8, 0.85, -0.8, 0.85, 0.8],
-  dome: tracedOutline(24, (t) => [Math.cos(t * 0.52), 0.45 - Math.sin(t * 0.52)]),
+  dome: tracedOutline(60, (t) => [Math.cos(t * 0.52), 0.45 - Math.sin(t * 0.52)]),
   cup: [-0.75, -0.85, 0.75, -0.85, 0.55, -0.05, 0.14, 0.2, 0.14, 0.62, 0.55, 0.9, -0.55, 0.9, -0.14, 0.62, -0.14, 0.2,
     -0.55, -0.05],
   flag: [-0.7, -0.92, 0.9, -0.38, -0.42, 0.16, -0.42, 0.95, -0.7, 0.95],
@@ -97,9 +100,9 @@ export function drawBadge(painter, fingerprint, { left, top, width, height }, op
   const half = Math.min(width, height) / 2;
   /** @type {(points: number[], scale: number) => number[]} */
   const placed = (points, scale) => points.map((v, i) => (i % 2 ? top + height / 2 : left + width / 2) + v * scale);
-  const tile = polarOutline(48, (turn) => (Math.sin(turn) ** 6 + Math.cos(turn) ** 6) ** (-1 / 6));
+  const tile = polarOutline(4 * QUARTER_POINTS, (turn) => (Math.sin(turn) ** 6 + Math.cos(turn) ** 6) ** (-1 / 6));
   painter.path(placed(tile, half), true, { fill: colour, opacity });
-  const wedge = tile.slice(24 * corner + 4, 24 * corner + 22);
+  const wedge = [...tile, ...tile].slice(2 * QUARTER_POINTS * corner + 4, 2 * QUARTER_POINTS * (corner + 1) - 2);
   painter.path(placed(wedge, half), true, { fill: cornerColour, opacity });
   const look = hollow ? { stroke: ink, width: 0.14 * half } : { fill: ink };
   painter.path(placed(outline, 0.62 * half), true, { ...look, opacity });

@@ -39,6 +39,8 @@ export class Bookmark {
     this.player = player;
     // The page that the player belongs to: it may outlive a move to another by a moment.
     this.path = location.pathname;
+    /** @type {number | null} the step at which Back or Forward left for another deck's address */
+    this.leftAt = null;
   }
 
   get isKept() {
@@ -60,6 +62,14 @@ export class Bookmark {
     return first < 0 ? first : first + Math.max(0, Math.min(place, timeline.stops[first].of) - 1);
   }
 
+  /** After Back or Forward: the step to show, or −1. Another deck's address is left for that deck. */
+  follow() {
+    const linked = this.linkedIndex();
+    const isForeign = linked < 0 && new URLSearchParams(location.search).has("stage");
+    this.leftAt = isForeign ? this.player.timeline.index : null;
+    return linked;
+  }
+
   /**
    * The controls and the theme from before a reload. A link that is followed starts afresh.
    * @returns {{picked?: Record<string, number>, theme?: import("./types.js").Theme | null}}
@@ -77,7 +87,8 @@ export class Bookmark {
 
   writeUrl() {
     const { timeline, root } = this.player;
-    if (!this.isKept || !root.isConnected) return;
+    if (!this.isKept || !root.isConnected || this.leftAt === timeline.index) return;
+    this.leftAt = null;
     const url = new URL(location.href);
     const { stage, place } = timeline.stop;
     if (timeline.index || url.searchParams.has("stage")) url.searchParams.set("stage", stage.id);

@@ -25,8 +25,8 @@ export const OVERVIEW_STEPS = [
   { id: "samples", title: "Own data", short: "Data", share: 0.85 },
   { id: "batches", title: "Fit batches", short: "Fit", share: 1 },
   { id: "average", title: "Average", short: "Average", share: 1 },
-  { id: "projection", title: "Project", short: "Project", share: 1 },
-  { id: "rounding", title: "Round", short: "Round", share: 1.15 },
+  { id: "projection", title: "Projection", short: "Project", share: 1 },
+  { id: "rounding", title: "Rounding", short: "Rounding", share: 1.15 },
   { id: "verdict", title: "Model’s badge", short: "Model", share: 1.2 },
 ];
 
@@ -46,7 +46,7 @@ export function overviewLayout(rect, em) {
   const shares = OVERVIEW_STEPS.map(({ share }) => (narrow ? 1 : share));
   const unit = (length - names) / shares.reduce((sum, share) => sum + share);
   const starts = shares.map((_, step) => names + unit * shares.slice(0, step).reduce((sum, share) => sum + share, 0));
-  const [title, gap] = (upright ? [4.6, 4.6] : roomy ? [3.2, 2.6] : [1.5, 1.4]).map((ems) => ems * em);
+  const [title, gap] = (upright ? [4.9, 4.6] : roomy ? [3.2, 2.6] : [1.5, 1.4]).map((ems) => ems * em);
   const lab = (breadth - title - gap) * (upright ? 0.39 : 0.355);
   /** @type {Record<Lane, number[]>} */
   const lanes = {
@@ -102,7 +102,7 @@ function gapWords(summary) {
   const some = parted.length === 1 ? `differ at no. ${parted[0] + 1}` : `differ in ${parted.length} places`;
   const where = summary.vertices[0].length > 1 ? some : GAP_FORMAT.format(gaps.rounded);
   /** @type {[string, Role]} */
-  const verdict = summary.undersized ? ["≠ not identical yet", "ink"] : ["✗ different", "bad"];
+  const verdict = summary.undersized ? ["≠ too little data", "ink"] : ["✗ different", "bad"];
   return [["", "ink"], ...before, [where, verdict[1]], verdict];
 }
 
@@ -126,11 +126,11 @@ function stepNotes({ batches, rounding }) {
  * @param {PairSummary} summary
  */
 export function describeOverview(summary) {
-  const [, solutions, averages, projected, rounded, verdict] = gapWords(summary).map(([words]) => words);
+  const [, solutions, averages, projected, rounded] = gapWords(summary).map(([words]) => words);
   return (
     `Two labs with their own data and shared randomness. Their batches' models are ${solutions} apart, ` +
     `their averages ${averages}, after projecting ${projected}, and after rounding ${rounded}. ` +
-    `The models are ${verdict.slice(2)}.`
+    `The models are ${summary.fingerprints[0] === summary.fingerprints[1] ? "identical" : "different"}.`
   );
 }
 
@@ -212,7 +212,7 @@ function drawSeed(brush, { upright, narrow, roomy, cell, before }, opacity) {
   const first = cell(0, "shared");
   const look = { opacity, size: roomy ? 1 : 0.95 };
   if (upright) {
-    ["only a", "random", "seed"].forEach((words, line) => {
+    ["one seed,", "which", "picks:"].forEach((words, line) => {
       drawFitted(brush, words, { ...first, top: first.top + line * 1.15 * brush.em, height: 1.15 * brush.em }, look);
     });
     return;
@@ -249,7 +249,7 @@ export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1 } = 
     if (arrived <= 0.01) return;
     const heading = cell(step, "title");
     const line = roomy ? { ...heading, height: 1.6 * brush.em } : heading;
-    drawFitted(brush, narrow || upright ? short : title, line, { opacity: arrived, bold: true, size: roomy ? 1.15 : 1 });
+    drawFitted(brush, narrow || upright ? short : title, line, { opacity: arrived, bold: true, size: roomy ? 1.15 : upright ? 0.92 : 1 });
     if (roomy) {
       const below = { ...line, top: line.top + 1.3 * brush.em };
       drawFitted(brush, notes[step], below, { role: "muted", opacity: arrived, size: 0.85 });
@@ -264,7 +264,7 @@ export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1 } = 
     });
     if (id === "projection" || id === "rounding") drawSharedPart(brush, summary, layout, step, arrived);
     const [words, role] = gaps[step];
-    const brief = narrow || upright ? words.replace(/^differ .. /, "").replace(" identical yet", " yet") : words;
+    const brief = narrow || upright ? words.replace(/^differ .. /, "").replace("too little data", "differ") : words;
     drawFitted(brush, brief, cell(step, "gap"), { role, opacity: arrived, bold: true, size: roomy ? 1.35 : 1 });
   });
 }

@@ -97,7 +97,7 @@ export class Player {
   }
 
   followAddress() {
-    const linked = this.bookmark.linkedIndex();
+    const linked = this.bookmark.follow();
     if (linked >= 0 && linked !== this.timeline.index) this.go(linked, 1, "still");
   }
 

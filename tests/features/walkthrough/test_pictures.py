@@ -144,6 +144,11 @@ def test_the_opening_draws_every_lab_and_hides_no_disagreement(case):
     assert pair == [(run.fingerprint, run.error) for run in traced(case).runs]
 
 
+def test_only_the_paper_s_rounding_is_credited_to_the_paper():
+    titles = [step_of(case, "surprise").frames[0].panels[1].title for case in ("fifty", "codebook")]
+    assert [title.startswith("This paper") for title in titles] == [True, False]
+
+
 def test_the_opening_s_labs_have_their_own_data_and_one_seed():
     trained, trace = labs("fifty"), traced("fifty")
     assert len({sample.points.tobytes() for sample in trained.samples}) == 12

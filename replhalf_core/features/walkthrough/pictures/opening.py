@@ -11,8 +11,9 @@ from replhalf_core.features.walkthrough.pictures.space import most_spread
 from replhalf_core.features.walkthrough.pictures.words import error_range
 from replhalf_core.measurement.trace import MOST_LABS, Labs, Model, plain_sample_cap
 from replhalf_core.mechanisms.projection import unit
+from replhalf_core.mechanisms.rounding import AlonKlartag
 from replhalf_core.player.deck import Frame, Panel, Step
-from replhalf_core.player.marks import Badge, Boxes, Line, Mark, Text
+from replhalf_core.player.marks import Badge, Boxes, Line, Mark, Points, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.player.style import class_points
 from replhalf_core.runtime.arrays import Floats
@@ -24,13 +25,20 @@ _SECONDS = 3.6
 _BOTTOM, _BADGES, _TALLY, _ERRORS = -2.16, (-1.08, -1.44), -1.68, -2.0
 # The boundaries' strip is stretched to this half-width, by a factor of at most so much.
 _STRIP, _MOST_MAGNIFIED = 0.36, 100_000
+# No point: this only puts its words in the legend.
+_TURNED = Points(
+    "turned", np.empty((0, 2)), role="paper", legend="each plot faces its own boundary"
+)
 
 
 def opening_steps(labs: Labs, invitation: str = "") -> list[Step]:
     """One step, in which the labs arrive one by one. `invitation` ends its caption."""
     count = len(labs.samples)
     ordinary = _Fan(labs, labs.ordinary, "An ordinary classifier (SVM)")
+    rounding = labs.experiment.averaging.recipe.rounding
     title = "This paper’s replicable learner"
+    if not isinstance(rounding, AlonKlartag):
+        title = f"Replicable, by {rounding.name} (not the paper’s)"
     ours = _Fan(labs, labs.replicable, title, ordinary) if labs.replicable else None
     frames = [
         Frame(
@@ -59,7 +67,7 @@ def _caption(labs: Labs) -> str:
         return f"{start}The replicable learner needs more data, and is still at work."
     most = max(Counter(model.fingerprint for model in labs.replicable).values())
     if most < count and experiment.is_undersized:
-        return f"{start}With less data than its plan asks for, the replicable ones differ so far."
+        return f"{start}Here the replicable learner has too little data for all to match."
     if most == 1:
         return f"{start}With these settings, no two replicable ones match."
     who = "them all" if most == count else f"{most} of the {count}"
@@ -78,7 +86,7 @@ def _caption(labs: Labs) -> str:
 
 
 def _still_training(labs: Labs, title: str) -> Panel:
-    words = f"Training on {big_number(labs.experiment.plan.samples)} examples a lab…"
+    words = f"Training on {big_number(labs.experiment.plan.samples)} samples a lab…"
     marks = [Text("wait", (0, 0), words, role="muted")]
     return Panel(title, marks, (-1, 1), (_BOTTOM, 1), title=title, tall=0.2)
 
@@ -156,7 +164,7 @@ class _Fan:
         at = np.column_stack([self._stretched(x), y])
         marks: list[Mark] = [Boxes("frame", (-1, -1), (1, 1), role="faint", fill=0, outline=True)]
         if self.times > 1:
-            zoom = f"zoom\n{self.times:,}×"
+            zoom = f"middle\nzoomed\n{self.times:,}×"
             marks += [
                 Boxes("strip", (-_STRIP, -1), (_STRIP, 1), role="shared", fill=0.08),
                 Text("zoom", (-_STRIP, 0), zoom, anchor="right", size=0.85),
@@ -169,7 +177,7 @@ class _Fan:
             marks += [Line("edge", [(0, 1), (0, -1)], size=2.6)] * (together > 1)
         names = experiment.population.class_names
         marks += class_points("data", at, self.labels[done - 1], names, size=0.85, opacity=0.6)
-        marks += self.boundaries[: 2 * done]
+        marks += [_TURNED, *self.boundaries[: 2 * done]]
         marks += self._tally(models)
         return Panel(self.title, marks, (-1.01, 1.01), (_BOTTOM, 1.02), title=self.title, tall=0.48)
 
@@ -178,7 +186,7 @@ class _Fan:
         found = "1 model" if distinct == 1 else f"{distinct} different models"
         role: Role = "good" if distinct == 1 < len(models) else "ink"
         samples = experiment.plan.samples if self.is_ours else plain_sample_cap(experiment)
-        detail = f"{error_range(models)} · {big_number(samples)} examples a lab"
+        detail = f"their {error_range(models)} · {big_number(samples)} samples a lab"
         accurate = all(model.error <= experiment.error_target for model in models)
         tally = f"{counted(len(models), 'lab')}, {found}"
         return [

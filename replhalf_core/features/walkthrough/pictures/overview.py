@@ -76,9 +76,7 @@ def _outcome(trace: Trace) -> str:
     if trace.agree:
         return "Rounding with shared randomness makes close identical."
     if trace.experiment.is_undersized:
-        return (
-            "With less data than the plan asks for, they are not yet close enough to round alike."
-        )
+        return "With less data than they need, they are not yet close enough to round alike."
     return "Here the rounding parted them, as it sometimes does."
 
 

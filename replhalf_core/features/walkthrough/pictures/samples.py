@@ -47,12 +47,12 @@ def _data_caption(trace: Trace, space: Space, as_images: bool) -> str:
     if isinstance(population, TablePopulation):
         jitter = ", each with a little noise added" if population.jitter else ""
         return (
-            f"Each lab draws its own {counted(total, 'example')}{shown} at random from one table "
+            f"Each lab draws its own {counted(total, 'sample')}{shown} at random from one table "
             f"of {len(population.table.labels):,} rows, with replacement{jitter}. Neither lab "
             "ever sees what the other drew."
         )
     return (
-        f"Each lab collects its own {counted(total, 'example')}{shown}: points of two classes, "
+        f"Each lab collects its own {counted(total, 'sample')}{shown}: points of two classes, "
         "scaled to length 1. They come from the same source, but neither lab ever sees the other’s."
     )
 
@@ -73,7 +73,7 @@ def _margin_caption(space: Space, as_images: bool) -> str:
 
 def _plain_caption(trace: Trace) -> str:
     used = trace.runs[0].record.plain_samples
-    which = "its data" if used == trace.experiment.plan.samples else f"its first {used:,} examples"
+    which = "its data" if used == trace.experiment.plan.samples else f"its first {used:,} samples"
     fitted = f"First, the ordinary way: each lab fits a support vector machine (SVM) to {which}. "
     if trace.plain_agree:
         return f"{fitted}Here the two match to the solver’s tolerance, so it replicates too."

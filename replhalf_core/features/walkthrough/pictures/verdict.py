@@ -111,7 +111,7 @@ def _verdict_caption(trace: Trace) -> str:
     errors = both(percent(run.error) for run in trace.runs)
     accurate = max(run.error for run in trace.runs) <= experiment.error_target
     allowed = f"{'within' if accurate else 'over'} the {percent(experiment.error_target)} allowed"
-    tested = f"The error on new examples is {errors}, {allowed}"
+    tested = f"The error on new samples is {errors}, {allowed}"
     if trace.agree:
         return (
             "Different data gave exactly the same classifier, digit for digit. To check, the "
@@ -119,7 +119,7 @@ def _verdict_caption(trace: Trace) -> str:
             f"{tested}{'.' if accurate else ': agreement alone is not enough.'}"
         )
     if experiment.is_undersized:
-        return f"The two classifiers are not identical yet. {shortfall(experiment)} {tested}."
+        return f"The two classifiers differ, for lack of data. {shortfall(experiment)} {tested}."
     return (
         "These two labs got different classifiers, and their badges show it. The aim is for at "
         f"most {percent(experiment.settings.rho)} of pairs of labs to differ. {tested}."

@@ -15,12 +15,12 @@ def outcome(agree: bool, undersized: bool) -> tuple[str, Role]:
     """A run with too few samples was promised nothing, so its mismatch is no failure."""
     if agree:
         return "✓ Identical", "good"
-    return ("Not identical yet", "ink") if undersized else ("✗ Different", "bad")
+    return ("Too little data to match", "ink") if undersized else ("✗ Different", "bad")
 
 
 def shortfall(experiment: Experiment) -> str:
     samples, planned = big_number(experiment.plan.samples), big_number(experiment.planned_samples)
-    return f"Each lab has only {samples} of the {planned} examples that the plan asks for."
+    return f"Each lab has only {samples} of the {planned} samples that it needs."
 
 
 def error_range(models: Sequence[Model | RunTrace]) -> str:
