@@ -8,7 +8,7 @@ from PIL import Image
 from replhalf_core.cli import main
 
 SMALL = ["--d", "2", "--k", "2", "--L", "0.4", "--batches", "20", "--batch-size", "10"]
-SHORT_FILM = ["--stage", "verdict", "--speed", "8", "--width", "320"]
+SHORT_FILM = ["--stage", "verdict", "--speed", "4", "--width", "320"]
 
 
 def export(path, *flags):
@@ -16,7 +16,7 @@ def export(path, *flags):
 
 
 def test_the_svg_shows_the_fingerprint_that_run_prints(tmp_path, capsys):
-    assert export(tmp_path / "a.svg", "--stage", "verdict", "--pair", "3") == 0
+    assert export(tmp_path / "a.svg", "--stage", "verdict", "--step", "3", "--pair", "3") == 0
     main(["run", *SMALL, "--pair", "3"])
     fingerprint = capsys.readouterr().out.split("fingerprint ")[1][:16]
     assert fingerprint in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
@@ -60,7 +60,7 @@ def test_the_mp4_moves(tmp_path):
         ("a.svg", ["--speed", "2"], "--speed is for .gif, .mp4"),
         ("a.html", ["--chapters", "1,9"], "from 1 to 8"),
         ("a.png", ["--width", "nan"], "from 320 to 3,840"),
-        ("a.svg", ["--step", "9"], "rounding has 4"),
+        ("a.svg", ["--step", "9"], "Use that or less"),
     ],
 )
 def test_bad_input_names_the_remedy_and_writes_nothing(tmp_path, capsys, name, flags, remedy):
