@@ -22,8 +22,8 @@ _DRAWN = (*media.PICTURES, *media.FILMS)
 _STEP = Setting("step", int, "Step", "For a picture: which step of the stage; else its last.", 1, 9)
 _WIDTH = Setting("width", int, "Width", "For PNG, GIF and MP4: the width in pixels.", 320, 3840)
 _SPEED = Setting("speed", float, "Speed", "For GIF and MP4: how fast it plays.", 0.25, 8)
-# Released commands name the verdict's last step by this number, and still get the last.
-_FORMER_LAST_STEP = ("verdict", 3)
+# These stages may now have fewer steps. A released command that names their last still gets it.
+_FORMER_LAST_STEPS = {("projection", 2), ("verdict", 3)}
 #: The flags that only some kinds of file have a use for.
 _APPLIES_TO = {
     "chapters": (_TALK,),
@@ -117,7 +117,7 @@ def _steps(deck: Deck, stage_id: str | None, last: int | None) -> list[int]:
     """The positions in the deck of one stage's steps up to number `last`, or of every step."""
     owners = [stage.id for stage in deck.stages for _ in stage.steps]
     steps = [index for index, owner in enumerate(owners) if stage_id in (None, owner)]
-    if last is not None and last > len(steps) and (stage_id, last) != _FORMER_LAST_STEP:
+    if last is not None and last > len(steps) and (stage_id, last) not in _FORMER_LAST_STEPS:
         raise InputError(f"--step is {last}, but {stage_id} has {len(steps)}. Use that or less.")
     return steps[:last]
 

@@ -9,15 +9,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from replhalf_core.player import standalone_html
 from replhalf_core.player.browser import chromium
 from replhalf_core.player.deck import Deck
-from replhalf_core.player.palette import PALETTE, Theme
+from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
     from playwright.sync_api import Page
 
 PICTURES = (".svg", ".pdf", ".png")
@@ -28,7 +27,7 @@ PICTURE_WIDTH = 2200
 _PICTURE_SHEET = {"width": 880, "height": 495, "em": 17}
 _FILM_SHEET = {"width": 960, "height": 540, "em": 18.5, "captioned": True}
 _LIBRARIES = {".gif": ("PIL",), ".mp4": ("PIL", "imageio_ffmpeg"), ".pptx": ("pptx",)}
-_TINTS = (0.11, 0.3, 0.5, 0.75, 1)
+_PALETTE_FRAMES = 60
 
 
 class Moment(NamedTuple):
@@ -106,7 +105,7 @@ def film(
 
     rate = FILMS[suffix][0]
     if suffix == ".gif":
-        return _gif(frames(), moments, rate, page.evaluate("player.theme()"))
+        return _gif(frames(), moments, rate)
     return _mp4(frames(), moments, rate)
 
 
@@ -123,35 +122,36 @@ def _bitmap(
     return base64.b64decode(url.partition(",")[2])
 
 
-def _gif_colours(theme: Theme) -> bytes:
-    """Every role's tints on the paper, and the mixtures where the two runs overlap."""
-    colours = {
-        role: np.array(list(bytes.fromhex(code[1:]))) for role, code in PALETTE[theme].items()
-    }
-    paper, faint = colours.pop("paper"), colours.pop("faint")
-    mixtures = [colours["run1"] * share + colours["run2"] * (1 - share) for share in (0.3, 0.6)]
-    tints = [
-        paper + (each - paper) * tint for each in (*colours.values(), *mixtures) for tint in _TINTS
-    ]
-    return np.array([paper, faint, *tints]).round().astype(np.uint8).tobytes()
+def gif(images: Sequence["Image"], seconds: Sequence[float]) -> bytes:
+    """One palette and no dithering: what stands still then costs nothing from frame to frame."""
+    from PIL.Image import Dither, Quantize, Resampling, new
 
-
-def _gif(frames: Iterable[bytes], moments: Sequence[Moment], rate: float, theme: Theme) -> bytes:
-    from PIL import Image
-
-    images = [Image.open(io.BytesIO(png)) for png in frames]
-    # One palette and no dithering: what stands still then costs nothing from frame to frame.
-    palette = Image.new("P", (1, 1))
-    palette.putpalette(_gif_colours(theme))
+    sampled, (width, height) = images[:: len(images) // _PALETTE_FRAMES + 1], images[0].size
+    width, height = width // 2, height // 2
+    sheet = new("RGB", (width, height * len(sampled)))
+    for place, image in enumerate(sampled):
+        sheet.paste(image.resize((width, height), Resampling.NEAREST), (0, place * height))
+    palette = sheet.quantize(255, Quantize.FASTOCTREE)
     first, *rest = (
-        image.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE) for image in images
+        image.convert("RGB").quantize(palette=palette, dither=Dither.NONE) for image in images
     )
-    durations = [round(1000 * moment.frames / rate) for moment in moments]
-    file = io.BytesIO()
+    # Each colour is a mean of near ones, but the paper, in the corner, must stay exactly as it is.
+    colours, paper = bytearray(first.getpalette() or []), 3 * first.tobytes()[0]
+    colours[paper : paper + 3] = sheet.crop((0, 0, 1, 1)).tobytes()
+    for frame in (first, *rest):
+        frame.putpalette(bytes(colours))
+    file, durations = io.BytesIO(), [round(1000 * each) for each in seconds]
     first.save(
         file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True
     )
     return file.getvalue()
+
+
+def _gif(frames: Iterable[bytes], moments: Sequence[Moment], rate: float) -> bytes:
+    from PIL import Image
+
+    images = [Image.open(io.BytesIO(png)) for png in frames]
+    return gif(images, [moment.frames / rate for moment in moments])
 
 
 def _mp4(frames: Iterable[bytes], moments: Sequence[Moment], rate: float) -> bytes:

@@ -60,7 +60,7 @@ def test_three_experiments_keep_their_order_their_counts_and_their_own_sliders()
         counted = count_agreement(prepare(replace(SETTINGS, **changes)), PAIRS)
         (step,) = usual_steps(stage)
         assert step.figures[0].value == f"{counted.agreement:.1%}"
-        assert f"{counted.agreement:.0%} of the time" in step.html
+        assert f"{counted.agreement:.0%} of {PAIRS * counted.draws_per_pair:,} trials" in step.html
         if stage is fine:
             assert badges(step) == [each for pair in counted.results for each in pair.fingerprints]
 

@@ -35,7 +35,7 @@ KINDS = {
     "count": (*_RUN, "L-slider"),
     "failure": (*_RUN, "steps"),
     "lesson": ("chapter", "steps", "controls", "guesses"),
-    "bounds": (*_PROBLEM, "view"),
+    "bounds": (*_PROBLEM, "view", "learners"),
     "compare": (*_PROBLEM, "view", "learners", "most-samples"),
     "tradeoffs": (*_RUN, "question"),
     "lab": ("address", "round"),

@@ -1,26 +1,22 @@
 """The count as a slide: a tile for each pair of labs, and a claim that is read from the count."""
 
 import math
-from dataclasses import replace
 
-from replhalf_core.features.lesson.pictures.tradeoff import measured_figures
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.player.deck import Panel, Readout
 from replhalf_core.player.marks import Badge, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.runtime.formatting import counted, percent
 
-_MOST_TILES = 40
+_MOST_TILES = 24
 # A tile's width and height, and the side of each of its two badges.
 _ACROSS, _DOWN, _SIDE = 2.9, 2.25, 1.05
 
 
 def count_headline(count: Measurement) -> str:
     who = "With too few samples, two labs" if count.experiment.is_undersized else "Two labs"
-    return (
-        f"{who} got the same model {count.agreement:.0%} of the time, with "
-        f"{percent(count.error)} error"
-    )
+    trials = counted(count.pairs * count.draws_per_pair, "trial")
+    return f"{who} got the same model in {count.agreement:.0%} of {trials}"
 
 
 def count_notes(count: Measurement) -> list[str]:
@@ -39,16 +35,24 @@ def count_notes(count: Measurement) -> list[str]:
 
 
 def count_figures(count: Measurement) -> list[Readout]:
-    """The tiles show one seed for each pair, so the figures say that they count more.
-
-    One that misses its aim is marked, unless the run was too small to be judged.
-    """
-    agreement, error = measured_figures(count)
-    trials = f"{count.pairs:,} pairs × {counted(count.draws_per_pair, 'seed')}"
-    if count.verdict == "missed" and not count.experiment.is_undersized:
-        agreement = agreement if count.keeps_agreement else replace(agreement, role="bad")
-        error = error if count.keeps_error else replace(error, role="bad")
-    return [agreement, replace(error, note=f"over {trials}")]
+    """One that misses its aim is marked, unless the run was too small to be judged."""
+    is_missed = count.verdict == "missed" and not count.experiment.is_undersized
+    low, high = count.interval
+    trials = f"{counted(count.pairs, 'pair')} of labs, {counted(count.draws_per_pair, 'seed')} each"
+    return [
+        Readout(
+            "Same model",
+            f"{count.agreement:.1%}",
+            f"{trials}; 95% interval {low:.1%} to {high:.1%}",
+            "bad" if is_missed and not count.keeps_agreement else "ink",
+        ),
+        Readout(
+            "Mean error",
+            percent(count.error),
+            "of new points are misclassified",
+            "bad" if is_missed and not count.keeps_error else "ink",
+        ),
+    ]
 
 
 def pair_tiles(count: Measurement) -> Panel:
@@ -68,9 +72,8 @@ def pair_tiles(count: Measurement) -> Panel:
         words = "same" if result.agree else "different"
         role: Role = "muted" if result.agree else "bad"
         at = (x + _SIDE + 0.05, y - _SIDE - 0.4)
-        marks.append(Text(id, at, words, role=role, size=0.8, bold=not result.agree))
+        marks.append(Text(id, at, words, role=role, size=0.75, bold=not result.agree))
     rows = math.ceil(len(results) / columns)
-    which = f"The first {len(results)}" if count.pairs > len(results) else f"{len(results)}"
-    title = f"{which} pairs of labs, a seed for each. Same badge, same model."
+    title = f"Just {len(results)} of the trials. A badge is a model; each seed picks its own."
     view = (-0.3, columns * _ACROSS - 0.4), (0.3 - rows * _DOWN, 0.3)
     return Panel("pairs", marks, *view, equal=True, title=title)

@@ -80,6 +80,10 @@ def _presented(stage: Stage, picture: Picture, slide: Slide, talk: Talk) -> Stag
 
     def presented(step: Step) -> Step:
         ours = layouts.paragraphs([step.caption, *step.prose], "rh-ours" if slide.notes else "")
+        ours = (
+            layouts.paragraphs(["About this picture"], "rh-ours rh-label") * bool(slide.notes)
+            + ours
+        )
         notes = slide.notes + ours + step.formula + layouts.paragraphs(picture.facts, "rh-ours")
         shown = step if talk.as_lesson else _as_slide(step, stage.title, picture, slide)
         caveats = layouts.paragraphs(picture.caveats, "rh-caveat")

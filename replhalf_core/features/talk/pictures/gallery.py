@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.compare.computing.comparison import compare_all
 from replhalf_core.features.compare.pictures import slides as compare
 from replhalf_core.features.lesson.pictures import chapter_stage
@@ -100,7 +101,7 @@ class Gallery:
 
     def _bounds(self, show: Show) -> Picture:
         base = self._problem(show) if show.view == "chart" else None
-        step = compare.bounds_step(base) if base else typeset_bounds_step()
+        step = compare.bounds_step(base) if base else typeset_bounds_step(show.learners)
         stage = Stage("bounds", "The published bounds", [step])
         return Picture([stage], True, caveats=_conditions(base) if base else ())
 
@@ -125,4 +126,7 @@ class Gallery:
 def _conditions(base: Experiment) -> list[str]:
     """A measured claim holds for one problem, so the slide names it."""
     aims = f"{1 - base.settings.rho:.0%} agreement, error within {percent(base.error_target)}"
-    return [f"Data: {data_sentence(base)} Aims: {aims}.", *base.warnings]
+    data = data_sentence(base)
+    if base.settings.data in DISTRIBUTIONS:
+        data = f"synthetic, in {base.population.d} dimensions, with margin {base.population.tau:g}."
+    return [f"Data: {data} Aims: {aims}.", *base.warnings]

@@ -14,7 +14,7 @@ from replhalf_core.runtime.workers import Tick, no_tick
 
 _PRESENTING = Path(player.__file__).with_name("js") / "presenting"
 #: How many ems fit across a slide, and down it.
-_EMS, _EMS_WITH_PROSE = (44, 28), (52, 35)
+_EMS, _EMS_WITH_PROSE = (48, 28), (52, 35)
 
 
 def talk_page(talk: Talk, tick: Tick = no_tick) -> str:
