@@ -34,7 +34,7 @@ def _accurate(averages: Averages, option: int) -> Step:
         Points("answers", solutions, role="run1", grow=True, legend="one batch's answer"),
     ]
     average = Arrow("mean", ORIGIN, mean, size=2, grow=True, legend="their average w̄")
-    every = np.vstack([ORIGIN, averages.solutions[0, 0]])
+    every = np.vstack([(0, -0.6), (1.1, 0.6), solutions])
     view = {"x": span_of(every[:, 0]), "y": span_of(every[:, 1])}
     return Step(
         "Averaging stays accurate: answers that lean too far one way are outweighed by the rest."

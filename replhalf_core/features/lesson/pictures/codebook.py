@@ -20,7 +20,8 @@ def codebook_step(on_grid: Measurement, tick: Tick) -> Step:
     rarer = (1 - on_grid.agreement) / (1 - on_codebook.agreement)
     return Step(
         "Only a wall can part two labs, so use cells with less wall. On the very same samples, "
-        f"labs then disagree {number(rarer)} times less often.",
+        f"disagreement falls by a factor of {number(rarer)}. By the √B law, the grid would need "
+        f"{number(rarer**2)} times the samples for that.",
         [Frame([grid.panel, codebook.panel])],
         prose=[
             f"Codebook rounding is {CODEBOOK_LABEL}. It rounds to the nearest of many shared "

@@ -33,9 +33,7 @@ def plane(id: str, marks: Sequence[Mark], title: str, **options: Any) -> Panel:
 
 
 def labelled(sample: Sample) -> list[Mark]:
-    return [
-        *class_points("sample", sample.points, sample.labels, ("label −1", "label +1"), size=1.2)
-    ]
+    return [*class_points("sample", sample.points, sample.labels, ("−1", "+1"), size=1.2)]
 
 
 def halfspace(w: ArrayLike, role: Role) -> list[Mark]:
