@@ -56,9 +56,9 @@ with st.container(gap="xsmall"):
     if not visit.presenting:
         with st.container(horizontal=True, gap="xsmall"):
             for each, chapter in CHAPTERS.items():
-                look: Literal["primary", "secondary"] = "primary" if each == number else "secondary"
+                kind: Literal["primary", "secondary"] = "primary" if each == number else "secondary"
                 label = f"{each} {chapter.name}"
-                st.button(label, on_click=open_chapter, args=(each,), type=look, width="stretch")
+                st.button(label, on_click=open_chapter, args=(each,), type=kind, width="stretch")
         if number == 1:
             st.markdown(HOW_TO_READ)
     show_player(

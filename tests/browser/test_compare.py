@@ -30,7 +30,8 @@ def test_this_paper_leads_and_a_stopped_count_goes_on_to_the_end(open_app):
         expect(row(page, learner).locator("td").first).to_have_text(f"{samples:,}")
         expect(row(page, learner).locator("td").last).to_have_text(re.compile(r"[\d.]+ m?s"))
     expect(page.locator(".st-key-finding-counts")).to_contain_text(
-        f"This paper needs {kept['svm']:,} samples where earlier work needs {kept['boost-box']:,}"
+        f"This paper's algorithm needs {kept['svm']:,} samples where earlier work needs "
+        f"{kept['boost-box']:,}"
     )
     expect(row(page, "net")).to_contain_text("time exponential in 1/τ²")
     expect(row(page, "plain-sgd")).to_contain_text("more than 100,000")

@@ -1,8 +1,11 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from replhalf_core.features.lesson.pictures import CHAPTERS
+from replhalf_core.features.lesson.pictures import CHAPTERS, SCRIPTS, chapter_stage
+from replhalf_core.player import standalone_html
+from replhalf_core.player.deck import Deck
 
 
 def expect_chapter(page, number):
@@ -74,3 +77,19 @@ def test_on_a_phone_the_next_step_is_in_view_with_the_picture(open_app):
     expect_chapter(page, 2)
     expect(page.locator(".rh-picture")).to_be_in_viewport()
     expect(page.get_by_role("button", name="Next step")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
+def test_every_step_fits_a_projector(browser, tmp_path, width, height):
+    deck, path = Deck("Lesson", [chapter_stage(each) for each in CHAPTERS]), tmp_path / "all.html"
+    path.write_text(standalone_html(deck, presenter=True, scripts=SCRIPTS), encoding="utf-8")
+    with browser.new_page(viewport={"width": width, "height": height}) as page:
+        page.goto(path.as_uri())
+        overflowing = page.evaluate(
+            """player.timeline.stops.flatMap(({step}, index) => {
+                player.seek(index, 1);
+                const aside = document.querySelector('.rh-aside');
+                return aside.scrollHeight > aside.clientHeight + 1 ? [step.caption] : [];
+            })"""
+        )
+    assert overflowing == []

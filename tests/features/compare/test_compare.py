@@ -71,13 +71,14 @@ def test_the_headline_sets_this_paper_against_earlier_work_whoever_needs_fewest(
     svm, boosting, net = (result.needed.samples for result in results)
     assert net < svm < boosting
     assert findings.headline(results) == (
-        f"This paper needs {svm:,} samples where earlier work needs {boosting:,}: "
+        f"This paper's algorithm needs {svm:,} samples where earlier work needs "
+        f"{boosting:,}: "
         f"{boosting // svm:,} times fewer."
     )
     assert f"exponential-time learners get by with {net} here" in findings.remarks(results)[0]
-    assert findings.headline(results[:1]) == f"This paper needs {svm:,} samples."
+    assert findings.headline(results[:1]) == f"This paper's algorithm needs {svm:,} samples."
     beaten = [replace(results[0], counts=results[1].counts[:1]), results[1]]
-    assert findings.headline(beaten).startswith("This paper needs more than")
+    assert findings.headline(beaten).startswith("This paper's algorithm needs more than")
     words = [
         m.text
         for m in slides.samples_step(results, prepare(OPENING)).frames[0].panels[0].marks

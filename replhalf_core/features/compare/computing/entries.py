@@ -12,9 +12,9 @@ from replhalf_core.runtime.errors import InputError
 
 
 class Group(Enum):
-    PAPER = "This paper, in polynomial time"
+    PAPER = "This paper's algorithm, in polynomial time"
     EARLIER = "Earlier work (Impagliazzo et al., 2022), as rebuilt here"
-    EXPONENTIAL = "This paper, in exponential time"
+    EXPONENTIAL = "Also in this paper, in exponential time"
     OTHER_GRID = "This paper's learner, with an earlier rounding"
     ADDITION = "This project's addition: counted, not proved"
     BASELINE = "For reference: ordinary training, and ignoring the data"

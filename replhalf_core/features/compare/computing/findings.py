@@ -25,13 +25,13 @@ def headline(results: Sequence[Result]) -> str:
     """This paper's polynomial-time learner against earlier work, each at its best."""
     ours, theirs = _best(results, Group.PAPER), _best(results, Group.EARLIER)
     if ours and theirs and ours.verdict == "kept":
-        words = f"This paper needs {big_number(ours.samples)} samples where earlier work needs "
+        words = f"This paper's algorithm needs {_samples(ours)} samples where earlier work needs "
         ratio = theirs.samples / ours.samples
         if theirs.verdict == "missed":
             return f"{words}more than {big_number(theirs.samples)}."
         gain = f": {big_number(float(number(ratio)))} times fewer" if ratio >= 2 else ""
         return f"{words}{big_number(theirs.samples)}{gain}."
-    sides = (("This paper", ours), ("Earlier work", theirs))
+    sides = (("This paper's algorithm", ours), ("Earlier work", theirs))
     return (
         " ".join(f"{who} needs {_samples(count)} samples." for who, count in sides if count)
         or "No verdict so far, for this paper's main learner or for earlier work."
@@ -41,8 +41,8 @@ def headline(results: Sequence[Result]) -> str:
 def remarks(results: Sequence[Result]) -> list[str]:
     """What the other groups need, and what they pay for it."""
     sentences = {
-        Group.EXPONENTIAL: "The paper's exponential-time learners get by with {} here, but grow "
-        "too slow to run as the margin thins.",
+        Group.EXPONENTIAL: "The paper's exponential-time learners get by with {} here. They are "
+        "quick only while the margin is wide.",
         Group.ADDITION: "With codebook rounding, this project's addition, the main learner needs "
         "{}: counted, not proved.",
     }

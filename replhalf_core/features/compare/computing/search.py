@@ -15,7 +15,7 @@ from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.formatting import big_number, short_time
 from replhalf_core.runtime.workers import Tick
 
 #: The most samples a run that a count may use.
@@ -155,7 +155,10 @@ def _next_place(counted: dict[int, Count], below: int, above: int, rho: float) -
 
 def _too_slow(samples: int, budget: int) -> str:
     advice = " A larger budget goes further." if budget < BUDGETS[-1] else ""
-    return f"Runs on {big_number(samples)} samples would be too slow for this budget.{advice}"
+    return (
+        f"Training on {big_number(samples)} samples is predicted to take over "
+        f"{short_time(budget * _SECONDS_A_SAMPLE)}, this budget's limit in time.{advice}"
+    )
 
 
 def _undecided(count: Count) -> str:

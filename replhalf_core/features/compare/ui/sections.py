@@ -149,7 +149,8 @@ class Sections:
         place.markdown(
             f"Formulas, not measurements, at d = {base.population.d}, τ = {base.population.tau:g}, "
             f"ε = {base.settings.eps:g} and ρ = {base.settings.rho:g}, with constants and "
-            "logarithms dropped. Earlier work is Impagliazzo et al., 2022."
+            "logarithms dropped. They cover the worst data, so real counts are far lower. "
+            "Earlier work is Impagliazzo et al., 2022."
         )
 
     def _draw_cells(self) -> None:

@@ -34,13 +34,13 @@ function cellPanel(points, under, over, spare) {
   /** @type {Mark[]} */
   const runs = points.map((at, run) => ({
     ...{ kind: "points", id: `run ${run}`, at, size: 2.2 },
-    ...{ role: RUN_ROLES[run], shape: RUN_SHAPES[run], legend: `lab ${"AB"[run]}: drag it` },
-    label: `(${at.map((value) => value.toFixed(2)).join(", ")})`,
+    ...{ role: RUN_ROLES[run], shape: RUN_SHAPES[run] },
+    legend: `lab ${"AB"[run]} at (${at.map((value) => value.toFixed(2)).join(", ")})`,
   }));
   const span = [-spare, 1 + spare];
-  /** @type {Axis} */
-  const axis = { label: "", ticks: [0, 0.2, 0.4, 0.6, 0.8, 1].map((at) => [at, `${at}`]) };
-  return { id: "cell", x: span, y: span, xAxis: axis, yAxis: axis, equal: true, marks: [...under, ...frame, ...runs, ...over] };
+  /** @type {(label: string) => Axis} */
+  const axis = (label) => ({ label, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1].map((at) => [at, `${at}`]) });
+  return { id: "cell", x: span, y: span, xAxis: axis("across"), yAxis: axis("up"), equal: true, marks: [...under, ...frame, ...runs, ...over] };
 }
 
 /**
@@ -187,7 +187,7 @@ export function agreementView(points, throws, shared) {
     figures: [
       { label: "Agreed", value: share === undefined ? "–" : asPercent(share), note: `of ${asDarts(throws.length)}` },
       { label: "Predicted", value: asPercent(exact), note: `${across} × ${up}`, role: "accent" },
-      { label: "Error", value: share === undefined ? "–" : moved.toFixed(2), note: "cells moved" },
+      { label: "Moved", value: share === undefined ? "–" : moved.toFixed(2), note: "cell widths" },
     ],
   };
 }

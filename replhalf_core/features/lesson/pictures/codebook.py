@@ -18,21 +18,21 @@ def codebook_step(on_grid: Measurement, tick: Tick) -> Step:
     on_codebook = count_agreement(prepare(same_samples, tick), on_grid.pairs, tick)
     grid, codebook = cells_side_by_side(3)
     rarer = (1 - on_grid.agreement) / (1 - on_codebook.agreement)
+    where = f"measured at d = {settings.d}"
     return Step(
-        "Only a wall can part two labs, so use cells with less wall. On the very same samples, "
-        f"disagreement falls by a factor of {number(rarer)}. By the √B law, the grid would need "
-        f"{number(rarer**2)} times the samples for that.",
+        "Two labs disagree only if a wall falls between them, so use cells with less wall. On the "
+        f"same samples, disagreement falls by a factor of {number(rarer)}.",
         [Frame([grid.panel, codebook.panel])],
         prose=[
-            f"Codebook rounding is {CODEBOOK_LABEL}. It rounds to the nearest of many shared "
-            "directions.",
-            f"These two spheres round equally accurately, and the codebook has "
-            f"{1 - codebook.wall / grid.wall:.0%} less wall. Counted in {settings.d} dimensions:",
+            f"Codebook rounding is {CODEBOOK_LABEL}. It moves an arrow to the nearest of many "
+            "directions that the labs share.",
+            "Each sphere holds all arrows in 3 dimensions. Both round equally far on average, but "
+            f"the codebook's walls are {1 - codebook.wall / grid.wall:.0%} shorter.",
         ],
         figures=[
             Readout(
                 name, f"{percent(1 - count.agreement)} disagree", f"error {percent(count.error)}"
             )
-            for name, count in (("Grid", on_grid), ("Codebook", on_codebook))
+            for name, count in ((f"Grid, {where}", on_grid), (f"Codebook, {where}", on_codebook))
         ],
     )

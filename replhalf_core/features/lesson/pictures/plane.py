@@ -42,7 +42,7 @@ def halfspace(w: ArrayLike, role: Role) -> list[Mark]:
     angle = math.atan2(y, x)
     side = arc(angle - math.pi / 2, angle + math.pi / 2, 37)
     return [
-        Area("side", side, role=role, fill=0.12, legend="classified +1"),
+        Area("side", side, role="positive", fill=0.12, legend="classified +1"),
         Line("boundary", _REACH * side[[0, -1]], role=role, size=1.4),
     ]
 

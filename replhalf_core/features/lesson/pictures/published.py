@@ -18,8 +18,8 @@ _ROWS: dict[str, tuple[str, Role]] = {
     "boost-foams": ("Earlier work, foams: time exponential in d", "run2"),
     "svm": ("This paper, SVM on each batch", "run1"),
     "sgd": ("This paper, SGD on each batch", "run1"),
-    "private": ("From privacy: time doubly exponential in 1/τ²", "good"),
-    "net": ("By search: time exponential in 1/τ²", "good"),
+    "private": ("This paper, from privacy: time doubly exponential in 1/τ²", "good"),
+    "net": ("This paper, by search: time exponential in 1/τ²", "good"),
     "plain-svm": ("The best learner that need not replicate", "muted"),
 }
 
@@ -28,7 +28,7 @@ def _samples(*names: str, d: int = _DS[0], eps: float = _EPS) -> dict[str, float
     return {name: BOUNDS[name].samples(d, _TAU, eps, _RHO) for name in names}
 
 
-def _bars(samples: Mapping[str, float], eps: float = _EPS, longest: float = 1e15) -> list[Frame]:
+def _bars(samples: Mapping[str, float], eps: float = _EPS, longest: float = 1e13) -> list[Frame]:
     marks: list[Mark] = []
     for row, (name, count) in enumerate(samples.items()):
         words, role = _ROWS[name]
@@ -39,9 +39,10 @@ def _bars(samples: Mapping[str, float], eps: float = _EPS, longest: float = 1e15
                 f"{name} value", (count, -row - 0.18), big_number(count), anchor="right", bold=True
             ),
         ]
-    ticks = {1e3: "10³", 1e9: "10⁹", 1e15: "10¹⁵", 1e21: "10²¹"}
-    axis = Axis("samples, without constants and logarithms", log=True, ticks=ticks)
-    title = f"Published bounds at τ = {_TAU:g}, ε = {eps:g}, ρ = {_RHO:g}"
+    ticks = {1e3: "10³", 1e6: "10⁶", 1e9: "10⁹", 1e12: "10¹²", 1e18: "10¹⁸", 1e24: "10²⁴"}
+    axis = Axis("samples (log scale)", log=True, ticks=ticks)
+    at = f"τ = {_TAU:g}, ε = {eps:g}, ρ = {_RHO:g}"
+    title = f"Worst-case bounds at {at}, with constants and logarithms dropped"
     view = (0.4 - len(samples), 0.55)
     return [Frame([Panel("bounds", marks, (1, longest), view, title=title, x_axis=axis)])]
 
@@ -81,11 +82,11 @@ def _earlier(option: int) -> Step:
 
 def _exponential(option: int) -> Step:
     eps = _EPSILONS[option]
-    samples = _samples("svm", "private", "net", eps=eps)
-    outcome = "wins" if samples["private"] < samples["svm"] else "loses"
+    samples = _samples("svm", "net", "private", eps=eps)
+    outcome = "does" if samples["private"] < samples["svm"] else "does not"
     return Step(
         "Allow exponential time, and fewer samples can do. The bound from privacy beats the SVM's "
-        f"only when ε > τ³ = {_TAU**3:g}, so at ε = {eps:g} it {outcome}.",
+        f"only when ε\u00a0>\u00a0τ³ = {_TAU**3:g}, so at ε = {eps:g} it {outcome}.",
         _bars(samples, eps),
         prose=[
             "The paper gives two slow learners. One searches through a shared list of arrows.",

@@ -47,12 +47,12 @@ def _piles() -> Step:
 def _agreement(option: int) -> Step:
     if _DARTS.options[option] == "shared":
         return Step(
-            "With one dart for both labs, only a dart in the strips between the points can part "
-            "them.",
+            "Both points flee the same dart. They end in different corners only if it lands in the "
+            "strips between them.",
             widget=_cell("agreement"),
             prose=[
-                "Add lab B. The shared seed throws the dart. In a cell of width L, the points' "
-                "gaps across and up decide the chance."
+                "Add lab B, and drag either. The shared seed throws the dart. In a cell of "
+                "width L, the points' gaps across and up decide the chance."
             ],
             formula=formula(r"\Pr[\text{agree}] = (1 - \text{gap}_1 / L)\,(1 - \text{gap}_2 / L)"),
         )

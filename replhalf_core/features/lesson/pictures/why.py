@@ -57,9 +57,10 @@ def _lab(seen: Retraining, taught: Retraining | None, pair: int, run: int) -> Pa
     marks, weights = labelled(seen.sample(pair, run)), "?"
     if taught:
         w, fingerprint = taught.weights(pair, run), taught.results[pair].fingerprints[run]
-        badge = Badge("badge", (-0.62, -0.25), (-0.12, 0.25), fingerprint)
-        marks = [*halfspace(w, RUNS[run].role), *marks, badge]
-        weights = f"({signed(w[0], 4)}, {signed(w[1], 4)})"
+        badge = Badge("badge", (-0.72, -0.2), (-0.28, 0.24), fingerprint)
+        name = Text("badge name", (-0.5, -0.2), "model's\nbadge", anchor="below", size=0.8)
+        marks = [*halfspace(w, RUNS[run].role), *marks, badge, name]
+        weights = f"weights ({signed(w[0], 4)}, {signed(w[1], 4)})"
     return plane(f"lab {run}", marks, f"Lab {'AB'[run]}: {weights}", box=(run / 2, 0, 0.5, 0.7))
 
 
@@ -69,11 +70,11 @@ def _tiles(counted: Retraining | None, pair: int) -> Panel:
         same = counted.identical
         marks = [Boxes("shown", _TILES[pair] - 0.5, _TILES[pair] + 0.5, fill=0, outline=True)]
         if same.any():
-            look = Points("same", _TILES[same], role="good", shape="square", legend="identical")
-            marks.append(replace(look, size=1.3, grow=True))
+            tiles = Points("same", _TILES[same], role="good", shape="square", legend="identical")
+            marks.append(replace(tiles, size=1.3, grow=True))
         if not same.all():
-            look = Points("differ", _TILES[~same], role="bad", shape="cross", legend="different")
-            marks.append(replace(look, size=1.3, grow=True))
+            tiles = Points("differ", _TILES[~same], role="bad", shape="cross", legend="different")
+            marks.append(replace(tiles, size=1.3, grow=True))
     title = f"{PAIRS} pairs of labs" + ("; the boxed one is shown" if counted else "")
     return Panel("tiles", marks, (-0.7, 24.7), (-3.7, 0.7), title=title, box=(0, 0.7, 1, 0.3))
 
@@ -149,8 +150,9 @@ def _steps(tick: Tick) -> list[StepMaker]:
             "Two labs, the same code, different data: they get different classifiers.",
             _both_labs(plain, plain, pair),
             prose=[
-                "Fixing the seed does not help, because the difference comes from the data.",
-                "Both classifiers are good. But neither lab can confirm the other's result.",
+                "The lines look alike, but their weights differ, and so do their badges. Fixing "
+                "the seed is not enough: the difference comes from the data.",
+                "Both are good. But neither lab can confirm the other's result.",
             ],
             figures=_score(plain),
         )

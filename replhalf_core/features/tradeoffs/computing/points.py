@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from replhalf_core.learners.averaging.search import MIN_BATCHES
+from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement.count import Measurement, Verdict
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.prediction import ErrorPrediction
@@ -28,6 +29,13 @@ class Point:
         predicted = self.experiment.plan.predicted_agreement
         assert predicted is not None
         return predicted
+
+    @property
+    def should_keep_promise(self) -> bool:
+        """As predicted."""
+        error, rho = self.predicted_error, self.experiment.settings.rho
+        is_accurate = error is not None and error.share_within_eps >= 1 - DELTA
+        return is_accurate and self.predicted_agreement >= 1 - rho
 
     @property
     def is_on_floor(self) -> bool:

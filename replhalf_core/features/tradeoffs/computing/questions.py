@@ -41,24 +41,26 @@ class Question:
 
 
 def _grid_lengths(base: Experiment, tick: Tick) -> Iterator[Point]:
-    """Quarter octaves round the planned L, of which every other one is counted."""
+    """Quarter octaves round the planned L. Every other one is counted, and all in the window."""
     allowed, is_countable = SETTINGS["L"], dict[float, bool]()
     for step in range(-12, 10):
         length = round(base.averaging.recipe.grid.L * 2 ** (step / 4), 2)
         if allowed.low <= length <= allowed.high:
             is_countable[length] = is_countable.get(length, False) or step % 2 == 0
     for point in _turned(base, "L", is_countable, tick):
-        yield replace(point, is_countable=is_countable[point.x])
+        yield replace(point, is_countable=is_countable[point.x] or point.should_keep_promise)
 
 
 def _codebook_sizes(base: Experiment, tick: Tick) -> Iterator[Point]:
-    """Doublings of the planned N, of which every other one is counted."""
+    """Doublings of the planned N. Every other one is counted, and all in the window."""
     recipe = base.averaging.recipe
     planned, sizes = recipe.rounding.parameters["codebook_size"], affordable_sizes(recipe.k)
     doublings = {round(planned * 2.0**step): step for step in (*range(-10, 7), 0)}
     chosen = sorted(size for size in doublings if size == planned or sizes[0] <= size <= sizes[-1])
     for point in _turned(base, "codebook_size", chosen, tick):
-        yield replace(point, is_countable=doublings[int(point.x)] % 2 == 0)
+        yield replace(
+            point, is_countable=doublings[int(point.x)] % 2 == 0 or point.should_keep_promise
+        )
 
 
 def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:

@@ -61,23 +61,25 @@ def tradeoff_figure(chart: Chart, base: Experiment, theme: Theme) -> go.Figure:
 
 def _draw_shares(panels: Panels, chart: Chart, base: Experiment) -> None:
     points = chart.points
-    panels.layout["yaxis"] |= {"title": "Share", "range": [0, 1.05], "tickformat": ".0%"}
     agreeing = [(point.x, point.predicted_agreement) for point in points]
     within = [(p.x, p.predicted_error.share_within_eps) for p in points if p.predicted_error]
-    # In turns, so that a phone's legend has a column for agreement and one for error.
-    panels.line(UPPER, agreeing, _AGREEMENT[0], "agree: predicted")
-    panels.line(UPPER, within, _ERROR[0], "within ε: predicted", "dash")
-    panels.measured(UPPER, points, agreement, _AGREEMENT, "agree: measured")
-    panels.measured(UPPER, points, share_within_eps, _ERROR, "within ε: measured")
-    for level, role in ((1 - base.settings.rho, _AGREEMENT[0]), (1 - DELTA, _ERROR[0])):
-        across = [(points[0].x, level), (points[-1].x, level)]
-        panels.line(UPPER, across, role, f"target {percent(level)}", "dot")
+    counted = [min(m.interval[0], m.within_eps_interval[0]) for p in points if (m := p.measurement)]
+    lowest = min(1 - base.settings.rho, *counted, *(share for _, share in agreeing + within))
+    axis = {"title": "Share of labs", "range": [lowest - 0.05, 1.02], "tickformat": ".0%"}
+    panels.layout["yaxis"] |= axis
+    for predicted, estimate, marker, name, target in (
+        (agreeing, agreement, _AGREEMENT, "agree", 1 - base.settings.rho),
+        (within, share_within_eps, _ERROR, "have error within ε", 1 - DELTA),
+    ):
+        panels.line(UPPER, predicted, marker[0], f"{name} (target {percent(target)})")
+        panels.measured(UPPER, points, estimate, marker)
+        panels.target(UPPER, target, marker[0])
     if window := fits.predicted_window(points):
         band = {"type": "rect", "x0": window[0], "x1": window[1], "yref": "paper", "y0": 0, "y1": 1}
         colour = panels.colours["good"]
         fill = {"fillcolor": translucent(colour, 0.18), "line": {"width": 1, "color": colour}}
         # Named in the legend, because the band may be narrower than any words.
-        named = {"layer": "below", "name": "both targets: predicted", "showlegend": True}
+        named = {"layer": "below", "name": "both targets predicted", "showlegend": True}
         panels.layout["shapes"].append(band | fill | named)
 
 
@@ -115,8 +117,8 @@ def _draw_mean_error(panels: Panels, points: Sequence[Point], base: Experiment) 
         "range": [-top / 15, top],
         "tickformat": "~%",
     }
-    panels.line(LOWER, predicted, "run2", dash="dash")
-    panels.measured(LOWER, points, mean_error, _ERROR)
+    panels.line(LOWER, predicted, "ink")
+    panels.measured(LOWER, points, mean_error, ("ink", "diamond"))
     panels.target(LOWER, base.error_target, "muted")
     name = "best + ε" if base.population.best_error else "ε"
     side = int(predicted[0][1] > predicted[-1][1])
@@ -149,11 +151,11 @@ def _draw_samples_needed(panels: Panels, chart: Chart, base: Experiment) -> None
         bound = [(point.x, point.experiment.theorem_samples or 0.0) for point in points]
         name = f"theorem: slope {signed(theorem_exponent(chart, base), 0)}"
         panels.line(UPPER, bound, "accent", name, "dot")
-    for verdict, look in _VERDICTS.items():
+    for verdict, style in _VERDICTS.items():
         judged = [point for point in points if point.verdict == verdict]
         places = [(point.x, point.experiment.plan.samples) for point in judged]
         words = list(map(hover, judged))
-        panels.markers(UPPER, places, look, VERDICT_WORDS[verdict], hovertext=words)
+        panels.markers(UPPER, places, style, VERDICT_WORDS[verdict], hovertext=words)
 
 
 def _draw_counts_of_plans(panels: Panels, points: Sequence[Point]) -> None:
@@ -171,5 +173,5 @@ def _draw_counts_of_plans(panels: Panels, points: Sequence[Point]) -> None:
             (agreement, _AGREEMENT, "labs agree"),
             (share_within_eps, _ERROR, "error within ε"),
         ):
-            look = (role, f"{symbol}-open" if order else symbol)
-            panels.measured(LOWER, own, estimate, look, "" if order else name, 1.12**order)
+            style = (role, f"{symbol}-open" if order else symbol)
+            panels.measured(LOWER, own, estimate, style, "" if order else name, 1.12**order)

@@ -55,11 +55,11 @@ class Panels:
         self,
         panel: str,
         places: Sequence[tuple[float, float]],
-        look: tuple[Role, str],
+        style: tuple[Role, str],
         name: str = "",
         **more: Any,
     ) -> None:
-        colour, symbol = self.colours[look[0]], look[1]
+        colour, symbol = self.colours[style[0]], style[1]
         edge = {"width": 2.5} if "open" in symbol else {"width": 1, "color": self.colours["paper"]}
         size = 15 if symbol in ("diamond", "x") else 11
         marker = {"color": colour, "symbol": symbol, "size": size, "line": edge}
@@ -70,7 +70,7 @@ class Panels:
         panel: str,
         points: Sequence[Point],
         estimate: Callable[[Measurement], Estimate],
-        look: tuple[Role, str],
+        style: tuple[Role, str],
         name: str = "",
         nudge: float = 1.0,
     ) -> None:
@@ -78,13 +78,13 @@ class Panels:
         bars = {
             "array": [each.high - each.value for _, each in counted],
             "arrayminus": [each.value - each.low for _, each in counted],
-            "color": self.colours[look[0]],
+            "color": self.colours[style[0]],
             "thickness": 2,
             "width": 4,
         }
         places = [(point.x * nudge, each.value) for point, each in counted]
         words = [hover(point) for point, _ in counted]
-        self.markers(panel, places, look, name, error_y=bars, hovertext=words, meta="measured")
+        self.markers(panel, places, style, name, error_y=bars, hovertext=words, meta="measured")
 
     def target(self, panel: str, level: float, role: Role) -> None:
         line = {"color": self.colours[role], "width": 2, "dash": "dot"}

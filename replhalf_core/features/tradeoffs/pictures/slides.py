@@ -22,7 +22,7 @@ def chart_step(chart: Chart, base: Experiment) -> Step:
     if not chart.points:
         return Step(chart.question.title, prose=chart.gaps[:1] or ["Not planned yet."])
     panels = chart_panels(tradeoff_figure(chart, base, "light"))
-    prose = [answer(chart, base), tally(chart)]
+    prose = [answer(chart, base), tally(chart), "Lines are predicted, and markers measured."]
     if base.settings.rounding == Codebook.name:
         prose.append(ADDITION)
     return Step(chart.question.title, [Frame(panels)], prose=prose)

@@ -127,13 +127,13 @@ CLAIMS = {
     ),
     (8, "earlier-work"): lambda at: at.bar("svm") < at.bar("boost-foams") < at.bar("boost-box"),
     (8, "exponential-time"): lambda at: (
-        at.says("it wins") == (at.bar("private") < at.bar("svm")) == (at.value > 0.2**3)
+        at.says("it does.") == (at.bar("private") < at.bar("svm")) == (at.value > 0.2**3)
     ),
 }  # fmt: skip
 
 
 def darts_are_told_truly(at):
-    told = (at.says("one dart"), "gap" in at.step.formula, at.step.widget.data["shared"])
+    told = (at.says("the same dart"), "gap" in at.step.formula, at.step.widget.data["shared"])
     return set(told) == {at.chosen == ("shared",)}
 
 
