@@ -36,6 +36,7 @@ _SOLVERS = {name: learner.label for name, learner in AVERAGING.items()}
 # About evenly spaced on a logarithmic scale.
 _DIMENSIONS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000)
 _MARGIN_HINT = "The empty gap between the classes"
+_CODEBOOK_HINT = "How finely a model is rounded. This project's addition: counted, not proved."
 
 
 def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Settings:
@@ -206,7 +207,7 @@ def _rounding_control(experiment: Experiment) -> None:
     name, symbol = ("codebook-size", "N") if is_codebook else ("L", "L")
     attribute = SETTINGS[name].attribute
     band = on_pool(lambda: predicted_range(experiment), interruptible)
-    hint = "How finely a model is rounded" if is_codebook else "How coarsely a model is rounded"
+    hint = _CODEBOOK_HINT if is_codebook else "How coarsely a model is rounded"
     ends = " to ".join(f"{end:,g}" for end in dict.fromkeys(band or ()))
     note = f"Green: predicted to work, {ends}" if band else "No value is predicted to work here"
     stops = affordable_sizes(plan.recipe.k) if is_codebook else ()
