@@ -50,7 +50,7 @@ def agreement_by_samples(
         x=samples[-1:],
         y=predicted[-1:],
         mode="markers+text",
-        text=["plan"],
+        text=["full"],
         textposition="bottom center",
         marker={"symbol": "diamond-open", "size": 11, "color": colours["ink"], "line_width": 2},
         showlegend=False,
@@ -78,7 +78,7 @@ def agreement_by_samples(
     named = {"tickvals": ticks, "ticktext": [*map(big_number, ticks)]} if len(ticks) > 1 else {}
     return figure.update_layout(
         xaxis={"type": "log", "range": [low, high], "tickangle": 0, **named},
-        yaxis={"range": [0, 1.03]},
+        yaxis={"range": [-0.06, 1.03]},
     )
 
 

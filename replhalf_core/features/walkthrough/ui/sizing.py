@@ -38,10 +38,10 @@ def _offer(shown: Experiment, full: Experiment) -> None:
         state.visit().in_full = full.plan.seconds > sizes.UNASKED_SECONDS
 
     is_feasible = full.plan.seconds <= sizes.FEASIBLE_SECONDS
-    agree = ", so labs agree less often" if shown.is_undersized else ""
+    whole = "that a lab needs, so labs agree less often" if shown.is_undersized else "asked for"
     st.info(
-        f"**A smaller run: {big_number(shown.plan.samples)} of the plan's "
-        f"{big_number(full.plan.samples)} samples**{agree}. {_cost(full)}"
+        f"**A smaller run: {big_number(shown.plan.samples)} of the "
+        f"{big_number(full.plan.samples)} samples** {whole}. {_cost(full)}"
         + ("" if is_feasible else " Raise τ, ε or ρ to bring it within reach.")
     )
     if is_feasible:
@@ -49,4 +49,4 @@ def _offer(shown: Experiment, full: Experiment) -> None:
 
 
 def _cost(full: Experiment) -> str:
-    return f"The plan takes about {duration(full.pair_seconds)} for each pair of labs."
+    return f"In full, one pair takes about {duration(full.pair_seconds)}."
