@@ -68,7 +68,7 @@ class GridView:
         if self.cuts is not None:
             clear = np.minimum(clear, np.abs(self.cuts - np.round(self.cuts)))
         telling: list[int] = np.lexsort((-clear, -parted_until))[:2].tolist()
-        return sorted(telling) if self.k == 2 else telling
+        return sorted(telling) if self.k == 2 and not parted_until.any() else telling
 
     def _safety(self) -> Floats:
         """How far the labs are from each coordinate's cut or, for foams, from each other."""

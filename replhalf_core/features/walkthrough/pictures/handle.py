@@ -53,7 +53,7 @@ def _caption(trace: Trace) -> str:
     )
     was_accurate = all(model.error <= trace.experiment.error_target for model in stops[0].models)
     moral = " One batch is already accurate: the rest of the data buys agreement." * was_accurate
-    return f"{start}With few batches they round differently. {when}, they match.{moral}"
+    return f"{start}With few batches, a match is only luck. {when}, they match.{moral}"
 
 
 def _card(stop: EarlyStop, noun: str, undersized: bool) -> Panel:

@@ -114,7 +114,7 @@ def _verdict_caption(trace: Trace) -> str:
     tested = f"The error on new samples is {errors}, {allowed}"
     if trace.agree:
         return (
-            "Different data gave exactly the same classifier, digit for digit. To check, the "
+            "Different data gave exactly the same classifier, to the last decimal. To check, the "
             "labs compare badges, and no data. "
             f"{tested}{'.' if accurate else ': agreement alone is not enough.'}"
         )
