@@ -9,6 +9,7 @@ import numpy as np
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging import tolerance
 from replhalf_core.learners.averaging.codebook_choice import affordable_sizes, simulated_cosines
+from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.prediction import pilot_of
@@ -39,10 +40,16 @@ def predicted_range(experiment: Experiment) -> tuple[float, float] | None:
         def is_accurate(size: float) -> bool:
             return tolerance.is_bearable(turns, simulated_cosines(book(size), d, k), failures=DELTA)
 
-        return _between(affordable_sizes(k), is_accurate, lambda size: agrees(book(size)))
+        return _between(codebook_sizes(plan), is_accurate, lambda size: agrees(book(size)))
     kind, length = type(plan.recipe.grid), float(np.linalg.norm(pilot.mean))
     coarsest = tolerance.coarsest_grid(turns, length, d, k, kind, failures=DELTA) or 0.0
     return _between(_GRID_LENGTHS, lambda L: agrees(kind(L)), lambda L: coarsest >= L)
+
+
+def codebook_sizes(plan: AveragingPlan) -> list[int]:
+    """The sizes to offer: the quick ones, unless the planner itself had to go beyond them."""
+    k, suggested = plan.recipe.k, plan.suggested.parameters["codebook_size"]
+    return affordable_sizes(k, slow=suggested > affordable_sizes(k)[-1])
 
 
 def _between(

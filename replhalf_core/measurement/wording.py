@@ -29,8 +29,8 @@ def settings_line(settings: Settings) -> str:
         *([] if settings.data in DISTRIBUTIONS else [DATA_LABELS[settings.data]]),
         f"dimensions d = {population.d}",
         f"margin τ = {population.tau:g}",
-        f"error ε = {settings.eps:g}",
-        f"disagreement ρ = {settings.rho:g}",
+        f"error allowed ε = {settings.eps:g}",
+        f"disagreement allowed ρ = {settings.rho:g}",
     ]
     return " · ".join(parts + ([] if settings.L is None else [f"grid L = {settings.L:g}"]))
 

@@ -10,11 +10,10 @@ import streamlit as st
 
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
 from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.learners.averaging.codebook_choice import affordable_sizes
 from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement.experiment import Experiment, population_of, prepare
 from replhalf_core.measurement.presets import PRESET, PRESETS
-from replhalf_core.measurement.rounding_range import predicted_range
+from replhalf_core.measurement.rounding_range import codebook_sizes, predicted_range
 from replhalf_core.measurement.settings import (
     MAX_SEED,
     PLAN_VALUES,
@@ -43,7 +42,7 @@ def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Sett
     """Draw the controls of the problem, and return the settings.
 
     A page shows `opening` until the visitor chooses something. `hide` takes any of "preset",
-    "learner", "rounding" and "seeds".
+    "data" (with d and τ), "learner", "rounding" and "seeds".
     """
     _draw(opening, hide)
     if state.visit().presenting:
@@ -119,14 +118,15 @@ def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
         visit.settings = replace(visit.settings, learner="svm")
     if visit.presenting:
         with presenter.drawer(), st.container(key="controls"):
-            _problem_controls(visit.settings)
+            _problem_controls(visit.settings, hide)
             return st.container(), None
     with st.sidebar, st.container(key="controls"):
         if "preset" not in hide:
             _preset_control()
-        _problem_controls(visit.settings)
+        _problem_controls(visit.settings, hide)
         grid_slot = st.container()
-        _data_controls(visit)
+        if "data" not in hide:
+            _data_controls(visit)
         if "seeds" not in hide:
             _seed_buttons(visit.settings)
         with st.expander("More settings"):
@@ -154,7 +154,14 @@ def _preset_control() -> None:
     st.html(f'<p class="rh-hint rh-lesson">{escape(lesson)}</p>')
 
 
-def _problem_controls(settings: Settings) -> None:
+def _problem_controls(settings: Settings, hide: Collection[str]) -> None:
+    if "data" not in hide:
+        _shape_controls(settings)
+    widgets.slider("eps", "Share of points it may get wrong")
+    widgets.slider("rho", "How often two labs may differ")
+
+
+def _shape_controls(settings: Settings) -> None:
     if settings.data in DISTRIBUTIONS:
         widgets.slider("d", "How many numbers describe a point", stops=_DIMENSIONS)
         widgets.slider("tau", _MARGIN_HINT)
@@ -165,8 +172,6 @@ def _problem_controls(settings: Settings) -> None:
         st.markdown(f"Measured: **d = {population.d}**, **{margin}**", help=SETTINGS["tau"].help)
         if not population.has_margin:
             widgets.slider("tau", _MARGIN_HINT, label="Working margin τ")
-    widgets.slider("eps", "Share of points it may get wrong")
-    widgets.slider("rho", "How often two labs may differ")
 
 
 def _data_controls(visit: state.Visit) -> None:
@@ -210,7 +215,7 @@ def _rounding_control(experiment: Experiment) -> None:
     hint = _CODEBOOK_HINT if is_codebook else "How coarsely a model is rounded"
     ends = " to ".join(f"{end:,g}" for end in dict.fromkeys(band or ()))
     note = f"Green: predicted to work, {ends}" if band else "No value is predicted to work here"
-    stops = affordable_sizes(plan.recipe.k) if is_codebook else ()
+    stops = codebook_sizes(plan) if is_codebook else ()
     value = plan.recipe.rounding.parameters[attribute]
     widgets.slider(name, hint, value, stops=stops, band=band, band_note=note)
     if getattr(experiment.settings, attribute) is not None:

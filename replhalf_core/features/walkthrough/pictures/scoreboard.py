@@ -22,16 +22,14 @@ def scoreboard_html(ours: Measurement | None, plain: Measurement | None, countin
 def undersized_html(shown: Experiment, ours: Measurement | None, counting: bool) -> str:
     """For a run below its plan. The promise is not about such a run, so nothing is judged."""
     planned = shown.at_planned_size().plan
-    lines = _line(
-        f"{planned.predicted_agreement:.0%}",
-        f"predicted, with all {big_number(planned.samples)} samples",
-        "predicted",
-    )
+    lines = _COUNTING
     if ours:
-        lines += (
-            f'<p data-figure="agreement"><b>{ours.agreement:.0%}</b> counted with only '
-            f"{big_number(shown.plan.samples)}; {ours.error:.1%} of new points are wrong.</p>"
+        words = (
+            f"measured, with only {big_number(shown.plan.samples)} samples (error {ours.error:.1%})"
         )
+        lines = _line(f"{ours.agreement:.0%}", words, "so-far")
+    words = f"predicted, with all {big_number(planned.samples)} samples"
+    lines += _line(f"{planned.predicted_agreement:.0%}", words, "predicted")
     return _board(_card("agreement", _AGREEMENT, lines), ours, counting)
 
 
@@ -85,8 +83,8 @@ def _error(ours: Measurement, plain: Measurement | None) -> str:
     within = f"Error under {allowed} in {ours.share_within_eps:.1%} of labs"
     missed = f"{within}; the target is {1 - DELTA:.0%}"
     judged = _judged(ours, ours.keeps_error, within, missed, within)
-    beside = f" (ordinary {_solver(plain)}: {plain.error:.1%})" if plain else ""
-    return _line(f"{ours.error:.1%}", f"of new points are wrong{beside}", "error") + judged
+    beside = f" ({_solver(plain)}: {plain.error:.1%})" if plain else ""
+    return _line(f"{ours.error:.1%}", f"of new points wrong, on average{beside}", "error") + judged
 
 
 def method_notes(ours: Measurement, plain: Measurement | None) -> list[str]:
@@ -125,7 +123,7 @@ def tiles_html(measurement: Measurement, shown_pair: int) -> str:
             f"{sign}</button>"
         )
     return (
-        f'<p class="rh-pair-tiles-title">Pick a pair to watch. Its tile shows one shared seed; the '
-        f"figure above counts {measurement.draws_per_pair:,} for each pair.</p>"
+        f'<p class="rh-pair-tiles-title">Pick a pair to watch. A tile is one try. The '
+        f"percentage above counts {measurement.draws_per_pair:,} tries a pair.</p>"
         f'<div class="rh-pair-tiles" role="group" aria-label="Pairs of labs">{"".join(tiles)}</div>'
     )

@@ -19,7 +19,7 @@ rel="noopener">Replicable Learning of Large-Margin Halfspaces</a>, ICML&nbsp;202
 
 def show_heading(presenting: bool) -> None:
     with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        narrow = 700 if presenting else 1120  # A presenter has no sidebar.
+        narrow = 700 if presenting else 1000  # A presenter has no sidebar.
         st.html(f"<style>{_STYLES}@media (max-width: {narrow}px) {{{_NARROW_STYLES}}}</style>")
         if not presenting:
             st.html(_HEADING)
