@@ -1,6 +1,7 @@
 """A thread-safe cache that is bounded in bytes, because its entries differ so much in size."""
 
 import dataclasses
+import hashlib
 import inspect
 import threading
 from collections.abc import Callable, Hashable
@@ -76,7 +77,9 @@ def cached(megabytes: int) -> Callable[[Callable[Arguments, Value]], Callable[Ar
 
 
 def _key(value: Any) -> Any:
-    return value.tobytes() if isinstance(value, np.ndarray) else getattr(value, "key", value)
+    if isinstance(value, np.ndarray):  # Hashed, because the size of a key is not counted.
+        return value.shape, hashlib.blake2b(value.tobytes()).digest()
+    return getattr(value, "key", value)
 
 
 def clear_caches() -> None:

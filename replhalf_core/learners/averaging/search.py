@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging.codebook_choice import coarsest_codebook, finest_codebook
 from replhalf_core.learners.averaging.grid_choice import best_grid, fallback_grid
@@ -95,7 +97,7 @@ def _calibration(
 def _choose(
     population: Population, mean: Floats, eps: float, name: str, k: int | None, blocks: int | None
 ) -> tuple[int, Rounding, bool]:
-    """k and the rounding, and whether they keep the error low."""
+    """k and the rounding, and whether they keep the error low for w̄, or for several as rows."""
     d, turns = (
         population.d,
         probe_of(population, eps).bearable_turns(mean, allowed_error(population, eps)),
@@ -111,6 +113,7 @@ def _choose(
 
 
 def _box_agrees_more(turns: Floats, mean: Floats, k: int, codebook: Rounding) -> bool:
+    mean = np.atleast_2d(mean).mean(axis=0)
     box = best_grid(turns, mean, Box)
     ours = codebook.predicted_agreement(1e-3, k, math.hypot(*mean))
     return box is not None and box[1].predicted_agreement(1e-3, box[0]) > ours

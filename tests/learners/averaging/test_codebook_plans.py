@@ -34,9 +34,9 @@ def test_few_samples_keep_the_promise_as_predicted(settings, most):
     assert abs(counted.agreement - experiment.plan.predicted_agreement) <= 2 * counted.half_width
 
 
-@pytest.mark.parametrize("rho", [0.2, 0.3, 0.5])
-def test_the_error_holds_when_a_lab_has_very_few_samples(rho):
-    assert count_agreement(prepare(replace(DEFAULT, d=2, rho=rho))).verdict == "kept"
+@pytest.mark.parametrize(("d", "tau", "rho"), [(2, 0.4, 0.2), (2, 0.4, 0.5), (30, 0.2, 0.5)])
+def test_the_error_holds_when_a_lab_has_very_few_samples(d, tau, rho):
+    assert count_agreement(prepare(replace(DEFAULT, d=d, tau=tau, rho=rho))).verdict == "kept"
 
 
 @pytest.mark.parametrize(
