@@ -1,7 +1,7 @@
 """Standard output and error that may close, fill up, or have no Greek letters."""
 
-import codecs
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 _IN_ASCII = {"−": "-", "–": "-", "≤": "<=", "≥": ">=", "≈": "~", "√": "sqrt", "×": "x", "→": "->"}
-_IN_ASCII |= {"±": "+/-", "°": " degrees", "“": '"', "”": '"', "…": "...", "·": "*", "²": "^2"}
+_IN_ASCII |= {"±": "+/-", "°": " degrees", "“": '"', "”": '"', "…": "...", "·": "*"}
 _IN_ASCII |= {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεηξρστ"}
 
 
@@ -21,17 +21,9 @@ class OutputError(Exception):
 @contextmanager
 def guarded_streams() -> Iterator[None]:
     """Inside, a failure of stdout is an `OutputError`, and a failure of stderr stops nothing."""
-    codecs.register_error("spell", _spell)
     out, err = _Guarded(sys.stdout, essential=True), _Guarded(sys.stderr, essential=False)
     with redirect_stdout(out), redirect_stderr(err):
         yield
-
-
-def _spell(error: UnicodeError) -> tuple[str, int]:
-    """τ as "tau". A user's letters become escapes, so that two names stay apart."""
-    assert isinstance(error, UnicodeEncodeError)
-    letters = error.object[error.start : error.end]
-    return "".join(_IN_ASCII.get(each, ascii(each)[1:-1]) for each in letters), error.end
 
 
 class _Guarded:
@@ -40,7 +32,9 @@ class _Guarded:
         self._stream = stream or Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
         self._essential = essential
         if hasattr(self._stream, "reconfigure"):
-            self._stream.reconfigure(errors="spell")
+            self._stream.reconfigure(errors="backslashreplace")  # Two names must stay apart.
+        encoding = getattr(self._stream, "encoding", None) or "utf-8"
+        self._lacks = {ord(k): v for k, v in _IN_ASCII.items() if not k.encode(encoding, "ignore")}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -48,7 +42,7 @@ class _Guarded:
     def write(self, text: str) -> int:
         # Flushed at once, because a failure at exit can no longer be reported plainly.
         try:
-            self._stream.write(text)
+            self._stream.write(self._spelled(text) if self._lacks else text)
             self._stream.flush()
         except OSError as error:
             with Path(os.devnull).open("wb") as nowhere:
@@ -56,3 +50,8 @@ class _Guarded:
             if self._essential:
                 raise OutputError(error.strerror) from error
         return len(text)
+
+    def _spelled(self, text: str) -> str:
+        """τ as tau, and 10¹⁵ as 10^15."""
+        text = re.sub("[⁰¹²³⁴-⁹]+", lambda run: "^" + unicodedata.normalize("NFKC", run[0]), text)
+        return text.translate(self._lacks)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from replhalf_core.cli import main
+from replhalf_core.cli.streams import guarded_streams
 
 QUICK = ["run", "--d", "3", "--batches", "2"]
 
@@ -53,6 +54,14 @@ def test_symbols_are_spelled_where_the_output_has_none(encoding, monkeypatch):
     printed = stream.buffer.getvalue().decode(encoding)
     assert "tau = 0." in printed
     assert not {"?", "\\"} & set(printed)
+
+
+def test_powers_and_foreign_names_lose_nothing(monkeypatch):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", stream)
+    with guarded_streams():
+        print("2 × 10¹⁵ of é and ż", end="")
+    assert stream.buffer.getvalue().decode("cp1252") == "2 × 10^15 of é and \\u017c"
 
 
 def test_ignored_batches_do_not_lift_the_limit_on_time(capsys, monkeypatch):
