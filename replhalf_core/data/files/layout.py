@@ -140,10 +140,10 @@ class _Head:
 
     def _has_numbers_for_names(self, index: int) -> bool:
         """As in "0,1,2,3" from a data frame, or "400,402,404,class" from a spectrometer."""
-        row = self.rows[index]
-        for column in np.flatnonzero(self.words[index]):
+        row, words = self.rows[index], self.words[index]
+        for column in np.flatnonzero(words):
             below = Counter(map(fold, self.rows[index + 1 :, column]))
             if fold(row[column]) not in below and len(below) <= below.total() / 4:
                 return True
         counts_up = list(row[row != ""][:3]) == ["0", "1", "2"][: max(2, self.usual)]
-        return counts_up or bool(self.words_for_numbers[index])
+        return counts_up or any(not re.search(r"\b\d", word) for word in row[words & self.numeric])

@@ -19,7 +19,7 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "cp949
 _ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256"]
 _NUMBER_WITH_COMMA = r"(?<![^\s;|])-?\d+((\.\d{3})*,\d+|(,\d{3})+(\.\d+)?)(?![^\s;|])"
 _WITHIN_A_CELL = rf"""\"[^"]*"|{_NUMBER_WITH_COMMA}|(?<=[^\W\d]), (?=[^\W\d])|\b'\b"""
-_ARFF = re.compile(r"(?i)(\s*%.*\n)*\s*@relation\s")
+_ARFF = re.compile(r"(?im)^[ \t]*@relation\s")
 _LIBSVM = re.compile(r"(#.*\n|[-+.\d]*\s*\n)*+[-+.\d]+([ \t]+(qid|\d+):[-+.\deE]+)+\s*(#|\n|$)")
 
 
@@ -29,7 +29,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
         found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
         encoding = (found["encoding"] or "utf-8").lower()
     try:
-        text = content.decode(encoding).replace("\0", "").strip("\ufeff\x1a")
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except (LookupError, UnicodeError):
         advice = "It is damaged, or not a table, or needs its encoding named (--encoding)."
         raise InputError(f"The file is not {quoted(encoding)} text. {advice}") from None
@@ -38,7 +38,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
             "The file is JSON, HTML, XML or PDF, not a table. Save it as CSV or .xlsx."
         )
     advice = "" if re.match("utf|ascii", encoding) else " If names look wrong, set it (--encoding)."
-    return text, [f"Read the text as {encoding}.{advice}"]
+    return text.replace("\0", "").strip("\ufeff\x1a"), [f"Read the text as {encoding}.{advice}"]
 
 
 def separator_and_quote(text: str) -> tuple[str, str]:
@@ -75,7 +75,7 @@ def delimited_rows(text: str, separator: str, quote: str) -> Iterator[list[str]]
 
 def read_frame(text: str) -> pd.DataFrame | None:
     """None if the text is in neither format."""
-    is_arff = _ARFF.match(text)
+    is_arff = _ARFF.search(text, 0, 2**18)
     try:
         return _arff(text) if is_arff else _libsvm(text) if _LIBSVM.match(text) else None
     except Exception as error:  # The parsers raise whatever a damaged line leads them to.
@@ -88,7 +88,7 @@ def _arff(text: str) -> pd.DataFrame:
 
     # SciPy keeps classes as ASCII bytes, so other letters pass through it escaped.
     escaped = text.replace("&", "&amp;").encode("ascii", "xmlcharrefreplace").decode()
-    frame = pd.DataFrame(loadarff(io.StringIO(escaped, newline=None))[0])
+    frame = pd.DataFrame(loadarff(io.StringIO(escaped))[0])
     for name in frame.select_dtypes(object):
         frame[name] = frame[name].map(lambda value: html.unescape(value.decode()))
     return frame.rename(columns=lambda name: html.unescape(name).strip("'\""))

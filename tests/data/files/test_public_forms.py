@@ -127,6 +127,18 @@ def test_libsvm_has_zeros_where_a_feature_is_absent():
     assert table.features[:3].tolist() == [[2.05, 0, 5.9], [3.95, 0, 5.09], [2.26, 6.5, 4.26]]
 
 
+@pytest.mark.parametrize("name", ["commented.arff", "sparse.libsvm"])
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n"])
+def test_any_line_end_will_do(read, name, line_end):
+    table = read((SAMPLES / name).read_bytes().replace(b"\n", line_end))
+    assert table.feature_names == read_table(SAMPLES / name).feature_names
+
+
+def test_a_remark_in_the_first_row_does_not_make_it_a_header(read):
+    table = read("7.5,about 2,1\n" + rows(size, size, lambda i: i % 2))
+    assert table.feature_names == ("column 1", "column 2")
+
+
 def test_a_wide_libsvm_file_is_refused_before_it_is_made_dense(read):
     with pytest.raises(InputError, match="2,000,000,000 columns, and the limit"):
         read("1 1:1 2000000000:1\n-1 2:1\n")
