@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.harness import chromium, open_walkthrough, running_server
+from replhalf_core.player.media import gif
 
 TARGET = Path(__file__).parents[1] / "docs/images/walkthrough.gif"
 #: For each step that is shown, by its id: its frames, and the seconds for which its last one stays.
@@ -18,6 +19,7 @@ STORYBOARD = {
     "many": (8, 1.5),
     "gather": (8, 1.5),
     "matrix": (8, 1.5),
+    "cut": (1, 2),
     "snap": (6, 2),
     "handle": (20, 2),
     "verdict": (1, 3),
@@ -44,21 +46,8 @@ def screenshots(page):
             yield image, rest if frame == frames else FRAME_SECONDS
 
 
-def save(images, seconds):
-    # One palette and no dithering: what stands still then costs nothing from frame to frame.
-    sampled = images[::3]
-    width, height = images[0].size
-    sheet = Image.new("RGB", (width, height * len(sampled)))
-    for place, image in enumerate(sampled):
-        sheet.paste(image, (0, place * height))
-    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
-    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in images)
-    durations = [round(1000 * each) for each in seconds]
-    first.save(TARGET, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
-
-
 if __name__ == "__main__":
     with running_server() as server, chromium() as browser:
         images, seconds = zip(*screenshots(open_walkthrough(browser, server)), strict=True)
-    save(images, seconds)
+    TARGET.write_bytes(gif(images, seconds))
     print(f"{len(images)} frames, {sum(seconds):.0f} s, {TARGET.stat().st_size / 1e6:.2f} MB")

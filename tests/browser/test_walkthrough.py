@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from replhalf_core import measure
+from replhalf_core import Settings, measure
+from replhalf_core.features.walkthrough.computing.sizes import other_sizes
+from replhalf_core.measurement.experiment import prepare
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 COUNTED = '.rh-board[data-counting="false"]'
@@ -142,7 +144,9 @@ def test_an_undersized_run_shows_agreement_climbing_and_is_not_judged(counted):
     page = counted(SMALL + "&batches=2")
     expect(page.get_by_test_id("stAlert")).to_contain_text("A smaller run")
     expect(page.locator('[data-figure="predicted"]')).to_contain_text("predicted")
-    expect(page.locator(".st-key-curve .errorbar")).to_have_count(4)
+    others = other_sizes(prepare(Settings(d=6, tau=0.5, rho=0.2, batches=2)))
+    assert others
+    expect(page.locator(".st-key-curve .errorbar")).to_have_count(1 + len(others))
     expect(page.locator(".st-key-figures .rh-bad")).to_have_count(0)
     page.get_by_role("button", name="Run the full plan").click()
     expect(page.locator('[data-card="agreement"]')).to_contain_text("✓")
