@@ -32,11 +32,11 @@ def test_the_sidebar_keeps_its_values_from_page_to_page(open_app):
     page = open_app(LINK)
     expect_the_link_s_values(page)
     for name, landmark in [
-        ("Compare", "What does each learner need"),
+        ("Compare", "How many samples does it take"),
         ("Trade-offs", "How large should the grid's cells be?"),
-        ("Learn", "Ten minutes"),
+        ("Learn", "Why replicate?"),
         ("Walkthrough", "Replicable learning"),
-        ("Compare", "What does each learner need"),
+        ("Compare", "How many samples does it take"),
     ]:
         go_to(page, name, landmark)
         if name != "Learn":
@@ -51,7 +51,7 @@ def test_a_changed_value_survives_a_return_to_a_page_that_showed_the_old_one(ope
     page = open_app(LINK)
     slider = page.get_by_role("slider", name="Error allowed ε")
     expect(slider).to_have_value("0.2")
-    go_to(page, "Compare", "What does each learner need")
+    go_to(page, "Compare", "How many samples does it take")
     slider.press("ArrowRight")
     expect(page).to_have_url(re.compile(r"eps=0\.21&"))
     go_to(page, "Walkthrough", "Replicable learning")
@@ -77,7 +77,7 @@ def test_a_linked_override_shows_on_each_page_and_can_be_emptied(open_app):
     page = open_app("/?k=12")
     box = page.get_by_role("spinbutton", name=SETTINGS["k"].label, include_hidden=True)
     expect(box).to_have_value("12")
-    go_to(page, "Learn", "Ten minutes")
+    go_to(page, "Learn", "Why replicate?")
     go_to(page, "Walkthrough", "Replicable learning")
     page.get_by_text("More settings").click()
     expect(box).to_have_value("12")

@@ -69,7 +69,8 @@ def _why_steps() -> list[Step]:
 
 
 def _cut_caption(trace: Trace, book: Codebook, vertices: Ints) -> str:
-    start = f"Each lab finds the nearest of {2 * book.codebook_size:,} shared directions"
+    size = book.codebook_size
+    start = f"Each lab finds the nearest of {size:,} shared directions and their opposites"
     if book.blocks > 1:
         start += f", for each of {book.blocks:,} blocks of its numbers"
     start += (

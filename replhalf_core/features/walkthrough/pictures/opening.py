@@ -73,8 +73,8 @@ def _caption(labs: Labs) -> str:
     who = "them all" if most == count else f"{most} of the {count}"
     if plain_sample_cap(experiment) == experiment.plan.samples:
         return (
-            f"{start}From the same data and a shared random seed, the replicable learner gives "
-            f"{who} one model."
+            f"{start}With no more data, and only a random seed shared, the replicable learner "
+            f"gives {who} one model."
         )
     narrow = ", but more would only narrow its fan" * (
         _distinct(labs.ordinary) > 1 and not is_table
