@@ -45,8 +45,10 @@ def bound(
     widget = widgets[name]
 
     def report() -> None:
-        widget.showing = st.session_state[widget.key]
-        on_change(widget.showing)
+        # Streamlit forgets a replaced widget's value, and takes a late echo of it for a change.
+        if st.session_state[widget.key] != widget.showing:
+            widget.showing = st.session_state[widget.key]
+            on_change(widget.showing)
 
     return {"key": widget.key, start: value, "on_change": report}
 

@@ -5,6 +5,7 @@ import time
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import SETTINGS, Settings
@@ -14,7 +15,7 @@ LINK = "/?data=iris&classes=versicolor,setosa&eps=0.2&rho=0.3&learner=sgd&seed=7
 
 
 def go_to(page, name, landmark):
-    page.get_by_role("link", name=name).click()
+    page.get_by_role("link", name=name, exact=True).click()
     expect(page.get_by_test_id("stMain")).to_contain_text(landmark)
 
 
@@ -86,6 +87,13 @@ def test_a_linked_override_shows_on_each_page_and_can_be_emptied(open_app):
     expect(page).to_have_url(re.compile("&k=auto&"))
 
 
+def ends_the_script(message):
+    parsed = ForwardMsg.FromString(message)
+    return parsed.HasField("script_finished") and parsed.script_finished == (
+        ForwardMsg.FINISHED_SUCCESSFULLY
+    )
+
+
 class SlowLine:
     """Holds back what the server says, so that the visitor acts on a page that is out of date."""
 
@@ -112,6 +120,14 @@ class SlowLine:
             assert time.monotonic() < deadline, "The server did not answer."
             self.page.wait_for_timeout(50)
 
+    def press_and_hold_until_the_script_ends(self, control, key):
+        self.held = self.held or []
+        earlier, deadline = len(self.held), time.monotonic() + 120
+        control.press(key)
+        while not any(ends_the_script(message) for message in self.held[earlier:]):
+            assert time.monotonic() < deadline, "The script did not end."
+            self.page.wait_for_timeout(50)
+
     def release(self):
         held, self.held = self.held, None
         for message in held:
@@ -134,6 +150,20 @@ def test_a_second_change_before_the_first_is_answered(open_app, second_key, eps)
     expect(page).to_have_url(re.compile(rf"eps={eps}&rho=0\.1&L=auto&"))
     expect(page.get_by_role("slider", name="Grid length L")).to_have_value(str(plan.recipe.grid.L))
     expect(slider).to_be_focused()
+
+
+def test_controls_that_the_server_has_replaced_do_not_undo_a_change(open_app):
+    line = SlowLine()
+    page = open_app("/?d=3&tau=0.5&rho=0.3", before=line.attach)
+    expect(page.locator(COUNTED)).to_be_visible()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    # The first change replaces the sliders of d and L. The second reports the old ones again.
+    for label in ("Dimensions d", "Margin τ"):
+        box = page.get_by_role("spinbutton", name=label)
+        line.press_and_hold_until_the_script_ends(box, "ArrowUp")
+    line.release()
+    expect(page).to_have_url(re.compile("tau=0\\.51&"))
+    assert re.search(r"\?d=4&.*&L=auto&", page.url)
 
 
 def type_in(page, label, text):

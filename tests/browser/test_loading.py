@@ -12,7 +12,7 @@ def slow_down(page):
     ("path", "still_counting"),
     [
         ("/?d=100&tau=0.2&rho=0.05&data-seed=71", "… Counting|% so far"),
-        ("/compare?data-seed=71", "Tuning each learner"),
+        ("/compare?data-seed=71", "Starting|Counting pairs of labs"),
         ("/tradeoffs?data-seed=71", "Planning on pilot samples|Counting "),
     ],
     ids=["walkthrough", "compare", "tradeoffs"],
@@ -28,15 +28,15 @@ def test_a_cold_link_shows_its_controls_before_its_count_ends(open_app, path, st
 
 
 def test_the_browser_reports_a_late_widget_and_its_arrival(open_app):
-    held = []
     page = open_app(
-        "/?d=3", before=lambda page: page.route("**/Checkbox.*.js", lambda r: held.append(r))
+        "/?d=3", before=lambda page: page.route("**/FileUploader.*.js", lambda held: None)
     )
     expect(page.locator('.rh-board[data-counting="false"]')).to_be_visible()
-    with page.expect_response("**/_replhalf/*/loading") as loading:
-        page.get_by_role("link", name="Compare").click()
+    with (
+        page.expect_request("**/FileUploader.*.js"),
+        page.expect_response("**/_replhalf/*/loading") as loading,
+    ):
+        page.get_by_role("link", name="Your data").click()
     with page.expect_response("**/_replhalf/*/ready") as ready:
-        while not held:
-            page.wait_for_timeout(50)
-        held[0].continue_()
+        page.unroute("**/FileUploader.*.js")  # Lets the held request go on.
     assert (loading.value.status, ready.value.status) == (204, 204)
