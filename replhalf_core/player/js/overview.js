@@ -102,7 +102,7 @@ function gapWords(summary) {
   const some = parted.length === 1 ? `differ at no. ${parted[0] + 1}` : `differ in ${parted.length} places`;
   const where = summary.vertices[0].length > 1 ? some : GAP_FORMAT.format(gaps.rounded);
   /** @type {[string, Role]} */
-  const verdict = summary.undersized ? ["≠ too little data", "ink"] : ["✗ different", "bad"];
+  const verdict = summary.undersized ? ["too little data", "ink"] : ["✗ different", "bad"];
   return [["", "ink"], ...before, [where, verdict[1]], verdict];
 }
 

@@ -65,6 +65,12 @@ def test_three_experiments_keep_their_order_their_counts_and_their_own_sliders()
             assert badges(step) == [each for pair in counted.results for each in pair.fingerprints]
 
 
+def test_a_slide_says_that_codebook_rounding_is_not_the_papers():
+    counts = (slide("show: count", SMALL, f"rounding: {each}") for each in ("codebook", "box"))
+    labelled = ["counted, not proved" in stage.steps[0].html for stage in stages_of(*counts)]
+    assert labelled == [True, False]
+
+
 def test_our_words_go_to_the_notes_unless_they_are_asked_for():
     lesson = ("show: lesson", "chapter: 1", "steps: definition")
     headed, bare, whole = (

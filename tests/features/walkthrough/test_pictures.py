@@ -12,6 +12,7 @@ from replhalf_core.data.catalogue import OWN
 from replhalf_core.data.table import Table
 from replhalf_core.features.walkthrough.pictures import OPENING, waiting_deck, walkthrough_deck
 from replhalf_core.features.walkthrough.pictures.grid import GridView
+from replhalf_core.features.walkthrough.pictures.opening import opening_steps
 from replhalf_core.features.walkthrough.pictures.overview import overview_steps, pair_summary
 from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.measurement.experiment import prepare
@@ -142,6 +143,15 @@ def test_the_opening_draws_every_lab_and_hides_no_disagreement(case):
         assert len({line.coordinates().round(9).tobytes() for line in lines}) >= distinct
     pair = [(model.fingerprint, model.error) for model in trained.replicable[:2]]
     assert pair == [(run.fingerprint, run.error) for run in traced(case).runs]
+
+
+@pytest.mark.parametrize(("L", "is_chance"), [(None, True), (0.03, False)])
+def test_the_opening_blames_chance_only_where_the_plan_meets_its_target(L, is_chance):
+    trained = train_labs(prepare(Settings(d=4, tau=0.6, rho=0.3, L=L)))
+    one, other = (replace(trained.replicable[0], fingerprint=each * 16) for each in "01")
+    (step,) = opening_steps(replace(trained, replicable=[*[one] * 11, other]))
+    assert "11 of the 12 match" in step.caption
+    assert ("That is chance" in step.caption) == is_chance
 
 
 def test_only_the_paper_s_rounding_is_credited_to_the_paper():

@@ -1,5 +1,6 @@
 """The comparison as steps of the player, for presenter mode and for talks."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -47,8 +48,7 @@ def samples_step(results: Sequence[Result], base: Experiment) -> Step:
                 Text(f"samples {entry.name}", (end, row), words, anchor="right"),
             ]
         row -= 1.25
-    ticks = {10.0**power: big_number(10**power) for power in range(0, len(str(longest)) + 1, 2)}
-    axis = Axis("samples that each lab needs, measured (log scale)", log=True, ticks=ticks)
+    axis = _samples_axis("samples that each lab needs, measured (log scale)", 10 * longest)
     view = (1, float(longest) ** 2.2), (row + 0.6, 0.6)
     panel = Panel("samples", marks, *view, x_axis=axis, y_axis=Axis(ticks=names))
     prose = [*findings.promise(base), *findings.remarks(results)]
@@ -98,6 +98,13 @@ def bounds_step(base: Experiment) -> Step:
             Boxes(row.learner, (1, -at - 0.42), (value, -at), role=role_of(row), fill=0.8),
             Text(f"{row.learner} words", (1, 0.25 - at), words, anchor="right"),
         ]
-    axis = Axis("samples by the bound, without constants and logarithms", log=True)
+    axis = _samples_axis("samples by the bound, without constants and logarithms", max(values))
     panel = Panel("bounds", marks, (1, 2 * max(values)), (0.4 - len(ROWS), 0.6), x_axis=axis)
     return Step(findings.price_of_replicability(base), [Frame([panel])])
+
+
+def _samples_axis(label: str, most: float) -> Axis:
+    """Logarithmic, with a few ticks that read as the bars' own labels do."""
+    decades = int(math.log10(most))
+    powers = range(0, decades + 1, 2 if decades < 10 else 3 * math.ceil(decades / 18))
+    return Axis(label, log=True, ticks={10.0**power: big_number(10**power) for power in powers})

@@ -31,6 +31,8 @@ from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
+from replhalf_core.mechanisms.codebook import Codebook
+from replhalf_core.player.cells import CODEBOOK_LABEL
 from replhalf_core.player.deck import Control, Frame, Panel, Readout, Stage, Step
 from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick, thread_count
@@ -66,6 +68,8 @@ class ExperimentPictures:
     def caveats(self) -> list[str]:
         """For the room, on every slide of this experiment."""
         caveats = list(self.experiment.warnings)
+        if self.experiment.settings.rounding == Codebook.name:
+            caveats.append(f"With codebook rounding, {CODEBOOK_LABEL}.")
         if self.sized.is_smaller or self.experiment.is_undersized:
             full = max(self.sized.planned.plan.samples, self.experiment.planned_samples)
             caveats.append(

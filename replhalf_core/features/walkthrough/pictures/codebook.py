@@ -29,6 +29,7 @@ from replhalf_core.runtime.formatting import number
 # Of the directions, only so many that could own a cell in view are kept.
 _MOST_DRAWN = 400
 _RANKED = 6
+_MANY_DIMENSIONS = 10
 
 
 def codebook_steps(trace: Trace, book: Codebook) -> list[Step]:
@@ -56,8 +57,8 @@ def _why_steps() -> list[Step]:
     captions = {
         "circle": "Only a model’s direction matters. So in place of the paper’s grid, each lab can "
         f"snap to the nearest of a shared list of directions, a codebook ({CODEBOOK_LABEL}). "
-        "Here are two on the circle, about equally accurate.",
-        "sphere": "On the sphere, the two are about as accurate: the grid turns a direction by "
+        "Here are two small examples, about equally accurate.",
+        "sphere": "Two examples on the sphere, about as accurate: the grid turns a direction by "
         f"{sphere[0].turn:.0f}° on average, and the codebook by {sphere[1].turn:.0f}°. But the "
         f"codebook has only {sphere[1].wall / sphere[0].wall:.0%} as much wall, and only a wall "
         "can part two labs. So they need less data to agree.",
@@ -85,9 +86,13 @@ def _cut_caption(trace: Trace, book: Codebook, vertices: Ints) -> str:
 
 def _snap_caption(trace: Trace) -> str:
     if trace.agree:
+        far = (
+            " In many dimensions even the nearest is far away, but a turn at random changes each "
+            "point’s score much less."
+        )
         return (
             "The same direction is nearest for both labs, so both snap to it. Nearly equal has "
-            "become exactly equal."
+            f"become exactly equal.{far * (trace.recipe.k >= _MANY_DIMENSIONS)}"
         )
     start = "Each lab has a different nearest direction, so they snap apart. "
     if trace.experiment.is_undersized:

@@ -42,7 +42,7 @@ def matrix_frames(trace: Trace) -> list[Frame]:
         ),
         Text("after", (86, 4), f"{counted(k, 'number')} each", bold=True),
         Text("equals", (68, sum(up) / 2), "=", size=2, bold=True),
-        Text("times", (sum(across) / 2, 66), "each, times", bold=True),
+        Text("times", (sum(across) / 2, 66), "each is multiplied by", bold=True),
         Points("plus", np.empty((0, 2)), role="above", shape="square", legend="above zero"),
         Points("minus", np.empty((0, 2)), role="below", shape="square", legend="below zero"),
     ]

@@ -17,7 +17,7 @@ from replhalf_core.player.marks import Badge, Boxes, Line, Mark, Points, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.player.style import class_points
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.formatting import big_number, counted, number
+from replhalf_core.runtime.formatting import big_number, counted, number, percent
 
 _POINTS_A_CLASS = 30
 _SECONDS = 3.6
@@ -27,7 +27,7 @@ _BOTTOM, _BADGES, _TALLY, _ERRORS = -2.16, (-1.08, -1.44), -1.68, -2.0
 _STRIP, _MOST_MAGNIFIED = 0.36, 100_000
 # No point: this only puts its words in the legend.
 _TURNED = Points(
-    "turned", np.empty((0, 2)), role="paper", legend="each plot faces its own boundary"
+    "turned", np.empty((0, 2)), role="paper", legend="each plot is turned so its lines stand up"
 )
 
 
@@ -70,18 +70,23 @@ def _caption(labs: Labs) -> str:
         return f"{start}Here the replicable learner has too little data for all to match."
     if most == 1:
         return f"{start}With these settings, no two replicable ones match."
-    who = "them all" if most == count else f"{most} of the {count}"
+    rho, predicted = experiment.settings.rho, experiment.plan.predicted_agreement or 0
+    if most < count:
+        # An unlucky lab beside a ticked agreement would read as a contradiction.
+        luck = f"That is chance: up to {percent(rho)} of pairs of labs may differ."
+        why = luck if predicted >= 1 - rho else "With these settings, labs differ too often."
+        return f"{start}With the replicable learner, {most} of the {count} match. {why}"
     if plain_sample_cap(experiment) == experiment.plan.samples:
         return (
             f"{start}With no more data, and only a random seed shared, the replicable learner "
-            f"gives {who} one model."
+            "gives them all one model."
         )
     narrow = ", but more would only narrow its fan" * (
         _distinct(labs.ordinary) > 1 and not is_table
     )
     return (
         f"{start}The ordinary classifier needs less data{narrow}. The replicable one pays in data, "
-        f"and gives {who} one model."
+        "and gives them all one model."
     )
 
 

@@ -69,11 +69,12 @@ def _cut_caption(trace: Trace, grid: GridView, drawn: bool) -> str:
         if len(parted):
             return f"{how} A wall parts the labs, in {named(parted, 'coordinate')}."
         return f"{how} Only a wall between the labs could part them."
-    if isinstance(trace.recipe.rounding, AlonKlartag):
+    if is_random := isinstance(trace.recipe.rounding, AlonKlartag):
         how = "The shared seed draws random cuts, the same for both labs."
     else:
         how = "Box rounding puts a cut halfway between grid points."
-    how += " The cuts make boxes, and everything in a box rounds to the one grid point inside it."
+    how += " The cuts make boxes, and everything in a box rounds to the one grid point inside it"
+    how += ", even if another is nearer." if is_random else "."
     if len(parted):
         return f"{how} Here a cut falls between the two labs, in {named(parted, 'coordinate')}."
     return f"{how} Both labs are in the same box."

@@ -71,7 +71,7 @@ def _card(trace: Trace, lab: int) -> Panel:
         marks += [
             Badge("badge", (-0.55, 0.38), (-0.02, 0.95), run.fingerprint, named=True, size=1.15),
             signed_image("pixels", (0.06, 0.95), (0.51, 0.5), weight_pixels(table, run.weights)),
-            Text("pixels note", (0.285, 0.43), "as an image", role="muted"),
+            Text("pixels note", (0.285, 0.43), "its weights", role="muted"),
         ]
     else:
         marks.append(
@@ -103,7 +103,8 @@ def _lift_caption(trace: Trace, space: Space) -> str:
             f"{lifted}here too far: it errs more than is allowed, with {kept} points shown on "
             "their own side."
         )
-    return f"{lifted}but the margin leaves room: {kept} points shown are on their own side."
+    turned = " The view turns with it, so the points seem to move." * (space.d > 3)
+    return f"{lifted}but the margin leaves room: {kept} points shown stay on their side.{turned}"
 
 
 def _verdict_caption(trace: Trace) -> str:
