@@ -17,6 +17,9 @@ TWO_PANELS = {
 
 def new_figure(theme: Theme, height: int = 420) -> go.Figure:
     """An empty figure, with type that reads from the back of a hall."""
+    # Plotly uses pandas if it finds it loaded, even half way by another visitor's thread.
+    import pandas  # noqa: F401
+
     colours = PALETTE[theme]
     axis = {
         "gridcolor": colours["faint"],

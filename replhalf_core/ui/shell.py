@@ -1,7 +1,6 @@
 """What surrounds every page: its styles, and the scripts that work in the browser."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -25,9 +24,9 @@ def _script(name: str) -> Any:
     return st.components.v2.component(f"replhalf_{name}", js=_asset(f"{name}.js"))
 
 
-def _on_action(name: str, handle: Callable[[Any], None]) -> None:
-    if (value := st.session_state["page-actions"].get(name)) is not None:
-        handle(value)
+def _show_picked_pair() -> None:
+    if (pair := st.session_state["page-actions"].get("pair")) is not None:
+        state.show_pair(pair)
 
 
 def prepare_page(name: str, can_present: bool) -> None:
@@ -44,12 +43,14 @@ def prepare_page(name: str, can_present: bool) -> None:
         styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
         _script("address")(key="page-address")
-        _script("actions")(
+        reported = _script("actions")(
             key="page-actions",
             data=state.theme().encode(),
-            on_pair_change=partial(_on_action, "pair", state.show_pair),
-            on_stage_change=partial(_on_action, "stage", state.note_stage),
+            on_pair_change=_show_picked_pair,
+            on_stage_change=lambda: None,
             on_theme_change=lambda: None,  # The rerun is all that is needed.
         )
+        if stage := reported.get("stage"):
+            state.note_stage(stage)
         _script("loading")(key="page-loading", data=this_tab().address.encode())
     lay_out_bar(visit.presenting)

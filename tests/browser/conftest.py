@@ -41,7 +41,8 @@ def open_app(browser, server):
         context.close()
     assert outside == []
     assert errors == []
-    assert "Traceback" not in server.log.read_text()[logged_before:]
+    if "Traceback" in (logged := server.log.read_text()[logged_before:]):
+        pytest.fail(f"The server raised an exception:\n{logged}")
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, measure, run_pair
+from tests.browser.actions import choose
 
 COUNTED = '.rh-board[data-counting="false"]'
 SMALL = "/?d=6&tau=0.5&rho=0.2"
@@ -48,6 +49,7 @@ def test_a_link_and_a_reload_restore_a_smaller_run_its_label_its_pair_and_its_st
 
 def test_a_link_draws_the_library_s_fingerprints(counted):
     page = counted(SMALL + "&pair=4&stage=verdict&step=2")
+    page.get_by_role("button", name="Speed and saving").click()
     with page.expect_download() as saved:
         page.locator(".rh-player").get_by_role("button", name="SVG").click()
     picture = Path(saved.value.path()).read_text()
@@ -98,8 +100,7 @@ def test_back_undoes_each_change_and_then_leaves(counted):
 def test_a_warning_goes_with_its_data_before_the_next_count_ends(open_app):
     page = open_app("/?data=iris&classes=versicolor,virginica&rho=0.05", reduced_motion="reduce")
     expect(page.get_by_text("so the theorem's guarantee")).to_be_visible()
-    page.get_by_role("combobox", name="Data", exact=True).click()
-    page.get_by_role("option", name="digits").click()
+    choose(page, "Data", "digits")
     expect(page.locator(".rh-shown")).to_have_attribute("data-run", re.compile("data=digits"))
     expect(page.get_by_text("so the theorem's guarantee")).to_be_hidden()
     expect(page.locator(".rh-board")).to_have_attribute("data-counting", "true")

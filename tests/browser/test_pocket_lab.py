@@ -200,10 +200,9 @@ def test_a_failed_pair_is_the_pair_that_is_drawn(open_phone):
 
 def test_a_change_stops_the_work_and_a_setting_out_of_reach_says_so(open_phone):
     page = open_phone("?view=explore&d=100")
-    with page.expect_worker() as started:
-        page.reload()
-    place = page.locator("#tau-slider").bounding_box()
-    with started.value.expect_event("close"):
+    page.wait_for_function("() => Number(document.getElementById('explore').dataset.tested) > 0")
+    place, training = page.locator("#tau-slider").bounding_box(), page.workers[0]
+    with training.expect_event("close"):
         page.locator("#tau-slider").evaluate(
             "(slider) => { slider.value = 0; slider.dispatchEvent(new Event('input')); }"
         )

@@ -45,7 +45,7 @@ def test_a_table_on_a_phone_explains_itself_and_counts_more_when_asked(
     expect(page.get_by_text("drawn with replacement")).to_be_visible()
     expect(section(page, "rho").locator(".js-plotly-plot")).to_be_attached()
     status = page.locator(".st-key-work-bar")
-    status.get_by_role("button", name="Stop").click()
+    expect(status).to_contain_text("Finished")
     expect(page.locator(".js-plotly-plot")).to_have_count(5)
     expect_no_sideways_scrolling(page)
     section(page, "rho").get_by_role("button", name=re.compile(r"Count \d+ costly")).click()

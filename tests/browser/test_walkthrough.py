@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from replhalf_core import Settings, measure
 from replhalf_core.features.walkthrough.computing.sizes import other_sizes
 from replhalf_core.measurement.experiment import prepare
+from tests.browser.actions import choose
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 COUNTED = '.rh-board[data-counting="false"]'
@@ -162,8 +163,7 @@ def test_a_chart_follows_a_switch_to_dark(counted):
 
 def test_a_preset_loads_real_data_with_its_d_and_tau_measured(open_app):
     page = open_app(SMALL)
-    page.get_by_role("combobox", name="Preset").click()
-    page.get_by_role("option", name="Handwritten digits").click()
+    choose(page, "Preset", "Handwritten digits")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Measured: d = 65")
     expect(page.get_by_role("slider", name="Dimensions d")).to_have_count(0)
     page.get_by_role("button", name="Details").click()

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.actions import choose, file, upload
+
 NASTY = "<b>x</b> **y** $z$ :smile: %{y}"
 
 
@@ -21,23 +23,10 @@ def messy_file(seed=0, rows=400):
     return file("**notes**.csv", "\r\n".join(lines).encode("utf-16"))
 
 
-def file(name, content):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-
-
-def upload(page, purpose, content):
-    page.locator(f".st-key-upload-{purpose} input[type=file]").set_input_files(content)
-
-
 def download(page, label):
     with page.expect_download() as started:
         page.get_by_role("button", name=label).click()
     return started.value.path().read_bytes()
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).click()
-    page.get_by_role("option", name=option).click()
 
 
 def test_a_messy_file_reaches_a_verdict_and_its_model_goes_to_another_lab(open_app):
@@ -128,8 +117,10 @@ def test_choices_survive_an_error_and_a_change_of_page(open_app):
     choose(page, "Against", "all the rest")
     expect(main).to_contain_text("119 of “not cultivar 1”")
     page.get_by_text("How is this model made?").click()
-    page.get_by_role("link", name="Watch the algorithm").click()
-    expect(main).to_contain_text("wine.csv, not cultivar 1 against cultivar 1")
+    page.get_by_role("link", name="Watch the algorithm").press("Enter")
+    page.get_by_role("button", name="Details").click()
+    expect(page.locator(".rh-plan").last).to_contain_text("wine.csv, not cultivar 1 against")
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="Your data").click()
     expect(main).to_contain_text("119 of “not cultivar 1”")
 

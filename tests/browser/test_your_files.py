@@ -5,6 +5,8 @@ import io
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.browser.actions import choose, file, upload
+
 WINES = ("Barbera", "Barolo", "Grignolino")
 QUICK = "/your_data?eps=0.2&rho=0.5"
 
@@ -33,16 +35,6 @@ def as_workbook(**sheets):
     return out.getvalue()
 
 
-def upload(page, name, content):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator(".st-key-upload-table input[type=file]").set_input_files(file)
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).click()
-    page.get_by_role("option", name=option).click()
-
-
 def press_new_samples(page):
     """Returns once the page has been drawn again, with whatever the browser reported."""
     before = page.url
@@ -54,7 +46,11 @@ def press_new_samples(page):
 def test_classes_and_sheet_outlast_another_sheet_and_a_corrected_file(open_app):
     page = open_app(QUICK)
     main = page.get_by_test_id("stMain")
-    upload(page, "wines.xlsx", as_workbook(Spring=wines(10, 20, 30), Autumn=wines(8, 12, 14)))
+    upload(
+        page,
+        "table",
+        file("wines.xlsx", as_workbook(Spring=wines(10, 20, 30), Autumn=wines(8, 12, 14))),
+    )
     expect(main).to_contain_text("20 of “Barolo” and 30 of “Grignolino”")
     choose(page, "Class", "Barbera")
     expect(main).to_contain_text("10 of “Barbera” and 30 of “Grignolino”")
@@ -66,23 +62,27 @@ def test_classes_and_sheet_outlast_another_sheet_and_a_corrected_file(open_app):
     press_new_samples(page)
     expect(main).to_contain_text("8 of “Barbera” and 12 of “Barolo”")
 
-    upload(page, "mended.xlsx", as_workbook(Spring=wines(10, 20, 30), Autumn=wines(9, 11, 14)))
+    upload(
+        page,
+        "table",
+        file("mended.xlsx", as_workbook(Spring=wines(10, 20, 30), Autumn=wines(9, 11, 14))),
+    )
     expect(main).to_contain_text("9 of “Barbera” and 11 of “Barolo”")
     press_new_samples(page)
     expect(main).to_contain_text("9 of “Barbera” and 11 of “Barolo”")
 
-    upload(page, "later.csv", as_csv(wines(0, 11, 14)))
+    upload(page, "table", file("later.csv", as_csv(wines(0, 11, 14))))
     expect(main).to_contain_text("This table has no class “Barbera”, which you had chosen")
 
 
 def test_features_carry_over_to_a_corrected_file_and_not_to_another(open_app):
     page = open_app(QUICK)
     main, features = page.get_by_test_id("stMain"), page.get_by_test_id("stMultiSelect")
-    upload(page, "wines.csv", as_csv(wines(10, 20, 0)))
+    upload(page, "table", file("wines.csv", as_csv(wines(10, 20, 0))))
     expect(main).to_contain_text("Features: “alcohol”, “ash”.")
     features.get_by_role("button", name="ash").click()
     expect(main).to_contain_text("Features: “alcohol”.")
-    upload(page, "mended.csv", as_csv(wines(12, 20, 0)))
+    upload(page, "table", file("mended.csv", as_csv(wines(12, 20, 0))))
     expect(main).to_contain_text("12 of “Barbera”")
     press_new_samples(page)
     expect(main).to_contain_text("Features: “alcohol”.")
@@ -90,7 +90,7 @@ def test_features_carry_over_to_a_corrected_file_and_not_to_another(open_app):
     features.get_by_role("button", name="alcohol").click()
     expect(main).to_contain_text("No feature is chosen")
     trees = [[2 * (row % 2) + row % 5 / 10, ("dąb", "żółty")[row % 2]] for row in range(12)]
-    upload(page, "trees.csv", as_csv([["girth", "tree"], *trees], "iso-8859-2"))
+    upload(page, "table", file("trees.csv", as_csv([["girth", "tree"], *trees], "iso-8859-2")))
     expect(main).to_contain_text("Features: “girth”.")
     choose(page, "Text encoding", "ISO 8859-2")
     expect(main).to_contain_text("6 of “dąb” and 6 of “żółty”")
@@ -101,7 +101,7 @@ def test_a_toss_up_for_the_label_is_asked(open_app):
     rows = [
         [row % 2 + row % 5 / 10, ("clay", "sand", "loam")[row % 3], row % 2] for row in range(12)
     ]
-    upload(page, "trees.csv", as_csv([["width", "soil_type", "felled"], *rows]))
+    upload(page, "table", file("trees.csv", as_csv([["width", "soil_type", "felled"], *rows])))
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text(
         "The label could be any of “soil_type”, “felled”. Say which it is."

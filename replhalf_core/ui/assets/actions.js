@@ -56,8 +56,11 @@ function keepTileFocused(signal) {
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
-/** @param {{data: ArrayBuffer, setTriggerValue: (name: string, value: number | string) => void}} component */
-export default function ({ data, setTriggerValue }) {
+/**
+ * @typedef {(name: string, value: number | string) => void} Report
+ * @param {{data: ArrayBuffer, setTriggerValue: Report, setStateValue: Report}} component
+ */
+export default function ({ data, setTriggerValue, setStateValue }) {
   // Streamlit calls this again on a rerun, without cleaning up first.
   page.replhalfActions?.abort();
   const listening = (page.replhalfActions = new AbortController());
@@ -77,7 +80,8 @@ export default function ({ data, setTriggerValue }) {
     else if (button?.dataset.link) copyLink(button);
     else if (button?.closest(".st-key-reports-stage")) {
       const stage = /** @type {HTMLElement | null} */ (document.querySelector(".rh-player"))?.dataset.stage;
-      if (stage) setTriggerValue("stage", stage);
+      // A trigger would be lost if the menu's button were pressed before the server had read it.
+      if (stage) setStateValue("stage", stage);
     }
   }
   // A redraw between press and release would swallow a click, so the mouse acts on the press. Only

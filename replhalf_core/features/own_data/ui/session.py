@@ -24,6 +24,7 @@ TABLE_TYPES = None
 class Upload:
     name: str
     content: bytes = field(repr=False)
+    file_id: str | None = None
 
 
 @dataclass
@@ -95,15 +96,15 @@ def uploader(purpose: str, label: str, types: list[str] | None) -> Upload | None
     mine = workspace()
     key = f"upload-{purpose}"
 
-    def take() -> None:
-        file = st.session_state[key]
-        if file is None:
+    def remove_if_emptied() -> None:
+        if st.session_state[key] is None:
             remove(purpose)
-        else:
-            mine.uploads[purpose] = Upload(file.name, file.getvalue())
 
-    in_box = st.file_uploader(label, types, key=key, on_change=take)
+    in_box = st.file_uploader(label, types, key=key, on_change=remove_if_emptied)
     upload = mine.uploads.get(purpose)
+    # Not in the callback, which is skipped if another change interrupts its run.
+    if in_box is not None and (upload is None or upload.file_id != in_box.file_id):
+        upload = mine.uploads[purpose] = Upload(in_box.name, in_box.getvalue(), in_box.file_id)
     if upload is not None and in_box is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"In use: **{plain(upload.name)}**")

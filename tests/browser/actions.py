@@ -1,0 +1,23 @@
+"""What a visitor does, for the tests of several pages."""
+
+from playwright.sync_api import TimeoutError
+
+
+def file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def upload(page, purpose, content):
+    page.locator(f".st-key-upload-{purpose} input[type=file]").set_input_files(content)
+
+
+def choose(page, label, option):
+    """A list closes when the page scrolls or redraws under it, so it may take another click."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    for _ in range(10):
+        box.click()
+        try:
+            return page.get_by_role("option", name=option).click(timeout=5000)
+        except TimeoutError:
+            page.keyboard.press("Escape")
+    raise AssertionError(f"{label} does not offer {option}.")
