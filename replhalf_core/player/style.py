@@ -90,11 +90,11 @@ def both(texts: Iterable[str]) -> str:
     return first if first == second else f"{first} and {second}"
 
 
-def class_name(name: str) -> str:
-    """Such as "class setosa": a user's name for a class, short enough for a picture."""
+def class_legend(name: str) -> str:
+    """A user's name for a class, short enough for a picture. "0" or "A" alone would say little."""
     name = " ".join(name.split())
     name = name if len(name) <= 14 else f"{name[:13]}…"
-    return name if name.lower().startswith("class") else f"class {name}"
+    return name if sum(map(str.isalpha, name)) > 1 else f"class {name}"
 
 
 def class_points(
@@ -111,7 +111,7 @@ def class_points(
             at[labels == label],
             role=role,
             shape=shape,
-            legend=name and class_name(name),
+            legend=name and class_legend(name),
             **style,
         )
         for (label, role, shape), name in zip(looks, names, strict=True)

@@ -19,7 +19,7 @@ from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import STAGES, Settings
 from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.player import encode_deck
-from replhalf_core.player.style import class_name
+from replhalf_core.player.style import class_legend
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import number, percent
 
@@ -301,7 +301,8 @@ def test_colour_is_the_class_in_each_lab_s_own_panel():
         assert (drawn["data -1"].role, drawn["data 1"].role) == ("negative", "positive")
         positive = space.sample(lab)[space.samples[lab].labels[: space.count] > 0]
         assert np.array_equal(drawn["data 1"].coordinates(), positive)
-    assert [class_name(name) for name in ("class_0", "setosa")] == ["class_0", "class setosa"]
+    names = [class_legend(name) for name in ("class_0", "not oak", "−1", "A")]
+    assert names == ["class_0", "not oak", "class −1", "class A"]
 
 
 @pytest.mark.parametrize("case", ["plane", "space to plane", "fifty", "digits"])

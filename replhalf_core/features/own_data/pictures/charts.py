@@ -81,6 +81,8 @@ def trade_off_chart(
             x=[error], y=[agreement], name=name, marker=marker, hoverinfo="name", cliponaxis=False
         )
         is_left = error < 0.7 * widest
+        # The curve rises from beside the SVM, so the free room is under it and to its right.
+        is_below = name == "ordinary SVM" or (name == "your model" and agreement > 0.15)
         figure.add_annotation(
             x=error,
             y=agreement,
@@ -89,7 +91,7 @@ def trade_off_chart(
             showarrow=False,
             xanchor="left" if is_left else "right",
             xshift=12 if is_left else -12,
-            yshift=(-16 if agreement > 0.15 else 20) if name == "your model" else 0,
+            yshift=-18 if is_below else 0,
         )
     figure.add_hline(target, line={"color": colours["muted"], "dash": "dash", "width": 1.5})
     figure.add_annotation(
@@ -105,7 +107,7 @@ def trade_off_chart(
         showlegend=False,
         xaxis={"range": [0, widest], "tickformat": ".2~%", "title": {"text": "error (predicted)"}},
         yaxis={
-            "range": [-0.06, 1.1],
+            "range": [-0.14, 1.1],
             "tickformat": ".0%",
             "title": {"text": "identical models (predicted)"},
         },
