@@ -185,24 +185,25 @@ def count_estimator(estimator, population, rows):
 
 def tuning(table=TABLE):
     """Each setting at the rows that tune says it needs, and at a tenth of them."""
-    rows, worst = [], np.zeros(2)
+    rows, worst = [], np.zeros((2, 2))
     for settings in table:
         population = population_of(settings)
         pilot = population.labelled(numbered(key_of("tuning", "pilot"), 1), PILOT_ROWS)
         plan = partial(tune, pilot.points, pilot.labels, epsilon=settings.eps, rho=settings.rho)
         row = [f"{settings.data}, d = {population.d}, τ = {population.tau}"]
         needed = min(plan(rows=1000).rows_needed, 100_000)
-        for size in (needed, max(50, needed // 10)):
+        for gaps, size in zip(worst, (needed, max(50, needed // 10)), strict=True):
             found = plan(rows=size)
             predicted = np.array([found.predicted_agreement, found.predicted_error])
             counted = count_estimator(found.estimator, population, size)
-            worst = np.maximum(worst, np.abs(predicted - counted))
+            np.maximum(gaps, np.abs(predicted - counted), out=gaps)
             row += [f"{size:,}", *map("{:.3f} / {:.3f}".format, predicted, counted)]
         rows.append(row)
         print(*row, file=sys.stderr)
     columns = ["Agreement, predicted / counted", "Error, predicted / counted"]
     print_table(["Setting", "Rows needed", *columns, "A tenth", *columns], rows)
-    print("\nThe worst gaps: {:.3f} in agreement and {:.3f} in error. Target: 0.05.".format(*worst))
+    for where, (agreement, error) in zip(("the rows needed", "a tenth"), worst, strict=True):
+        print(f"\nAt {where}, the worst gaps: agreement {agreement:.3f}, error {error:.3f}.")
 
 
 if __name__ == "__main__":
