@@ -87,6 +87,12 @@ def test_the_headline_sets_this_paper_against_earlier_work_whoever_needs_fewest(
     assert any(each.startswith(f"{net}, in time exponential") for each in words)
 
 
+def test_the_headline_waits_for_the_whole_of_a_group():
+    sgd, still_counting = final("sgd"), search.Result(ENTRIES["svm"])
+    assert findings.headline([sgd]).startswith("This paper's algorithm needs")
+    assert findings.headline([still_counting, sgd]).startswith("No verdict so far")
+
+
 def test_another_rounding_stands_beside_the_papers():
     entries = entries_of(("svm", "net"), "box")
     assert [(entry.name, entry.group) for entry in entries] == [

@@ -105,8 +105,10 @@ def timings_csv(timed: Iterable[MarginTimings]) -> str:
 
 def _best(results: Iterable[Result], group: Group) -> Count | None:
     """The group's fewest samples: where none kept the promise, what all need more than."""
-    finished = (each for each in results if each.entry.group == group and each.is_final)
-    counts = [each.decisive for each in finished if each.decisive]
+    members = [each for each in results if each.entry.group == group]
+    if not all(each.is_final for each in members):
+        return None  # The first to finish may not be the best.
+    counts = [each.decisive for each in members if each.decisive]
     return min(counts, key=lambda count: (count.verdict != "kept", count.samples), default=None)
 
 

@@ -70,12 +70,15 @@ class Sections:
             bar.tick(samples)
             redraws.tick()
 
+        counts = comparison.count(tick)
         self._draw_table()
+        if bar.is_working and not any(result.counts for result in comparison.results):
+            next(counts, None)  # Empty axes would take the first points' turn to be drawn.
         # The rest is further down, so it waits its turn behind the first counts.
         for draw in (self._draw_curves, self._draw_timings, self._draw_bounds, self._draw_cells):
             redraws.request(draw)
         if bar.is_working:
-            for _ in comparison.count(tick):
+            for _ in counts:
                 self._draw_table()
                 redraws.request(self._draw_curves)
             for _ in comparison.time(tick):
