@@ -15,6 +15,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+from cachetools import TTLCache
 from joblib import cpu_count
 
 from replhalf_core.runtime.errors import InputError
@@ -28,6 +29,8 @@ Tick: TypeAlias = Callable[[int], None]
 _HEARTBEAT_SECONDS = 0.1
 # More than any picture that is shown unasked can cost.
 _BACKGROUND_SECONDS = 10.0
+# A caller that sent a task this lately is taken to be waiting still.
+_LATELY_SECONDS = 0.5
 
 
 def no_tick(samples: int) -> None:
@@ -57,15 +60,22 @@ class _Pool:
         self._arrivals = itertools.count()
         self._lock = threading.Lock()
         self._threads = 0
+        self._waiting: TTLCache[threading.Thread, bool] = TTLCache(64, _LATELY_SECONDS)
 
     def submit(self, task: Callable[[], Result], served: float) -> Future[tuple[Result, float]]:
         with self._lock:
+            self._waiting[threading.current_thread()] = served < _BACKGROUND_SECONDS
             while self._threads < thread_count():
                 threading.Thread(target=self._work, name="replhalf-worker", daemon=True).start()
                 self._threads += 1
         future: Future[tuple[Result, float]] = Future()
         self._tasks.put((served, next(self._arrivals), task, future))
         return future
+
+    def others_are_waiting(self) -> bool:
+        with self._lock:
+            others = set(self._waiting) - {threading.current_thread()}
+            return any(self._waiting.get(each) and each.is_alive() for each in others)
 
     def _work(self) -> None:
         _this_thread.is_worker = True
@@ -123,6 +133,11 @@ def ordered_map(
 def give_way() -> None:
     """Queue this thread's further work behind everyone who is still waiting for a first answer."""
     _this_thread.served += _BACKGROUND_SECONDS
+
+
+def is_crowded() -> bool:
+    """Whether someone else is waiting for a first answer, so that extras are better left out."""
+    return _pool.others_are_waiting()
 
 
 def on_pool(task: Callable[[], Result], tick: Tick = no_tick) -> Result:

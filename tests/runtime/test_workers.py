@@ -8,7 +8,7 @@ import pytest
 from replhalf_core import InputError
 from replhalf_core.runtime import workers
 from replhalf_core.runtime.cache import BoundedCache, cached
-from replhalf_core.runtime.workers import give_way, on_pool, ordered_map, thread_count
+from replhalf_core.runtime.workers import give_way, is_crowded, on_pool, ordered_map, thread_count
 
 
 def test_results_keep_their_order():
@@ -63,6 +63,27 @@ def test_a_newcomer_overtakes_whoever_has_given_way_or_been_served(busy_pool, he
     for thread in threads:
         thread.join()
     assert ran == ["newcomer", "earlier"]
+
+
+@pytest.mark.parametrize(("before", "is_waiting"), [(int, True), (give_way, False)])
+def test_the_pool_is_crowded_only_while_someone_else_awaits_a_first_answer(
+    busy_pool, monkeypatch, before, is_waiting
+):
+    monkeypatch.setattr(workers._pool, "_waiting", {})  # Never expires, however slow the test.
+    queued, seen_by_itself = threading.Event(), []
+
+    def ask():
+        before()
+        on_pool(int, tick=lambda _: (seen_by_itself.append(is_crowded()), queued.set()))
+
+    other = threading.Thread(target=ask)
+    other.start()
+    queued.wait()
+    assert is_crowded() == is_waiting
+    busy_pool.set()
+    other.join()
+    assert not is_crowded()
+    assert not any(seen_by_itself)
 
 
 def test_a_caller_is_charged_for_its_tasks():

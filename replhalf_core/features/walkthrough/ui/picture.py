@@ -13,7 +13,7 @@ from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.sharing import link_query
 from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.runtime.formatting import big_number
-from replhalf_core.runtime.workers import give_way
+from replhalf_core.runtime.workers import give_way, is_crowded
 from replhalf_core.ui import state
 from replhalf_core.ui.address import write_url
 from replhalf_core.ui.pacing import wait_for_widgets
@@ -69,5 +69,6 @@ def show_picture(experiment: Experiment, pair: int, place: Any, progress_place: 
 
 def _labs_seconds(experiment: Experiment) -> float:
     at_any_grid = replace(experiment.settings, L=None)
-    is_preset = any(each.settings == at_any_grid for each in PRESETS.values())
-    return _PRESET_LABS_SECONDS if is_preset else _OWN_LABS_SECONDS
+    if any(each.settings == at_any_grid for each in PRESETS.values()):
+        return _PRESET_LABS_SECONDS
+    return 0.0 if is_crowded() else _OWN_LABS_SECONDS
