@@ -1,7 +1,8 @@
 """The pocket lab on a slow phone: Chromium with its CPU slowed four times.
 
 Chromium slows only a page's main thread, so here the workers' script runs on that thread. That also
-takes the second core away, and leaves out a worker's start, which the last row gives unslowed.
+takes the second core away, and leaves out a worker's start, which the last rows include.
+In those, only the page is slowed.
 """
 
 import statistics
@@ -65,12 +66,12 @@ def slow_down(page, rate):
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": rate})
 
 
-def first_press(browser, path, button, is_done, slowdown=SLOWDOWN, **options):
+def first_press(browser, path, button, is_done, **options):
     """The median over fresh visits, so that no code is warm."""
     seconds = []
     for _ in range(VISITS):
         with phone(browser, path, **options) as page:
-            slow_down(page, slowdown)
+            slow_down(page, SLOWDOWN)
             seconds.append(page.evaluate(TIMED, [button, is_done]))
     return f"{statistics.median(seconds):.2f} s"
 
@@ -89,8 +90,9 @@ def rows(browser, path):
     yield "Explore to ±0.03, slowed", first_press(browser, path, "to-explore", PRECISE), "5 s"
     yield "Moving L, 60 pairs", moving_the_grid_length(browser, path, 1), "16.7 ms"
     yield "Moving L, 60 pairs, slowed", moving_the_grid_length(browser, path, SLOWDOWN), ""
-    in_a_worker = first_press(browser, path, "train", TRAINED, 1, real_workers=True)
-    yield "Train, in a real worker", in_a_worker, ""
+    for name, button, is_done in (("Train", "train", TRAINED), ("Explore", "to-explore", PRECISE)):
+        seconds = first_press(browser, path, button, is_done, real_workers=True)
+        yield f"{name}, in real workers", seconds, ""
 
 
 def main():

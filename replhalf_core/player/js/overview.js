@@ -236,17 +236,20 @@ function drawSeed(brush, { upright, narrow, roomy, cell, before }, opacity) {
  * @param {Brush} brush
  * @param {PairSummary} summary
  * @param {Rect} rect
- * @param {{shown?: number, opacity?: number}} [look] `shown` is the share of the steps that are drawn
+ * @param {{shown?: number, opacity?: number, from?: number, to?: number}} [look] `shown` is the share of
+ *   the steps that have arrived. Only steps from `from`, and before `to`, are drawn.
  */
-export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1 } = {}) {
+export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1, from = 0, to = Infinity } = {}) {
   const layout = overviewLayout(rect, brush.em);
   const { upright, roomy, narrow, cell } = layout;
   const [gaps, notes] = [gapWords(summary), stepNotes(summary)];
-  drawLaneNames(brush, layout, opacity);
-  drawSeed(brush, layout, opacity);
+  if (from === 0) {
+    drawLaneNames(brush, layout, opacity);
+    drawSeed(brush, layout, opacity);
+  }
   OVERVIEW_STEPS.forEach(({ id, title, short }, step) => {
     const arrived = opacity * Math.min(1, shown * OVERVIEW_STEPS.length - step);
-    if (arrived <= 0.01) return;
+    if (arrived <= 0.01 || step < from || step >= to) return;
     const heading = cell(step, "title");
     const line = roomy ? { ...heading, height: 1.6 * brush.em } : heading;
     drawFitted(brush, narrow || upright ? short : title, line, { opacity: arrived, bold: true, size: roomy ? 1.15 : upright ? 0.92 : 1 });
@@ -269,14 +272,42 @@ export function drawOverview(brush, summary, rect, { shown = 1, opacity = 1 } = 
   });
 }
 
+/** @typedef {{width: number, height: number, em: number, colours: Colours}} Sheet */
+
+const ROUNDING_STEP = OVERVIEW_STEPS.findIndex(({ id }) => id === "rounding");
+
+/**
+ * @param {PairSummary} summary
+ * @param {Sheet} sheet
+ * @param {{from?: number, to?: number}} steps
+ */
+function stepsAsSvg(summary, { width, height, em, colours }, steps) {
+  const painter = new SvgPainter(width, height, describeOverview(summary));
+  painter.parent = painter.add("g", {});
+  drawOverview({ painter, colours, em }, summary, { left: 1, top: 1, width: width - 2, height: height - 2 }, steps);
+  return painter.root;
+}
+
 /**
  * The picture as an SVG element, for a page without the player.
  * @param {PairSummary} summary
- * @param {{width: number, height: number, em: number, colours: Colours}} sheet
+ * @param {Sheet} sheet
  */
-export function overviewSvg(summary, { width, height, em, colours }) {
-  const painter = new SvgPainter(width, height, describeOverview(summary));
-  drawOverview({ painter, colours, em }, summary, { left: 1, top: 1, width: width - 2, height: height - 2 });
-  painter.root.setAttribute("role", "img");
-  return painter.root;
+export function overviewSvg(summary, sheet) {
+  const svg = stepsAsSvg(summary, sheet, { to: ROUNDING_STEP });
+  svg.append(stepsAsSvg(summary, sheet, { from: ROUNDING_STEP }).children[1]);
+  svg.setAttribute("role", "img");
+  return svg;
+}
+
+/**
+ * Show the same pair under another rounding. The earlier steps stay, so this can follow a slider.
+ * @param {Element} svg from `overviewSvg`
+ * @param {PairSummary} summary
+ * @param {Sheet} sheet
+ */
+export function redrawRounding(svg, summary, sheet) {
+  const [title, steps] = stepsAsSvg(summary, sheet, { from: ROUNDING_STEP }).children;
+  svg.firstElementChild?.replaceWith(title);
+  svg.lastElementChild?.replaceWith(steps);
 }

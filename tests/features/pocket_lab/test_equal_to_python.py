@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.stats import ks_2samp
+from scipy.stats import ks_2samp, kstest, norm
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing.plans import OPENING
@@ -59,11 +59,11 @@ def spelled(experiment):
     return {**same, **sizes, "L": plan.recipe.grid.L, "dataSeed": settings.data_seed}
 
 
-def solved(js, batches, tau, tolerance=None):
+def solved(js, batches):
+    """By one solver in turn, as in a run."""
     _, m, d = batches.shape
-    solve = "new Svm(m, {d, tau}, tolerance ?? undefined).solve(new Float32Array(batch.flat()))"
-    values = {"batches": batches, "m": m, "d": d, "tau": tau, "tolerance": tolerance}
-    return np.array(js(f"batches.map((batch) => {solve})", **values))
+    solve = "(svm) => batches.map((batch) => [...svm.solve(new Float64Array(batch.flat()))])"
+    return np.array(js(f"({solve})(new Svm(m, d))", batches=batches, m=m, d=d))
 
 
 @pytest.mark.parametrize(("seed", "pair"), [(0, 0), (1, 7), (MAX_SEED, 59)])
@@ -112,17 +112,23 @@ def test_the_same_average_and_seed_give_the_same_vertex_and_fingerprint(js, d, k
 
 @pytest.mark.parametrize("data", DISTRIBUTIONS)
 @pytest.mark.parametrize(
-    ("d", "tau", "m"), [(2, 0.2, 50), (10, 0.5, 30), (100, 0.2, 20), (3, 0.3, 1)]
+    ("d", "tau", "m"),
+    [(2, 0.2, 50), (10, 0.5, 30), (100, 0.2, 20), (3, 0.3, 1), (2, 0.9, 500), (30, 0.05, 400)],
 )
 def test_the_same_batch_gives_the_same_solution(js, data, d, tau, m):
     batches = DISTRIBUTIONS[data](d, tau).draw(streams.numbered(5, 25), m)
-    usual, fine = (solved(js, batches, tau, tolerance) for tolerance in (None, 1e-5))
-    assert angle_between(fine, solve_svm(batches, tau, 1e-5)).max() < PLAIN_TOLERANCE
-    # The tolerance is on margins: each solver's least may be that much short, and its w that long.
+    found = solved(js, batches)
+    assert angle_between(found, solve_svm(batches, tau, 1e-5)).max() < PLAIN_TOLERANCE
+    # The tolerance is on margins: Python's least may be that much short, and its w that long.
     margins = [
-        np.einsum("bmd,bd->bm", batches, w).min(axis=1) for w in (usual, solve_svm(batches, tau))
+        np.einsum("bmd,bd->bm", batches, w).min(axis=1) for w in (found, solve_svm(batches, tau))
     ]
     np.testing.assert_allclose(*margins, rtol=2 * TOLERANCE)
+
+
+def test_copied_points_change_no_solution(js):
+    batches = DISTRIBUTIONS["clouds"](3, 0.3).draw(streams.numbered(5, 25), 10)
+    np.testing.assert_allclose(solved(js, np.tile(batches, (3, 1))), solved(js, batches), atol=1e-7)
 
 
 def test_the_solvers_differences_cancel_in_an_average(js):
@@ -133,7 +139,7 @@ def test_the_solvers_differences_cancel_in_an_average(js):
         streams.numbered(5, plan.n_batches), plan.recipe.batch_size
     )
     python = solve_svm(batches, OPENING.tau)
-    between_solvers = np.linalg.norm((solved(js, batches, OPENING.tau) - python).mean(axis=0))
+    between_solvers = np.linalg.norm((solved(js, batches) - python).mean(axis=0))
     between_labs = np.sqrt(2 * python.var(axis=0).sum() / len(python))
     assert between_solvers < between_labs / 10
 
@@ -143,7 +149,7 @@ def test_the_ordinary_svm_and_its_fingerprint(js):
     points, (xi,) = experiment.population.signed_points(1, 3000), experiment.xi(0).tolist()
     weights = fit_plain(SVM, points, OPENING.tau)
     found, fingerprint = js(
-        """[new Svm(3000, {d: 10, tau: 0.5}, ORDINARY_TOLERANCE).solve(new Float32Array(points)),
+        """[new Svm(3000, 10).solve(new Float64Array(points)),
             ordinaryFingerprint(new Float64Array(weights), BigInt(xi))]""",
         points=points.ravel(),
         weights=weights,
@@ -163,7 +169,7 @@ def test_samples_follow_the_same_distribution_and_give_the_same_errors(js, data,
     turned = np.zeros((4, d))
     turned[:, :2] = [(np.cos(angle), np.sin(angle)) for angle in (0.2, 1.2, -1.3, 2.5)]
     points, errors = js(
-        """[new Sampler(population, 1n).draw(new Float32Array(count * population.d)),
+        """[new Sampler(population, 1n).draw(new Float64Array(count * population.d)),
             turned.map((w) => errorOnFreshPoints(population, 1n, count)(new Float64Array(w)))]""",
         population={"data": data, "d": d, "tau": tau},
         count=count,
@@ -174,6 +180,22 @@ def test_samples_follow_the_same_distribution_and_give_the_same_errors(js, data,
     for direction in (*np.eye(d), np.ones(d)):
         assert ks_2samp(points @ direction, python @ direction).pvalue > 1e-4
     assert errors == (points @ turned.T <= 0).mean(axis=0).tolist()
+
+
+def test_the_samplers_normal_numbers_are_normal_out_to_their_tails(js):
+    count = 400_000
+    numbers = np.array(
+        js(
+            "(sampler => Array.from({length: count}, () => sampler.normal()))"
+            "(new Sampler({data: 'clouds', d: 2, tau: 0.5}, 1n))",
+            count=count,
+        )
+    )
+    assert kstest(numbers, "norm").pvalue > 1e-4
+    for edge in (0.2, 1, 2, 3, 3.45, 3.8):
+        expected = count * norm.sf(edge)
+        for side in (numbers, -numbers):
+            assert abs((side > edge).sum() - expected) < 4 * np.sqrt(expected)
 
 
 def test_a_browser_and_python_agree_as_often_as_the_plan_predicts(js):

@@ -18,11 +18,11 @@ import { unit } from "./vectors.js";
  * @param {Sampler} sampler
  * @param {Recipe} recipe
  * @param {number} batches
- * @param {(index: number, points: Float32Array, solution: Float64Array) => void} [watch]
+ * @param {(index: number, points: Float64Array, solution: Float64Array) => void} [watch]
  */
 export function solveAndAverage(sampler, recipe, batches, watch) {
-  const svm = new Svm(recipe.batchSize, recipe);
-  const points = new Float32Array(recipe.batchSize * recipe.d);
+  const svm = new Svm(recipe.batchSize, recipe.d);
+  const points = new Float64Array(recipe.batchSize * recipe.d);
   const total = new Float64Array(recipe.d);
   for (let index = 0; index < batches; index++) {
     // 1. Solve each batch.

@@ -18,9 +18,8 @@ import { Svm } from "./svm.js";
 export const DRAWS = 100;
 const SHOWN_POINTS = 160;
 const SHOWN_SOLUTIONS = 6;
-// As for Python's plain SVM, which holds its sample in memory and is solved far more finely.
+// As for Python's plain SVM, which holds its sample in memory.
 const ORDINARY_NUMBERS = 5e6;
-const ORDINARY_TOLERANCE = 1e-5;
 
 /**
  * @param {Experiment} experiment
@@ -39,7 +38,7 @@ function testOf(experiment, ...name) {
  */
 function summarise(experiment, key, keep, progress) {
   const { d, batches, batchSize } = experiment;
-  const points = new Float32Array(Math.min(keep, batches * batchSize) * d);
+  const points = new Float64Array(Math.min(keep, batches * batchSize) * d);
   /** @type {Float64Array[]} */
   const solutions = [];
   const average = solveAndAverage(new Sampler(experiment, key), experiment, batches, (index, batch, solution) => {
@@ -53,7 +52,7 @@ function summarise(experiment, key, keep, progress) {
 
 /**
  * Some labelled points in a flat view, as [across, up, y]. Learners see only y·x, so any y will do.
- * @param {Float32Array} signed
+ * @param {Float64Array} signed
  * @param {number} d
  * @returns {[number, number, number][]}
  */
@@ -76,7 +75,7 @@ export function trainLab({ experiment, secret }, progress) {
   const { points, average } = summarise(experiment, keyOf("sample", secret), Math.floor(ORDINARY_NUMBERS / d), progress);
   const [xi] = sharedRandomness(seed);
   const { vertex, weights } = projectAndRound(average, sharedDraw(xi, experiment), L);
-  const ordinary = new Svm(points.length / d, experiment, ORDINARY_TOLERANCE).solve(points);
+  const ordinary = new Svm(points.length / d, d).solve(points);
   const errorOf = testOf(experiment, "room"); // One test for all, so identical models show one error.
   return {
     points: shownPoints(points, d),

@@ -17,6 +17,15 @@ export const DISTRIBUTIONS = {
 };
 const MAJORITY = 0.85;
 
+const asUniform = (/** @type {number} */ bits) => (bits + 0.5) * 2 ** -32 + 0.5;
+const bell = (/** @type {number} */ x) => Math.exp((-x * x) / 2);
+
+// Layers of equal area cover the normal density. The lowest stands in for the tail too.
+const [LAYERS, LAYER_AREA, TAIL] = [128, 9.91256303526217e-3, 3.442619855899];
+const WIDTHS = new Float64Array(LAYERS + 1);
+WIDTHS.set([LAYER_AREA / bell(TAIL), TAIL]);
+for (let i = 1; i < LAYERS - 1; i++) WIDTHS[i + 1] = Math.sqrt(-2 * Math.log(LAYER_AREA / WIDTHS[i] + bell(WIDTHS[i])));
+
 /** A source of signed points y·x, whose first coordinate is their margin. */
 export class Sampler {
   /**
@@ -27,30 +36,48 @@ export class Sampler {
     const { uniforms, push, reach } = DISTRIBUTIONS[data];
     this.shape = { d, tau, uniforms, push: push * Math.sqrt(d), reach: reach(tau) };
     this.state = new Int32Array(numbered(key, 2).buffer);
+    this.words = new Int32Array(4096);
+    this.used = this.words.length;
   }
 
-  /** A uniform number in (0, 1), by xoshiro128+ (Blackman and Vigna). */
+  /** 32 random bits, as a signed number. */
+  bits() {
+    if (this.used === this.words.length) this.refill();
+    return this.words[this.used++];
+  }
+
+  /** xoshiro128++ (Blackman and Vigna), many words at a time so that its state stays in registers. */
+  refill() {
+    const { state, words } = this;
+    let [a, b, c, d] = [state[0], state[1], state[2], state[3]];
+    for (let i = 0; i < words.length; i++) {
+      const sum = (a + d) | 0;
+      const shifted = b << 9;
+      words[i] = ((sum << 7) | (sum >>> 25)) + a;
+      c ^= a;
+      d ^= b;
+      b ^= c;
+      a ^= d;
+      c ^= shifted;
+      d = (d << 11) | (d >>> 21);
+    }
+    state.set([a, b, c, d]);
+    this.used = 0;
+  }
+
+  /** In (0, 1). */
   uniform() {
-    const s = this.state;
-    const bits = s[0] + s[3];
-    const shifted = s[1] << 9;
-    s[2] ^= s[0];
-    s[3] ^= s[1];
-    s[1] ^= s[2];
-    s[0] ^= s[3];
-    s[2] ^= shifted;
-    s[3] = (s[3] << 11) | (s[3] >>> 21);
-    return ((bits >>> 8) + 0.5) * 2 ** -24;
+    return asUniform(this.bits());
   }
 
   /**
    * Fill `points` with fresh ones, and return it.
-   * @param {Float32Array} points
+   * @param {Float64Array} points
    */
   draw(points) {
     const { d, tau, push, reach } = this.shape;
     for (let start = 0; start < points.length; start += d) {
-      this.fillNormal(points, start + 1, start + d);
+      for (let j = start + 1; j < start + d; j++) points[j] = this.normal();
       points[start + 1] += this.uniform() < MAJORITY ? push : -push;
       const margin = tau + reach * this.shareOfReach();
       let squares = 1e-30;
@@ -65,31 +92,34 @@ export class Sampler {
   /** The second smallest of several uniform numbers, or the only one. */
   shareOfReach() {
     const { uniforms } = this.shape;
-    let smallest = this.uniform();
-    let second = 1;
+    let smallest = this.bits();
+    let second = 2 ** 31 - 1;
     for (let n = 1; n < uniforms; n++) {
-      const u = this.uniform();
+      const u = this.bits();
       second = Math.min(second, Math.max(smallest, u));
       smallest = Math.min(smallest, u);
     }
-    return uniforms === 1 ? smallest : second;
+    return asUniform(uniforms === 1 ? smallest : second);
   }
 
-  /**
-   * Marsaglia's polar method, which gives two at a time.
-   * @param {Float32Array} numbers
-   * @param {number} from
-   * @param {number} to
-   */
-  fillNormal(numbers, from, to) {
-    while (from < to) {
-      const x = 2 * this.uniform() - 1;
-      const y = 2 * this.uniform() - 1;
-      const squared = x * x + y * y;
-      if (squared >= 1) continue;
-      const scale = Math.sqrt((-2 * Math.log(squared)) / squared);
-      numbers[from++] = x * scale;
-      if (from < to) numbers[from++] = y * scale;
+  /** Marsaglia and Tsang's ziggurat: a point of a random layer nearly always lies under the bell. */
+  normal() {
+    for (;;) {
+      const bits = this.bits();
+      const layer = bits & (LAYERS - 1);
+      const x = ((bits >> 7) + 0.5) * 2 ** -24 * WIDTHS[layer];
+      if (Math.abs(x) < WIDTHS[layer + 1]) return x;
+      if (layer === 0) return Math.sign(x) * this.tail();
+      const bottom = bell(WIDTHS[layer]);
+      if (bottom + this.uniform() * (bell(WIDTHS[layer + 1]) - bottom) < bell(x)) return x;
+    }
+  }
+
+  /** A normal number, given that it is beyond `TAIL`. */
+  tail() {
+    for (;;) {
+      const beyond = -Math.log(this.uniform()) / TAIL;
+      if (-2 * Math.log(this.uniform()) > beyond * beyond) return TAIL + beyond;
     }
   }
 }
@@ -102,7 +132,7 @@ export class Sampler {
  */
 export function errorOnFreshPoints(population, key, count) {
   const { d } = population;
-  const points = new Sampler(population, key).draw(new Float32Array(count * d));
+  const points = new Sampler(population, key).draw(new Float64Array(count * d));
   return (/** @type {Float64Array} */ w) => {
     // A model at angle θ from the true one can be wrong only where the margin is at most sin θ.
     const atRisk = w[0] > 0 ? Math.sqrt(Math.max(0, 1 - w[0] * w[0])) + 1e-6 : 1;

@@ -1,89 +1,103 @@
-// The maximum-margin halfspace through the origin, as in solvers/svm.py: it minimises
-// ½‖w‖² + Σ max(0, 1 − ⟨w, y·x⟩) / τ², by dual coordinate descent on a working set.
+// The maximum-margin halfspace through the origin. The lab's data always has a margin, so this is the
+// direction of the shortest vector in the convex hull of the signed points y·x. Wolfe's method (1976)
+// finds it exactly, and in a browser sooner than the coordinate descent of solvers/svm.py does.
 
+import { Cholesky } from "./cholesky.js";
 import { dot, unit } from "./vectors.js";
 
-/** No point's margin is further than this, relatively, from what optimality asks of it. */
-const BATCH_TOLERANCE = 2e-3;
-// Stepping past each coordinate's minimum cuts the number of sweeps.
-const OVERSHOOT = 1.3;
-// Every solve ends, after about a second's work at most.
-const MAX_WORK = 5e8;
+/** No point's margin is further than this, relatively, below the support vectors'. */
+const TOLERANCE = 1e-9;
 
-/** Solves one batch after another of the same size, without allocating. Points have length 1. */
+/** Solves one batch after another of the same size, without allocating. */
 export class Svm {
   /**
    * @param {number} size
-   * @param {{d: number, tau: number}} population
+   * @param {number} d
    */
-  constructor(size, { d, tau }, tolerance = BATCH_TOLERANCE) {
-    this.bound = 1 / tau ** 2;
-    this.tolerance = tolerance;
+  constructor(size, d) {
+    const most = Math.min(size, d + 1);
     this.w = new Float64Array(d);
-    this.alpha = new Float64Array(size);
     this.working = new Int32Array(size);
-    this.stepsLeft = 0;
+    /** Where the support vectors start. w is their mixture, in `shares`. */
+    this.support = new Int32Array(most);
+    this.shares = new Float64Array(most);
+    this.scratch = new Float64Array(most + 1);
+    /** Of 1 + ⟨xᵢ, xⱼ⟩, over the support vectors. */
+    this.gram = new Cholesky(most);
   }
 
   /**
    * The unit vector that solves a batch of signed points. The next call overwrites it.
-   * @param {Float32Array} points
+   * @param {Float64Array} points
    */
   solve(points) {
-    const { w, alpha, working, bound, tolerance } = this;
-    w.fill(0);
-    alpha.fill(0);
-    this.stepsLeft = MAX_WORK / (w.length + 16);
-    // One sweep over a few points gives a direction good enough to screen the others.
-    let size = Math.min(alpha.length, 4 * w.length + 8);
-    for (let i = 0; i < size; i++) working[i] = i;
-    for (let target = Infinity; this.stepsLeft > 0; this.stepsLeft -= alpha.length) {
-      this.descend(points, size, target);
-      let worst = 0;
-      size = 0;
-      for (let i = 0; i < alpha.length; i++) {
-        const shortfall = 1 - dot(w, points, i * w.length);
-        if (shortfall > 0 ? alpha[i] < bound : alpha[i] > 0) {
-          working[size++] = i;
-          worst = Math.max(worst, Math.abs(shortfall));
-        }
+    const { w, working } = this;
+    this.gram.size = 0;
+    this.add(points, 0);
+    // Points that meet the margin leave the working set. When it is empty, all are checked again.
+    for (let size = 0, before = Infinity; ; ) {
+      const squared = dot(w, w, 0);
+      if (!(squared < before)) break; // Each step shortens w, until rounding errors take over.
+      const isFullPass = size === 0;
+      if (isFullPass) for (; size < working.length; size++) working[size] = size * w.length;
+      const needed = squared * (1 - TOLERANCE);
+      let [least, worst, kept] = [needed, -1, 0];
+      for (let slot = 0; slot < size; slot++) {
+        const start = working[slot];
+        const margin = dot(w, points, start);
+        if (margin >= needed) continue;
+        working[kept++] = start;
+        if (margin < least) [least, worst] = [margin, start];
       }
-      if (worst <= tolerance) break;
-      target = Math.max(0.15 * worst, 0.7 * tolerance);
+      size = kept;
+      if (worst >= 0) {
+        before = squared;
+        this.add(points, worst);
+      } else if (isFullPass) break;
     }
     return unit(w);
   }
 
   /**
-   * Sweep the working set until no violation in it exceeds `target`.
-   * @param {Float32Array} points
-   * @param {number} size
-   * @param {number} target
+   * Make one more point a support vector, and move w to the shortest mixture of them.
+   * @param {Float64Array} points
+   * @param {number} start
    */
-  descend(points, size, target) {
-    const { w, alpha, working, bound } = this;
-    for (let shuffle = size; ; ) {
-      let worst = 0;
-      let kept = 0;
-      for (let slot = 0; slot < size; slot++) {
-        const i = working[slot];
-        const start = i * w.length;
-        const shortfall = 1 - dot(w, points, start);
-        const updated = Math.min(Math.max(alpha[i] + OVERSHOOT * shortfall, 0), bound);
-        const change = updated - alpha[i];
-        if (change === 0) continue; // Settled: it leaves the set until it violates again.
-        worst = Math.max(worst, Math.abs(shortfall));
-        for (let j = 0; j < w.length; j++) w[j] += change * points[start + j];
-        alpha[i] = updated;
-        // It rejoins at a random place, because a fixed order converges far more slowly.
-        shuffle = (Math.imul(shuffle, 1664525) + 1013904223) | 0;
-        const place = Math.floor((shuffle >>> 8) * 2 ** -24 * (kept + 1));
-        working[kept++] = working[place];
-        working[place] = i;
-      }
-      this.stepsLeft -= size;
-      size = kept;
-      if (worst <= target || this.stepsLeft <= 0) return;
+  add(points, start) {
+    const { w, support, shares, scratch, gram } = this;
+    const d = w.length;
+    for (let i = 0; i <= gram.size; i++) {
+      const other = i < gram.size ? support[i] : start;
+      let sum = 1;
+      for (let j = 0; j < d; j++) sum += points[start + j] * points[other + j];
+      scratch[i] = sum;
     }
+    if (!gram.append(scratch)) return;
+    support[gram.size - 1] = start;
+    shares[gram.size - 1] = 0;
+    while (this.stepToShortest());
+    for (let j = 0; j < d; j++) {
+      let sum = 0;
+      for (let i = 0; i < gram.size; i++) sum += shares[i] * points[support[i] + j];
+      w[j] = sum;
+    }
+  }
+
+  /** Go toward the shortest affine combination. Returns whether a share reached 0 first, and left. */
+  stepToShortest() {
+    const { support, shares, scratch: shortest, gram } = this;
+    gram.solveForOnes(shortest);
+    let [step, leaving] = [1, -1];
+    for (let i = 0; i < gram.size; i++) {
+      if (shortest[i] >= 0) continue;
+      const reach = shares[i] / (shares[i] - shortest[i]);
+      if (reach <= step) [step, leaving] = [reach, i];
+    }
+    for (let i = 0; i < gram.size; i++) shares[i] += step * (shortest[i] - shares[i]);
+    if (leaving < 0) return false;
+    gram.remove(leaving);
+    support.copyWithin(leaving, leaving + 1);
+    shares.copyWithin(leaving, leaving + 1);
+    return true;
   }
 }

@@ -1,9 +1,10 @@
-// Many points share one flat array, and a point is known by where it starts.
+// Many points share one flat array, and a point is known by where it starts. They are doubles,
+// because converting from single precision would take as long as the arithmetic.
 
 /**
  * ⟨w, x⟩ for the point x that starts at `start`.
  * @param {Float64Array} w
- * @param {Float32Array} points
+ * @param {Float64Array} points
  * @param {number} start
  */
 export function dot(w, points, start) {

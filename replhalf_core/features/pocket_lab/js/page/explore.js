@@ -1,7 +1,7 @@
 // Many pairs of labs in one browser: the overview of one pair, and the count over all of them.
 
 import { element, setWords } from "../../../../player/js/dom.js";
-import { overviewSvg } from "../../../../player/js/overview.js";
+import { overviewSvg, redrawRounding } from "../../../../player/js/overview.js";
 import { agrees, countAgreement } from "../maths/count.js";
 import { DRAWS } from "../maths/runs.js";
 import { asCount, asPercent, asTarget, byId, notice, obstacleNotice } from "./parts.js";
@@ -28,7 +28,7 @@ export class Explore {
     this.count = undefined;
     this.shownPair = 0;
     /** What the picture and the agreement were last drawn from. */
-    this.drawn = { picture: "", agreement: "" };
+    this.drawn = { picture: "", L: 0, agreement: "" };
     this.dark = matchMedia("(prefers-color-scheme: dark)");
     this.dark.addEventListener("change", () => this.draw());
     addEventListener("resize", () => this.draw());
@@ -54,7 +54,7 @@ export class Explore {
     } else {
       this.stop();
       this.count = experiment && new RunningCount(experiment, this.workers, (share) => this.draw(share));
-      this.drawn = { picture: "", agreement: "" };
+      this.drawn = { picture: "", L: 0, agreement: "" };
       for (const id of ["agreement", "error"]) setWords(byId(id), experiment ? "…" : "–");
       for (const id of ["interval", "error-words"]) setWords(byId(id), "");
     }
@@ -100,14 +100,17 @@ export class Explore {
     const picture = byId("picture");
     const theme = this.dark.matches ? "dark" : "light";
     const isReady = shownPair < pairs.length;
-    const key = [isReady, shownPair, experiment.L, theme, innerWidth].join();
-    if (key === this.drawn.picture) return;
-    this.drawn.picture = key;
+    const key = [isReady, shownPair, theme, innerWidth].join();
+    const isSamePair = key === this.drawn.picture;
+    if (isSamePair && experiment.L === this.drawn.L) return;
+    Object.assign(this.drawn, { picture: key, L: experiment.L });
     setWords(byId("pair-name"), `Pair ${shownPair + 1}, step by step`);
     if (!isReady) return picture.replaceChildren(element("p", {}, "Training both labs…"));
     const { clientWidth: width, clientHeight: height } = picture;
     const sheet = { width, height, em: width < 500 ? 13 : 15, colours: this.carried.palette[theme] };
-    picture.replaceChildren(overviewSvg(summaryOf(experiment, pairs[shownPair], shownPair), sheet));
+    const summary = summaryOf(experiment, pairs[shownPair], shownPair);
+    if (isSamePair) redrawRounding(picture.children[0], summary, sheet);
+    else picture.replaceChildren(overviewSvg(summary, sheet));
   }
 
   /** @param {RunningCount} count */

@@ -21,8 +21,7 @@ export const asPercent = (share) => (share > 0 && share < 0.0005 ? "under 0.1%" 
 /** @param {number} share a setting, so with few digits */
 export const asTarget = (share) => `${Number((100 * share).toPrecision(4))}%`;
 
-/** @param {number} count */
-export const asCount = (count) => count.toLocaleString("en");
+export const asCount = new Intl.NumberFormat("en").format;
 
 /** @param {(Node | string)[]} words */
 export const notice = (...words) => element("p", { class: "notice" }, ...words);
