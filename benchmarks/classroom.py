@@ -1,12 +1,14 @@
 """Thirty visitors on one server, on loopback, each changing a setting every ten seconds.
 
 Visitors speak Streamlit's own protocol, because thirty browsers would take the cores that are
-being measured. A picture has arrived when the player's data has. One visitor asks for a huge plan
-and runs it in full. At the end every tab closes, and the server should fall idle.
+being measured. A picture has arrived when the player's data has. Its count goes on until that
+visitor's next change. One visitor asks for a huge plan and runs it in full. At the end every tab
+closes, and the server should fall idle.
 """
 
 import asyncio
 import random
+import re
 import time
 from urllib.request import ProxyHandler, build_opener
 
@@ -32,7 +34,7 @@ HUGE_PLAN = "d=300&tau=0.25&rho=0.05"
 class Visitor:
     def __init__(self, url, socket, query):
         self.url, self.socket, self.query = url, socket, query
-        self.widgets, self.waits, self.errors = {}, [], []
+        self.widgets, self.waits, self.errors, self.pairs = {}, [], [], []
         self.asked_at, self.is_answering = None, False
 
     async def ask(self, label=None, value=None):
@@ -45,6 +47,7 @@ class Visitor:
             else:
                 widget.double_value = value
         self.give_up()
+        self.pairs.append(0)
         self.asked_at, self.is_answering = time.perf_counter(), False
         await self.socket.send(message.SerializeToString())
 
@@ -68,6 +71,8 @@ class Visitor:
                 self.widgets[getattr(element, kind).label] = getattr(element, kind).id
             elif kind == "exception":
                 self.errors.append(element.exception.message)
+            elif counted := re.search(r'data-pairs="(\d+)"', element.html.body):
+                self.pairs[-1] = int(counted[1])
             elif "loading" in element.bidi_component.component_name:
                 await asyncio.to_thread(self.report_ready, element.bidi_component.bytes.decode())
             elif "player" in element.bidi_component.component_name and self.is_answering:
@@ -122,6 +127,7 @@ def main():
             "median",
             "95%",
             "worst",
+            "pairs counted, median",
             "errors",
             "peak memory",
             "CPU once all have left",
@@ -131,6 +137,7 @@ def main():
                 len(waits),
                 f"{np.mean(np.array(waits) <= 5):.1%}",
                 *(f"{q:.1f} s" if q < np.inf else f"over {EVERY_SECONDS} s" for q in quantiles),
+                f"{np.median([each.pairs for each in visitors[:VISITORS]]):.0f}",
                 errors,
                 f"{peak / 1e6:.0f} MB",
                 f"{busy:.0f}%",

@@ -9,13 +9,16 @@ from replhalf_core.features.walkthrough.ui.heading import show_heading
 from replhalf_core.features.walkthrough.ui.picture import pair_to_show, show_picture
 from replhalf_core.features.walkthrough.ui.sizing import runnable
 from replhalf_core.features.walkthrough.ui.toolbar import show_toolbar
+from replhalf_core.runtime.workers import take_turn
 from replhalf_core.ui import state
 from replhalf_core.ui.controls import planned_sidebar
+from replhalf_core.ui.progress import interruptible
 from replhalf_core.ui.text import show_warnings
 
 visit = state.visit()
 with st.container(key="screen", gap="xsmall"):
     show_heading(visit.presenting)
+    take_turn(interruptible)
     planned = planned_sidebar()
     # One container whatever it holds, so that the player below keeps its place.
     notices = st.container(key="run-notices", gap="xsmall")

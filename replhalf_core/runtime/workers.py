@@ -15,10 +15,10 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from cachetools import TTLCache
 from joblib import cpu_count
 
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.turns import Turns
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,8 +29,8 @@ Tick: TypeAlias = Callable[[int], None]
 _HEARTBEAT_SECONDS = 0.1
 # More than any picture that is shown unasked can cost.
 _BACKGROUND_SECONDS = 10.0
-# A caller that sent a task this lately is taken to be waiting still.
-_LATELY_SECONDS = 0.5
+# Several times what a usual picture takes. A costly one carries on beside the next in the queue.
+_TURN_SECONDS = 1.5
 
 
 def no_tick(samples: int) -> None:
@@ -60,22 +60,16 @@ class _Pool:
         self._arrivals = itertools.count()
         self._lock = threading.Lock()
         self._threads = 0
-        self._waiting: TTLCache[threading.Thread, bool] = TTLCache(64, _LATELY_SECONDS)
+        self.turns = Turns(_TURN_SECONDS)
 
     def submit(self, task: Callable[[], Result], served: float) -> Future[tuple[Result, float]]:
         with self._lock:
-            self._waiting[threading.current_thread()] = served < _BACKGROUND_SECONDS
             while self._threads < thread_count():
                 threading.Thread(target=self._work, name="replhalf-worker", daemon=True).start()
                 self._threads += 1
         future: Future[tuple[Result, float]] = Future()
         self._tasks.put((served, next(self._arrivals), task, future))
         return future
-
-    def others_are_waiting(self) -> bool:
-        with self._lock:
-            others = set(self._waiting) - {threading.current_thread()}
-            return any(self._waiting.get(each) and each.is_alive() for each in others)
 
     def _work(self) -> None:
         _this_thread.is_worker = True
@@ -116,6 +110,9 @@ def ordered_map(
     window = 2 * thread_count()
     try:
         while True:
+            while _this_thread.served >= _BACKGROUND_SECONDS and _pool.turns.has_queue:
+                tick(0)
+                time.sleep(_HEARTBEAT_SECONDS)
             for item in itertools.islice(remaining, window - len(in_flight)):
                 in_flight.append(_pool.submit(partial(function, item), _this_thread.served))
             if not in_flight:
@@ -130,14 +127,24 @@ def ordered_map(
             future.cancel()
 
 
+def take_turn(tick: Tick = no_tick) -> None:
+    """Wait behind those who asked for a picture earlier. Long work pauses while anyone waits."""
+    _pool.turns.take(max(2, thread_count()), lambda: tick(0))
+
+
+def end_turn() -> None:
+    _pool.turns.end()
+
+
 def give_way() -> None:
     """Queue this thread's further work behind everyone who is still waiting for a first answer."""
+    end_turn()
     _this_thread.served += _BACKGROUND_SECONDS
 
 
 def is_crowded() -> bool:
-    """Whether someone else is waiting for a first answer, so that extras are better left out."""
-    return _pool.others_are_waiting()
+    """Whether someone else is waiting for a picture, so that extras are better left out."""
+    return _pool.turns.is_wanted_by_others
 
 
 def on_pool(task: Callable[[], Result], tick: Tick = no_tick) -> Result:

@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from replhalf_core.runtime.workers import end_turn
 from replhalf_core.ui.routes import address_of
 
 # A browser that is stuck, or whose reports do not arrive, is not waited for any longer.
@@ -59,6 +60,7 @@ def wait_for_widgets(at_most: float = math.inf) -> None:
     until = time.monotonic() + at_most
     # Reading the state also ends an outdated script.
     while this_tab().is_loading and time.monotonic() < until:
+        end_turn()
         time.sleep(0.02)
 
 

@@ -8,7 +8,15 @@ import pytest
 from replhalf_core import InputError
 from replhalf_core.runtime import workers
 from replhalf_core.runtime.cache import BoundedCache, cached
-from replhalf_core.runtime.workers import give_way, is_crowded, on_pool, ordered_map, thread_count
+from replhalf_core.runtime.turns import Turns
+from replhalf_core.runtime.workers import (
+    give_way,
+    is_crowded,
+    on_pool,
+    ordered_map,
+    take_turn,
+    thread_count,
+)
 
 
 def test_results_keep_their_order():
@@ -65,25 +73,56 @@ def test_a_newcomer_overtakes_whoever_has_given_way_or_been_served(busy_pool, he
     assert ran == ["newcomer", "earlier"]
 
 
-@pytest.mark.parametrize(("before", "is_waiting"), [(int, True), (give_way, False)])
-def test_the_pool_is_crowded_only_while_someone_else_awaits_a_first_answer(
-    busy_pool, monkeypatch, before, is_waiting
-):
-    monkeypatch.setattr(workers._pool, "_waiting", {})  # Never expires, however slow the test.
-    queued, seen_by_itself = threading.Event(), []
+@pytest.fixture
+def endless_turns(monkeypatch):
+    """Turns that never run out, however slow the test."""
+    monkeypatch.setattr(workers._pool, "turns", Turns(math.inf))
+    return workers._pool.turns
+
+
+@pytest.mark.usefixtures("endless_turns")
+@pytest.mark.parametrize(("then", "is_waiting"), [(int, True), (give_way, False)])
+def test_the_pool_is_crowded_only_while_someone_else_awaits_a_picture(then, is_waiting):
+    asked, release, seen_by_itself = threading.Event(), threading.Event(), []
 
     def ask():
-        before()
-        on_pool(int, tick=lambda _: (seen_by_itself.append(is_crowded()), queued.set()))
+        take_turn()
+        then()
+        seen_by_itself.append(is_crowded())
+        asked.set()
+        release.wait()
 
     other = threading.Thread(target=ask)
     other.start()
-    queued.wait()
-    assert is_crowded() == is_waiting
-    busy_pool.set()
+    asked.wait()
+    seen = is_crowded()
+    release.set()
     other.join()
+    assert seen == is_waiting
     assert not is_crowded()
-    assert not any(seen_by_itself)
+    assert seen_by_itself == [False]
+
+
+def test_a_count_pauses_while_anyone_queues_for_a_picture(endless_turns):
+    queued, paused, events = threading.Event(), threading.Event(), []
+
+    def count():
+        give_way()
+        on_pool(lambda: events.append("counted"), tick=lambda _: paused.set())
+        paused.set()
+
+    endless_turns.take(1, int)
+    visitor = threading.Thread(target=endless_turns.take, args=(1, queued.set))
+    visitor.start()
+    queued.wait()
+    counter = threading.Thread(target=count)
+    counter.start()
+    paused.wait()
+    events.append("the queue moves")
+    endless_turns.end()
+    visitor.join()
+    counter.join()
+    assert events == ["the queue moves", "counted"]
 
 
 def test_a_caller_is_charged_for_its_tasks():
