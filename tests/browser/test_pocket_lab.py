@@ -189,6 +189,21 @@ def test_moving_the_grid_length_answers_at_once_and_as_a_fresh_visit_would(open_
     assert counted(page) == before
 
 
+def test_a_sliders_focus_ring_covers_no_words(open_phone):
+    page = open_phone(QUICK)
+    counted(page)
+    for name in ("L", "d", "tau", "eps", "rho"):
+        slider = page.locator(f"#{name}-slider")
+        slider.press("Shift")
+        width, offset = slider.evaluate(
+            """(slider) => ["outlineWidth", "outlineOffset"].map(
+                (key) => parseFloat(getComputedStyle(slider)[key]))"""
+        )
+        assert width > 0
+        # The label and the help touch the slider's box, so the ring must stay inside it.
+        assert width + offset <= 0
+
+
 def test_a_failed_pair_is_the_pair_that_is_drawn(open_phone):
     page = open_phone(QUICK)
     counted(page)
