@@ -74,7 +74,7 @@ def test_the_full_plan_is_in_the_link_shows_no_smaller_run_and_stops_on_a_change
     expect(page.locator(COUNTED)).to_be_visible()
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
     expect(page.get_by_text("are training on")).to_have_count(0)
-    assert "full=on" not in page.url
+    expect(page).not_to_have_url(re.compile("full=on"))
 
 
 def test_back_undoes_each_change_and_then_leaves(counted):

@@ -74,7 +74,7 @@ def test_l_follows_the_suggestion_until_it_is_moved_and_then_keeps_the_runs(coun
     board, shown = page.locator(COUNTED), page.locator(".rh-shown")
     batches = re.search(r"&batches=\d+&", shown.get_attribute("data-run"))[0]
     expect(page.locator(".st-key-control-L .rh-band i")).to_be_visible()
-    assert "L=auto" in page.url
+    expect(page).to_have_url(re.compile("L=auto"))
     page.get_by_role("slider", name="Grid length L").press("End")
     expect(board).to_have_attribute("data-grid", "2.0")
     expect(shown).to_have_attribute("data-run", re.compile(f"&L=2.0&.*{batches}"))

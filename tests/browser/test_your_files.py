@@ -1,6 +1,7 @@
 """Choices on Your data outlast another sheet or file, and a press of any control after it."""
 
 import io
+import re
 
 import openpyxl
 from playwright.sync_api import expect
@@ -123,5 +124,5 @@ def test_after_clear_no_page_runs_on_the_drawing(open_app):
     expect(main).to_contain_text("Draw at least 2 points")
     page.get_by_role("link", name="Walkthrough", exact=True).click()
     expect(page.locator(".rh-player")).to_be_visible()
+    expect(page).to_have_url(re.compile(r"/\?.*&data=lopsided&"))
     expect(main).not_to_contain_text("Your drawing")
-    assert "data=own" not in page.url

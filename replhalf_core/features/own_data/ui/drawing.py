@@ -34,6 +34,8 @@ def pick_by_drawing(left: DeltaGenerator, right: DeltaGenerator) -> Source | Non
 
     def keep() -> None:
         mine.points = (st.session_state["own-pad"].get("points") or [])[:_MOST_POINTS]
+        if not _has_both_classes(mine.points):
+            forget_table()
 
     with left:
         colours = [PALETTE[state.theme()][role] for role in CLASS_ROLES]
@@ -44,19 +46,23 @@ def pick_by_drawing(left: DeltaGenerator, right: DeltaGenerator) -> Source | Non
         "margin, or let them overlap to see what happens without one.\n\n"
         "By keyboard: the arrows move, Enter adds a point, and A and B pick the class."
     )
-    pens = [bool(pen) for *_, pen in mine.points]
-    if min(pens.count(False), pens.count(True)) < _FEWEST_OF_A_CLASS:
-        right.info(f"Draw at least {_FEWEST_OF_A_CLASS} points of each class.")
+    if not _has_both_classes(mine.points):
         forget_table()
+        right.info(f"Draw at least {_FEWEST_OF_A_CLASS} points of each class.")
         return None
     lines = [f"{x:.4f},{y:.4f},{'B' if pen else 'A'}" for x, y, pen in mine.points]
     text = "\n".join(["x,y,class", *lines])
     try:
         return remembered("drawing", text, lambda: _source(text))
     except InputError as error:
-        right.error(plain(str(error)))
         forget_table()
+        right.error(plain(str(error)))
         return None
+
+
+def _has_both_classes(points: list[list[float]]) -> bool:
+    pens = [bool(pen) for *_, pen in points]
+    return min(pens.count(False), pens.count(True)) >= _FEWEST_OF_A_CLASS
 
 
 def _source(text: str) -> Source:

@@ -63,6 +63,7 @@ def pick_from_file(left: DeltaGenerator, right: DeltaGenerator) -> Source | None
     with left:
         upload = session.uploader("table", "A table, one example to a row", session.TABLE_TYPES)
         if upload is None:
+            session.forget_table()
             _offer_example()
             right.markdown(
                 "It needs **a column of classes** and **columns of numbers**, as CSV, TSV, Excel, "
@@ -78,8 +79,8 @@ def pick_from_file(left: DeltaGenerator, right: DeltaGenerator) -> Source | None
                     preview(sheet)
                 return _pick(sheet)
             except InputError as error:
+                session.forget_table()
                 st.error(plain(session.without_flags(str(error))))
-    session.forget_table()
     return None
 
 

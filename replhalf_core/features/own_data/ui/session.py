@@ -116,9 +116,14 @@ def remove(purpose: str) -> None:
     mine = workspace()
     mine.uploads.pop(purpose, None)
     mine.results.clear()  # Any of them may hold the file's cells.
+    if purpose == "table":
+        forget_table()
 
 
 def forget_table() -> None:
-    """No page may go on running on a table that this one no longer shows."""
+    """No page may go on running on a table that this one no longer shows.
+
+    Call it before the page says so: a click on another page can end the run at any element.
+    """
     if state.visit().table is not None:
         state.drop_table()
