@@ -119,6 +119,7 @@ def test_after_clear_no_page_runs_on_the_drawing(open_app):
     for key in ["Enter", "ArrowUp", "Enter", "b", *["ArrowRight"] * 5, "Enter", "ArrowUp", "Enter"]:
         pad.press(key)
     expect(main).to_contain_text("2 of “A” and 2 of “B”")
+    expect(main.get_by_text("Label: “class”.")).to_have_text("Label: “class”. Features: “x”, “y”.")
     page.wait_for_url(lambda url: "data=own" in url)
     page.get_by_role("button", name="Clear", exact=True).click()
     expect(main).to_contain_text("Draw at least 2 points")

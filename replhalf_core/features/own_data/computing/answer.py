@@ -48,14 +48,17 @@ def answer_for(frontier: Frontier, index: int, rho: float) -> Answer:
         )
     outcome = (
         f"Two labs are predicted to get the identical model {chance(point.agreement)} of the time. "
-        f"It gets about {point.error:.1%} of new rows wrong."
+        f"The model gets about {point.error:.1%} of new rows wrong."
     )
     if point.agreement < 1 - rho:
         needed = big_number(float(f"{frontier.rows_needed_at(index):.2g}"))
         remedy = f"To agree {100 * (1 - rho):.3g}% of the time, each would need about {needed} rows"
         coarser = [each.error for each in frontier.points if each.agreement >= 1 - rho]
         if coarser and _is_useful(coarser[0], frontier):
-            remedy += f", or a coarser model that gets {coarser[0]:.1%} wrong"
+            remedy += (
+                ". Or keep these rows and round the model's weights more coarsely, "
+                f"which gets {coarser[0]:.1%} wrong"
+            )
         return Answer("no", f"Not with {size}.", f"{outcome} {remedy}.")
     if not point.is_accurate:
         best = f"The best linear classifier found gets {frontier.best_error:.1%} wrong."

@@ -1,5 +1,6 @@
 """Two classes of points, drawn by hand."""
 
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -67,6 +68,7 @@ def _has_both_classes(points: list[list[float]]) -> bool:
 
 def _source(text: str) -> Source:
     # Through the reader, so that a drawing is treated exactly as a file of its points would be.
-    sheet = read_sheet(text.encode(), "Your drawing")
+    # Its notes on the text's encoding would mean nothing here.
+    sheet = replace(read_sheet(text.encode(), "Your drawing"), notes=())
     table = make_table(sheet, Choices("class", ("A", "B"), ("x", "y")))
     return Source(table, sheet, "class", against_rest=False)

@@ -34,9 +34,9 @@ _PREVIEW_STYLE = """
 """
 # A browser chokes on thousands of chosen tags, so a wide table lists what is left out instead.
 _MOST_TAGS = 60
-_MARKS = {"": "Work it out", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+_MARKS = {"": "Automatic", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 _ENCODINGS = {
-    "": "Work it out",
+    "": "Automatic",
     "utf-8": "UTF-8",
     "utf-16-le": "UTF-16, little-endian",
     "utf-16-be": "UTF-16, big-endian",
