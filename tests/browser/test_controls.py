@@ -166,6 +166,18 @@ def test_controls_that_the_server_has_replaced_do_not_undo_a_change(open_app):
     assert re.search(r"\?d=4&.*&L=auto&", page.url)
 
 
+def test_the_talk_s_text_shows_when_two_runs_arrive_together(open_app):
+    line = SlowLine()
+    page = open_app("/your_data", before=line.attach)
+    expect(page.get_by_text("The result shows here")).to_be_visible()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    link = page.get_by_role("link", name="Talk").first
+    for _ in range(2):
+        line.press_and_hold_until_the_script_ends(link, "Enter")
+    line.release()
+    expect(page.get_by_role("textbox")).to_have_value(re.compile("minutes: 5"))
+
+
 def type_in(page, label, text):
     box = page.get_by_role("spinbutton", name=label)
     box.fill(text)

@@ -1,5 +1,6 @@
 """The Talk page's text box, and the ways to fill it."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -11,9 +12,10 @@ from replhalf_core.features.talk.computing.shows import KINDS
 from replhalf_core.features.talk.templates import TEMPLATES, template
 from replhalf_core.features.talk.ui.draft import draft
 from replhalf_core.ui.text import plain
+from replhalf_core.ui.widgets import bound
 
 STYLE = Path(__file__).with_name("page.css")
-_TEXT, _FILES = "talk-text", "talk-files"
+_FILES = "talk-files"
 _HELP = f"""
 `---` starts a slide, and `# A line like this` is its headline. `<!-- Notes go here. -->`
 Write `$\\rho$` for mathematics, and `![A plot](plot.png)` for an image that you have uploaded.
@@ -73,19 +75,9 @@ def show_starting_points() -> None:
 
 def show_text() -> None:
     current = draft()
-
-    def take_text() -> None:
-        current.text = st.session_state[_TEXT]
-
-    if st.session_state.get(_TEXT) != current.text:
-        st.session_state[_TEXT] = current.text
-    st.text_area(
-        "The talk's Markdown",
-        key=_TEXT,
-        on_change=take_text,
-        height=460,
-        label_visibility="collapsed",
-    )
+    binding = bound("talk-markdown", current.text, partial(setattr, current, "text"))
+    with st.container(key="talk-text"):
+        st.text_area("The talk's Markdown", height=460, label_visibility="collapsed", **binding)
 
 
 def show_mistake(error: TalkError) -> None:
