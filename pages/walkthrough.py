@@ -6,7 +6,11 @@ from replhalf_core.features.talk.ui.adding import add_to_talk
 from replhalf_core.features.talk.ui.export import talk_export
 from replhalf_core.features.walkthrough.ui.counting import CountView
 from replhalf_core.features.walkthrough.ui.heading import show_heading
-from replhalf_core.features.walkthrough.ui.picture import pair_to_show, show_picture
+from replhalf_core.features.walkthrough.ui.picture import (
+    pair_to_show,
+    show_picture,
+    stage_on_screen,
+)
 from replhalf_core.features.walkthrough.ui.sizing import runnable
 from replhalf_core.features.walkthrough.ui.toolbar import show_toolbar
 from replhalf_core.runtime.workers import take_turn
@@ -33,7 +37,7 @@ with figures:
     count = CountView(experiment, pair, details=not visit.presenting)
     if not visit.presenting:
         with show_toolbar(experiment, count):
-            add_to_talk(experiment, pair, visit.stage)
+            add_to_talk(experiment, pair, stage_on_screen())
             with st.expander("Export a talk"):
                 talk_export(experiment, pair)
 show_picture(experiment, pair, picture, notices)

@@ -16,11 +16,23 @@ if TYPE_CHECKING:
 
 # Streamlit calls this again for new data or a new theme, and the clean-up only on leaving.
 _ENTRY = """
-export default function ({ parentElement, data, setTriggerValue }) {
-  const { deck, options, edges } = JSON.parse(new TextDecoder().decode(data));
+let stageReport;
+export default function ({ parentElement, data, setTriggerValue, setStateValue }) {
+  const { deck, options, edges, reportsStage } = JSON.parse(new TextDecoder().decode(data));
   const onEdge = (edge) => edges.includes(edge) && (setTriggerValue(edge, true), true);
   const player = mountPlayer(parentElement, deck, { ...options, onEdge });
-  return () => player.destroy();
+  // A trigger would be lost if the menu's button were pressed before the server had read it.
+  const report = ({ target }) =>
+    target.closest(".st-key-reports-stage") &&
+    setStateValue("stage", [Date.now(), player.root.dataset.stage]);
+  if (reportsStage) {
+    document.removeEventListener("click", stageReport);
+    document.addEventListener("click", (stageReport = report));
+  }
+  return () => {
+    document.removeEventListener("click", report);
+    player.destroy();
+  };
 }
 """
 
@@ -49,6 +61,7 @@ def show_player(
     scripts: Sequence[Path] = (),
     on_start: Callable[[], None] | None = None,
     on_end: Callable[[], None] | None = None,
+    reports_stage: bool = False,
 ) -> None:
     """Show the deck. Under the same `key`, a new deck keeps the stage, the step and the camera.
 
@@ -57,7 +70,8 @@ def show_player(
     with `at_end` it opens on the last step. `open_at` is a stage's id and a step's id: the player
     goes there whenever it, or `open_token`, differs from the last call's.
     `scripts` are the files that register the deck's widgets. `on_start` and `on_end` are called
-    on a step back from the first step and on from the last; nothing else reaches the server.
+    on a step back from the first step and on from the last. With `reports_stage`, a press on the
+    widget whose key is "reports-stage" sets `reported_stage`. Nothing else reaches the server.
     """
     options = {
         "height": f"{height}px" if isinstance(height, int) else height,
@@ -69,8 +83,23 @@ def show_player(
         "openAt": open_at and {"stage": open_at[0], "step": open_at[1], "token": str(open_token)},
     }
     edges = {edge: call for edge, call in (("start", on_start), ("end", on_end)) if call}
-    data = {"deck": encode_deck(deck), "options": options, "edges": list(edges)}
+    data = {
+        "deck": encode_deck(deck),
+        "options": options,
+        "edges": list(edges),
+        "reportsStage": reports_stage,
+    }
     callbacks: dict[str, Any] = {f"on_{edge}_change": call for edge, call in edges.items()}
+    if reports_stage:
+        callbacks["on_stage_change"] = lambda: None
     # As bytes: anything else makes Streamlit load pandas to look for data frames in it.
     sent = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
     _component(tuple(scripts))(key=key, data=sent, **callbacks)
+
+
+def reported_stage(*keys: str) -> str | None:
+    """The latest report from the players with these keys. It can be read before they are shown."""
+    reports = (st.session_state.get(key, {}).get("stage") for key in keys)
+    stage: str | None
+    _, stage = max(filter(None, reports), default=(0, None))
+    return stage

@@ -43,14 +43,11 @@ def prepare_page(name: str, can_present: bool) -> None:
         styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
         _script("address")(key="page-address")
-        reported = _script("actions")(
+        _script("actions")(
             key="page-actions",
             data=state.theme().encode(),
             on_pair_change=_show_picked_pair,
-            on_stage_change=lambda: None,
             on_theme_change=lambda: None,  # The rerun is all that is needed.
         )
-        if stage := reported.get("stage"):
-            state.note_stage(stage)
         _script("loading")(key="page-loading", data=this_tab().address.encode())
     lay_out_bar(visit.presenting)

@@ -47,8 +47,6 @@ class Visit:
     has_pair: bool = False
     #: Whether the pair was picked by its tile, and the player is yet to answer that.
     is_new_pick: bool = False
-    #: The player's stage, as it was when the browser last reported it.
-    stage: str | None = None
     presenting: bool = False
     #: Whether to run a plan that is too long to be run unasked.
     in_full: bool = False
@@ -138,10 +136,6 @@ def show_pair(pair: int) -> None:
     current = visit()
     current.pair, current.has_pair, current.chosen = PAIR.checked(pair), True, True
     current.is_new_pick = True
-
-
-def note_stage(stage: str) -> None:
-    visit().stage = _STAGE.checked(stage)
 
 
 def use_table(table: Table) -> None:

@@ -4,6 +4,7 @@ import io
 import re
 from pathlib import Path
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -57,8 +58,20 @@ def test_a_talk_is_written_mended_previewed_and_taken_away(open_app, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("Line 3: on this page, budget is at most")
 
 
-def test_the_view_on_screen_joins_the_talk(open_app):
-    page = open_app("/?preset=plane&stage=average&pair=2")
+def hold_back_the_page_s_buttons(page):
+    """A slow browser starts `actions.js` seconds after the player. Here it never does."""
+    page.add_init_script("""window.Blob = class extends Blob {
+      constructor(parts = [], options) {
+        const isHeld = `${parts[0]}`.includes("replhalfActions");
+        window.heldBack ||= isHeld;
+        super(isHeld ? ["await new Promise(() => {});", ...parts] : parts, options);
+      }
+    }""")
+
+
+@pytest.mark.parametrize("before", [None, hold_back_the_page_s_buttons])
+def test_the_view_on_screen_joins_the_talk(open_app, before):
+    page = open_app("/?preset=plane&stage=average&pair=2", before=before)
     expect(page.locator(".rh-player")).to_have_attribute("data-stage", "average")
     page.get_by_role("button", name="Talk").click()
     page.get_by_role("button", name="Add to my talk").click()
@@ -66,6 +79,8 @@ def test_the_view_on_screen_joins_the_talk(open_app):
     page.get_by_role("link", name="Talk").first.click()
     added = r"show: walkthrough\nstage: average\nd: 2\n(.*\n)*pair: 2\n```\n$"
     expect(page.get_by_role("textbox")).to_have_value(re.compile(added))
+    if before:
+        page.wait_for_function("window.heldBack")
 
 
 def test_presenter_mode_has_the_tools_and_escape_closes_them_before_it_leaves(open_app):

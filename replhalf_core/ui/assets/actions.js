@@ -58,9 +58,9 @@ function keepTileFocused(signal) {
 
 /**
  * @typedef {(name: string, value: number | string) => void} Report
- * @param {{data: ArrayBuffer, setTriggerValue: Report, setStateValue: Report}} component
+ * @param {{data: ArrayBuffer, setTriggerValue: Report}} component
  */
-export default function ({ data, setTriggerValue, setStateValue }) {
+export default function ({ data, setTriggerValue }) {
   // Streamlit calls this again on a rerun, without cleaning up first.
   page.replhalfActions?.abort();
   const listening = (page.replhalfActions = new AbortController());
@@ -78,11 +78,6 @@ export default function ({ data, setTriggerValue, setStateValue }) {
     if (button?.dataset.pair) setTriggerValue("pair", Number(button.dataset.pair));
     else if (button?.dataset.save) saveChart(button);
     else if (button?.dataset.link) copyLink(button);
-    else if (button?.closest(".st-key-reports-stage")) {
-      const stage = /** @type {HTMLElement | null} */ (document.querySelector(".rh-player"))?.dataset.stage;
-      // A trigger would be lost if the menu's button were pressed before the server had read it.
-      if (stage) setStateValue("stage", stage);
-    }
   }
   // A redraw between press and release would swallow a click, so the mouse acts on the press. Only
   // the press says what the pointer is: after a touch, iOS Safari calls the click a mouse's.

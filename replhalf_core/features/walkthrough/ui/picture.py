@@ -17,7 +17,7 @@ from replhalf_core.runtime.workers import give_way, is_crowded
 from replhalf_core.ui import state
 from replhalf_core.ui.address import write_url
 from replhalf_core.ui.pacing import wait_for_widgets
-from replhalf_core.ui.player import show_player
+from replhalf_core.ui.player import reported_stage, show_player
 from replhalf_core.ui.progress import interruptible, progress
 
 _HEIGHT = "var(--rh-player-height, 100cqh)"
@@ -25,6 +25,7 @@ _HEIGHT = "var(--rh-player-height, 100cqh)"
 _PRESET_LABS_SECONDS, _OWN_LABS_SECONDS = 0.7, 0.25
 # On a first visit the styles load late, and the opening should not play before they are there.
 _SETTLING_SECONDS = 1.5
+_PLAYER, _WAITING_PLAYER = "walkthrough", "waiting"
 _picks = count()
 
 
@@ -37,16 +38,21 @@ def pair_to_show(experiment: Experiment) -> int:
     return visit.pair
 
 
+def stage_on_screen() -> str | None:
+    """As it was when the Talk menu was last opened."""
+    return reported_stage(_PLAYER, _WAITING_PLAYER)
+
+
 def show_picture(experiment: Experiment, pair: int, place: Any, progress_place: Any) -> None:
     """A pair that takes seconds has the ordinary SVMs stand in for it, and queues behind others."""
     visit, samples = state.visit(), experiment.plan.samples
-    look: dict[str, Any] = {"height": _HEIGHT, "presenter": visit.presenting}
+    look: dict[str, Any] = {"height": _HEIGHT, "presenter": visit.presenting, "reports_stage": True}
     player_place = place
     if experiment.plan.seconds > LIVE_SECONDS:
         if not experiment.has_averages(pair):
             with (player_place := place.empty()):
                 deck = waiting_deck(experiment, pair, interruptible)
-                show_player(deck, key="waiting", autoplay=True, **look)
+                show_player(deck, key=_WAITING_PLAYER, autoplay=True, **look)
         give_way()
     label = f"Two labs are training on {big_number(samples)} samples each"
     with progress_place, progress(label, 2 * samples) as tick:
@@ -56,7 +62,7 @@ def show_picture(experiment: Experiment, pair: int, place: Any, progress_place: 
     with player_place:
         show_player(
             walkthrough_deck(trace, picked_coordinates(trace.recipe.k), labs=labs),
-            key="walkthrough",
+            key=_PLAYER,
             stage_in_url=True,
             autoplay=not visit.presenting,
             open_at=("rounding", "cut") if visit.is_new_pick and not trace.agree else None,
