@@ -8,22 +8,25 @@ def slow_down(page):
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 2})
 
 
+def says(words):
+    return f"/{words}/.test(document.body.textContent)"
+
+
 @pytest.mark.parametrize(
     ("path", "still_counting"),
     [
-        ("/?d=100&tau=0.2&rho=0.05&data-seed=71", "… Counting|% so far"),
-        ("/compare?data-seed=71", "Starting|Counting pairs of labs"),
-        ("/tradeoffs?data-seed=71", "Planning on pilot samples|Counting "),
+        (
+            "/?d=100&tau=0.2&rho=0.05&data-seed=71",
+            "document.querySelector('.rh-board[data-counting=true]')",
+        ),
+        ("/compare?data-seed=71", says("Starting|Counting pairs of labs")),
+        ("/tradeoffs?data-seed=71", says("Planning on pilot samples|Counting ")),
     ],
     ids=["walkthrough", "compare", "tradeoffs"],
 )
 def test_a_cold_link_shows_its_controls_before_its_count_ends(open_app, path, still_counting):
     page = open_app(path, before=slow_down)
-    page.wait_for_function(
-        """words => document.querySelector('[data-testid="stSlider"]')
-            && new RegExp(words).test(document.body.textContent)""",
-        arg=still_counting,
-    )
+    page.wait_for_function(f"document.querySelector('[data-testid=stSlider]') && {still_counting}")
     assert page.get_by_test_id("stStatusWidget").count() == 0
 
 
