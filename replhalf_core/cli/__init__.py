@@ -21,7 +21,7 @@ COMMANDS = {
 }
 _FAILED, _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 # Their values are a file's own names, such as the classes -1,1.
-_NAMING_FLAGS = ("--classes", "--label", "--features", "--drop", "--sheet")
+_NAMING_FLAGS = ("--classes", "--label", "--features", "--drop", "--sheet", "--missing")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,6 +5,10 @@ class InputError(ValueError):
     """A setting or a file cannot be used. The message names the cause and the remedy."""
 
 
+class WriteError(InputError, OSError):
+    """A file could not be written. An earlier file of that name is as it was."""
+
+
 class MarginWarning(UserWarning):
     """The data lacks the margin that was assumed, so the error guarantee does not apply."""
 
