@@ -42,16 +42,16 @@ def execute(arguments: argparse.Namespace) -> None:
     experiment = planned(settings)
     own: dict[str, Any] = {}
     if settings.data == OWN:
-        from replhalf_core.cli import own_data  # It loads scikit-learn, which is slow.
+        from replhalf_core.cli import two_labs  # It loads scikit-learn, which is slow.
 
-        own["two_labs"] = own_data.two_labs_report(settings, arguments) if has_two_labs else None
+        own["two_labs"] = two_labs.two_labs_report(settings, arguments) if has_two_labs else None
         if has_two_labs and not arguments.json:  # The answer need not wait for the count.
-            print(own_data.two_labs_text(own["two_labs"]), flush=True)
+            print(two_labs.two_labs_text(own["two_labs"]), flush=True)
     measurement = _count(experiment, pairs)
     lines = _lines(measurement)
     if own:
-        own |= own_data.table_report(experiment)
-        lines |= own_data.table_lines(own)
+        own |= two_labs.table_report(experiment)
+        lines |= two_labs.table_lines(own)
     if arguments.json:
         print_json(measurement_report(measurement, time.perf_counter() - started) | own)
     else:
