@@ -5,7 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
-from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, SCRIPTS, chapter_stage
+from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, chapter_stage
 from replhalf_core.features.lesson.pictures.symbols import SYMBOLS
 from replhalf_core.features.lesson.pictures.theorem import BIBTEX
 from replhalf_core.player.deck import Deck
@@ -68,7 +68,6 @@ with st.container(gap="xsmall"):
         presenter=visit.presenting,
         stage_in_url=True,
         at_end=st.session_state.get("entered-from-behind") == number,
-        scripts=SCRIPTS,
         on_start=partial(open_chapter, number - 1, at_end=True) if number > 1 else None,
         on_end=partial(open_chapter, number + 1) if number < LAST else None,
     )

@@ -1,9 +1,8 @@
-"""Joins the player's files into one script, and wraps a deck in a page that needs no network."""
+"""Reads the bundled scripts, and wraps a deck in a page that needs no network."""
 
 import html
 import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from replhalf_core.player.encode import encode_deck
 from replhalf_core.player.palette import PALETTE, Theme
 
 _HERE = Path(__file__).with_name("js")
-_IMPORT = re.compile(r'^import\s[^;]*?from\s+"([^"]+)";\n', re.MULTILINE)
+_BUNDLES = Path(__file__).parents[1] / "bundles"
 #: For a page's head: keeps the clicker's presses until the player has started (see memory.js).
 EARLY_PRESSES = """
 window.replhalfWaiting = { since: Date.now(), presses: [] };
@@ -21,49 +20,18 @@ addEventListener("keydown", ({ key }) => {
   if (press[key]) window.replhalfWaiting?.presses.push(press[key]);
 });
 """
-_MOUNT = """
-const sent = JSON.parse(document.getElementById("deck").textContent);
-window.player = mountPlayer(document.querySelector("main"), sent.deck, sent.options);
-"""
-_EXPORT = re.compile(r"^export (?=const|function|class|async)", re.MULTILINE)
 
 
-def _with_imports(path: Path, seen: set[Path]) -> str:
-    """The module after everything that it imports, all in one scope, and each file only once."""
-    path = path.resolve()
-    if path in seen:
-        return ""
-    seen.add(path)
-    source = path.read_text(encoding="utf-8")
-    imported = [_with_imports(path.parent / name, seen) for name in _IMPORT.findall(source)]
-    return "".join([*imported, _EXPORT.sub("", _IMPORT.sub("", source))])
-
-
-def joined(path: Path) -> str:
-    """A module and all that it imports, as one script."""
-    return _with_imports(path, set())
-
-
-def player_script(scripts: Sequence[Path] = ()) -> str:
-    """JavaScript that defines `mountPlayer`, followed by `scripts` that register widgets."""
-    seen: set[Path] = set()
-    player = _with_imports(_HERE / "player.js", seen)
-    # A block of their own keeps the widgets' names from clashing with the player's.
-    widgets = "".join(_with_imports(script, seen) for script in scripts)
-    return f"{player}\n{{\n{widgets}}}\n"
+def bundle(name: str) -> str:
+    """The module that bundle.mjs made of `name`.entry.js and all that it imports."""
+    return (_BUNDLES / f"{name}.js").read_text(encoding="utf-8")
 
 
 def player_css() -> str:
     return (_HERE / "player.css").read_text(encoding="utf-8")
 
 
-def standalone_html(
-    deck: Deck,
-    *,
-    presenter: bool = False,
-    theme: Theme | None = None,
-    scripts: Sequence[Path] = (),
-) -> str:
+def standalone_html(deck: Deck, *, presenter: bool = False, theme: Theme | None = None) -> str:
     """One file that plays the deck in the whole window. Its player is `window.player`.
 
     Without a `theme` it follows the system's, and has a button to change it.
@@ -76,7 +44,7 @@ def standalone_html(
         "standalone": True,
     }
     sent = {"deck": encode_deck(deck), "options": options}
-    return page_html(deck.title, sent, script=player_script(scripts) + _MOUNT, theme=theme)
+    return page_html(deck.title, sent, script=bundle("standalone"), theme=theme)
 
 
 def page_html(

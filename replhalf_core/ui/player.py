@@ -1,49 +1,23 @@
 """The player as a Streamlit component."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from replhalf_core.player import encode_deck, player_css, player_script
+from replhalf_core.player import bundle, encode_deck, player_css
 from replhalf_core.player.deck import Deck
 
 if TYPE_CHECKING:
     from streamlit.components.v2.types import ComponentRenderer
 
-# Streamlit calls this again for new data or a new theme, and the clean-up only on leaving.
-_ENTRY = """
-let stageReport;
-export default function ({ parentElement, data, setTriggerValue, setStateValue }) {
-  const { deck, options, edges, reportsStage } = JSON.parse(new TextDecoder().decode(data));
-  const onEdge = (edge) => edges.includes(edge) && (setTriggerValue(edge, true), true);
-  const player = mountPlayer(parentElement, deck, { ...options, onEdge });
-  // A trigger would be lost if the menu's button were pressed before the server had read it.
-  const report = ({ target }) =>
-    target.closest(".st-key-reports-stage") &&
-    setStateValue("stage", [Date.now(), player.root.dataset.stage]);
-  if (reportsStage) {
-    document.removeEventListener("click", stageReport);
-    document.addEventListener("click", (stageReport = report));
-  }
-  return () => {
-    document.removeEventListener("click", report);
-    player.destroy();
-  };
-}
-"""
-
 
 @cache
-def _component(scripts: tuple[Path, ...]) -> "ComponentRenderer":
+def _component() -> "ComponentRenderer":
     return st.components.v2.component(
-        "_".join(["replhalf_player", *(script.stem for script in scripts)]),
-        js=player_script(scripts) + _ENTRY,
-        css=player_css(),
-        isolate_styles=False,
+        "replhalf_player", js=bundle("player"), css=player_css(), isolate_styles=False
     )
 
 
@@ -58,7 +32,6 @@ def show_player(
     at_end: bool = False,
     open_at: tuple[str, str] | None = None,
     open_token: object = None,
-    scripts: Sequence[Path] = (),
     on_start: Callable[[], None] | None = None,
     on_end: Callable[[], None] | None = None,
     reports_stage: bool = False,
@@ -69,9 +42,9 @@ def show_player(
     With `stage_in_url` it opens on the URL's `stage` and `step`, and keeps those in step;
     with `at_end` it opens on the last step. `open_at` is a stage's id and a step's id: the player
     goes there whenever it, or `open_token`, differs from the last call's.
-    `scripts` are the files that register the deck's widgets. `on_start` and `on_end` are called
-    on a step back from the first step and on from the last. With `reports_stage`, a press on the
-    widget whose key is "reports-stage" sets `reported_stage`. Nothing else reaches the server.
+    `on_start` and `on_end` are called on a step back from the first step and on from the last.
+    With `reports_stage`, a press on the widget whose key is "reports-stage" sets `reported_stage`.
+    Nothing else reaches the server.
     """
     options = {
         "height": f"{height}px" if isinstance(height, int) else height,
@@ -94,7 +67,7 @@ def show_player(
         callbacks["on_stage_change"] = lambda: None
     # As bytes: anything else makes Streamlit load pandas to look for data frames in it.
     sent = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
-    _component(tuple(scripts))(key=key, data=sent, **callbacks)
+    _component()(key=key, data=sent, **callbacks)
 
 
 def reported_stage(*keys: str) -> str | None:

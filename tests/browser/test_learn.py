@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from replhalf_core.features.lesson.pictures import CHAPTERS, SCRIPTS, chapter_stage
+from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
 from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Deck
 
@@ -82,7 +82,7 @@ def test_on_a_phone_the_next_step_is_in_view_with_the_picture(open_app):
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
 def test_every_step_fits_a_projector(browser, tmp_path, width, height):
     deck, path = Deck("Lesson", [chapter_stage(each) for each in CHAPTERS]), tmp_path / "all.html"
-    path.write_text(standalone_html(deck, presenter=True, scripts=SCRIPTS), encoding="utf-8")
+    path.write_text(standalone_html(deck, presenter=True), encoding="utf-8")
     with browser.new_page(viewport={"width": width, "height": height}) as page:
         page.goto(path.as_uri())
         overflowing = page.evaluate(

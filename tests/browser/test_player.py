@@ -17,11 +17,10 @@ from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.player import encode_deck, standalone_html
 from replhalf_core.player.deck import Axis, Control, Deck, Frame, Panel, Readout, Stage, Step
 from replhalf_core.player.marks import Points, Text
-from replhalf_core.player.page import joined
 from replhalf_core.player.palette import PALETTE
+from tests.javascript import exports_script
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-JS = Path(__file__).parents[2] / "replhalf_core/player/js"
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = '</script><img src=x onerror="window.broken=1"><b>&amp;\x01'
 UNIT = (0, 1)
@@ -318,9 +317,8 @@ def test_badges_differ_without_their_colours(browser):
     digits = np.random.default_rng(0).bytes(8 * 400).hex()
     prints = [digits[i : i + 16] for i in range(0, len(digits), 16)]
     page = browser.new_page()
-    badges = page.evaluate(
-        f"(prints) => {{ {joined(JS / 'badge.js')}; return prints.map(badgeOf); }}", prints
-    )
+    page.add_script_tag(content=exports_script("player/js/badge.js"))
+    badges = page.evaluate("(prints) => prints.map(badgeOf)", prints)
     page.close()
     pairs = len(prints) * (len(prints) - 1)
 

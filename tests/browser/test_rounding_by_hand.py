@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from replhalf_core.features.lesson.pictures import SCRIPTS, chapter_stage
+from replhalf_core.features.lesson.pictures import chapter_stage
 from replhalf_core.mechanisms.rounding import AlonKlartag, corner_probability, exact_agreement
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Deck
+from tests.javascript import exports_script
 
 SEEDED_DARTS = "let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647;"
 
@@ -18,7 +19,7 @@ SEEDED_DARTS = "let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 
 @pytest.fixture
 def open_chapter(browser, tmp_path):
     path, pages = tmp_path / "chapter.html", []
-    path.write_text(standalone_html(Deck("7", [chapter_stage(7)]), scripts=SCRIPTS), "utf-8")
+    path.write_text(standalone_html(Deck("7", [chapter_stage(7)])), "utf-8")
 
     def open_file(**options):
         pages.append(browser.new_page(**{"reduced_motion": "reduce", **options}))
@@ -93,7 +94,7 @@ def test_the_browser_rounds_as_the_core_does(browser):
     xi = shared_randomness(0, draws=200)
     points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
     cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
-    source = SCRIPTS[0].with_name("dart.js").read_text(encoding="utf-8").replace("export ", "")
+    source = exports_script("features/lesson/pictures/dart.js")
     calls = "[roundByDart(a, dart), sharedChance(a, b), separateChance(a, b)]"
     with browser.new_page() as page:
         script = f"(cases) => {{ {source} return cases.map(([a, b, dart]) => {calls}); }}"

@@ -25,7 +25,7 @@ export function wrapWords(painter, words, type, width) {
   /** @type {string[]} */
   const lines = [];
   // An equation stays on one line.
-  for (const word of words.split(/(?<!=) (?!=)/).filter(Boolean)) {
+  for (const word of words.match(/(?:= | = ?|[^ ])+/g) ?? []) {
     const longer = `${lines.at(-1)} ${word}`;
     if (lines.length && painter.measure(longer, type) <= width) lines[lines.length - 1] = longer;
     else lines.push(word);

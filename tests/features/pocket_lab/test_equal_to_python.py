@@ -1,11 +1,7 @@
 """The browser's implementation of the algorithm, held to Python's."""
 
 import json
-import shutil
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +9,6 @@ from scipy.stats import ks_2samp, kstest, norm
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing.plans import OPENING
-from replhalf_core.features.pocket_lab.pictures.page import SCRIPTS
 from replhalf_core.learners.baselines import PLAIN_SVM, PLAIN_TOLERANCE, fit_plain
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.measurement.count import angle_between, count_agreement, count_pair
@@ -22,10 +17,10 @@ from replhalf_core.measurement.interval import rate_interval
 from replhalf_core.measurement.settings import MAX_SEED
 from replhalf_core.mechanisms import streams
 from replhalf_core.mechanisms.rounding import AlonKlartag
-from replhalf_core.player.page import joined
 from replhalf_core.runtime.workers import no_tick
 from replhalf_core.solvers import SVM
 from replhalf_core.solvers.svm import TOLERANCE, solve_svm
+from tests.javascript import ROOT, exports_script
 
 #: It needs a quarter of the opening's samples.
 QUICK = replace(OPENING, rho=0.1)
@@ -36,11 +31,9 @@ DRAWS = 100
 def js(browser):
     """Evaluates an expression, with the given values as its names, beside the lab's mathematics."""
     page = browser.new_page()
-    page.add_script_tag(content=joined(SCRIPTS / "maths/runs.js"))
-    count = joined(SCRIPTS / "maths/count.js")
-    page.add_script_tag(
-        content=f"{{ {count}; Object.assign(window, {{countAgreement, rateInterval}}) }}"
-    )
+    maths = (ROOT / "replhalf_core").glob("**/js/maths/*.js")
+    modules = [path.relative_to(ROOT / "replhalf_core").as_posix() for path in maths]
+    page.add_script_tag(content=exports_script(*modules))
 
     def evaluate(expression, **values):
         given = json.dumps(values, default=np.ndarray.tolist)
@@ -255,13 +248,3 @@ def test_the_interval_at_its_extremes(js):
     ]
     found = js("counts.map((each) => rateInterval(each, 100))", counts=counts)
     np.testing.assert_allclose(found, [rate_interval(each, 100) for each in counts], atol=1e-8)
-
-
-def test_the_committed_hashes_are_what_the_pinned_package_gives(tmp_path):
-    node = shutil.which("node") or shutil.which("node", path=Path(sys.executable).parent)
-    subprocess.run([node, SCRIPTS / "vendor/build.mjs", tmp_path / "hashes.js"], check=True)
-    committed = (SCRIPTS / "vendor/hashes.js").read_text(encoding="utf-8")
-    assert committed == (tmp_path / "hashes.js").read_text(encoding="utf-8")
-    package = json.loads((Path(__file__).parents[3] / "package.json").read_text())
-    assert f"@noble/hashes {package['devDependencies']['@noble/hashes']}," in committed
-    assert "Permission is hereby granted" in committed

@@ -19,7 +19,7 @@ from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick
 
-__all__ = ["CHAPTER", "CHAPTERS", "SCRIPTS", "chapter_stage", "step_ids"]
+__all__ = ["CHAPTER", "CHAPTERS", "chapter_stage", "step_ids"]
 
 #: Links and the export command name a chapter by its number, so the order must not change.
 CHAPTERS: dict[int, Chapter] = dict(
@@ -32,8 +32,6 @@ CHAPTERS: dict[int, Chapter] = dict(
     )
 )
 CHAPTER = Setting("chapter", int, "Chapter", "A chapter of the lesson.", 1, len(CHAPTERS))
-#: What a player needs beside its own script.
-SCRIPTS = (rounding.SCRIPT,)
 
 
 def chapter_stage(

@@ -1,13 +1,11 @@
 """Chapter 7: Alon–Klartag rounding, by hand. `cell.js` draws it in the browser."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, formula
 from replhalf_core.player.deck import Control, Step, Widget
 from replhalf_core.runtime.workers import Tick
 
-SCRIPT = Path(__file__).with_name("cell.js")
 _DARTS = Control("darts", "Darts", ["shared", "one each"], kind="choice")
 
 

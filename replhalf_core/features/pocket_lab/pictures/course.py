@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from replhalf_core.features.lesson.pictures import CHAPTERS, SCRIPTS, chapter_stage
+from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
 from replhalf_core.features.pocket_lab.pictures.page import styles
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.page import standalone_html
@@ -18,7 +18,7 @@ def course_pages() -> dict[str, str]:
     lesson = Deck("Replicable learning: the lesson", [chapter_stage(n) for n in CHAPTERS])
     return {
         "index.html": _prose_page(_INDEX),
-        "lesson.html": standalone_html(lesson, scripts=SCRIPTS),
+        "lesson.html": standalone_html(lesson),
         "worksheet.html": _prose_page(WORKSHEET),
     }
 

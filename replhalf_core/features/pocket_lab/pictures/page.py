@@ -9,11 +9,10 @@ from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.computing.plans import PlanTable
 from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.measurement.settings import PAIR, SETTINGS
-from replhalf_core.player.page import joined
+from replhalf_core.player.page import bundle
 from replhalf_core.player.palette import PALETTE
 
 _HERE = Path(__file__).parent
-SCRIPTS = _HERE.with_name("js")
 _OPENING = ("d", "tau", "eps", "rho", "seed", "data-seed")
 _IN_LINKS = (
     *(SETTINGS[name] for name in (*_OPENING, "L", "k", "batches", "batch-size", "samples")),
@@ -26,8 +25,8 @@ def lab_html(table: PlanTable, *, app: str | None = None) -> str:
     return Template(_text("lab.html")).substitute(
         css=styles("lab.css"),
         carried=json.dumps(_carried(table, app), separators=(",", ":")),
-        worker=f'"use strict";\n{joined(SCRIPTS / "worker.js")}',
-        script=joined(SCRIPTS / "lab.js"),
+        worker=f'"use strict";\n{bundle("lab_worker")}',
+        script=bundle("lab"),
     )
 
 

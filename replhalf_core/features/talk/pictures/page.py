@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from replhalf_core import player
-from replhalf_core.features.lesson.pictures import SCRIPTS
 from replhalf_core.features.talk.computing.script import Talk
 from replhalf_core.features.talk.pictures.deck import talk_deck
 from replhalf_core.features.talk.pictures.gallery import Gallery
@@ -41,7 +40,7 @@ def page_of(talk: Talk, deck: Deck, *, preview_at: int | None = None) -> str:
     return page_html(
         deck.title,
         sent,
-        script=player.player_script([*SCRIPTS, _PRESENTING / "talk.js"]),
+        script=player.bundle("talk"),
         css=(_PRESENTING / "talk.css").read_text(encoding="utf-8"),
         body_class="" if talk.as_lesson else "rh-slides",
         theme=talk.theme,

@@ -1,16 +1,16 @@
 // The paper's five steps, as in algorithm.py. Steps 1 and 2 see the sample and bring two labs
 // close. Steps 3 to 5 see the shared randomness ξ, and make close identical.
 
-import { Projection } from "./projection.js";
-import { roundToGrid, sharedGrid } from "./rounding.js";
+import { Projection } from "../../../../player/js/maths/projection.js";
+import { roundToGrid, sharedGrid } from "../../../../player/js/maths/rounding.js";
 import { Svm } from "./svm.js";
-import { unit } from "./vectors.js";
+import { unit } from "../../../../player/js/maths/vectors.js";
 
 /** @import { Sampler } from "./sample.js" */
 
 /**
  * What labs must agree on beforehand, beside ξ. The number of batches is no part of it.
- * @typedef {{d: number, tau: number, batchSize: number, k: number, L: number}} Recipe
+ * @typedef {import("../../../../player/js/maths/fingerprint.js").Recipe} Recipe
  */
 
 /**

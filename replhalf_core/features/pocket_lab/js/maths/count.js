@@ -1,7 +1,7 @@
 // The agreement of pairs that are already projected. It is quick enough to follow a slider.
 
 import { rateInterval } from "./interval.js";
-import { roundCoordinate } from "./rounding.js";
+import { roundCoordinate } from "../../../../player/js/maths/rounding.js";
 
 /**
  * @import { projectPair } from "./runs.js"

@@ -1,9 +1,9 @@
 // Whole runs: what one phone trains, and what Explore counts. The worker does these.
 
 import { projectAndRound, sharedDraw, solveAndAverage } from "./algorithm.js";
-import { ordinaryFingerprint, replicableFingerprint } from "./fingerprint.js";
+import { ordinaryFingerprint, replicableFingerprint } from "../../../../player/js/maths/fingerprint.js";
 import { errorOnFreshPoints, Sampler } from "./sample.js";
-import { keyOf, sharedRandomness } from "./streams.js";
+import { keyOf, sharedRandomness } from "../../../../player/js/maths/streams.js";
 import { Svm } from "./svm.js";
 
 /**

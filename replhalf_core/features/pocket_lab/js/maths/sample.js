@@ -1,7 +1,7 @@
 // The distributions of data/synthetic.py. Samples are private, so a cheaper generator draws them.
 
-import { numbered } from "./streams.js";
-import { dot } from "./vectors.js";
+import { numbered } from "../../../../player/js/maths/streams.js";
+import { dot } from "../../../../player/js/maths/vectors.js";
 
 /** @typedef {{data: string, d: number, tau: number}} Population */
 

@@ -3,7 +3,7 @@
 // finds it exactly, and in a browser sooner than the coordinate descent of solvers/svm.py does.
 
 import { Cholesky } from "./cholesky.js";
-import { dot, unit } from "./vectors.js";
+import { dot, unit } from "../../../../player/js/maths/vectors.js";
 
 /** No point's margin is further than this, relatively, below the support vectors'. */
 const TOLERANCE = 1e-9;

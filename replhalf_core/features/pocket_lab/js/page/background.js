@@ -1,4 +1,4 @@
-/** @import { JOBS } from "../worker.js" */
+/** @import { Jobs } from "../lab_worker.entry.js" */
 
 /** Runs jobs off the main thread. A new job, or `stop`, abandons the one in hand: it never answers. */
 export class Background {
@@ -11,11 +11,11 @@ export class Background {
   }
 
   /**
-   * @template {keyof typeof JOBS} Name
+   * @template {keyof Jobs} Name
    * @param {Name} name
-   * @param {Parameters<(typeof JOBS)[Name]>[0]} job
+   * @param {Parameters<Jobs[Name]>[0]} job
    * @param {(share: number) => void} [progress]
-   * @returns {Promise<ReturnType<(typeof JOBS)[Name]>>}
+   * @returns {Promise<ReturnType<Jobs[Name]>>}
    */
   run(name, job, progress) {
     this.stop();

@@ -1,8 +1,8 @@
 // A pair under its first draw of ξ, as the overview picture takes it.
 
 import { projectAndRound, sharedDraw } from "../maths/algorithm.js";
-import { replicableFingerprint } from "../maths/fingerprint.js";
-import { sharedRandomness } from "../maths/streams.js";
+import { replicableFingerprint } from "../../../../player/js/maths/fingerprint.js";
+import { sharedRandomness } from "../../../../player/js/maths/streams.js";
 
 /**
  * @import { PairSummary } from "../../../../player/js/overview.js"

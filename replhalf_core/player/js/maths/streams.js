@@ -1,6 +1,6 @@
 // The shared randomness ξ, bit for bit as in mechanisms/streams.py. A stream is a 64-bit key.
 
-import { blake2b } from "../vendor/hashes.js";
+import { blake2b } from "@noble/hashes/blake2.js";
 
 const GOLDEN = 0x9e3779b97f4a7c15n;
 const LANES = 64;

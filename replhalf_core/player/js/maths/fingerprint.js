@@ -1,8 +1,8 @@
 // A short name for a model, equal exactly when the models are, as in mechanisms/fingerprint.py.
 
-import { sha256 } from "../vendor/hashes.js";
+import { sha256 } from "@noble/hashes/sha2.js";
 
-/** @import { Recipe } from "./algorithm.js" */
+/** @typedef {{d: number, tau: number, batchSize: number, k: number, L: number}} Recipe */
 
 /**
  * Python writes the float 2 as 2.0. It agrees with JavaScript on the others from 0.0001 up.

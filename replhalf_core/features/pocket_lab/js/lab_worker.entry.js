@@ -2,7 +2,8 @@
 
 import { runPair, testPair, trainLab } from "./maths/runs.js";
 
-export const JOBS = { trainLab, runPair, testPair };
+/** @typedef {typeof JOBS} Jobs */
+const JOBS = { trainLab, runPair, testPair };
 const PROGRESS_MS = 100;
 
 self.onmessage = (/** @type {MessageEvent<{name: keyof typeof JOBS, job: any}>} */ { data }) => {

@@ -1,4 +1,5 @@
 // A talk's own page. With #presenter in its address it is the presenter's window.
+import "../../../features/widgets.js";
 import { mountPlayer } from "../player.js";
 import { Mirror } from "./mirror.js";
 import { Paper } from "./paper.js";

@@ -1,0 +1,2 @@
+// The walkthrough's scene.
+export {};

@@ -1,0 +1,3 @@
+// Every widget. An entry that mounts a player imports this, so that any deck plays in any player.
+import "./lesson/pictures/cell.js";
+import "./walkthrough/js/scene.js";
