@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from replhalf_core.data.table import Table
+from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.runtime.errors import InputError
 
 
@@ -36,6 +37,9 @@ class Bundled:
 
     def table(self, classes: str | None) -> Table:
         return _table(self, self.chosen(classes))
+
+    def population(self, classes: str | None, working_tau: float, jitter: bool) -> TablePopulation:
+        return TablePopulation(self.table(classes), working_tau, jitter)
 
 
 @cache
