@@ -6,6 +6,7 @@ import streamlit as st
 from starlette.routing import Route
 
 from replhalf_core.features.pocket_lab.ui.route import serve_lab
+from replhalf_core.ui.feed import FEED
 from replhalf_core.ui.pacing import REPORTS
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_loaded
@@ -38,4 +39,4 @@ def main() -> None:
 keep_uploads_in_memory()
 start_loading()
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
-app = st.App(main, routes=under_any_base(REPORTS, Route("/lab.html", serve_lab)))
+app = st.App(main, routes=under_any_base(FEED, REPORTS, Route("/lab.html", serve_lab)))

@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 Tick: TypeAlias = Callable[[int], None]
 
 _HEARTBEAT_SECONDS = 0.1
+_BEHIND_SECONDS = 0.3
 # More than any picture that is shown unasked can cost.
 _BACKGROUND_SECONDS = 10.0
 # Several times what a usual picture takes. A costly one carries on beside the next in the queue.
@@ -49,6 +50,7 @@ def thread_count() -> int:
 
 class _ThreadState(threading.local):
     is_worker = False
+    is_behind = False
     #: The seconds of work done for this thread. Each rerun of a page has a new thread.
     served = 0.0
 
@@ -68,7 +70,8 @@ class _Pool:
                 threading.Thread(target=self._work, name="replhalf-worker", daemon=True).start()
                 self._threads += 1
         future: Future[tuple[Result, float]] = Future()
-        self._tasks.put((served, next(self._arrivals), task, future))
+        due = time.monotonic() + (_BEHIND_SECONDS if _this_thread.is_behind else 0.0)
+        self._tasks.put((due, next(self._arrivals), task, future))
         return future
 
     def _work(self) -> None:
@@ -139,7 +142,13 @@ def end_turn() -> None:
 def give_way() -> None:
     """Queue this thread's further work behind everyone who is still waiting for a first answer."""
     end_turn()
+    queue_behind_others()
     _this_thread.served += _BACKGROUND_SECONDS
+
+
+def queue_behind_others() -> None:
+    """From now on, this thread's tasks let those of other threads go first, for a while."""
+    _this_thread.is_behind = True
 
 
 def is_crowded() -> bool:

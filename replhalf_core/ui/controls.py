@@ -1,6 +1,6 @@
 """The sidebar that pages share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from html import escape
 from itertools import chain, combinations
@@ -73,10 +73,41 @@ def planned_sidebar(hide: Collection[str] = ()) -> Experiment:
         )
     else:
         with plan_slot:
-            _plan_controls(visit.settings, experiment)
+            _plan_controls(visit.settings, experiment.plan.pinned if experiment else {})
     if experiment is None:
         st.stop()
     return experiment
+
+
+def more_settings(planned: Mapping[str, Any] | None = None) -> None:
+    """Every control but those of d, τ, ε, ρ and L, in the container that is open.
+
+    `planned` is `Plan.pinned`, if it is known yet. An empty box then says what the plan chose.
+    """
+    visit = state.visit()
+    with st.container(key="controls"):
+        _preset_control()
+        _data_controls(visit)
+        widgets.radio("rounding", SETTINGS["rounding"].choices or {})
+        widgets.radio("learner", _SOLVERS)
+        _plan_controls(visit.settings, planned or {})
+        _seed_buttons(visit.settings)
+        widgets.whole_number("seed")
+        widgets.whole_number("data-seed")
+
+
+def page_settings(opening: Settings | None = None) -> Settings:
+    """The visit's settings, for a page that draws its own controls. Call it before any of them."""
+    visit = state.visit()
+    if not visit.chosen:
+        visit.settings = opening or Settings()
+    if visit.settings.learner not in _SOLVERS:
+        visit.notices.append(
+            f"{visit.settings.learner} runs on the Compare page. The solver here is the SVM."
+        )
+        visit.settings = replace(visit.settings, learner="svm")
+    write_url()
+    return visit.settings
 
 
 def current_preset() -> str | None:
@@ -109,13 +140,7 @@ def _plan(visit: state.Visit) -> Experiment:
 def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
     """Returns the places kept for the controls that need a plan."""
     visit = state.visit()
-    if not visit.chosen:
-        visit.settings = opening or Settings()
-    if visit.settings.learner not in _SOLVERS:
-        visit.notices.append(
-            f"{visit.settings.learner} runs on the Compare page. The solver here is the SVM."
-        )
-        visit.settings = replace(visit.settings, learner="svm")
+    page_settings(opening)
     if visit.presenting:
         with presenter.drawer(), st.container(key="controls"):
             _problem_controls(visit.settings, hide)
@@ -223,8 +248,7 @@ def _rounding_control(experiment: Experiment) -> None:
         st.button(label, on_click=state.change, kwargs={attribute: None}, type="tertiary")
 
 
-def _plan_controls(settings: Settings, experiment: Experiment | None) -> None:
-    planned = experiment.plan.pinned if experiment else {}
+def _plan_controls(settings: Settings, planned: Mapping[str, Any]) -> None:
     blocks = ["blocks"] if settings.rounding == Codebook.name else []
     for name in (*blocks, "batch-size", "batches", "k"):
         widgets.whole_number(name, planned.get(SETTINGS[name].attribute))

@@ -52,12 +52,10 @@ def test_stopping_cancels_the_tasks_that_are_still_queued(busy_pool):
     assert ran == []
 
 
-@pytest.mark.parametrize(
-    "head_start", [give_way, lambda: setattr(workers._this_thread, "served", 1)]
-)
-def test_a_newcomer_overtakes_whoever_has_given_way_or_been_served(busy_pool, head_start):
+def test_a_newcomer_overtakes_whoever_queues_behind_others(busy_pool, monkeypatch):
+    monkeypatch.setattr(workers, "_BEHIND_SECONDS", math.inf)
     ran, threads = [], []
-    for name, before in (("earlier", head_start), ("newcomer", int)):
+    for name, before in (("earlier", workers.queue_behind_others), ("newcomer", int)):
         queued = threading.Event()
 
         def ask(name=name, before=before, queued=queued):

@@ -1,0 +1,114 @@
+"""How a page starts long work and shows it. The page's script never waits for it."""
+
+import json
+from collections.abc import Callable, Hashable
+from functools import cache
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from replhalf_core.player import bundle
+from replhalf_core.runtime.jobs import Job, Work, key_of, shared_job
+from replhalf_core.ui.feed import Viewing
+from replhalf_core.ui.state import visit
+from replhalf_core.ui.text import plain
+
+Result = TypeVar("Result")
+
+# On a first visit, a slow browser takes this long to begin asking for the job.
+_ARRIVAL_SECONDS = 15.0
+
+
+def _viewings() -> dict[Hashable, Viewing]:
+    viewings: dict[Hashable, Viewing] = st.session_state.setdefault("jobs", {})
+    return viewings
+
+
+def watch(
+    work: Work[Result], *arguments: Any, private: bool = False, slot: Hashable = None
+) -> Job[Result]:
+    """The job `work(*arguments, tick=...)`, started if need be. Follow it, or it soon stops.
+
+    Visitors share a job, unless it is `private` or the settings hold the visitor's own table.
+    A visitor has one job for each `work` and `slot`, so new arguments stop the previous one.
+    """
+    viewings = _viewings()
+    viewing = viewings.get((work, slot))
+    is_same = viewing and viewing.job.key == key_of(work, *arguments)
+    # A stopped job with no result may be one that was forgotten, and no longer shared.
+    if not (viewing and is_same and (viewing.job.state != "stopped" or viewing.job.version)):
+        if viewing:
+            viewing.end()
+        is_private = private or visit().settings.table is not None
+        job = Job(work, *arguments) if is_private else shared_job(work, *arguments)
+        viewing = viewings[work, slot] = Viewing(job)
+    viewing.job.keep(viewing.token, _ARRIVAL_SECONDS)
+    return viewing.job
+
+
+def forget(*works: Work[Any]) -> None:
+    """Stop this visitor's jobs of these kinds, or of all kinds, and let go of their results."""
+    viewings = _viewings()
+    for place, viewing in list(viewings.items()):
+        if not works or viewing.job.work in works:
+            viewings.pop(place).end()
+
+
+def feed(job: Job[Any]) -> str:
+    """The address for JavaScript's `follow`. The work must yield dicts of JSON values."""
+    return next(each.address for each in _viewings().values() if each.job is job)
+
+
+def live(
+    job: Job[Result],
+    draw: Callable[[Result], object],
+    label: str = "Working",
+    *,
+    seconds: float = 0.5,
+) -> None:
+    """Draw the job's latest result here, again at most every so many `seconds` as it changes.
+
+    Only this part of the page is redrawn. It also shows the progress, or the cause of a failure.
+    """
+
+    @st.fragment
+    def part() -> None:
+        if not any(each.job is job for each in _viewings().values()):
+            return  # A late request, for a page that has changed since.
+        is_finished, version, result = job.is_finished, job.version, job.result
+        _show_state(job, is_finished, label, version, seconds)
+        if result is not None:
+            draw(result)
+
+    part()
+
+
+def outcome(job: Job[Result], label: str = "Working") -> Result | None:
+    """The job's last result once it is done, at which the whole page reruns. None until then.
+
+    Meanwhile this shows the progress, or the cause of a failure.
+    """
+    state = job.state
+    _show_state(job, state in ("done", "failed"), label, None, 0)
+    return job.result if state == "done" else None
+
+
+def _show_state(job: Job[Any], has_ended: bool, label: str, drawn: int | None, gap: float) -> None:
+    # One container whatever it holds, so that what follows it keeps its place.
+    place = next(place for place, each in _viewings().items() if each.job is job)
+    key = f"job-{job.work.__name__}-{hash(place):x}"
+    with st.container(key=key):
+        if not has_ended:
+            wanted = {"address": feed(job), "label": label, "drawn": drawn, "gap": 1000 * gap}
+            _component()(
+                key=f"following-{key}",
+                data=json.dumps(wanted).encode(),
+                on_news_change=lambda: None,
+            )
+        elif job.cause:
+            st.error(plain(job.cause))
+
+
+@cache
+def _component() -> Any:
+    return st.components.v2.component("replhalf_live", js=bundle("live"), isolate_styles=False)
