@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from html import escape
-from itertools import chain, combinations
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,8 @@ import streamlit as st
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.learners.averaging.learner import AVERAGING
-from replhalf_core.measurement.experiment import Experiment, population_of, prepare
+from replhalf_core.measurement.experiment import Experiment, population_of
+from replhalf_core.measurement.fitting import prepare_what_fits
 from replhalf_core.measurement.presets import PRESET, PRESETS
 from replhalf_core.measurement.rounding_range import codebook_sizes, predicted_range
 from replhalf_core.measurement.settings import (
@@ -117,24 +117,11 @@ def current_preset() -> str | None:
 
 
 def _plan(visit: state.Visit) -> Experiment:
-    """An override may not fit this problem, as a k above d. As few as possible are dropped."""
-    given = [name for name in PLAN_VALUES if getattr(visit.settings, name) is not None]
-    refusals: list[InputError] = []
     with progress("Working out how many samples a lab needs") as tick:
-        for dropped in chain(*(combinations(given, size) for size in range(len(given) + 1))):
-            released: dict[str, Any] = dict.fromkeys(dropped)
-            try:
-                experiment = prepare(replace(visit.settings, **released), tick)
-            except InputError as error:
-                refusals.append(error)
-                continue
-            visit.settings = experiment.settings
-            visit.by_hand -= released.keys()
-            visit.notices += [
-                f"{error} The planned value is used instead." for error in refusals[:1]
-            ]
-            return experiment
-    raise refusals[-1]
+        experiment, notices = prepare_what_fits(visit.settings, tick)
+    visit.settings = experiment.settings
+    visit.notices += notices
+    return experiment
 
 
 def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
