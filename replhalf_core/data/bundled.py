@@ -1,13 +1,15 @@
-"""The data sets that come with scikit-learn, from the UCI Machine Learning Repository."""
+"""The real data sets: our copy of the clothes, and three that come with scikit-learn."""
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from importlib.resources import files
 
 import numpy as np
 
+from replhalf_core.data.dealt import DealtPopulation
 from replhalf_core.data.table import Table
 from replhalf_core.data.table_population import TablePopulation
+from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 
 
@@ -19,6 +21,8 @@ class Bundled:
     class_names: tuple[str, ...]
     default_classes: tuple[str, ...]
     image_shape: tuple[int, int] | None = None
+    #: Whether labs are dealt rows of their own. A small table can only be resampled.
+    is_dealt: bool = False
 
     def chosen(self, classes: str | None) -> tuple[str, ...]:
         """The class names in "A,B", or in "A" for one against the rest. Numbers name them too."""
@@ -39,18 +43,20 @@ class Bundled:
         return _table(self, self.chosen(classes))
 
     def population(self, classes: str | None, working_tau: float, jitter: bool) -> TablePopulation:
+        if self.is_dealt:
+            return DealtPopulation(self.table(classes), working_tau)
         return TablePopulation(self.table(classes), working_tau, jitter)
 
 
 @cache
 def _table(source: Bundled, classes: tuple[str, ...]) -> Table:
-    loaded = _load(source.name)
-    names = np.array(source.class_names)[loaded.target]
+    features, targets, feature_names = _load(source.name)
+    names = np.array(source.class_names)[targets]
     keep = np.isin(names, classes) | (len(classes) == 1)
     return Table(
-        features=loaded.data[keep],
+        features=features[keep],
         labels=np.where(names[keep] == classes[-1], 1, -1).astype(np.int8),
-        feature_names=tuple(loaded.feature_names),
+        feature_names=feature_names,
         class_names=(classes[0] if len(classes) == 2 else "the rest", classes[-1]),
         name=source.name,
         notes=(source.credit,),
@@ -61,12 +67,28 @@ def _table(source: Bundled, classes: tuple[str, ...]) -> Table:
 
 
 @cache
-def _load(name: str) -> Any:
+def _load(name: str) -> tuple[Floats, Ints, tuple[str, ...]]:
+    """The features, each row's class as a number, and the features' names."""
+    if name == CLOTHES.name:
+        with (files("replhalf_core.data.clothes") / "images.npz").open("rb") as stream:
+            stored = np.load(stream)
+            pixels, targets = stored["data"].astype(np.float32), stored["target"]
+        return pixels, targets, tuple(f"pixel_{each}" for each in range(pixels.shape[1]))
     from sklearn import datasets  # Slow to import, and the opening view does without it.
 
-    return getattr(datasets, f"load_{name}")()
+    loaded = getattr(datasets, f"load_{name}")()
+    return loaded.data, loaded.target, tuple(loaded.feature_names)
 
 
+CLOTHES = Bundled(
+    "clothes",
+    "Trousers and sneakers (real)",
+    "Photographs and labels © Zalando SE: Fashion-MNIST, by H. Xiao, K. Rasul and R. Vollgraf.",
+    ("trousers", "sneakers"),
+    ("trousers", "sneakers"),
+    image_shape=(14, 14),
+    is_dealt=True,
+)
 DIGITS = Bundled(
     "digits",
     "Handwritten digits (real)",

@@ -44,9 +44,12 @@ class TablePopulation(Population):
     The jitter makes every sample truly new. τ is what is left of the margin after it.
     """
 
+    #: How many of the first rows the scaler is fitted to, if not all.
+    scaling_rows: int | None = None
+
     def __init__(self, table: Table, working_tau: float, jitter: bool) -> None:
         self.table = table
-        self.geometry = _geometry(table)
+        self.geometry = _geometry(table, self.scaling_rows)
         self.class_names = table.class_names
         self.d = self.geometry.signed.shape[1]
         self.w_star = self.geometry.w_star
@@ -67,6 +70,12 @@ class TablePopulation(Population):
     @property
     def key(self) -> Hashable:
         return (self.table.digest, self.tau, self.jitter)
+
+    @property
+    def sampling(self) -> str:
+        """How samples are made, as a sentence."""
+        jitter = f"each moved by {self.jitter:g} at random" if self.jitter else "unmoved"
+        return f"Samples are its {len(self.table.labels):,} rows, drawn with replacement, {jitter}."
 
     def draw(self, keys: Keys, m: int) -> Floats:
         points: Floats = self.geometry.signed[self._rows(keys, m)]
@@ -92,8 +101,8 @@ def _lengths(points: Floats) -> Floats:
 
 
 @cached(megabytes=256)
-def _geometry(table: Table) -> Geometry:
-    scaler = Scaler.fit(table.features, table.standardise)
+def _geometry(table: Table, scaling_rows: int | None) -> Geometry:
+    scaler = Scaler.fit(table.features[:scaling_rows], table.standardise)
     signed = signed_on_sphere(table.features, table.labels, scaler)
     w_star = _best_halfspace(signed)
     return Geometry(scaler, signed, w_star, signed @ w_star.astype(np.float32))
