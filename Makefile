@@ -3,13 +3,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: run test lint bundles benchmark
+# A file stays whole on one worker, so its fixtures are made once, and each worker has its own
+# server. In the order of their names the slow browser tests go first, and the workers end together.
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+# The mathematics, the reader and what users have stored. None of these opens a browser.
+QUICK := tests/mechanisms tests/solvers tests/test_algorithm.py tests/data tests/learners/saved \
+	tests/test_compatibility.py replhalf_core/algorithm.py replhalf_core/mechanisms
+
+.PHONY: run quick test lint bundles benchmark
 
 run: .venv/product
 	$(BIN)/replhalf $(ARGS)
 
+quick: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(WITH_NODE) node bundle.mjs --check
+	$(BIN)/pytest -q $(PARALLEL) $(QUICK)
+
 test: lint browser
-	$(BIN)/pytest -rfEs $(ARGS)
+	$(BIN)/pytest -rfEs $(PARALLEL) $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

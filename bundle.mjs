@@ -1,5 +1,6 @@
-// Bundles each NAME.entry.js under replhalf_core into replhalf_core/bundles/NAME.js. The bundles are
-// committed, so that installing replhalf needs no Node.js. With --check it only says if they are stale.
+// Bundles each NAME.entry.js under replhalf_core into replhalf_core/bundles/NAME.js, and the styles
+// that it imports into NAME.css. The bundles are committed, so that installing replhalf needs no
+// Node.js. With --check it only says if they are stale.
 
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -22,36 +23,42 @@ function licences(files) {
   const packages = new Set(files.flatMap((file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
   const notices = [...packages].map((folder) => {
     const { name, version } = JSON.parse(read(join(folder, "package.json")));
-    return `/*! ${name} ${version}\n\n${read(join(folder, "LICENSE")).trim()}\n*/\n`;
+    const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+    return `/*! ${name} ${version}\n\n${read(join(folder, licence)).trim()}\n*/\n`;
   });
   return notices.join("");
 }
 
+/** The path and the text of each file that an entry gives. */
 function bundle(entry) {
   const { outputFiles, metafile } = buildSync({
-    entryPoints: [entry],
+    entryPoints: { [basename(entry, ENTRY)]: entry },
+    absWorkingDir: process.cwd(),
+    outdir: BUNDLES,
     bundle: true,
     minify: true,
     format: "esm",
     charset: "utf8",
     target: OLDEST_BROWSERS,
+    loader: { ".woff2": "dataurl", ".woff": "empty", ".ttf": "empty" },
     legalComments: "none",
     metafile: true,
     write: false,
   });
-  const [{ text }] = outputFiles;
-  // esbuild cannot rewrite one, and lets it through to fail in the browser.
-  const lookbehind = text.match(/\(\?<[=!].{0,20}/);
-  if (lookbehind) fail(`${entry} holds the lookbehind ${lookbehind[0]}, which stops Safari before 16.4.`);
   // Streamlit takes a script of one line for a path, so the first line is needed.
-  return `// Made by bundle.mjs from ${basename(entry)}.\n${licences(Object.keys(metafile.inputs))}${text}`;
+  const header = `/* Made by bundle.mjs from ${basename(entry)}. */\n${licences(Object.keys(metafile.inputs))}`;
+  return outputFiles.map(({ path, text }) => [join(BUNDLES, basename(path)), header + text]);
 }
 
 const built = new Map();
 for (const entry of readdirSync(SOURCE, { recursive: true }).filter((path) => path.endsWith(ENTRY))) {
-  const path = join(BUNDLES, `${basename(entry, ENTRY)}.js`);
-  if (built.has(path)) fail(`Two entries are named ${basename(entry)}.`);
-  built.set(path, bundle(join(SOURCE, entry)));
+  for (const [path, text] of bundle(join(SOURCE, entry))) {
+    if (built.has(path)) fail(`Two entries are named ${basename(entry)}.`);
+    // esbuild cannot rewrite one, and lets it through to fail in the browser.
+    const lookbehind = text.match(/\(\?<[=!].{0,20}/);
+    if (lookbehind) fail(`${entry} holds the lookbehind ${lookbehind[0]}, which stops Safari before 16.4.`);
+    built.set(path, text);
+  }
 }
 
 mkdirSync(BUNDLES, { recursive: true });

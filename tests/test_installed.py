@@ -42,8 +42,9 @@ def installed(wheel, tmp_path_factory):
 def test_the_wheel_adds_one_package_and_holds_every_asset(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"replhalf_core"}
-    assets = [path for kind in ("js", "css") for path in ROOT.glob(f"replhalf_core/**/*.{kind}")]
-    assert assets
+    kinds = ("js", "css", "html", "md")
+    assets = {path for kind in kinds for path in ROOT.glob(f"replhalf_core/**/*.{kind}")}
+    assert ROOT / "replhalf_core/bundles/player.js" in assets
     assert {path.relative_to(ROOT).as_posix() for path in assets} <= names
 
 

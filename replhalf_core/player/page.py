@@ -16,15 +16,16 @@ _BUNDLES = Path(__file__).parents[1] / "bundles"
 EARLY_PRESSES = """
 window.replhalfWaiting = { since: Date.now(), presses: [] };
 addEventListener("keydown", ({ key }) => {
-  const press = { PageDown: "forward", ArrowRight: "forward", PageUp: "back", ArrowLeft: "back" };
+  const press = { PageDown: "forward", ArrowRight: "forward", ArrowDown: "forward",
+    PageUp: "back", ArrowLeft: "back", ArrowUp: "back" };
   if (press[key]) window.replhalfWaiting?.presses.push(press[key]);
 });
 """
 
 
-def bundle(name: str) -> str:
-    """The module that bundle.mjs made of `name`.entry.js and all that it imports."""
-    return (_BUNDLES / f"{name}.js").read_text(encoding="utf-8")
+def bundle(name: str, suffix: str = ".js") -> str:
+    """The module that bundle.mjs made of `name`.entry.js, or with ".css" the styles it imports."""
+    return (_BUNDLES / f"{name}{suffix}").read_text(encoding="utf-8")
 
 
 def player_css() -> str:
