@@ -11,10 +11,13 @@ from replhalf_core.cli.flags import add_settings, read_settings
 from replhalf_core.cli.output import checked_suffix, write_whole
 from replhalf_core.features.pocket_lab.computing.links import LAB_FILE, round_link
 from replhalf_core.features.pocket_lab.computing.plans import OPENING, plan_table, table_size
+from replhalf_core.features.pocket_lab.computing.site import refuse_replacing_own, stamped
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.files import check_writable
 
+_SITE = (LAB_FILE, "index.html", "lesson.html", "talk.html", "worksheet.html")
 _DEMO_MINUTES = 10
 _LAB_SLIDE = "\n---\n```replhalf\nshow: lab\nround: {round}\n```\n"
 
@@ -50,7 +53,7 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.talk or arguments.address:
         raise InputError("--talk and --address are for --site. Give that in place of --out.")
     checked_suffix(arguments.out, (".html",))
-    write_whole(arguments.out, _lab(_opening(arguments)).encode())
+    write_whole(arguments.out, stamped(_lab(_opening(arguments))))
 
 
 def _write_site(arguments: argparse.Namespace) -> None:
@@ -64,25 +67,27 @@ def _write_site(arguments: argparse.Namespace) -> None:
     link = None if address is None else round_link(address)
     demo = template(_DEMO_MINUTES) + (_LAB_SLIDE.format(round=opening.seed) if link else "")
     talk = read_talk(arguments.talk, lab=link) if arguments.talk else parse_talk(demo, lab=link)
-    _make_folder(arguments.site)
+    paths = _site_paths(arguments.site)
     pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": built_with_progress(talk)}
-    for name, page in pages.items():
-        write_whole(arguments.site / name, page.encode())
+    refuse_replacing_own(paths)  # Again, because a file may have been saved meanwhile.
+    for path in paths:
+        write_whole(path, stamped(pages[path.name]))
     print("Note: talk.html holds the speaker's notes too.", file=sys.stderr)
 
 
-def _make_folder(folder: Path) -> None:
+def _site_paths(folder: Path) -> list[Path]:
+    """Refuse, before any long work, what could not or must not be written."""
     try:
+        folder = folder.expanduser()
         folder.mkdir(parents=True, exist_ok=True)
-        held = {path.name for path in folder.glob("*.html")}
-    except OSError as error:
-        raise InputError(
-            f"Could not make {folder}: {error.strerror}. Try another --site."
-        ) from None
-    if held - {LAB_FILE} and not {LAB_FILE, "worksheet.html"} <= held:
-        raise InputError(
-            f"{folder} holds other web pages, which this could replace. Give a new folder."
-        )
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", "There is no such home folder")
+        raise InputError(f"Could not make {folder}: {cause}. Try another --site.") from None
+    paths = [folder / name for name in _SITE]
+    refuse_replacing_own(paths)
+    for path in paths:
+        check_writable(path)
+    return paths
 
 
 def _opening(arguments: argparse.Namespace) -> Settings:

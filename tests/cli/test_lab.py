@@ -6,8 +6,11 @@ import pytest
 
 from replhalf_core.cli import main
 from replhalf_core.features.pocket_lab.computing import plans
+from replhalf_core.features.pocket_lab.pictures import course as course_module
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
+
+SITE = ["lab", "--site", "course", "--talk", "talk.md"]
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +56,7 @@ def test_a_preset_replaces_the_opening(tmp_path):
         ("--site new --address a.test", "Give a web address"),
         ("--site new --talk missing.md", "missing.md"),
         ("--site index.html", "Could not make"),
-        ("--site .", "holds other web pages"),
+        ("--site .", "would replace index.html, which may hold your own work"),
     ],
 )
 def test_a_refusal_names_its_cause_and_loses_nothing(tmp_path, capsys, flags, words):
@@ -61,3 +64,38 @@ def test_a_refusal_names_its_cause_and_loses_nothing(tmp_path, capsys, flags, wo
     assert main(["lab", *shlex.split(flags)]) == 2
     assert words in capsys.readouterr().err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"index.html": "mine"}
+
+
+@pytest.fixture
+def course(monkeypatch, tmp_path):
+    """A folder that --site has written, with a short lesson and talk."""
+    monkeypatch.setattr(course_module, "CHAPTERS", (7,))
+    (tmp_path / "talk.md").write_text("# Hello\n<!-- Remember the biscuits. -->\n")
+    assert main(SITE) == 0
+    return tmp_path / "course"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_site_is_written_again_beside_the_teachers_other_files(course):
+    (course / "syllabus.html").write_text("mine")
+    index = course / "index.html"
+    index.write_bytes(index.read_bytes().replace(b"\n", b"\r\n"))  # As Git does on Windows.
+    assert main(["lab", "--out", "course/lab.html"]) == 0
+    assert main([*SITE, "--seed", "77"]) == 0
+    assert '"seed":77' in (course / "lab.html").read_text(encoding="utf-8")
+    assert (course / "syllabus.html").read_text() == "mine"
+
+
+def test_no_page_that_the_teacher_wrote_or_edited_is_replaced(course, capsys):
+    for name, written in contents(course).items():
+        edited = written.replace(b"</title>", b", for 7b</title>")
+        for own in (b"mine", "é".encode("cp1252"), edited, written + b"<p>Homework</p>"):
+            (course / name).write_bytes(own)
+            before = contents(course)
+            assert main([*SITE, "--seed", "77"]) == 2
+            assert f"{name}, which may hold your own work" in capsys.readouterr().err
+            assert contents(course) == before
+        (course / name).write_bytes(written)
