@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from replhalf_core.features.pocket_lab.computing.background import opening_table
+from replhalf_core.features.pocket_lab.computing.background import table_for_room
 from replhalf_core.features.pocket_lab.ui import panel
 from replhalf_core.ui.presenter import drawer, present_button
 from replhalf_core.ui.state import visit
 
-opening_table()  # So that it is ready by the time that phones arrive.
+table_for_room()  # So that it is ready by the time that phones arrive.
 if visit().presenting:
     with drawer():
         panel.round_box()
@@ -26,6 +26,5 @@ else:
         panel.address_box()
         present_button()
         panel.lab_button()
-        download = st.empty()
     panel.show_invitation(is_large=False)
-    panel.offer_download(download)
+    panel.offer_download()

@@ -224,6 +224,7 @@ def test_a_change_stops_the_work_and_a_setting_out_of_reach_says_so(open_phone):
     expect(page.locator("#picture")).to_contain_text("beyond a phone’s reach")
     expect(page.locator("#agreement")).to_have_text("–")
     assert page.locator("#tau-slider").bounding_box() == place
+    expect(page.get_by_text("Be a lab at this setting")).to_be_hidden()
     for_app = page.locator("#picture code").last.text_content()
     link = read_link(dict(parse_qsl(urlsplit(for_app).query)))
     assert (link.settings, link.problems) == (replace(OPENING, d=100, tau=0.2), ())
@@ -247,6 +248,82 @@ def test_exploring_does_not_part_a_phone_from_its_room(open_phone):
     page.get_by_role("link", name="Be a lab", exact=True).tap()
     assert page.url.endswith("?seed=7")
     train(page)
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).tap()
+
+
+def expect_lab(page, round_number, d):
+    expect(page.locator("#lab")).to_be_visible()
+    expect(page.locator("#round")).to_have_value(str(round_number))
+    expect(page.locator("#setting")).to_contain_text(f"d = {d} ")
+
+
+@pytest.mark.parametrize(("room", "d"), [("", 10), ("?d=2&seed=2", 2)])
+def test_the_round_and_the_rooms_setting_outlive_explore_and_a_reload(open_phone, room, d):
+    page = open_phone(room)
+    page.evaluate(TRAIN, 3)
+    page.reload()
+    follow(page, "Explore")
+    page.locator("#d-slider").fill("2")
+    page.wait_for_url(re.compile("d=100"))
+    page.reload()
+    follow(page, "Be a lab")
+    expect_lab(page, 3, d)
+    expect(page.locator("#away")).to_be_hidden()
+
+
+def test_no_link_and_no_step_back_leads_to_an_earlier_round(open_phone):
+    page = open_phone("?seed=2&batches=20")
+    follow(page, "Explore")
+    page.locator("#d-slider").fill("0")
+    follow(page, "Be a lab")
+    page.evaluate(TRAIN, 5)
+    follow(page, "Explore")
+    follow(page, "Be a lab at this setting")
+    expect_lab(page, 5, d=2)
+    page.evaluate(TRAIN, 6)
+    page.reload()
+    expect(page.locator("#away")).to_contain_text("will not match the room’s")
+    follow(page, "Back to the room’s setting")
+    expect_lab(page, 6, d=10)
+    assert page.url.endswith("?batches=20&seed=6")
+
+    page.evaluate("history.go(-5)")  # To the link that the phone came by.
+    page.wait_for_url("**?seed=6&batches=20")
+    expect_lab(page, 6, d=10)
+
+
+def test_back_puts_a_held_badge_down_and_stays_in_the_lab(open_phone):
+    page = open_phone("?seed=4")
+    fingerprints, held = train(page), page.get_by_role("dialog")
+    for put_down in (page.go_back, held.get_by_role("button", name="Close").tap, page.go_back):
+        page.locator("#replicable").tap()
+        expect(held).to_be_visible()
+        put_down()
+        expect(held).to_be_hidden()
+        page.wait_for_function("() => history.state === null")
+        expect(page.locator("#lab .fingerprint")).to_have_text(fingerprints)
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_ordinary_svms_in_the_plane_have_a_badge_each(open_phone):
+    page = open_phone("?d=2")
+    assert len({page.evaluate(TRAIN, 1)[0] for _ in range(12)}) == 12
+
+
+def test_a_copied_link_holds_the_whole_plan_even_with_no_clipboard(open_phone):
+    page, offered = open_phone("?view=explore&d=2&L=0.7&seed=9&pair=3&room=d%3D100"), []
+    page.evaluate("delete Navigator.prototype.clipboard")  # As over a classroom's plain HTTP.
+    page.on("dialog", lambda box: (offered.append(box.default_value), box.dismiss()))
+    page.get_by_role("button", name="Copy link").tap()
+    page.evaluate("0")
+    copied = dict(parse_qsl(urlsplit(offered[0]).query))
+    experiment = prepare(replace(OPENING, d=2, seed=9))
+    assert read_link(copied).settings == replace(experiment.pinned(), L=0.7)
+    assert (copied["view"], copied["pair"], "room" in copied) == ("explore", "3", False)
 
 
 def test_bad_links_are_explained(open_phone):

@@ -9,7 +9,7 @@ from scipy.stats import ks_2samp, kstest, norm
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing.plans import OPENING
-from replhalf_core.learners.baselines import PLAIN_SVM, PLAIN_TOLERANCE, fit_plain
+from replhalf_core.learners.baselines import PLAIN_TOLERANCE, fit_plain
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.measurement.count import angle_between, count_agreement, count_pair
 from replhalf_core.measurement.experiment import prepare
@@ -137,22 +137,10 @@ def test_the_solvers_differences_cancel_in_an_average(js):
     assert between_solvers < between_labs / 10
 
 
-def test_the_ordinary_svm_and_its_fingerprint(js):
-    experiment = prepare(replace(OPENING, learner="plain-svm", samples=3000))
-    points, (xi,) = experiment.population.signed_points(1, 3000), experiment.xi(0).tolist()
-    weights = fit_plain(SVM, points, OPENING.tau)
-    found, fingerprint = js(
-        """[new Svm(3000, 10).solve(new Float64Array(points)),
-            ordinaryFingerprint(new Float64Array(weights), BigInt(xi))]""",
-        points=points.ravel(),
-        weights=weights,
-        xi=str(xi),
-    )
-    assert angle_between(np.array(found), weights) < PLAIN_TOLERANCE
-    models = PLAIN_SVM.decide(
-        experiment.population, experiment.plan, weights, experiment.xi(0), no_tick
-    )
-    assert fingerprint == experiment.fingerprint(models.identity[0], 0)
+def test_the_ordinary_svm(js):
+    points = prepare(OPENING).population.signed_points(1, 3000)
+    found = js("new Svm(3000, 10).solve(new Float64Array(points))", points=points.ravel())
+    assert angle_between(np.array(found), fit_plain(SVM, points, OPENING.tau)) < PLAIN_TOLERANCE
 
 
 @pytest.mark.parametrize("data", DISTRIBUTIONS)

@@ -1,16 +1,22 @@
 import json
 import re
-from concurrent.futures import Future
+import threading
 from types import SimpleNamespace
 
 from replhalf_core.features.pocket_lab.computing import background
 from replhalf_core.features.pocket_lab.computing.plans import STOPS, plan_table
 from replhalf_core.features.pocket_lab.ui import route
+from replhalf_core.runtime.jobs import shared_job
 
 
 def test_a_phone_does_not_wait_for_the_table(monkeypatch):
-    table = Future()
-    monkeypatch.setattr(background, "opening_table", lambda: table)
+    may_finish = threading.Event()
+
+    def planning(*, tick):
+        may_finish.wait()
+        yield plan_table(stops=dict.fromkeys(STOPS, ()) | {"rho": (0.2,)})
+
+    monkeypatch.setattr(background, "planning", planning)
     monkeypatch.setattr(route, "start_loading", lambda: SimpleNamespace(join=lambda: None))
 
     def plans_served():
@@ -19,5 +25,8 @@ def test_a_phone_does_not_wait_for_the_table(monkeypatch):
         )
 
     assert plans_served() == 1
-    table.set_result(plan_table(stops=dict.fromkeys(STOPS, ()) | {"rho": (0.2,)}))
+    job = shared_job(planning)
+    planned = job.news
+    may_finish.set()
+    planned.result(timeout=120)
     assert plans_served() == 2

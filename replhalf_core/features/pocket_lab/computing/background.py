@@ -1,25 +1,23 @@
 """The table of the lab that the app serves. It is planned once, behind everyone else's work."""
 
-import threading
-from concurrent.futures import Future
+from collections.abc import Iterator
 
-from replhalf_core.features.pocket_lab.computing.plans import PlanTable, plan_table
-from replhalf_core.runtime.workers import give_way
+from replhalf_core.features.pocket_lab.computing.plans import PlanTable, plan_table, table_size
+from replhalf_core.runtime.jobs import doing, give_way, shared_job
+from replhalf_core.runtime.workers import Tick
 
-_table: Future[PlanTable] = Future()
-_never_released = threading.Lock()
-
-
-def opening_table() -> Future[PlanTable]:
-    """The first call starts the planner."""
-    if _never_released.acquire(blocking=False):
-        threading.Thread(target=_plan, name="replhalf-lab-plans", daemon=True).start()
-    return _table
+# A phone asks for its page once, and cannot say that it is still there.
+_ROOM_SECONDS = 600
 
 
-def _plan() -> None:
+def planning(*, tick: Tick) -> Iterator[PlanTable]:
     give_way()
-    try:
-        _table.set_result(plan_table())
-    except Exception as error:
-        _table.set_exception(error)
+    doing("Planning the settings that the download holds", total=table_size())
+    yield plan_table(tick=tick)
+
+
+def table_for_room() -> PlanTable | None:
+    """None until it is planned. Asking starts the planner."""
+    job = shared_job(planning)
+    job.keep("room", _ROOM_SECONDS)
+    return job.result

@@ -1,16 +1,15 @@
 """What a teacher puts on the projector: the QR code and the round."""
 
 import re
-from concurrent.futures import wait
+from contextlib import suppress
 from functools import partial
 from html import escape
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.features.pocket_lab.computing.addresses import room_addresses, web_address
-from replhalf_core.features.pocket_lab.computing.background import opening_table
+from replhalf_core.features.pocket_lab.computing.background import planning
 from replhalf_core.features.pocket_lab.computing.links import (
     FIRST_ROUND,
     LAB_FILE,
@@ -22,7 +21,7 @@ from replhalf_core.features.pocket_lab.pictures.qr import qr_image
 from replhalf_core.measurement.settings import Setting
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui.address import page_value, set_page_value
-from replhalf_core.ui.progress import progress
+from replhalf_core.ui.jobs import outcome, watch
 from replhalf_core.ui.routes import address_of
 from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound
@@ -111,19 +110,21 @@ def show_invitation(is_large: bool) -> None:
 
 
 def lab_button() -> None:
-    st.link_button("Be a lab here", address_of(f"/{LAB_FILE}"), type="primary")
+    """The lab that the room is in, and in its round."""
+    given, round_number = page_value(ADDRESS, ""), page_value(ROUND, FIRST_ROUND)
+    link = f"{address_of(f'/{LAB_FILE}')}?seed={round_number}"
+    with suppress(InputError):  # The invitation says what is wrong with an address.
+        link = round_link(given, round_number) if given else link
+    st.link_button("Be a lab here", link, type="primary")
 
 
-def offer_download(place: DeltaGenerator) -> None:
-    """Waits until the lab is planned, so it comes last on its page."""
-    with progress("Planning the settings that the download holds") as tick:
-        while not wait([opening_table()], timeout=0.1).done:
-            tick(0)
-    place.download_button(
-        f"Download {LAB_FILE}",
-        lab_html(opening_table().result()),
-        LAB_FILE,
-        "text/html",
-        on_click="ignore",
-        help="One file that works with no server: open it from disk, or put it on any web host.",
-    )
+def offer_download() -> None:
+    if table := outcome(watch(planning)):
+        st.download_button(
+            f"Download {LAB_FILE}",
+            lab_html(table),
+            LAB_FILE,
+            "text/html",
+            on_click="ignore",
+            help="One file that needs no server: open it from disk, or put it on any web host.",
+        )

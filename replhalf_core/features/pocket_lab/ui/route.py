@@ -1,7 +1,5 @@
 """The lab at the app's own address. Nothing heavy is imported at the top of this file."""
 
-from functools import cache
-
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -14,18 +12,10 @@ async def serve_lab(request: Request) -> Response:
 
 
 def _latest_page() -> str:
-    start_loading().join()
-    from replhalf_core.features.pocket_lab.computing.background import opening_table
-
-    return _page(is_planned=opening_table().done())
-
-
-@cache
-def _page(is_planned: bool) -> str:
     """A room is not kept waiting for Explore's plans: Train needs only one."""
-    from replhalf_core.features.pocket_lab.computing.background import opening_table
+    start_loading().join()
+    from replhalf_core.features.pocket_lab.computing.background import table_for_room
     from replhalf_core.features.pocket_lab.computing.plans import STOPS, plan_table
     from replhalf_core.features.pocket_lab.pictures.page import lab_html
 
-    table = opening_table().result() if is_planned else plan_table(stops=dict.fromkeys(STOPS, ()))
-    return lab_html(table, app="./")
+    return lab_html(table_for_room() or plan_table(stops=dict.fromkeys(STOPS, ())), app="./")

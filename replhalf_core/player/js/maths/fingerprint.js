@@ -32,14 +32,10 @@ export function replicableFingerprint({ d, tau, batchSize, k, L }, vertex, xi) {
   return hashOf(vertex, [xi, '"svm"', '"alon-klartag"', d, pythonFloat(tau), batchSize, k, pythonFloat(L)]);
 }
 
-/** Finer differences between two ordinary SVMs may be only the solver's tolerance. */
-const PLAIN_TOLERANCE = 2e-4;
-
 /**
+ * Of every bit of the weights: in few dimensions, different ordinary SVMs lie very close together.
  * @param {Float64Array} weights
- * @param {bigint} xi
  */
-export function ordinaryFingerprint(weights, xi) {
-  const identity = weights.map((weight) => Math.round(weight / PLAIN_TOLERANCE));
-  return hashOf(identity, [xi, '"plain-svm"', weights.length, "null", "null", "null"]);
+export function ordinaryFingerprint(weights) {
+  return hashOf(new Int32Array(weights.slice().buffer), ['"plain-svm"']);
 }

@@ -79,7 +79,7 @@ export function trainLab({ experiment, secret }, progress) {
   const errorOf = testOf(experiment, "room"); // One test for all, so identical models show one error.
   return {
     points: shownPoints(points, d),
-    ordinary: { fingerprint: ordinaryFingerprint(ordinary, xi), error: errorOf(ordinary) },
+    ordinary: { fingerprint: ordinaryFingerprint(ordinary), error: errorOf(ordinary) },
     replicable: { fingerprint: replicableFingerprint(experiment, vertex, xi), error: errorOf(weights) },
   };
 }

@@ -38,6 +38,12 @@ export class BeALab {
     for (const id of ["train", "held-train"]) byId(id).onclick = () => this.train();
     for (const kind of KINDS) byId(kind).onclick = () => this.holdUp(kind);
     byId("held-other").onclick = () => this.holdUp(this.otherKind);
+    // A badge that is held up has its own place in the history, so that Back only puts it down.
+    const held = byId("held", "dialog");
+    held.onclose = () => !held.open && history.state?.isHeld && history.back();
+    addEventListener("popstate", () => (history.state?.isHeld && this.trainings.length ? this.holdUp(this.heldKind) : held.close()));
+
+    this.showProgress(undefined);
 
     const box = byId("round", "input");
     const { low, high } = carried.limits.seed;
@@ -61,9 +67,11 @@ export class BeALab {
     const { experiment, planned } = reading;
     byId("lab-body").hidden = !experiment;
     if (!experiment) return byId("notices").append(obstacleNotice(reading, this.app));
-    if (JSON.stringify(experiment) !== JSON.stringify(this.experiment)) this.trainings = [];
+    if (JSON.stringify(experiment) !== JSON.stringify(this.experiment)) {
+      this.trainings = [];
+      this.stop();
+    }
     this.experiment = experiment;
-    this.stop();
     const { d, tau, rho, seed, batches, batchSize, k, L } = experiment;
     byId("round", "input").value = String(seed);
     for (const label of document.querySelectorAll(".round-name")) setWords(label, `Round ${seed}`);
@@ -81,7 +89,6 @@ export class BeALab {
   stop() {
     this.background.stop();
     this.showProgress(undefined);
-    byId("held", "dialog").close();
   }
 
   /** @param {number | undefined} share */
@@ -108,6 +115,7 @@ export class BeALab {
     this.drawHeld();
     const dialog = byId("held", "dialog");
     if (!dialog.open) dialog.showModal();
+    if (!history.state?.isHeld) history.pushState({ isHeld: true }, "");
   }
 
   draw() {

@@ -4,6 +4,7 @@ import { element, setWords } from "../../../../player/js/dom.js";
 import { overviewSvg, redrawRounding } from "../../../../player/js/overview.js";
 import { agrees, countAgreement } from "../maths/count.js";
 import { DRAWS } from "../maths/runs.js";
+import { spelledOut } from "./link.js";
 import { asCount, asPercent, asTarget, byId, notice, obstacleNotice } from "./parts.js";
 import { PAIRS, RunningCount } from "./running_count.js";
 import { Sliders } from "./sliders.js";
@@ -13,6 +14,8 @@ import { summaryOf } from "./summary.js";
  * @import { Carried, Reading } from "./link.js"
  * @import { Change } from "./parts.js"
  */
+
+const COPIED_MS = 1500;
 
 export class Explore {
   /**
@@ -42,6 +45,20 @@ export class Explore {
       return tile;
     });
     byId("tiles").append(...this.tiles);
+    byId("copy-link").onclick = () => this.copyLink();
+  }
+
+  async copyLink() {
+    if (!this.count) return;
+    const link = new URL(`?${spelledOut(this.count.experiment)}&pair=${this.shownPair}`, location.href).href;
+    try {
+      await navigator.clipboard.writeText(link);
+      setWords(byId("copy-link"), "Copied ✓");
+      setTimeout(() => setWords(byId("copy-link"), "Copy link"), COPIED_MS);
+    } catch {
+      // Browsers keep the clipboard from pages served over plain HTTP, as a classroom's is.
+      prompt("Copy this link:", link);
+    }
   }
 
   /** @param {Reading} reading */
@@ -64,6 +81,7 @@ export class Explore {
       byId("plan").replaceChildren(notice(`${reading.obstacle}`));
       setWords(byId("pair-name"), "Not on this page");
     }
+    byId("copy-link").hidden = !experiment;
     byId("explore").classList.toggle("cannot-run", !experiment);
     this.count?.carryOn();
     this.draw();

@@ -47,7 +47,7 @@ export function readLink(query, carried) {
     // The app opens on other values than this page does.
     const spelled = Object.entries(query.has("preset") ? {} : { data, ...values }).map(([name, value]) => [name, String(value)]);
     const forApp = new URLSearchParams({ ...Object.fromEntries(query), ...Object.fromEntries(spelled) });
-    forApp.delete("view");
+    for (const name of ["view", "room"]) forApp.delete(name);
     return { values, obstacle, forApp: String(forApp), planned, problems };
   };
 
@@ -75,6 +75,25 @@ export function readLink(query, carried) {
     return refused(`This is beyond a phone’s reach: each lab would need ${size}.`);
   }
   return { values, planned, problems, experiment: { data, d, tau, eps, rho, seed, dataSeed, batches, batchSize, k, L } };
+}
+
+/**
+ * Whether labs at these two readings are meant to get one model.
+ * @param {Reading} first
+ * @param {Reading} second
+ */
+export function sameModels({ experiment: first }, { experiment: second }) {
+  const deciding = /** @type {const} */ (["data", "d", "tau", "batches", "batchSize", "k", "L"]);
+  return deciding.every((name) => first?.[name] === second?.[name]);
+}
+
+/**
+ * Explore at this experiment, with its whole plan, so that any copy of the lab runs the same.
+ * @param {Experiment} experiment
+ */
+export function spelledOut({ batchSize, dataSeed, ...others }) {
+  const values = { view: "explore", ...others, "batch-size": batchSize, "data-seed": dataSeed };
+  return new URLSearchParams(Object.entries(values).map(([name, value]) => [name, String(value)]));
 }
 
 /**
