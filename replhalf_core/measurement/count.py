@@ -1,28 +1,27 @@
 """Agreement and error, counted over independent pairs of samples."""
 
-import itertools
+import math
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeAlias
 
 import numpy as np
 
 from replhalf_core.learners.protocol import DELTA
+from replhalf_core.measurement import interval
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.interval import rate_interval
+from replhalf_core.measurement.verdict import Verdict as Verdict
+from replhalf_core.measurement.verdict import judge, progress_to_kept
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 
-Verdict: TypeAlias = Literal["kept", "missed", "undecided"]
-
-# An interval from fewer pairs is not trusted to say that the promise was kept, or missed.
-_PAIRS_TO_KEEP, _PAIRS_TO_MISS = 20, 8
 # A pair whose runs cost less than this is one task. A larger one is spread over the cores.
 _ONE_TASK_SECONDS = 0.06
+# What a count may cost on one core, what a pair costs beside its runs, and the pairs it always has.
+_COUNT_SECONDS, _DECIDING_SECONDS, _LOWEST_CAP = 150.0, 0.03, 50
 
 
 @dataclass(frozen=True)
@@ -98,6 +97,14 @@ class Measurement:
     def draws_per_pair(self) -> int:
         return self.experiment.plan.draws_per_pair
 
+    @cached_property
+    def _matches(self) -> tuple[list[int], int]:
+        return [pair.matches for pair in self.results], self.draws_per_pair
+
+    @cached_property
+    def _accurate(self) -> tuple[list[int], int]:
+        return [pair.accurate for pair in self.results], 2 * self.draws_per_pair
+
     @property
     def agreement(self) -> float:
         return sum(pair.matches for pair in self.results) / (self.pairs * self.draws_per_pair)
@@ -105,13 +112,11 @@ class Measurement:
     @cached_property
     def interval(self) -> tuple[float, float]:
         """The 95% interval of the agreement."""
-        return rate_interval([pair.matches for pair in self.results], self.draws_per_pair)
+        return interval.rate_interval(*self._matches)
 
-    @property
+    @cached_property
     def half_width(self) -> float:
-        """How far the further end of the interval is from the agreement."""
-        low, high = self.interval
-        return max(self.agreement - low, high - self.agreement)
+        return interval.half_width(*self._matches)
 
     @property
     def error(self) -> float:
@@ -123,39 +128,69 @@ class Measurement:
 
     @cached_property
     def within_eps_interval(self) -> tuple[float, float]:
-        return rate_interval([pair.accurate for pair in self.results], 2 * self.draws_per_pair)
+        return interval.rate_interval(*self._accurate)
 
     @property
     def keeps_agreement(self) -> bool:
+        """By the figure alone, which earns no ✓."""
         return self.agreement >= 1 - self.experiment.settings.rho
 
     @property
     def keeps_error(self) -> bool:
+        """By the figure alone, which earns no ✓."""
         return self.share_within_eps >= 1 - DELTA
+
+    @cached_property
+    def agreement_verdict(self) -> Verdict:
+        return judge(*self._matches, 1 - self.experiment.settings.rho)
+
+    @cached_property
+    def error_verdict(self) -> Verdict:
+        return judge(*self._accurate, 1 - DELTA)
+
+    @property
+    def verdict(self) -> Verdict:
+        """On the whole promise. It can be trusted after any number of pairs."""
+        both = {self.agreement_verdict, self.error_verdict}
+        return "missed" if "missed" in both else "kept" if both == {"kept"} else "undecided"
 
     @property
     def wanted_half_width(self) -> float:
         """±0.02, or ±ρ where that is smaller: a wider interval could not tell ρ from nothing."""
-        return min(0.02, self.experiment.settings.rho)
+        return min(interval.HALF_WIDTH, self.experiment.settings.rho)
 
     @property
     def is_precise(self) -> bool:
-        return self.pairs >= _PAIRS_TO_KEEP and self.half_width <= self.wanted_half_width
+        return interval.is_precise(*self._matches, self.wanted_half_width)
 
     @property
-    def verdict(self) -> Verdict:
-        """On the promise. A miss is known sooner, once a whole interval lies below its target."""
-        if self.is_precise:
-            return "kept" if self.keeps_agreement and self.keeps_error else "missed"
-        is_short = self.pairs >= _PAIRS_TO_MISS and (
-            self.interval[1] < 1 - self.experiment.settings.rho
-            or self.within_eps_interval[1] < 1 - DELTA
-        )
-        return "missed" if is_short else "undecided"
+    def is_finished(self) -> bool:
+        """The stopping rule: a precise figure and a verdict, or else the cap."""
+        is_settled = self.is_precise and self.verdict != "undecided"
+        return is_settled or self.pairs >= most_pairs(self.experiment)
+
+    @property
+    def expected_pairs(self) -> int:
+        """A guess at where the count will finish, for a progress bar."""
+        if self.is_finished:
+            return self.pairs
+        done = self.wanted_half_width / self.half_width
+        if self.verdict == "undecided":
+            agreement = progress_to_kept(*self._matches, 1 - self.experiment.settings.rho)
+            done = min(done, agreement, progress_to_kept(*self._accurate, 1 - DELTA))
+        guess = max(self.pairs + 1, math.ceil(self.pairs / max(done, 1e-9)))
+        return min(guess, most_pairs(self.experiment))
 
     def first(self, pairs: int) -> "Measurement":
         """The measurement as it stood after so many pairs."""
         return Measurement(self.experiment, self.results[:pairs])
+
+
+def most_pairs(experiment: Experiment) -> int:
+    """The cap on a count that is left to itself: fewer pairs where they cost more."""
+    affordable = _COUNT_SECONDS / (2 * experiment.plan.seconds + _DECIDING_SECONDS)
+    # In fifties, so that the last bits of a cost cannot change a count.
+    return min(interval.MOST_PAIRS, max(_LOWEST_CAP, 50 * int(affordable / 50)))
 
 
 def stream_measurement(
@@ -164,11 +199,11 @@ def stream_measurement(
     tick: Tick = no_tick,
     at_most: int | None = None,
 ) -> Generator[Measurement, None, None]:
-    """Yield the measurement after each pair: for `pairs`, or else until it is precise.
+    """Yield the measurement after each pair: for `pairs`, or else until it is finished.
 
     `at_most` pairs are counted. `tick` stops the work, and follows a large pair.
     """
-    indices: Iterable[int] = itertools.count() if pairs is None else range(pairs)
+    indices = range(pairs or most_pairs(experiment))[:at_most]
     is_cached = pairs is not None and experiment.only_needs_rounding(pairs)
     if is_cached or experiment.plan.seconds < _ONE_TASK_SECONDS:
         counted = ordered_map(lambda index: count_pair(experiment, index), indices, tick)
@@ -181,7 +216,7 @@ def stream_measurement(
             so_far = Measurement(experiment, results)
             tick(0)
             yield so_far
-            if so_far.pairs == at_most or (pairs is None and so_far.is_precise):
+            if pairs is None and so_far.is_finished:
                 return
 
 

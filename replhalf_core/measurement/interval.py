@@ -5,6 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import betaincinv, ndtri, stdtrit
 
+#: A count that is left to itself wants an interval this tight, and never takes more pairs than so.
+HALF_WIDTH, MOST_PAIRS = 0.02, 2000
+# So few pairs may look alike by luck.
+_FEWEST_PAIRS = 20
+
 
 def rate_interval(successes: Sequence[int], trials_each: int) -> tuple[float, float]:
     """The interval for a rate, from each pair's successes in `trials_each` draws of ξ.
@@ -29,3 +34,15 @@ def rate_interval(successes: Sequence[int], trials_each: int) -> tuple[float, fl
     low = float(betaincinv(hits, misses + 1, 0.025)) if rate > 0 else 0.0
     high = float(betaincinv(hits + 1, misses, 0.975)) if rate < 1 else 1.0
     return low, high
+
+
+def half_width(successes: Sequence[int], trials_each: int) -> float:
+    """How far the further end of the interval is from the rate."""
+    low, high = rate_interval(successes, trials_each)
+    rate = sum(successes) / (len(successes) * trials_each)
+    return max(rate - low, high - rate)
+
+
+def is_precise(successes: Sequence[int], trials_each: int, within: float = HALF_WIDTH) -> bool:
+    """Whether a count may stop, as far as its interval goes."""
+    return len(successes) >= _FEWEST_PAIRS and half_width(successes, trials_each) <= within

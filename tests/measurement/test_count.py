@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from replhalf_core import Settings, measure
-from replhalf_core.measurement.count import count_agreement, count_pair
+from replhalf_core.measurement.count import Measurement, count_agreement, count_pair, most_pairs
 from replhalf_core.measurement.experiment import LIVE_SECONDS, prepare
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.trace import trace_pair
@@ -15,7 +15,6 @@ from replhalf_core.runtime.cache import clear_caches
 @pytest.mark.parametrize(
     "settings",
     [
-        Settings(),
         Settings(d=2, tau=0.3, data="clouds"),
         Settings(d=10, tau=0.3, data="near-margin", rho=0.2, rounding="box"),
         Settings(data="iris"),
@@ -25,16 +24,25 @@ from replhalf_core.runtime.cache import clear_caches
 def test_the_promise_holds_when_counted(settings, learner):
     counted = count_agreement(prepare(replace(settings, learner=learner)))
     assert counted.verdict == "kept"
-    # Twice the interval's half-width is four standard errors.
+    # Twice the interval's half-width is four standard errors, and a prediction is good to 0.01.
     predicted = counted.experiment.plan.predicted_agreement
-    assert counted.agreement == pytest.approx(predicted, abs=2 * counted.half_width)
+    assert counted.agreement == pytest.approx(predicted, abs=0.01 + 2 * counted.half_width)
 
 
-def test_digits_keep_the_promise():
-    report = measure(PRESETS["digits"].settings)
-    assert report["agreement"] >= 0.9
-    assert report["error"] <= 0.05
-    assert (report["d"], report["promise_kept"]) == (65, True)
+@pytest.mark.parametrize("name", ["default", "plane", "projection"])
+def test_a_preset_that_should_succeed_earns_its_verdict(name):
+    report = measure(PRESETS[name].settings)
+    assert (report["verdict"], report["promise_kept"]) == ("kept", True)
+    assert report["agreement_low"] >= 1 - report["rho"]
+
+
+def test_digits_are_on_course_to_keep_the_promise():
+    """Their verdict takes over a minute of one core, so `benchmarks.promise` counts to it."""
+    experiment = prepare(PRESETS["digits"].settings)
+    counted = count_agreement(experiment, 20)
+    assert counted.keeps_agreement
+    assert counted.keeps_error
+    assert counted.expected_pairs < most_pairs(experiment)
 
 
 def test_the_default_plan_projects_and_is_frugal():
@@ -128,14 +136,24 @@ def test_a_huge_plan_has_a_smaller_live_run_on_the_same_grid():
     assert smaller.plan.predicted_agreement < 0.5
 
 
-def test_there_is_one_verdict_and_it_needs_an_interval_within_rho():
-    experiment = prepare(Settings(d=4, tau=0.6, rho=0.01))
-    counted = count_agreement(experiment)
-    assert counted.half_width <= 0.01
-    assert counted.verdict != "undecided"
-    loose = next(m for m in map(counted.first, range(20, 999)) if m.half_width <= 0.02)
-    assert loose.half_width > 0.01
-    assert loose.verdict == counted.first(2).verdict == "undecided"
+def test_a_count_goes_on_past_a_precise_figure_until_it_is_decided():
+    counted = count_agreement(prepare(Settings(d=4, tau=0.6, rho=0.05)))
+    before = counted.first(counted.pairs - 1)
+    assert before.is_precise
+    assert (before.verdict, counted.verdict) == ("undecided", "kept")
+    assert counted.first(30).expected_pairs == pytest.approx(counted.pairs, rel=0.5)
+
+
+def test_a_figure_on_the_target_is_left_undecided_at_the_cap():
+    experiment = prepare(Settings())
+    pair = count_pair(experiment, 0)
+    cap = most_pairs(experiment)
+    results = tuple(replace(pair, matches=88 + 5 * (n % 2), accurate=200) for n in range(cap))
+    results = (*results[:100], *(replace(pair, matches=90, accurate=200),) * (cap - 100))
+    counted = Measurement(experiment, results)
+    assert counted.keeps_agreement
+    assert (counted.verdict, counted.is_finished) == ("undecided", True)
+    assert not counted.first(cap - 1).is_finished
 
 
 def test_a_plain_miss_is_known_early_but_not_from_two_pairs():
