@@ -16,7 +16,7 @@ def unused_overrides(learner: Learner[Any], request: PlanRequest) -> tuple[str, 
     """A warning, or none, about what `request` sets and the learner does not read."""
     used: tuple[str, ...] = ("eps", "rho", "samples", *learner.overrides)
     if "rounding" in used:
-        used += tuple(field.name for field in fields(ROUNDINGS[request.rounding]))
+        used += ROUNDINGS[request.rounding].setting_names()
     given = [
         field.name.replace("_", "-")
         for field in fields(request)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import betaincinv, betaln, gammaln
 
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import Rounding
+from replhalf_core.mechanisms.rounding import Parameter, Rounding
 from replhalf_core.mechanisms.streams import key_of, normal, numbered
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.cache import cached
@@ -23,6 +23,10 @@ from replhalf_core.runtime.jit import kernel
 
 #: The most directions, and the most numbers that one codebook may hold: 64 MB.
 MAX_SIZE, MAX_NUMBERS = 1 << 20, 1 << 24
+#: The sizes that are planned: half octaves.
+SIZES = sorted({round(2 ** (step / 2)) for step in range(2, 41)})
+# The most directions N, and multiplications N·k in one rounding: usually, and at a pinch.
+_USUAL_LIMITS, _SLOW_LIMITS = (1 << 18, 1 << 22), (1 << 20, 1 << 25)
 # In few dimensions, each of the first directions is the loneliest of several candidates.
 _SPACED_DIMENSIONS, _SPACED_DIRECTIONS, _CANDIDATES = 8, 256, 32
 # Scores are made and searched in tiles that stay in cache.
@@ -47,6 +51,28 @@ class Codebook(Rounding):
     blocks: int
     codebook_size: int
     name, label = "codebook", "Codebook (this project's addition)"
+    parameter = Parameter(
+        "codebook_size",
+        "N",
+        "Shared directions N",
+        "How finely a model is rounded. This project's addition: counted, not proved.",
+        False,
+    )
+    parts, is_random, is_proved = "blocks", False, False
+
+    def offered(self, k: int) -> list[int]:
+        """The quick sizes, unless the planner itself had to go beyond them."""
+        sizes = affordable_sizes(k, slow=self.codebook_size > affordable_sizes(k)[-1])
+        return [size for size in sizes if size * -(-k // self.blocks) <= MAX_NUMBERS]
+
+    def ladder(self, k: int) -> list[int]:
+        # Time grows with the size, and agreement hardly falls.
+        return [size for size in super().ladder(k) if size <= max(100, 4 * self.codebook_size)]
+
+    @property
+    def in_words(self) -> str:
+        what = "it" if self.blocks == 1 else f"each of its {self.blocks} parts"
+        return f"Round {what} to the nearest of {self.codebook_size:,} shared directions"
 
     def block_slices(self, k: int) -> list[slice]:
         """Their lengths differ by at most one."""
@@ -86,6 +112,11 @@ class Codebook(Rounding):
         # Cells are convex, so none is entered again. This term for that is fitted to simulation.
         bend = (0.17 + 0.5 / max(1, k / self.blocks - 1)) / self.blocks
         return math.exp(-walls * (1 + bend * walls * (1 + walls / 2)))
+
+
+def affordable_sizes(k: int, slow: bool = False) -> list[int]:
+    largest, products = _SLOW_LIMITS if slow else _USUAL_LIMITS
+    return [size for size in SIZES if size <= largest and size * k <= products]
 
 
 @cached(megabytes=160)

@@ -5,8 +5,8 @@ All are unbiased over ξ. Each stands here with its variance and its chance of a
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass
-from typing import Any, ClassVar
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -14,14 +14,40 @@ from replhalf_core.mechanisms.streams import named, uniform, unit_interval, word
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.jit import kernel
+from replhalf_core.runtime.round_numbers import round_numbers_around
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """The one field of a rounding that trades agreement against error, and changes no run."""
+
+    #: Its name as a field, of the rounding and of `Settings` alike.
+    attribute: str
+    symbol: str
+    label: str
+    hint: str
+    #: Whether a larger value gives more agreement and more error.
+    larger_is_coarser: bool
+
+    @property
+    def name(self) -> str:
+        """Its flag and its URL parameter."""
+        return self.attribute.replace("_", "-")
 
 
 @dataclass(frozen=True)
 class Rounding(ABC):
-    """Its fields are its parameters. Every array has one row for each draw of ξ."""
+    """Its fields are settings too. Every array has one row for each draw of ξ."""
 
     name: ClassVar[str]
     label: ClassVar[str]
+    parameter: ClassVar[Parameter]
+    #: What each of a vertex's whole numbers stands for.
+    parts: ClassVar[str]
+    #: Whether it draws on ξ itself. Otherwise the projection is the only randomness.
+    is_random: ClassVar[bool] = True
+    #: Whether a theorem covers it, or only a count.
+    is_proved: ClassVar[bool] = True
     #: The most coordinates that it can round, where its cost is exponential.
     max_k: ClassVar[int | None] = None
 
@@ -37,9 +63,43 @@ class Rounding(ABC):
     def predicted_agreement(self, distance: float, k: int, length: float = 1.0) -> float:
         """The chance of one result for two points of this `length`, so far apart at random."""
 
+    @abstractmethod
+    def offered(self, k: int) -> list[Any]:
+        """Every value of `parameter` that is worth offering where this one was planned, rising."""
+
+    @property
+    @abstractmethod
+    def in_words(self) -> str:
+        """An instruction, for a reader who holds the projected average."""
+
     @property
     def parameters(self) -> dict[str, Any]:
         return asdict(self)
+
+    @classmethod
+    def setting_names(cls) -> tuple[str, ...]:
+        """The fields of `Settings` that belong to it."""
+        return tuple(field.name for field in fields(cls))
+
+    @property
+    def value(self) -> Any:
+        """Of `parameter`."""
+        return getattr(self, self.parameter.attribute)
+
+    def with_value(self, value: float) -> Self:
+        changed: dict[str, Any] = {self.parameter.attribute: value}
+        return replace(self, **changed)
+
+    def ladder(self, k: int) -> list[Any]:
+        """This value among some twenty round ones, from far too fine to far too coarse."""
+        offered = self.offered(k)
+        kind, low, high = type(offered[0]), offered[0], offered[-1]
+        around = round_numbers_around(self.value, low, high, step=low if kind is float else 1)
+        return sorted({self.value, *map(kind, around)})
+
+    def for_length(self, length: float) -> Self:
+        """The rounding that does to an average of this length what this one does at length 1."""
+        return self
 
     @classmethod
     def check(cls, k: int) -> None:
@@ -62,6 +122,18 @@ class GridRounding(Rounding):
     L: float
     #: The variance of one rounded coordinate, in units of L².
     variance: ClassVar[float]
+    parameter = Parameter("L", "L", "Grid length L", "How coarsely a model is rounded", True)
+    parts = "coordinates"
+
+    def offered(self, k: int) -> list[float]:
+        return [hundredths / 100 for hundredths in range(1, 201)]
+
+    @property
+    def in_words(self) -> str:
+        return f"Round it on a shared grid of spacing {self.L:g}"
+
+    def for_length(self, length: float) -> Self:
+        return self.with_value(float(f"{max(self.L * length, 1e-6):.3g}"))
 
     def offsets(self, xi: Keys, k: int) -> Floats:
         return self.L * uniform(named(xi, "offsets"), k)
