@@ -43,6 +43,8 @@ class Population(ABC):
     error_step: float = 0.0
     #: The names of the labels −1 and +1.
     class_names: tuple[str, str] = ("−1", "+1")
+    #: What must be said beside any figure that is counted on it.
+    caveat: str = ""
 
     @property
     @abstractmethod
@@ -52,6 +54,21 @@ class Population(ABC):
     @abstractmethod
     def draw(self, keys: Keys, m: int) -> Floats:
         """One batch of m signed points for each key: float32, (len(keys), m, d)."""
+
+    def most_labs(self, samples: int) -> int | None:
+        """How many labs can have so many samples and share none, or None for any number.
+
+        Raises `InputError` if not even two can.
+        """
+        return None
+
+    def for_lab(self, deal_key: int, run: int, sample_key: int, samples: int) -> "Population":
+        """What one lab draws from. The labs of one deal share no row of a table that is dealt."""
+        return self
+
+    def for_testing(self) -> "Population":
+        """What errors are counted on."""
+        return self
 
     def batches(
         self, key: int, count: int, m: int, tick: Tick, recorder: Recorder | None = None

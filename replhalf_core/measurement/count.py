@@ -53,10 +53,16 @@ def count_pair(
     experiment: Experiment, index: int, tick: Tick = no_tick, draws: int | None = None
 ) -> PairResult:
     """Run one pair under `draws` draws of ξ: by default, as many as the plan says."""
-    population, learner, plan = experiment.population, experiment.learner, experiment.plan
+    learner, plan = experiment.learner, experiment.plan
     xi = experiment.xi(index, draws or plan.draws_per_pair)
     first, second = (
-        learner.decide(population, plan, experiment.summary(index, run, tick), xi, tick)
+        learner.decide(
+            experiment.lab_population(index, run),
+            plan,
+            experiment.summary(index, run, tick),
+            xi,
+            tick,
+        )
         for run in (0, 1)
     )
     angles = angle_between(first.weights, second.weights)

@@ -103,7 +103,7 @@ class Experiment:
 
     def at_planned_size(self) -> "Experiment":
         settings = replace(self.settings, samples=None, batches=None)
-        return self if settings == self.settings else prepare(settings)
+        return self if settings == self.settings else _planned(settings, no_tick)
 
     def live(self, tick: Tick = no_tick) -> "Experiment":
         """This experiment if it is quick enough to watch, or else one with fewer samples."""
@@ -120,6 +120,11 @@ class Experiment:
     def sample_key(self, pair: int, run: int) -> int:
         return key_of("sample", self.settings.data_seed, pair, run)
 
+    def lab_population(self, pair: int, run: int) -> Population:
+        """What this lab draws its sample from, under `sample_key`."""
+        deal_key = key_of("deal", self.settings.data_seed, pair)
+        return self.population.for_lab(deal_key, run, self.sample_key(pair, run), self.plan.samples)
+
     def xi(self, pair: int, draws: int = 1) -> Keys:
         return shared_randomness(self.settings.seed, pair, draws)
 
@@ -127,10 +132,10 @@ class Experiment:
         self, pair: int, run: int, tick: Tick, known: Callable[[], Any] | None = None
     ) -> Any:
         """What the learner keeps of one sample. It does not depend on k, L or ξ, and is cached."""
-        sample_key = self.sample_key(pair, run)
+        population, sample_key = self.lab_population(pair, run), self.sample_key(pair, run)
         return _summaries.get(
             self.run_key(pair, run),
-            known or (lambda: self.learner.summarise(self.population, self.plan, sample_key, tick)),
+            known or (lambda: self.learner.summarise(population, self.plan, sample_key, tick)),
         )
 
     def only_needs_rounding(self, pairs: int) -> bool:
@@ -148,7 +153,7 @@ class Experiment:
     def errors(self, weights: Floats, pair: int) -> Floats:
         """The error of each row of `weights`, on test points that only this pair uses."""
         key = key_of("test", self.settings.data_seed, pair)
-        return self.population.errors(weights, key, points_to_test(self.settings.eps))
+        return self.population.for_testing().errors(weights, key, points_to_test(self.settings.eps))
 
     def fingerprint(self, identity: Any, pair: int) -> str:
         """The fingerprint of a model made under the pair's first draw of ξ."""
@@ -158,14 +163,20 @@ class Experiment:
 def population_of(settings: Settings) -> Population:
     if settings.data in DISTRIBUTIONS:
         return DISTRIBUTIONS[settings.data](settings.d, settings.tau)
-    bundled = BUNDLED.get(settings.data)
-    table = bundled.table(settings.classes) if bundled else settings.table
-    assert table is not None
-    return TablePopulation(table, settings.tau, settings.jitter)
+    if settings.data in BUNDLED:
+        return BUNDLED[settings.data].population(settings.classes, settings.tau, settings.jitter)
+    assert settings.table is not None
+    return TablePopulation(settings.table, settings.tau, settings.jitter)
 
 
 def prepare(settings: Settings, tick: Tick = no_tick) -> Experiment:
     """Plan an experiment. Pilots are cached, so planning a neighbouring one is cheap."""
+    experiment = _planned(settings, tick)
+    experiment.population.most_labs(experiment.plan.samples)  # Refuses if the rows run out.
+    return experiment
+
+
+def _planned(settings: Settings, tick: Tick) -> Experiment:
     population, learner = population_of(settings), LEARNERS[settings.learner]
     plan = learner.plan(population, _request(settings), tick)
     return Experiment(settings, population, learner, plan)

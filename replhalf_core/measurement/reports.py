@@ -53,6 +53,7 @@ def measurement_report(measurement: Measurement, seconds: float) -> dict[str, An
         "share_within_eps": measurement.share_within_eps,
         "verdict": measurement.verdict,
         "promise_kept": measurement.verdict == "kept",
+        "caveat": measurement.experiment.population.caveat or None,
         **experiment_report(measurement.experiment),
         "seconds": seconds,
     }

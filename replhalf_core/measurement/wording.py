@@ -41,9 +41,7 @@ def data_sentence(experiment: Experiment) -> str:
         return f"{experiment.settings.data}, d = {population.d}, τ = {population.tau:g}."
     table = population.table
     margin = "measured τ" if population.has_margin else "no margin, working τ"
-    jitter = f"each moved by {population.jitter:g} at random" if population.jitter else "unmoved"
     return (
         f"{table.name}, {' against '.join(table.class_names)}: d = {population.d}, {margin} = "
-        f"{population.tau:g}. Samples are its {len(table.labels):,} rows, drawn with replacement, "
-        f"{jitter}."
+        f"{population.tau:g}. {population.sampling}"
     )
