@@ -5,15 +5,15 @@ from typing import Literal
 
 import streamlit as st
 
-from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, chapter_stage
+from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, chapter_job
 from replhalf_core.features.lesson.pictures.symbols import SYMBOLS
 from replhalf_core.features.lesson.pictures.theorem import BIBTEX
-from replhalf_core.player.deck import Deck
+from replhalf_core.player.deck import Deck, Stage
 from replhalf_core.ui import state
 from replhalf_core.ui.address import page_value, set_page_value
+from replhalf_core.ui.jobs import outcome, watch
 from replhalf_core.ui.player import show_player
 from replhalf_core.ui.presenter import PRESENTER_HEIGHT, present_button
-from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import show_warnings
 
 LAST = len(CHAPTERS)
@@ -46,11 +46,23 @@ def show_footer(number: int) -> None:
             st.page_link("pages/walkthrough.py", label="Now watch two labs run it")
 
 
+def show_chapter(number: int, stage: Stage, *, presenting: bool) -> None:
+    show_player(
+        Deck(f"Chapter {number}: {stage.title}", [stage]),
+        key=f"chapter-{number}",
+        height=PRESENTER_HEIGHT if presenting else "max(30rem, 100vh - 9rem)",
+        presenter=presenting,
+        stage_in_url=True,
+        at_end=st.session_state.get("entered-from-behind") == number,
+        on_start=partial(open_chapter, number - 1, at_end=True) if number > 1 else None,
+        on_end=partial(open_chapter, number + 1) if number < LAST else None,
+    )
+
+
 visit, number = state.visit(), page_value(CHAPTER, 1)
 with st.container(key="run-notices"):
     show_warnings(visit.notices)
-    with progress("Running this chapter's experiments") as tick:
-        stage = chapter_stage(number, tick)
+    stage = outcome(watch(chapter_job, number), "Running this chapter's experiments")
 
 with st.container(gap="xsmall"):
     if not visit.presenting:
@@ -61,15 +73,10 @@ with st.container(gap="xsmall"):
                 st.button(label, on_click=open_chapter, args=(each,), type=kind, width="stretch")
         if number == 1:
             st.markdown(HOW_TO_READ)
-    show_player(
-        Deck(f"Chapter {number}: {stage.title}", [stage]),
-        key=f"chapter-{number}",
-        height=PRESENTER_HEIGHT if visit.presenting else "max(30rem, 100vh - 9rem)",
-        presenter=visit.presenting,
-        stage_in_url=True,
-        at_end=st.session_state.get("entered-from-behind") == number,
-        on_start=partial(open_chapter, number - 1, at_end=True) if number > 1 else None,
-        on_end=partial(open_chapter, number + 1) if number < LAST else None,
-    )
+    # The last chapter stays until the next is ready, and keeps a clicker's presses for it.
+    if stage:
+        st.session_state["chapter-shown"] = number, stage
+    if shown := st.session_state.get("chapter-shown"):
+        show_chapter(*shown, presenting=visit.presenting)
     if not visit.presenting:
         show_footer(number)

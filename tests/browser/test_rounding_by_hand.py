@@ -13,17 +13,20 @@ from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Deck
 from tests.javascript import exports_script
 
-SEEDED_DARTS = "let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647;"
+SEEDED_DRAWS = "let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647;"
 
 
 @pytest.fixture
 def open_chapter(browser, tmp_path):
     path, pages = tmp_path / "chapter.html", []
-    path.write_text(standalone_html(Deck("7", [chapter_stage(7)])), "utf-8")
+    path.write_text(
+        standalone_html(Deck("7", [chapter_stage(7, steps=["unbiased", "shared-thresholds"])])),
+        "utf-8",
+    )
 
     def open_file(**options):
         pages.append(browser.new_page(**{"reduced_motion": "reduce", **options}))
-        pages[-1].add_init_script(SEEDED_DARTS)
+        pages[-1].add_init_script(SEEDED_DRAWS)
         pages[-1].goto(path.as_uri())
         expect(pages[-1].locator("[data-handle=run1]")).to_be_visible()
         return pages[-1]
@@ -70,34 +73,33 @@ def test_the_points_move_by_mouse_keys_and_touch(open_chapter):
     expect(page.locator("[data-handle=run1]")).to_have_attribute("aria-label", re.compile("0.00 a"))
 
 
-def test_the_count_meets_the_formula_that_is_shown_with_either_kind_of_dart(open_chapter):
-    page, throws = open_chapter(reduced_motion="no-preference"), 1000
-    page.keyboard.press("PageDown")
-    expect(page.locator(".rh-figures")).to_contain_text("after 1,000 throws")
-    assert figures(page)[0] < 4 * np.sqrt(0.5 / throws)
+def test_the_count_meets_the_formula_that_is_shown_with_either_kind_of_draw(open_chapter):
+    page, draws = open_chapter(reduced_motion="no-preference"), 1000
+    expect(page.locator(".rh-figures")).to_contain_text("after 1,000 draws")
+    assert figures(page)[0] < 4 * np.sqrt(0.5 / draws)
     page.keyboard.press("PageDown")
     a, b = place(page, "run1"), place(page, "run2")
-    for darts, words, chances in (
+    for thresholds, words, chances in (
         ("shared", "gap", 1 - abs(a - b)),
-        ("one each", "agree across", a * b + (1 - a) * (1 - b)),
+        ("each lab's own", "agree across", a * b + (1 - a) * (1 - b)),
     ):
-        page.get_by_role("button", name=darts).click()
+        page.get_by_role("button", name=thresholds, exact=True).click()
         expect(page.locator(".rh-formula")).to_contain_text(words)
         expect(page.locator(".rh-figures")).to_contain_text("{:.2f} × {:.2f}".format(*chances))
-        expect(page.locator(".rh-figures")).to_contain_text("of 1,000 throws")
+        expect(page.locator(".rh-figures")).to_contain_text("of 1,000 draws")
         counted, predicted, _ = figures(page)
         assert predicted == round(100 * chances.prod())
-        assert counted == pytest.approx(predicted, abs=400 * np.sqrt(0.25 / throws))
+        assert counted == pytest.approx(predicted, abs=400 * np.sqrt(0.25 / draws))
 
 
 def test_the_browser_rounds_as_the_core_does(browser):
     xi = shared_randomness(0, draws=200)
     points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
     cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
-    source = exports_script("features/lesson/pictures/dart.js")
-    calls = "[roundByDart(a, dart), sharedChance(a, b), separateChance(a, b)]"
+    source = exports_script("features/lesson/pictures/thresholds.js")
+    calls = "[roundByThresholds(a, draw), sharedChance(a, b), separateChance(a, b)]"
     with browser.new_page() as page:
-        script = f"(cases) => {{ {source} return cases.map(([a, b, dart]) => {calls}); }}"
+        script = f"(cases) => {{ {source} return cases.map(([a, b, draw]) => {calls}); }}"
         vertices, shared, separate = zip(*page.evaluate(script, cases.tolist()), strict=True)
     assert list(vertices) == AlonKlartag(1.0).vertex(xi, points).tolist()
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])

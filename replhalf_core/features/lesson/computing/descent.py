@@ -1,4 +1,4 @@
-"""The two losses of one batch, and the slope that SGD follows."""
+"""The two losses of one batch."""
 
 import numpy as np
 
@@ -14,9 +14,3 @@ def hinge_loss(margins: Floats, tau: float) -> Floats:
     """Convex, never below `margin_loss`, and 0 from a margin of τ on."""
     losses: Floats = np.maximum(0, 2 - 2 * margins / tau)
     return losses
-
-
-def downhill(signed: Floats, w: Floats, tau: float) -> Floats:
-    """Minus each signed point's gradient of the hinge loss at `w`, in units of 2/τ."""
-    pulls: Floats = signed * (signed @ w < tau)[:, np.newaxis]
-    return pulls

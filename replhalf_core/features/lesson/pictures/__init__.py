@@ -1,6 +1,6 @@
 """The lesson's eight chapters. The Learn page and the talk both play these."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from replhalf_core.features.lesson.pictures import (
     averaging,
@@ -13,13 +13,14 @@ from replhalf_core.features.lesson.pictures import (
     why,
 )
 from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, stage_of
+from replhalf_core.features.lesson.pictures.released import RELEASED_STEPS
 from replhalf_core.measurement.settings import Setting
 from replhalf_core.player.deck import Stage
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick
 
-__all__ = ["CHAPTER", "CHAPTERS", "chapter_stage", "step_ids"]
+__all__ = ["CHAPTER", "CHAPTERS", "chapter_job", "chapter_stage", "step_names"]
 
 #: Links and the export command name a chapter by its number, so the order must not change.
 CHAPTERS: dict[int, Chapter] = dict(
@@ -41,17 +42,30 @@ def chapter_stage(
     return _stage(number, None if steps is None else tuple(steps), guesses, tick)
 
 
-def step_ids(number: int, tick: Tick = no_tick) -> tuple[str, ...]:
-    return tuple(_makers(number, tick))
+def step_names(number: int, tick: Tick = no_tick, *, guesses: bool = True) -> dict[str, str]:
+    """Every name that a talk may give a step, with the step's id.
+
+    Numbers and "last" count the release's steps, so that a stored talk keeps its pictures.
+    """
+    ids = [id for id, maker in _makers(number, tick).items() if guesses or not maker.is_question]
+    released = {old: id for old, id in RELEASED_STEPS[number].items() if guesses or old != "guess"}
+    numbers = {str(place): id for place, id in enumerate(released.values(), start=1)}
+    return {**{id: id for id in ids}, **released, **numbers, "last": numbers[str(len(numbers))]}
+
+
+def chapter_job(number: int, *, tick: Tick) -> Iterator[Stage]:
+    yield chapter_stage(number, tick)
 
 
 @cached(megabytes=16)
 def _stage(number: int, steps: tuple[str, ...] | None, guesses: bool, tick: Tick) -> Stage:
     chapter, makers = CHAPTERS[number], _makers(number, tick)
-    usable = {id: maker for id, maker in makers.items() if guesses or not maker.is_question}
-    if steps is not None and (not steps or set(steps) - usable.keys()):
-        raise InputError(f"Chapter {number} has the steps {', '.join(usable)}. Pick among those.")
-    return stage_of(chapter.id, chapter.title, [usable[id] for id in steps or usable])
+    names = step_names(number, tick, guesses=guesses)
+    ids = [id for id in makers if id in names.values()]
+    if steps is not None and (not steps or set(steps) - names.keys()):
+        raise InputError(f"Chapter {number} has the steps {', '.join(ids)}. Pick among those.")
+    picked = dict.fromkeys(names[name] for name in steps or ids)
+    return stage_of(chapter.id, chapter.title, [makers[id] for id in picked])
 
 
 @cached(megabytes=16)

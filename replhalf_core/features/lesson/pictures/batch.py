@@ -4,26 +4,25 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from replhalf_core.data.synthetic import Clouds
-from replhalf_core.features.lesson.computing.descent import downhill, hinge_loss, margin_loss
+from replhalf_core.data.synthetic import Lopsided
+from replhalf_core.features.lesson.computing.descent import hinge_loss, margin_loss
 from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, formula
 from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
-from replhalf_core.player.marks import Arrow, Image, Line, Mark, Points, Text
+from replhalf_core.player.marks import Image, Line, Mark, Points
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 from replhalf_core.solvers.sgd import sgd_path, solve_sgd
 
-_TAU = 0.3
-_POPULATION = Clouds(2, _TAU)
+_TAU = 0.2
+_POPULATION = Lopsided(2, _TAU)
 _SIZES = (8, 20, 80)
 _USUAL = 1
 _BATCHES = 4
 _PIXELS = 64
-_PULLED = np.array([-0.25, 0.1])
-_PULL_LENGTH = 0.6
+_COUNTED_BATCHES = 400
 _RIGHT = (0.42, 0.0, 0.58, 1.0)
 _SIZE = Control("batch-size", "Points in the batch", [*map(str, _SIZES)], default=_USUAL)
 _ANOTHER = Control("batch", "Draw another batch", [*map(str, range(_BATCHES))], kind="button")
@@ -31,18 +30,15 @@ _ANOTHER = Control("batch", "Draw another batch", [*map(str, range(_BATCHES))], 
 Loss = Callable[[Floats, float], Floats]
 
 
-def _batch(size: int = _USUAL, number: int = 0) -> Floats:
-    """Signed points y·x."""
-    batch: Floats = _POPULATION.draw(numbered(key_of("lesson", "batch"), 1, number), _SIZES[size])[
-        0
-    ]
-    return batch
+def _batches(size: int) -> Floats:
+    """Signed points y·x. The first few batches are the ones that are drawn."""
+    return _POPULATION.draw(numbered(key_of("lesson", "batch"), _COUNTED_BATCHES), _SIZES[size])
 
 
 def _curves(*, with_hinge: bool) -> Panel:
     margins = np.array([-_TAU, np.nextafter(_TAU / 2, 0), _TAU / 2, _TAU, 2 * _TAU])
     step, hinge = (np.column_stack([margins, f(margins, _TAU)]) for f in (margin_loss, hinge_loss))
-    marks = [Line("step", step, size=1.5, dashed=with_hinge, legend="0-1 margin loss")]
+    marks = [Line("step", step, size=1.5, dashed=with_hinge, legend="counting bad points")]
     # Without the hinge, it waits under the step, so that it can rise out of it.
     marks.append(
         Line("hinge", hinge, role="accent", size=1.8, legend="hinge loss")
@@ -81,67 +77,29 @@ def _surface(batch: Floats, loss: Loss, marks: Sequence[Mark], *, alone: bool = 
     return plane("surface", [image, *marks], title, box=None if alone else _RIGHT)
 
 
-def _counting() -> Step:
-    words = [Text("flat", (-0.45, 0), "flat:\nwhich way?", bold=True), _bottom()]
-    return Step(
-        "First job: find one good arrow from a small batch of points. Counting bad points says how "
-        "good an arrow is, but not how to improve it.",
-        [Frame([_curves(with_hinge=False), _surface(_batch(), margin_loss, words)])],
-        prose=[
-            "A point's margin is its score times its label: positive when it is classified "
-            "correctly.",
-            "The 0-1 margin loss charges 1 if that is under τ/2, and 0 otherwise.",
-            "The disc is a map, with a place for the tip of every arrow w. It is all flat "
-            "terraces.",
-        ],
-    )
-
-
-def _bottom() -> Points:
-    return Points("best", _POPULATION.w_star, role="good", shape="star", size=2, label="no loss")
-
-
 def _hinge() -> Step:
+    batch = _batches(_USUAL)[0]
+    best = Points("best", _POPULATION.w_star, role="good", shape="star", size=2, label="no loss")
+    counting = [_curves(with_hinge=False), _surface(batch, margin_loss, [best])]
+    sloping = [_curves(with_hinge=True), _surface(batch, hinge_loss, [best])]
     return Step(
-        "Swap the step for a ramp, and the map becomes one bowl: from anywhere, downhill leads to "
-        "the bottom.",
-        [Frame([_curves(with_hinge=True), _surface(_batch(), hinge_loss, [_bottom()])], 1.4)],
+        "How is one batch solved? Counting bad points does not say how to improve an arrow. The "
+        "hinge loss does: from anywhere, downhill leads to the bottom.",
+        [Frame(counting), Frame(counting, 1.5), Frame(sloping, 1.4)],
         prose=[
-            "The hinge loss is convex, so it has no false bottoms.",
-            "It is never below the step. Make it small, and the share of bad points is small too.",
+            "A point's margin is its score times its label. The hinge loss charges more, the "
+            "further that falls below τ.",
+            "The disc is a map, with a place for the tip of every arrow w.",
         ],
         formula=formula(r"\text{hinge} = \max(0,\; 2 - 2\,y⟨w, x⟩ / τ)"),
     )
 
 
-def _gradient() -> Step:
-    batch = _batch()
-    tips = _PULLED + _PULL_LENGTH * downhill(batch, _PULLED, _TAU)
-    marks = [
-        Arrow(
-            "pulls", _PULLED, tips, role="accent", size=0.6, grow=True, legend="one point's pull"
-        ),
-        Arrow("mean", _PULLED, tips.mean(axis=0), size=2.2, legend="their average: downhill"),
-        Points("w", _PULLED, size=1.8),
-        Text("name", _PULLED, "w", anchor="left", bold=True, clear=0.7),
-    ]
-    return Step(
-        "One point is enough to choose a step. Each pulls askew, but on average the pulls point "
-        "exactly downhill.",
-        [Frame([_surface(batch, hinge_loss, marks, alone=True)], 1.2)],
-        prose=[
-            "A point whose margin is under τ pulls w along y·x, the way that raises its own "
-            "margin. That is its gradient, reversed.",
-            "So the pull of a random point is an unbiased guess at the true slope, and errors "
-            "cancel over many steps.",
-        ],
-    )
-
-
 def _descent(size: int, number: int) -> Step:
-    batch = _batch(size, number)
-    path, answer = sgd_path(batch, _TAU), solve_sgd(batch[np.newaxis], _TAU)[0]
-    error = _POPULATION.errors(answer[np.newaxis], key_of("lesson", "test"), 4000)[0]
+    batches = _batches(size)
+    batch, answers = batches[number], solve_sgd(batches, _TAU)
+    path, answer = sgd_path(batch, _TAU), answers[number]
+    errors = _POPULATION.errors(answers, key_of("lesson", "test"), 4000)
     start = Points("start", ORIGIN, size=1.5, label="start")
 
     def walked(share: float, *more: Mark) -> list[Panel]:
@@ -151,22 +109,24 @@ def _descent(size: int, number: int) -> Step:
 
     found = Points("answer", answer, role="accent", shape="star", size=2.4, label="answer")
     return Step(
-        "Each batch gives a decent answer, and each gives a different one. Draw another to see.",
+        "Each batch gives a different answer, and a small one gives a rough answer. Draw another "
+        "to see.",
         [Frame(walked(0), 0.5), Frame(walked(1), 3, steady=True), Frame(walked(1, found), 0.5)],
         prose=[
-            "Stochastic gradient descent (SGD) takes the points in turn, and steps along each pull "
-            "without leaving the disc. Its answer is the path's average, scaled to length 1.",
-            "An SVM can do this job too.",
+            "Stochastic gradient descent (SGD) takes the points in turn, and steps downhill on "
+            "each one's loss. Its answer is the path's average, scaled to length 1.",
+            "The paper can use an SVM here too.",
         ],
-        figures=[Readout("Error of this answer, measured", percent(error), "on 4,000 new points")],
+        figures=[
+            Readout("Error of this answer", percent(errors[number]), "on 4,000 new points"),
+            Readout("Mean error", percent(errors.mean()), f"of {len(errors)} such batches"),
+        ],
     )
 
 
 def _steps(tick: Tick) -> list[StepMaker]:
     return [
-        StepMaker("counting", _counting),
         StepMaker("hinge", _hinge),
-        StepMaker("gradient", _gradient),
         StepMaker("descent", _descent, [_SIZE, _ANOTHER]),
     ]
 

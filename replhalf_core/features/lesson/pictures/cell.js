@@ -1,16 +1,16 @@
-// The rounding chapter's widget: points to drag in one cell, and darts to throw at it.
+// The rounding chapter's widget: points to drag in one cell, and thresholds that round them.
 import { button } from "../../../player/js/dom.js";
 import { clamp } from "../../../player/js/layout.js";
 import { registerWidget } from "../../../player/js/widgets.js";
-import { agreementView, areasView, pilesView } from "./cell_pictures.js";
-/** @import {Throw, View} from "./cell_pictures.js" */
+import { agreementView, pilesView } from "./cell_pictures.js";
+/** @import {Draw, View} from "./cell_pictures.js" */
 /** @import {Widget, WidgetHost} from "../../../player/js/widgets.js" */
 
-/** @typedef {{view: "areas" | "piles" | "agreement", shared: boolean}} CellData */
+/** @typedef {{view: "piles" | "agreement", shared: boolean}} CellData */
 
-const MANY_THROWS = 1000;
-const THROWING_SECONDS = 3;
-const CELL_VIEWS = { areas: areasView, piles: pilesView, agreement: agreementView };
+const MANY_DRAWS = 1000;
+const DRAWING_SECONDS = 3;
+const CELL_VIEWS = { piles: pilesView, agreement: agreementView };
 // Outside any one widget, so that the points stay where the reader left them from step to step.
 const CELL_POINTS = [[0.62, 0.58], [0.55, 0.53]];
 
@@ -21,23 +21,19 @@ class Cell {
     /** @type {CellData} */
     this.data = host.data;
     this.host = host;
-    /** @type {Throw[]} */
-    this.darts = [];
-    this.thrown = 0;
+    /** @type {Draw[]} */
+    this.draws = [];
+    this.shown = 0;
     /** @type {View | null} */
     this.drawn = null;
-    const { view } = this.data;
-    const throws = view === "areas" ? 1 : MANY_THROWS;
-    const again = view === "areas" ? "Throw a dart" : "Throw again";
-    host.controls.append(button(again, () => this.throwDarts(throws)));
-    this.throwDarts(throws);
+    host.controls.append(button("Draw again", () => this.drawAfresh()));
+    this.drawAfresh();
   }
 
-  /** @param {number} count */
-  throwDarts(count) {
-    const dart = () => [Math.random(), Math.random()];
-    this.darts = Array.from({ length: count }, () => [dart(), dart()]);
-    this.thrown = this.host.reducedMotion() ? count : Math.min(1, count);
+  drawAfresh() {
+    const thresholds = () => [Math.random(), Math.random()];
+    this.draws = Array.from({ length: MANY_DRAWS }, () => [thresholds(), thresholds()]);
+    this.shown = this.host.reducedMotion() ? MANY_DRAWS : 1;
     this.drawn = null;
     this.host.redraw();
   }
@@ -46,14 +42,14 @@ class Cell {
     return CELL_POINTS.slice(0, this.data.view === "agreement" ? 2 : 1);
   }
 
-  /** The same darts are counted again when a point moves, so the count follows the drag. */
+  /** The same draws are counted again when a point moves, so the count follows the drag. */
   get view() {
     if (!this.drawn) {
-      const landed = this.darts.slice(0, Math.floor(this.thrown));
+      const soFar = this.draws.slice(0, Math.floor(this.shown));
       // To two decimals, as they are labelled, so that the formula can be checked by hand.
       const points = this.points.map((point) => point.map((at) => Math.round(100 * at) / 100));
-      const throws = this.data.shared ? landed.map(([first]) => [first, first]) : landed;
-      this.drawn = CELL_VIEWS[this.data.view](points, throws, this.data.shared);
+      const draws = this.data.shared ? soFar.map(([first]) => [first, first]) : soFar;
+      this.drawn = CELL_VIEWS[this.data.view](points, draws, this.data.shared);
     }
     return this.drawn;
   }
@@ -84,13 +80,13 @@ class Cell {
   }
 
   /**
-   * The first darts land one by one, and then ever faster.
+   * The first draws come one by one, and then ever faster.
    * @param {number} seconds
    */
   tick(seconds) {
-    const all = this.darts.length;
-    if (this.thrown >= all) return false;
-    this.thrown = Math.min(all, this.thrown * all ** (seconds / THROWING_SECONDS));
+    const all = this.draws.length;
+    if (this.shown >= all) return false;
+    this.shown = Math.min(all, this.shown * all ** (seconds / DRAWING_SECONDS));
     this.drawn = null;
     return true;
   }

@@ -1,14 +1,13 @@
 // What the rounding chapter draws, for one point and for two.
-import { CORNERS, roundByDart, separateChance, sharedChance } from "./dart.js";
+import { CORNERS, roundByThresholds, separateChance, sharedChance } from "./thresholds.js";
 /** @import {Axis, Readout, Mark, Panel, Role} from "../../../player/js/types.js" */
 
 /** @typedef {{panels: Panel[], figures: Readout[]}} View */
-/** @typedef {number[][]} Throw a dart for each lab */
+/** @typedef {number[][]} Draw each lab's two thresholds */
 
 /** @type {Role[]} */
 const RUN_ROLES = ["run1", "run2"];
 const RUN_SHAPES = ["circle", "triangle"];
-const HEADINGS = ["↙", "↘", "↖", "↗"];
 const SUNFLOWER_TURN = Math.PI * (3 - Math.sqrt(5));
 const PILE_SPACING = 0.0085;
 
@@ -16,7 +15,7 @@ const PILE_SPACING = 0.0085;
 const asPercent = (share) => `${(100 * share).toFixed(0)}%`;
 
 /** @param {number} count */
-const asDarts = (count) => `${count.toLocaleString("en-US")} throw${count === 1 ? "" : "s"}`;
+const asDraws = (count) => `${count.toLocaleString("en-US")} draw${count === 1 ? "" : "s"}`;
 
 /**
  * @param {number[][]} points
@@ -44,19 +43,19 @@ function cellPanel(points, under, over, spare) {
 }
 
 /**
- * The darts of one throw, and where they send the points.
+ * The thresholds of one draw, and where they send the points.
  * @param {number[][]} points
- * @param {Throw | undefined} darts
+ * @param {Draw | undefined} draw
  * @returns {Mark[]}
  */
-function lastThrow(points, darts) {
-  if (!darts) return [];
+function lastDraw(points, draw) {
+  if (!draw) return [];
   /** @type {Mark[]} */
   const moves = points.map((point, run) => {
-    const at = [...point, ...roundByDart(point, darts[run])];
+    const at = [...point, ...roundByThresholds(point, draw[run])];
     return { kind: "arrow", id: `move ${run}`, role: RUN_ROLES[run], at, size: 1.5 };
   });
-  const distinct = [...new Set(darts.slice(0, points.length))];
+  const distinct = [...new Set(draw.slice(0, points.length))];
   return [
     ...moves,
     ...distinct.flatMap(([u, v], i) => {
@@ -64,8 +63,8 @@ function lastThrow(points, darts) {
       const role = distinct.length > 1 ? RUN_ROLES[i] : "ink";
       /** @type {Mark[]} */
       const marks = [
-        { kind: "segments", id: `cuts ${i}`, role, at: [u, 0, u, 1, 0, v, 1, v], dashed: true, size: 0.7 },
-        { kind: "points", id: `dart ${i}`, role, at: [u, v], shape: "star", size: 2, legend: "the last dart" },
+        { kind: "segments", id: `lines ${i}`, role, at: [u, 0, u, 1, 0, v, 1, v], dashed: true, size: 0.7 },
+        { kind: "points", id: `thresholds ${i}`, role, at: [u, v], shape: "star", size: 2, legend: "the last thresholds" },
       ];
       return marks;
     }),
@@ -73,36 +72,13 @@ function lastThrow(points, darts) {
 }
 
 /**
- * Each corner's chance, as the rectangle of darts that send the point there.
- * @param {number[][]} points
- * @param {Throw[]} throws
- * @returns {View}
- */
-export function areasView([point], throws) {
-  const areas = CORNERS.flatMap((corner, i) => {
-    const far = corner.map((side) => 1 - side);
-    const chance = sharedChance(point, corner);
-    const middle = far.map((side, axis) => (side + point[axis]) / 2);
-    const text = `${HEADINGS[i]} ${asPercent(chance)}`;
-    /** @type {Mark[]} */
-    const marks = [
-      { kind: "boxes", id: `area ${i}`, role: "run1", at: [...point, ...far], fill: 0.45 * chance, outline: true, size: 0.4 },
-      { kind: "text", id: `chance ${i}`, role: "ink", at: middle, text, bold: true },
-    ];
-    return marks;
-  });
-  const panel = cellPanel([point], [...areas, ...lastThrow([point], throws.at(-1))], [], 0.06);
-  return { panels: [{ ...panel, title: "Where a dart sends the point, and how likely that is" }], figures: [] };
-}
-
-/**
  * One dot for each draw, heaped on the corner that it chose.
  * @param {number[][]} points
- * @param {Throw[]} throws
+ * @param {Draw[]} draws
  * @returns {View}
  */
-export function pilesView([point], throws) {
-  const results = throws.map(([dart]) => roundByDart(point, dart));
+export function pilesView([point], draws) {
+  const results = draws.map(([thresholds]) => roundByThresholds(point, thresholds));
   const mean = [0, 1].map((axis) => results.reduce((sum, corner) => sum + corner[axis], 0) / results.length);
   const piles = CORNERS.flatMap(([x, y], i) => {
     const count = results.filter((corner) => corner[0] === x && corner[1] === y).length;
@@ -124,12 +100,12 @@ export function pilesView([point], throws) {
   const miss = results.length ? Math.hypot(mean[0] - point[0], mean[1] - point[1]).toFixed(3) : "–";
   return {
     panels: [{ ...panel, title: "The roundings pile up on the corners" }],
-    figures: [{ label: "Their average misses by", value: miss, note: `cell widths, after ${asDarts(results.length)}` }],
+    figures: [{ label: "Their average misses by", value: miss, note: `cell widths, after ${asDraws(results.length)}` }],
   };
 }
 
 /**
- * @param {number[]} running the share that agreed, after each throw
+ * @param {number[]} running the share that agreed, after each draw
  * @param {number} exact
  * @returns {Panel}
  */
@@ -142,7 +118,7 @@ function tallyPanel(running, exact) {
     box: [0.62, 0, 0.38, 1],
     x: [0, across],
     y: [-0.03, 1.03],
-    xAxis: { label: "throws" },
+    xAxis: { label: "draws" },
     yAxis: { label: "", ticks: [[0, "0%"], [0.5, "50%"], [1, "100%"]] },
     marks: [
       { kind: "line", id: "exact", role: "accent", at: [0, exact, across, exact], dashed: true, size: 1.4, legend: "formula" },
@@ -152,21 +128,21 @@ function tallyPanel(running, exact) {
 }
 
 /**
- * Two points, and which darts part them.
+ * Two points, and which draws part them.
  * @param {number[][]} points
- * @param {Throw[]} throws
+ * @param {Draw[]} draws
  * @param {boolean} shared
  * @returns {View}
  */
-export function agreementView(points, throws, shared) {
+export function agreementView(points, draws, shared) {
   /** @type {number[][]} */
   const [together, apart, running] = [[], [], []];
   let moved = 0;
-  for (const darts of throws) {
-    const [first, second] = points.map((point, run) => roundByDart(point, darts[run]));
-    (first.join() === second.join() ? together : apart).push(...darts[0]);
+  for (const draw of draws) {
+    const [first, second] = points.map((point, run) => roundByThresholds(point, draw[run]));
+    (first.join() === second.join() ? together : apart).push(...draw[0]);
     running.push(together.length / (together.length + apart.length));
-    moved += Math.hypot(first[0] - points[0][0], first[1] - points[0][1]) / throws.length;
+    moved += Math.hypot(first[0] - points[0][0], first[1] - points[0][1]) / draws.length;
   }
   const [[x1, y1], [x2, y2]] = points;
   const strips = shared ? [x1, 0, x2, 1, 0, y1, 1, y2] : [];
@@ -175,17 +151,17 @@ export function agreementView(points, throws, shared) {
     { kind: "boxes", id: "strips", role: "bad", at: strips, fill: 0.16 },
     { kind: "points", id: "together", role: "good", at: together, size: 0.4, opacity: 0.6, legend: "same corner" },
     { kind: "points", id: "apart", role: "bad", at: apart, shape: "cross", size: 0.6, opacity: 0.8, legend: "different corners" },
-    ...lastThrow(points, throws.at(-1)),
+    ...lastDraw(points, draws.at(-1)),
   ];
   const chance = shared ? sharedChance : separateChance;
   const exact = chance(points[0], points[1]);
   const [across, up] = [0, 1].map((axis) => chance([points[0][axis]], [points[1][axis]]).toFixed(2));
-  const title = shared ? "One dart for both labs" : "A dart each; the small marks are lab A's";
+  const title = shared ? "Both labs use the same thresholds" : "Each draws its own; the small marks are lab A's";
   const share = running.at(-1);
   return {
     panels: [{ ...cellPanel(points, under, [], 0.06), title, box: [0, 0, 0.62, 1] }, tallyPanel(running, exact)],
     figures: [
-      { label: "Agreed", value: share === undefined ? "–" : asPercent(share), note: `of ${asDarts(throws.length)}` },
+      { label: "Agreed", value: share === undefined ? "–" : asPercent(share), note: `of ${asDraws(draws.length)}` },
       { label: "Predicted", value: asPercent(exact), note: `${across} × ${up}`, role: "accent" },
       { label: "Moved", value: share === undefined ? "–" : moved.toFixed(2), note: "cell widths" },
     ],

@@ -1,4 +1,4 @@
-"""The lesson's last idea, which is this project's own: cells with less wall than a grid's."""
+"""The lesson's last idea, which is this project's own: cells that are rounder than a grid's."""
 
 from dataclasses import replace
 
@@ -20,14 +20,14 @@ def codebook_step(on_grid: Measurement, tick: Tick) -> Step:
     rarer = (1 - on_grid.agreement) / (1 - on_codebook.agreement)
     where = f"measured at d = {settings.d}"
     return Step(
-        "Two labs disagree only if a wall falls between them, so use cells with less wall. On the "
+        "Two labs disagree only if a cell's edge falls between them, so use rounder cells. On the "
         f"same samples, disagreement falls by a factor of {number(rarer)}.",
         [Frame([grid.panel, codebook.panel])],
         prose=[
             f"Codebook rounding is {CODEBOOK_LABEL}. It moves an arrow to the nearest of many "
             "directions that the labs share.",
             "Each sphere holds all arrows in 3 dimensions. Both round equally far on average, but "
-            f"the codebook's walls are {1 - codebook.wall / grid.wall:.0%} shorter.",
+            f"the codebook's edges are {1 - codebook.wall / grid.wall:.0%} shorter.",
         ],
         figures=[
             Readout(

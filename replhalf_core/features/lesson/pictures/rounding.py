@@ -1,63 +1,44 @@
-"""Chapter 7: Alon–Klartag rounding, by hand. `cell.js` draws it in the browser."""
+"""Chapter 7: Alon–Klartag rounding. `cell.js` draws its one cell in the browser."""
 
-from dataclasses import replace
+import math
 
 from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, formula
+from replhalf_core.features.lesson.pictures.counts import count_bars, counted
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.mechanisms.rounding import AlonKlartag, Box
 from replhalf_core.player.deck import Control, Step, Widget
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
-_DARTS = Control("darts", "Darts", ["shared", "one each"], kind="choice")
-
-
-def _cell(view: str, *, shared: bool = True) -> Widget:
-    return Widget("cell", {"view": view, "shared": shared})
-
-
-def _areas() -> Step:
-    return Step(
-        "Drag the point, or Tab to it and use the arrow keys. Each rectangle's area is the chance "
-        "of one corner, so near corners are likelier.",
-        widget=_cell("areas"),
-        prose=[
-            "This is one cell of a randomly shifted grid. The dot is the tip of lab A's "
-            "projected arrow.",
-            "To round it, throw a dart at the cell. The point flees the dart: left or right, and "
-            "up or down, to a corner.",
-            "The dart's two coordinates are called thresholds.",
-        ],
-    )
+_THRESHOLDS = Control("thresholds", "Thresholds", ["shared", "each lab's own"], kind="choice")
 
 
 def _piles() -> Step:
     return Step(
-        "The rounding is unbiased: wherever you put the point, the average of many roundings comes "
-        "back to it.",
-        widget=_cell("piles"),
+        "What do random thresholds add to the coin's shifted grid? The rounding is now unbiased on "
+        "every grid: drag the point, and the average of many roundings comes back to it.",
+        widget=Widget("cell", {"view": "piles", "shared": True}),
         prose=[
-            "This is Alon–Klartag rounding. One throw can move the point far, but favours no "
-            "direction.",
-            "Over many coordinates such moves mostly cancel in a score, and the margin absorbs the "
-            "rest.",
+            "This is Alon–Klartag rounding. Each coordinate goes up if it lies past its threshold, "
+            "so the nearer corners are the likelier.",
+            "The nearest corner, as for the coin, is unbiased only on average over the shift.",
         ],
     )
 
 
 def _agreement(option: int) -> Step:
-    if _DARTS.options[option] == "shared":
+    if _THRESHOLDS.options[option] == "shared":
         return Step(
-            "Both points flee the same dart. They end in different corners only if it lands in the "
-            "strips between them.",
-            widget=_cell("agreement"),
-            prose=[
-                "Add lab B, and drag either. The shared seed throws the dart. In a cell of "
-                "width L, the points' gaps across and up decide the chance."
-            ],
+            "With shared thresholds, two labs part only if one falls in the strips between them. "
+            "Drag either lab.",
+            widget=Widget("cell", {"view": "agreement", "shared": True}),
+            prose=["Each small mark is one draw of the two thresholds, in a cell of width L."],
             formula=formula(r"\Pr[\text{agree}] = (1 - \text{gap}_1 / L)\,(1 - \text{gap}_2 / L)"),
         )
     return Step(
-        "With a dart each, close is not enough: in the middle of the cell, even two points on one "
-        "spot agree only a quarter of the time. That is what the shared seed is for.",
-        widget=_cell("agreement", shared=False),
+        "With thresholds of their own, close is not enough: in the middle of the cell, even two "
+        "labs on one spot agree only a quarter of the time.",
+        widget=Widget("cell", {"view": "agreement", "shared": False}),
         prose=[
             "Across, the labs stand at a and b, and agree if both go right or both go left. Up "
             "works alike, and the two chances multiply."
@@ -66,13 +47,37 @@ def _agreement(option: int) -> Step:
     )
 
 
+def _box(tick: Tick) -> Step:
+    paper = counted(Settings(), tick)
+    L = paper.experiment.averaging.recipe.grid.L
+    as_noisy = round(L * math.sqrt(AlonKlartag.variance / Box.variance), 2)
+    same, wider = (counted(Settings(), tick, rounding=Box.name, L=each) for each in (L, as_noisy))
+    return Step(
+        "So why Alon–Klartag? Not for the counts: box rounding does better. At about the same "
+        f"error, it fails {percent(1 - wider.agreement)} of the time, against "
+        f"{percent(1 - paper.agreement)}.",
+        count_bars(
+            {
+                f"Alon–Klartag, L = {L:g}": paper,
+                f"Box, L = {L:g}": same,
+                f"Box with wider cells, L = {as_noisy:g}": wider,
+            }
+        ),
+        prose=[
+            "Box rounding is the coin's: shift the grid, and take the nearest corner. It agrees as "
+            "often, with half the variance, so its cells can be wider.",
+            "Alon–Klartag is the one that the paper's proof covers.",
+        ],
+    )
+
+
 def _steps(tick: Tick) -> list[StepMaker]:
+    box = _box(tick)
     return [
-        StepMaker("areas", _areas),
         StepMaker("unbiased", _piles),
-        StepMaker("shared-dart", _agreement, [_DARTS]),
-        StepMaker("own-darts", _agreement, [replace(_DARTS, id="own-darts", default=1)]),
+        StepMaker("shared-thresholds", _agreement, [_THRESHOLDS]),
+        StepMaker("box", lambda: box),
     ]
 
 
-CHAPTER = Chapter("by-hand", "Rounding, by hand", "Rounding", _steps)
+CHAPTER = Chapter("by-hand", "Rounding to a shared grid", "Rounding", _steps)

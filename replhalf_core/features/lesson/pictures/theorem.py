@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from replhalf_core.features.lesson.pictures import published
+from replhalf_core.features.lesson.pictures import bound, published
 from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker
 from replhalf_core.features.lesson.pictures.codebook import codebook_step
 from replhalf_core.features.lesson.pictures.tradeoff import (
@@ -34,7 +34,7 @@ BIBTEX = """@inproceedings{kalavasis2024replicable,
 }"""
 
 _SETTINGS = Settings(d=12, tau=0.5, batch_size=20)
-_MOST_PAIRS = 100
+_MOST_PAIRS = 400
 
 
 def _moves(title: str, role: Role, moves: Sequence[str], first: int) -> Panel:
@@ -61,10 +61,9 @@ def _algorithm() -> Step:
         "equal.",
         [Frame([first, _moves("The shared seed", "shared", shared, 3)])],
         prose=[
-            "The first two steps concentrate, as more flips did for the coin. The next two "
-            "discretise and shift.",
-            "The last turns the corner back into an arrow. The same corner gives the same "
-            "classifier.",
+            "Steps 1 and 2 concentrate, as more flips did for the coin. Step 3 leaves fewer "
+            "numbers to agree on. Only step 4 discretises and shifts.",
+            "Step 5 turns the corner back into an arrow.",
         ],
     )
 
@@ -79,7 +78,6 @@ def _credits() -> Step:
             "The rounding: Alon and Klartag, “Optimal compression of approximate inner products "
             "and dimension reduction”, FOCS 2017.",
             "The link to privacy: Bun et al., “Stability is stable”, STOC 2023.",
-            "The survey: Baker, “1,500 scientists lift the lid on reproducibility”, Nature, 2016.",
         ],
     )
 
@@ -96,9 +94,9 @@ def _steps(tick: Tick) -> list[StepMaker]:
             f"With L = {grid_length(count):g}, {verdict(count)}",
             [Frame(tradeoff_panels(counts, option))],
             prose=[
-                f"Here it runs in {_SETTINGS.d} dimensions. The grid length L is the width of a "
-                "cell. Wide cells catch both labs, but move the arrow further.",
-                "The promise is 90% agreement, with at most 5% error.",
+                "Wide cells catch both labs, but move the arrow further. The promise is 90% "
+                "agreement, with at most 5% error.",
+                f"This problem has {_SETTINGS.d} dimensions.",
             ],
             figures=measured_figures(count),
         )
@@ -106,6 +104,7 @@ def _steps(tick: Tick) -> list[StepMaker]:
     return [
         StepMaker("algorithm", _algorithm),
         StepMaker("grid-length", balance, [grid_control("balance", counts, planned)]),
+        *bound.steps(tick),
         *published.STEPS,
         StepMaker("codebook", lambda: codebook),
         StepMaker("credits", _credits),

@@ -22,9 +22,10 @@ def grid_control(id: str, counts: Sequence[Measurement], own: float | None) -> C
 def measured_figures(count: Measurement) -> list[Readout]:
     low, high = count.interval
     interval = f"{low:.1%} to {high:.1%} (95% interval)"
+    counted = f"{count.pairs:,} pairs, each under {count.draws_per_pair} shared seeds"
     return [
         Readout("Agreement, measured", f"{count.agreement:.1%}", interval),
-        Readout("Mean error, measured", percent(count.error), f"over {count.pairs:,} pairs"),
+        Readout("Mean error, measured", percent(count.error), counted),
     ]
 
 

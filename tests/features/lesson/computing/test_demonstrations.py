@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 
 from replhalf_core.data.synthetic import Clouds
-from replhalf_core.features.lesson.computing import averages, coin, distortion
-from replhalf_core.features.lesson.computing.descent import downhill, hinge_loss, margin_loss
+from replhalf_core.features.lesson.computing import averages, coin, crowding, distortion
+from replhalf_core.features.lesson.computing.descent import hinge_loss, margin_loss
+from replhalf_core.features.lesson.computing.factors import factors
 from replhalf_core.features.lesson.computing.retraining import retrain
 from replhalf_core.learners.baselines import fit_plain
+from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.solvers import SVM
-from replhalf_core.solvers.sgd import sgd_path
 
 PLANE = Settings(d=2, tau=0.3, data="clouds", batch_size=8, k=2)
 
@@ -57,16 +58,24 @@ def test_the_hinge_bounds_the_margin_loss():
     assert hinge_loss(np.array([0, 0.15, 0.3, 0.9]), 0.3) == pytest.approx([2, 1, 0, 0])
 
 
-def test_the_pulls_average_to_the_slope_and_are_the_steps_that_sgd_takes():
-    tau, w, nudge = 0.3, np.array([0.4, 0.3]), 1e-6
-    batch = Clouds(2, tau).signed_points(1, 50)
-    losses = [hinge_loss(batch @ at, tau).mean() for at in (w, *(w + nudge * np.eye(2)))]
-    slope = (np.array(losses[1:]) - losses[0]) / nudge
-    assert downhill(batch, w, tau).mean(axis=0) * 2 / tau == pytest.approx(-slope, abs=1e-4)
-    path = sgd_path(batch, tau)
-    for i in range(len(batch)):
-        stepped = path[i] + downhill(batch, path[i], tau)[i] / math.sqrt(len(batch))
-        assert path[i + 1] == pytest.approx(stepped / max(1, np.linalg.norm(stepped)), abs=1e-5)
+def test_a_finer_grid_barely_helps_points_that_crowd_and_any_grid_suits_a_margin():
+    spaced, crowded = crowding.line_points(0.3), crowding.line_points(0)
+    noise = 4 * math.sqrt(0.25 / crowding.POINTS)
+    for power in range(5):
+        width = 4 * 10.0 ** -(power + 1)
+        assert not crowding.Rounded(spaced, width).wrong.any()
+        # Half of the points are positive, and those within a quarter of a cell are wrong.
+        expected = (1 - (power + 1) / 9) / 2
+        assert crowding.Rounded(crowded, width).wrong.mean() == pytest.approx(expected, abs=noise)
+
+
+@pytest.mark.parametrize("learner", ["svm", "sgd"])
+@pytest.mark.parametrize("targets", [{}, {"tau": 0.6, "eps": 0.1, "rho": 0.3}])
+def test_the_factors_multiply_to_the_published_bound_and_to_the_plan(learner, targets):
+    experiment = prepare(Settings(d=5, learner=learner, **targets))
+    *_, batches, size = factors(experiment)
+    assert batches.bound * size.bound == pytest.approx(experiment.theorem_samples)
+    assert batches.planned * size.planned == experiment.plan.samples
 
 
 def test_the_gap_between_averages_shrinks_as_predicted():

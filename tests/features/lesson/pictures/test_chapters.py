@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage, step_ids
+from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage, step_names
 from replhalf_core.features.lesson.pictures.chapter import Guess, StepMaker, stage_of
 from replhalf_core.features.lesson.pictures.symbols import SYMBOLS
 from replhalf_core.player import encode_deck
@@ -78,7 +78,7 @@ def test_no_symbol_is_used_before_it_is_explained(symbol, chapter):
     [
         ("SVM", "support vector machine"),
         ("SGD", "Stochastic gradient descent"),
-        ("boxes", "the cells of a shifted grid"),
+        ("box rounding", "take the nearest corner"),
         ("foams", "irregular cells"),
         ("privacy", "no single point changes"),
     ],
@@ -108,8 +108,9 @@ def test_every_step_is_short_and_has_at_most_two_controls(number):
 
 def test_the_lesson_can_be_read_in_a_quarter_of_an_hour():
     steps = [step for number in CHAPTERS for step in opening_steps(number)]
+    assert len(steps) <= 38
     words = sum(len(" ".join([step.caption, *step.prose]).split()) for step in steps)
-    assert words <= 15 * 170
+    assert words <= 15 * 143
 
 
 @pytest.mark.parametrize("number", CHAPTERS)
@@ -124,7 +125,6 @@ def test_agreement_never_stands_without_error(number):
     [
         (1, "almost none"),
         (2, "half the time"),
-        (3, "over 5 times as many"),
         (5, "about 8 times"),
         (6, "almost none"),
     ],
@@ -160,7 +160,6 @@ def test_a_step_is_built_once_for_each_choice_that_it_depends_on():
 
 
 def test_steps_are_picked_by_id_with_only_their_own_controls():
-    assert step_ids(2) == ("concentrate", "discretise", "guess", "edge", "shift")
     picked = chapter_stage(2, steps=["shift", "edge"])
     assert [control.id for control in picked.controls] == ["truth"]
     assert [step.id for step in picked.variants[0,]] == ["shift", "edge"]
@@ -171,3 +170,30 @@ def test_steps_are_picked_by_id_with_only_their_own_controls():
         steps = {step for steps in stage.every_variant().values() for step in steps}
         assert not any("guess" in step.caption.lower() for step in steps)
         assert not any("No guess" in control.options for control in stage.controls)
+
+
+# What the first release's chapters held, in order.
+RELEASED = {
+    1: "survey guess retraining definition constant goal",
+    2: "concentrate discretise guess edge shift",
+    3: "halfspace margin guess cost",
+    4: "counting hinge gradient descent",
+    5: "average guess gap",
+    6: "shadow guess scores",
+    7: "areas unbiased shared-dart own-darts",
+    8: "algorithm grid-length theorem earlier-work exponential-time open-questions since-2024 "
+    "codebook credits",
+}
+
+
+@pytest.mark.parametrize("guesses", [True, False])
+@pytest.mark.parametrize("number", CHAPTERS)
+def test_a_stored_name_or_number_opens_one_step_and_itself_if_it_still_exists(number, guesses):
+    stored = [id for id in RELEASED[number].split() if guesses or id != "guess"]
+    names, today = step_names(number, guesses=guesses), [s.id for s in opening_steps(number)]
+    for place, id in enumerate(stored, start=1):
+        stage = chapter_stage(number, steps=[id, str(place)], guesses=guesses)
+        (step,) = next(iter(stage.every_variant().values()))
+        assert step.id == names[id]
+        assert step.id == id or id not in today
+    assert names["last"] == names[stored[-1]]

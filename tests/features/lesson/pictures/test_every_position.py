@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Step
 from replhalf_core.player.marks import Badge, Points, Text
 
@@ -99,10 +101,12 @@ CLAIMS = {
     (2, "shift"): lambda at: states(at, at.figures[0]) and at.figures[0] > 80,
     (3, "halfspace"): lambda at: at.says("perfect") == (at.figures[0] == 0),
     (3, "margin"): lambda at: abs(np.degrees(np.arcsin(at.value)) - at.figures[0]) <= 0.5,
-    (3, "cost"): lambda at: (
-        states(at, at.figures[1]) or states(at, at.figures[1] / beside((3, "cost"), 0.4).figures[1])
-    ) and (at.value == 0.2 or not at.says("You guessed")),
-    (4, "descent"): lambda at: at.figures[0] < 5,
+    (3, "no-margin"): lambda at: (
+        at.figures[0] == 0
+        and at.figures[1] > 15
+        and states(at, len(at.mark(f"wrong {at.value:.0f}").at))
+    ),
+    (4, "descent"): lambda at: (at.figures[1] > 5) == (at.value < 80),
     (5, "average"): lambda at: at.says("stays accurate") == (at.figures[1] < at.figures[0]),
     (5, "gap"): lambda at: (
         at.says("far apart")
@@ -115,26 +119,58 @@ CLAIMS = {
         if at.says("absorbs") or at.says("almost none")
         else at.figures[0] > 3 and states(at, at.figures[0])
     ),
-    (7, "shared-dart"): lambda at: darts_are_told_truly(at),
-    (7, "own-darts"): lambda at: darts_are_told_truly(at),
+    (7, "shared-thresholds"): lambda at: thresholds_are_told_truly(at),
     (8, "grid-length"): lambda at: (
         at.says("too rarely") == (at.figures[0] < 90)
         and (not at.says("is kept") or at.figures[1] < 5)
         and (at.says("are poor") or at.figures[1] < 5)
     ),
+    (8, "bound-grid"): lambda at: table(at) == [6.25, plan(at)["k"], 0.4, plan(at)["L"]],
+    (8, "bound-batches"): lambda at: table(at)[4:] == [3906, plan(at)["n_batches"]],
+    (8, "bound-size"): lambda at: (
+        table(at)[7] == plan(at)["batch_size"] and states(at, table(at)[7])
+    ),
     (8, "theorem"): lambda at: (
-        at.bar("svm") * at.value == pytest.approx(beside((8, "theorem"), 0.2).bar("svm") * 0.2)
+        states(at, np.prod(at.mark("The bound").end) / 1e6)
+        and states(at, np.prod(at.mark("Our plan").end))
+        and states(at, at.mark("The bound").end[1] / plan(at)["batch_size"])
     ),
     (8, "earlier-work"): lambda at: at.bar("svm") < at.bar("boost-foams") < at.bar("boost-box"),
-    (8, "exponential-time"): lambda at: (
-        at.says("it does.") == (at.bar("private") < at.bar("svm")) == (at.value > 0.2**3)
-    ),
 }  # fmt: skip
 
 
-def darts_are_told_truly(at):
-    told = (at.says("the same dart"), "gap" in at.step.formula, at.step.widget.data["shared"])
+def plan(at):
+    return prepare(Settings(learner=at.chosen[0].lower())).plan.parameters
+
+
+def table(at):
+    """The bound's value and the plan's, row by row."""
+    cells = (mark for mark in at.panels[0].marks if re.match(r"(The bound|Our plan) \d", mark.id))
+    return [numbers(cell.text)[0] for cell in cells]
+
+
+def thresholds_are_told_truly(at):
+    told = (at.says("shared thresholds"), "gap" in at.step.formula, at.step.widget.data["shared"])
     return set(told) == {at.chosen == ("shared",)}
+
+
+def bars(at):
+    """The agreement and the error that are written over each bar."""
+    return [numbers(mark.text) for mark in at.panels[0].marks if mark.id.startswith("figures")]
+
+
+def test_box_rounding_agrees_as_often_with_less_error_or_more_often_with_as_much():
+    (at,) = positions()[7, "box"]
+    paper, same, wider = bars(at)
+    low, high = at.mark("interval 0").start[0], at.mark("interval 0").end[0]
+    assert 100 * low < same[0] < 100 * high
+    assert same[1] < paper[1] / 2
+    assert wider[0] > paper[0]
+    assert wider[1] == pytest.approx(paper[1], rel=0.25)
+
+
+def test_the_error_of_one_batch_varies_with_the_batch():
+    assert len({at.figures[0] for at in positions()[4, "descent"]}) > 6
 
 
 def test_every_step_that_has_a_control_has_its_claim_checked():
@@ -166,7 +202,7 @@ def test_no_marker_or_label_falls_outside_its_panel():
         for frame in at.step.frames
         for panel in frame.panels
         for mark in panel.marks
-        if isinstance(mark, Points | Text) and not panel.z
+        if isinstance(mark, Points | Text) and not panel.z and key != (3, "no-margin")  # It zooms.
         for values, (low, high) in zip(mark.coordinates().T, (panel.x, panel.y), strict=True)
         if not np.all((low <= values) & (values <= high))
     }

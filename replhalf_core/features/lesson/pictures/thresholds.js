@@ -1,18 +1,18 @@
-// Alon–Klartag rounding within one cell of width 1. A dart is the two thresholds of one draw.
+// Alon–Klartag rounding within one cell of width 1. A draw is one threshold for each axis.
 // These repeat `mechanisms/rounding.py`, and a test holds the two equal.
 
 export const CORNERS = [[0, 0], [1, 0], [0, 1], [1, 1]];
 
 /**
  * @param {number[]} point
- * @param {number[]} dart
+ * @param {number[]} thresholds
  */
-export function roundByDart(point, dart) {
-  return point.map((at, axis) => Number(dart[axis] < at));
+export function roundByThresholds(point, thresholds) {
+  return point.map((at, axis) => Number(thresholds[axis] < at));
 }
 
 /**
- * The chance that one dart sends two points to one corner. With a corner as `other`, it is the
+ * The chance that shared thresholds send two points to one corner. With a corner as `other`, it is the
  * chance of going there.
  * @param {number[]} point
  * @param {number[]} other
@@ -22,7 +22,7 @@ export function sharedChance(point, other) {
 }
 
 /**
- * The same chance, when each point has a dart of its own.
+ * The same chance, when each point has thresholds of its own.
  * @param {number[]} point
  * @param {number[]} other
  */
