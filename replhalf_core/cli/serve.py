@@ -40,6 +40,7 @@ def execute(arguments: argparse.Namespace) -> None:
     sys.argv = [str(script)]  # Streamlit looks for .streamlit/config.toml beside this.
     runpy.run_path(str(script))["app"].run(
         config={
+            **_host_check(host),
             "server.address": host,
             "server.port": port,
             # Streamlit's own welcome would ask for an e-mail address and look up our public one.
@@ -47,6 +48,19 @@ def execute(arguments: argparse.Namespace) -> None:
             "logger.hideWelcomeMessage": True,
         }
     )
+
+
+def _host_check(host: str) -> dict[str, list[str]]:
+    """Keeps out a web page that points its own name at this computer (DNS rebinding).
+
+    A base path means a proxy, which passes on a public name that only its owner can give.
+    """
+    from streamlit import get_option
+
+    is_arranged = get_option("server.allowedHosts") or get_option("server.baseUrlPath")
+    if is_arranged or not is_loopback(host):
+        return {}
+    return {"server.allowedHosts": ["localhost", "*.localhost", _LOCAL, "::1", host]}
 
 
 def _app_script() -> Path:

@@ -1,8 +1,8 @@
 """Keeps the visit and the browser's address in step, so that a link, a reload and Back all work.
 
-A change adds one entry to the browser's history, through `st.query_params`. Arriving at a page
-must add none, or Back would seem to do nothing, and Streamlit can only add. So `address.js`
-rewrites the current entry, from an element that is left on the page for it.
+The server only reads the address. What it should say is left in an element on the page, for
+`visit.entry.js`. A change adds one entry to the browser's history. Arriving at a page adds none,
+or Back would seem to do nothing.
 """
 
 import secrets
@@ -15,9 +15,10 @@ import streamlit as st
 
 from replhalf_core.measurement.settings import Setting
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.ui.closing import closing_address
 from replhalf_core.ui.state import SHARED_NAMES, unused_in_link, visit
 
-# After Back or Forward, address.js sets this to a new value. A different query would be no sign:
+# After Back or Forward, the browser sets this to a new value. A different query would be no sign:
 # the browser also sends an old one with a change that it made before our answer reached it.
 _RETURN = "returned"
 
@@ -27,8 +28,10 @@ class _Address:
     written: dict[str, str] | None = None
     last_return: str | None = None
     may_add_entry: bool = False
+    #: How many history entries there have been reason for.
+    changes: int = 0
     #: The parameters that the server writes. The rest, such as the player's step, are left alone.
-    names: set[str] = field(default_factory=lambda: {*SHARED_NAMES, _RETURN})
+    names: set[str] = field(default_factory=lambda: {*SHARED_NAMES})
     slot: Any = None
 
 
@@ -60,9 +63,7 @@ def write_url() -> None:
     address, wanted = _address(), visit().spelled()
     if wanted == address.written:
         return
-    if address.may_add_entry:
-        others = {name: text for name, text in st.query_params.items() if name not in address.names}
-        st.query_params.from_dict(wanted | others)
+    address.changes += address.may_add_entry
     address.written, address.may_add_entry = wanted, False
     _leave_for_browser(address)
 
@@ -95,5 +96,6 @@ def _leave_for_browser(address: _Address) -> None:
     query, names = urlencode(address.written or {}), " ".join(sorted(address.names))
     address.slot.html(
         f'<span id="rh-address" data-query="{escape(query)}" data-names="{escape(names)}" '
+        f'data-changes="{address.changes}" data-closing="{escape(closing_address())}" '
         f'data-version="{secrets.token_hex(4)}"></span>'
     )

@@ -1,11 +1,12 @@
 """How a page starts long work and shows it. The page's script never waits for it."""
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.player import bundle
 from replhalf_core.runtime.jobs import Job, Work, key_of, shared_job
@@ -65,14 +66,18 @@ def live(
     label: str = "Working",
     *,
     seconds: float = 0.5,
+    places: Sequence[DeltaGenerator] = (),
 ) -> None:
     """Draw the job's latest result here, again at most every so many `seconds` as it changes.
 
     Only this part of the page is redrawn. It also shows the progress, or the cause of a failure.
+    `places` are the containers, made outside this call, that `draw` writes to.
     """
 
     @st.fragment
     def part() -> None:
+        for place in places:
+            place.empty()  # Streamlit wants them claimed before there is a result.
         if not any(each.job is job for each in _viewings().values()):
             return  # A late request, for a page that has changed since.
         is_finished, version, result = job.is_finished, job.version, job.result

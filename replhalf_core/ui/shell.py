@@ -6,12 +6,13 @@ from typing import Any
 
 import streamlit as st
 
+from replhalf_core.player import bundle
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.ui import state
 from replhalf_core.ui.address import open_page
 from replhalf_core.ui.pacing import this_tab
 from replhalf_core.ui.presenter import lay_out_bar
-from replhalf_core.ui.widgets import reset_on_new_page
+from replhalf_core.ui.widgets import open_widgets
 
 
 @cache
@@ -21,7 +22,7 @@ def _asset(name: str) -> str:
 
 @cache
 def _script(name: str) -> Any:
-    return st.components.v2.component(f"replhalf_{name}", js=_asset(f"{name}.js"))
+    return st.components.v2.component(f"replhalf_{name}", js=bundle(name) if name == "visit" else _asset(f"{name}.js"))
 
 
 def _show_picked_pair() -> None:
@@ -30,7 +31,7 @@ def _show_picked_pair() -> None:
 
 
 def prepare_page(name: str, can_present: bool) -> None:
-    reset_on_new_page(name)
+    open_widgets(name)
     with st.container(key="page-tools"):
         open_page(name, can_present)
         visit = state.visit()
@@ -42,7 +43,7 @@ def prepare_page(name: str, can_present: bool) -> None:
         styles = _asset("page.css") + _asset("controls.css")
         styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
-        _script("address")(key="page-address")
+        _script("visit")(key="page-visit")
         _script("actions")(
             key="page-actions",
             data=state.theme().encode(),

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.measurement.settings import AUTO, SETTINGS
+from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui.state import change, visit
 
 OnChange = Callable[[Any], None]
@@ -22,10 +23,28 @@ class _Widget:
     #: The value that the browser has for it, and the texts among which it chose.
     showing: Any
     texts: tuple[str, ...]
+    on_change: OnChange
+
+    def report(self) -> None:
+        # Streamlit forgets the value of a widget that was replaced, or that a run did not reach.
+        value = st.session_state.get(self.key, self.showing)
+        if _comparable(value) != _comparable(self.showing):
+            self.on_change(value)
+            self.showing = value
 
 
-def reset_on_new_page(page: str) -> None:
-    """A widget belongs to one page, so another page starts with none."""
+def _comparable(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def open_widgets(page: str) -> None:
+    """Begin a run. A widget belongs to one page, so another page starts with none.
+
+    Streamlit skips the callbacks of a run that the next change interrupts, and never makes up for
+    them. So any change that is still unreported is reported here.
+    """
+    for widget in list(st.session_state.get("widgets", {}).values()):
+        widget.report()
     if st.session_state.get("page") != page:
         st.session_state["page"], st.session_state["widgets"] = page, {}
 
@@ -40,17 +59,12 @@ def bound(
     New `texts` of its options get a new widget too, because the browser reports the text.
     """
     widgets: dict[str, _Widget] = st.session_state["widgets"]
-    if name not in widgets or (widgets[name].showing, widgets[name].texts) != (value, (*texts,)):
-        widgets[name] = _Widget(f"{name}-{next(_serial_numbers)}", value, (*texts,))
-    widget = widgets[name]
-
-    def report() -> None:
-        # Streamlit forgets a replaced widget's value, and takes a late echo of it for a change.
-        if st.session_state[widget.key] != widget.showing:
-            widget.showing = st.session_state[widget.key]
-            on_change(widget.showing)
-
-    return {"key": widget.key, start: value, "on_change": report}
+    widget = widgets.get(name)
+    if not widget or (_comparable(widget.showing), widget.texts) != (_comparable(value), (*texts,)):
+        key = f"{name}-{next(_serial_numbers)}"
+        widget = widgets[name] = _Widget(key, value, (*texts,), on_change)
+    widget.on_change = on_change
+    return {"key": widget.key, start: value, "on_change": widget.report}
 
 
 def bound_choice(
@@ -146,13 +160,25 @@ def switch(name: str) -> None:
 
 def whole_number(name: str, planned: int | None = None) -> None:
     """A box for a whole number. Left empty, an optional one follows the plan."""
-    setting, arguments = SETTINGS[name], _arguments(name)
-    if setting.optional:  # Only a box whose default is None can be emptied.
-        st.session_state.setdefault(arguments["key"], arguments["value"])
-        arguments["value"] = None
-    st.number_input(
-        min_value=int(setting.low),
-        max_value=int(setting.high),
-        placeholder=None if planned is None else f"planned: {planned:,}",
-        **arguments,
+    setting = SETTINGS[name]
+    if not setting.optional:
+        st.number_input(min_value=int(setting.low), max_value=int(setting.high), **_arguments(name))
+        return
+
+    def report(text: str) -> None:
+        try:
+            change(**{setting.attribute: setting.parse(text.strip() or AUTO)})
+        except InputError as error:
+            visit().notices = [str(error)]
+
+    # A number box can be emptied only if it is made empty, and its value can then fail to arrive.
+    value = getattr(visit().settings, setting.attribute)
+    st.text_input(
+        setting.label,
+        help=setting.help,
+        placeholder="planned" if planned is None else f"planned: {planned:,}",
+        **bound(f"setting-{name}", "" if value is None else str(value), report),
     )
+
+
+reset_on_new_page = open_widgets

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import TimeoutError
 
+MENUS = {"Experiments": ("Compare", "Trade-offs"), "Teach": ("Talk", "Pocket lab")}
+
 
 def file(name, content):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -9,6 +11,15 @@ def file(name, content):
 
 def upload(page, purpose, content):
     page.locator(f".st-key-upload-{purpose} input[type=file]").set_input_files(content)
+
+
+def go_to(page, name):
+    """Open a page from the top bar, through its menu if it has one."""
+    bar = page.get_by_test_id("stHeader")
+    for menu, titles in MENUS.items():
+        if name in titles:
+            bar.get_by_text(menu, exact=True).first.click()
+    page.get_by_role("link", name=name, exact=True).first.click()
 
 
 def choose(page, label, option):

@@ -4,9 +4,9 @@ from streamlit.testing.v1 import AppTest
 def page():
     import streamlit as st
 
-    from replhalf_core.ui.widgets import bound_choice, reset_on_new_page
+    from replhalf_core.ui.widgets import bound_choice, open_widgets
 
-    reset_on_new_page("test")
+    open_widgets("test")
     texts, picked = st.session_state["texts"], st.session_state.get("picked", "a")
     binding = bound_choice(
         "class",
