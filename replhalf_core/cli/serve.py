@@ -55,9 +55,9 @@ def _host_check(host: str) -> dict[str, list[str]]:
 
     A base path means a proxy, which passes on a public name that only its owner can give.
     """
-    from streamlit import get_option
-
-    is_arranged = get_option("server.allowedHosts") or get_option("server.baseUrlPath")
+    is_arranged = any(
+        os.environ.get(f"STREAMLIT_SERVER_{name}") for name in ("ALLOWED_HOSTS", "BASE_URL_PATH")
+    )
     if is_arranged or not is_loopback(host):
         return {}
     return {"server.allowedHosts": ["localhost", "*.localhost", _LOCAL, "::1", host]}

@@ -222,11 +222,11 @@ def give_way() -> None:
         run.tick()
 
 
-def doing(label: str, total: int = 0) -> None:
-    """Tell viewers what the work does now. With a `total`, ticks count up to that from here."""
+def doing(label: str, total: int = 0, *, share: float | None = None) -> None:
+    """Tell viewers what the work does now. Its bar counts ticks up to `total`, or shows `share`."""
     if run := _this_thread.run:
         run.samples, run.total = 0, total
-        run.job.label, run.job.progress = label, 0.0 if total else None
+        run.job.label, run.job.progress = label, 0.0 if total else share
 
 
 def unfinished_jobs() -> int:

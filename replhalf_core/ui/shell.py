@@ -22,7 +22,9 @@ def _asset(name: str) -> str:
 
 @cache
 def _script(name: str) -> Any:
-    return st.components.v2.component(f"replhalf_{name}", js=bundle(name) if name == "visit" else _asset(f"{name}.js"))
+    return st.components.v2.component(
+        f"replhalf_{name}", js=bundle(name) if name == "visit" else _asset(f"{name}.js")
+    )
 
 
 def _show_picked_pair() -> None:

@@ -19,7 +19,7 @@ from replhalf_core.measurement.settings import (
     Settings,
 )
 from replhalf_core.measurement.sharing import FULL, read_link, read_value
-from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.mechanisms.catalogue import settings_of_other_roundings
 from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
 
@@ -108,8 +108,7 @@ def change(**values: Any) -> None:
         values = {name: None for name in PLAN_VALUES if name not in current.by_hand} | values
         current.pair = 0
     if "rounding" in values:  # A grid has no blocks, and a codebook no L.
-        is_grid = values["rounding"] in GRIDS
-        values |= dict.fromkeys(("blocks", "codebook_size") if is_grid else ("L",))
+        values |= dict.fromkeys(settings_of_other_roundings(values["rounding"]))
     if "data" in values:
         table = current.table if values["data"] == OWN else None
         values = {"classes": None, "table": table} | values

@@ -2,7 +2,12 @@
 
 from playwright.sync_api import TimeoutError
 
-MENUS = {"Experiments": ("Compare", "Trade-offs"), "Teach": ("Talk", "Pocket lab")}
+MENUS = {
+    "Compare": "Experiments",
+    "Trade-offs": "Experiments",
+    "Talk": "Teach",
+    "Pocket lab": "Teach",
+}
 
 
 def file(name, content):
@@ -15,11 +20,12 @@ def upload(page, purpose, content):
 
 def go_to(page, name):
     """Open a page from the top bar, through its menu if it has one."""
-    bar = page.get_by_test_id("stHeader")
-    for menu, titles in MENUS.items():
-        if name in titles:
-            bar.get_by_text(menu, exact=True).first.click()
-    page.get_by_role("link", name=name, exact=True).first.click()
+    bar = page.get_by_test_id("stTopNav")
+    if name in MENUS:
+        bar.get_by_role("button", name=MENUS[name]).click()
+        page.get_by_role("menuitem", name=name).click()
+    else:
+        bar.get_by_role("link", name=name, exact=True).click()
 
 
 def choose(page, label, option):
