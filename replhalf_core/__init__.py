@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from replhalf_core.runtime.errors import (
+    AuditError,
     InputError,
     MarginWarning,
     ReplicabilityWarning,
@@ -14,6 +15,7 @@ from replhalf_core.runtime.errors import (
 )
 
 if TYPE_CHECKING:
+    from replhalf_core.auditing import audit
     from replhalf_core.data.files.reading import read_table
     from replhalf_core.learners.estimator import ReplicableHalfspaceClassifier
     from replhalf_core.learners.saved.model import ReplicableModel
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from replhalf_core.notebook import trace
 
 __all__ = [
+    "AuditError",
     "InputError",
     "MarginWarning",
     "ReplicabilityWarning",
@@ -30,6 +33,7 @@ __all__ = [
     "ReplicableModel",
     "Settings",
     "SmallSampleWarning",
+    "audit",
     "measure",
     "read_table",
     "run_pair",
@@ -42,6 +46,7 @@ _HOMES = {
     "ReplicableHalfspaceClassifier": "learners.estimator",
     "ReplicableModel": "learners.saved.model",
     "Settings": "measurement.settings",
+    "audit": "auditing",
     "measure": "measurement.reports",
     "read_table": "data.files.reading",
     "run_pair": "measurement.reports",

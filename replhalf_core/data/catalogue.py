@@ -1,11 +1,11 @@
 """Every kind of data that can be asked for by name."""
 
-from replhalf_core.data.bundled import DIGITS, IRIS, WINE
+from replhalf_core.data.bundled import CLOTHES, DIGITS, IRIS, WINE
 from replhalf_core.data.synthetic import Clouds, Lopsided, NearMargin
 
 #: Each is a `Population` with a `name` and a `label`, built from (d, τ).
 DISTRIBUTIONS = {each.name: each for each in (Clouds, Lopsided, NearMargin)}
-BUNDLED = {each.name: each for each in (DIGITS, IRIS, WINE)}
+BUNDLED = {each.name: each for each in (CLOTHES, DIGITS, IRIS, WINE)}
 #: The name of a table that the user brought.
 OWN = "own"
 

@@ -1,6 +1,7 @@
 """A count's figures, each with its 95% interval."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +33,13 @@ def share_within_eps(counted: Measurement) -> Estimate:
 
 
 def mean_error(counted: Measurement) -> Estimate:
-    """Student's interval over the pairs. One pair says nothing of the spread."""
-    if counted.pairs < 2:
-        return Estimate(counted.error, 0.0, 1.0)
-    spread = float(np.std([pair.mean_error for pair in counted.results], ddof=1))
-    reach = float(stdtrit(counted.pairs - 1, 0.975)) * spread / math.sqrt(counted.pairs)
-    return Estimate(counted.error, max(0.0, counted.error - reach), min(1.0, counted.error + reach))
+    return mean_share([pair.mean_error for pair in counted.results])
+
+
+def mean_share(shares: Sequence[float]) -> Estimate:
+    """Student's interval, from one share for each pair. One pair says nothing of the spread."""
+    pairs, mean = len(shares), sum(shares) / len(shares)
+    if pairs < 2:
+        return Estimate(mean, 0.0, 1.0)
+    reach = float(stdtrit(pairs - 1, 0.975) * np.std(shares, ddof=1)) / math.sqrt(pairs)
+    return Estimate(mean, max(0.0, mean - reach), min(1.0, mean + reach))

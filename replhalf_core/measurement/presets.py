@@ -48,6 +48,18 @@ PRESETS = {
         "Real images of 0 and 1. The shared model looks like noise, and still tells them apart.",
         Settings(data="digits"),
     ),
+    "clothes": Preset(
+        "Labs that share no image",
+        "Each lab has its own photographs of trousers and sneakers. So few are enough with "
+        "codebook rounding, which is this project's addition to the paper.",
+        Settings(data="clothes", rounding="codebook"),
+    ),
+    "clothes-paper": Preset(
+        "Clothes, with the paper's rounding",
+        "The paper's rounding needs more photographs than there are. Two labs with 6,000 each "
+        "agree less often than was asked.",
+        Settings(data="clothes", samples=6000, batch_size=5),
+    ),
 }
 
 PRESET = Setting(

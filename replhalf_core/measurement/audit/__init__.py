@@ -1,0 +1,1 @@
+"""The count behind `audit`: anyone's learner, on anyone's samples."""

@@ -1,0 +1,117 @@
+"""Fitting someone's learner, and reading off the model what two labs are compared by."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+
+from replhalf_core.measurement.audit.sources import Rows
+from replhalf_core.runtime.errors import InputError, blamed_on
+
+#: Takes X, y and the shared seed, and gives a model or a weight vector.
+Fit: TypeAlias = Callable[[Any, Any, int], Any]
+Evidence: TypeAlias = Literal["weights", "scores", "predictions"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A copy of what one model shows, because a learner may reuse the model for the next lab."""
+
+    predictions: Any
+    evidence: Evidence
+    #: The weights and scores that it has.
+    numbers: tuple[Any, ...]
+
+    def is_identical(self, other: "Reading") -> bool:
+        ours, theirs = (self.predictions, *self.numbers), (other.predictions, *other.numbers)
+        return len(ours) == len(theirs) and all(map(np.array_equal, ours, theirs))
+
+
+def fit_of(learner: Any) -> Fit:
+    if isinstance(learner, type):
+        raise InputError(f"learner is a class. Give one of its kind: {learner.__name__}().")
+    if hasattr(learner, "fit") and hasattr(learner, "get_params"):
+        return _Estimator(learner)
+    if not callable(learner):
+        raise InputError(
+            f"learner is a {type(learner).__name__}. Give a scikit-learn classifier or pipeline, "
+            "or a function (X, y, seed) that returns a fitted model or a weight vector."
+        )
+    function: Fit = learner
+    return function
+
+
+class _Estimator:
+    """Fits a new copy, with the shared seed in every `random_state`: a splitter's too."""
+
+    def __init__(self, estimator: Any) -> None:
+        self._unfitted = clone(estimator)
+        parts = (self._unfitted, *self._unfitted.get_params(deep=True).values())
+        self._seeded = [part for part in parts if "random_state" in getattr(part, "__dict__", ())]
+
+    def __call__(self, X: Any, y: Any, seed: int) -> Any:
+        # Several times quicker than `clone` and `set_params`, which would show beside a quick fit.
+        estimator, seeded = copy.deepcopy((self._unfitted, self._seeded))
+        for part in seeded:
+            part.random_state = seed
+        estimator.fit(X, y)
+        return estimator
+
+
+def read_model(model: Any, test: Rows, labels: Any, place: str) -> Reading:
+    """`labels` are those that the lab trained on, and `place` says which lab it is."""
+    score = getattr(model, "decision_function", None)
+    if hasattr(model, "predict"):
+        score = score or getattr(model, "predict_proba", None)
+    elif score is None:
+        weights = _weight_vector(model, test, place)
+        predictions = _by_side(test.X @ weights, test, labels)
+        return Reading(predictions, "weights", (weights,))
+    with blamed_on(f"Your model failed on the test rows {place}"):
+        scores = [] if score is None else [np.array(score(test.X))]
+        predicted = np.array(model.predict(test.X)) if hasattr(model, "predict") else None
+    predictions = _by_side(scores[0], test, labels) if predicted is None else predicted
+    if predictions.size != test.y.size:
+        raise InputError(
+            f"Your model gave {predictions.size:,} predictions for {test.y.size:,} rows {place}. "
+            "Return one class for each row."
+        )
+    if any(each.dtype.kind == "f" and np.isnan(each).any() for each in scores):
+        raise InputError(f"Your model's scores include NaN {place}. Make every score a number.")
+    # Equal weights are not enough, since a model may scale its input first.
+    found = (getattr(model, name, None) for name in ("coef_", "intercept_"))
+    linear = [each.toarray() if sparse.issparse(each) else np.array(each) for each in found]
+    return Reading(predictions.ravel(), "scores" if scores else "predictions", (*scores, *linear))
+
+
+def _weight_vector(returned: Any, test: Rows, place: str) -> Any:
+    what = "None" if returned is None else f"a {type(returned).__name__}"
+    try:
+        weights = np.array(returned, dtype=np.float64).squeeze()
+    except (TypeError, ValueError):
+        pass
+    else:
+        if returned is not None and np.atleast_1d(weights).shape == test.X.shape[1:]:
+            if np.isfinite(weights).all():
+                return np.atleast_1d(weights)
+            what = "weights that are not all finite"
+        elif weights.ndim:
+            what += f" of shape {weights.shape}"
+    raise InputError(
+        f"Your learner returned {what} {place}. Return a fitted model with a predict method, or "
+        f"one finite weight for each of the {test.X.shape[-1]:,} columns."
+    )
+
+
+def _by_side(scores: Any, test: Rows, labels: Any) -> Any:
+    classes = np.union1d(test.y, labels)
+    if len(classes) != 2:
+        raise InputError(
+            f"A weight vector or a score separates two classes, and y has {len(classes):,}. Give "
+            "two, or return a fitted model with a predict method."
+        )
+    return np.where(np.asarray(scores) > 0, classes[1], classes[0])

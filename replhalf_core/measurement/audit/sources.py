@@ -1,0 +1,189 @@
+"""Where an audit's rows come from: a function, a table that is dealt, or our own data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from replhalf_core.data.population import Population
+from replhalf_core.learners.protocol import Plan
+from replhalf_core.measurement.experiment import Experiment, prepare
+from replhalf_core.measurement.settings import MAX_SEED, Settings, without_overrides
+from replhalf_core.mechanisms.streams import key_of
+from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.errors import InputError, blamed_on
+
+TEST_ROWS = 1000
+_FEWEST_TEST_ROWS = 20
+# Labs must share this much of their rows in every trial. With few possible rows, as for coin
+# tosses, independent labs do so by chance in at most two trials of three.
+_MOST_SHARED, _TRIALS = 0.1, 30
+
+
+class Rows(NamedTuple):
+    X: Any
+    y: Any
+
+
+class Source(Protocol):
+    @property
+    def caveat(self) -> str:
+        """What must be said beside a figure that is counted on it."""
+
+    def check(self, rows: int) -> None:
+        """Refuse, before any fit, a size that it cannot give to two labs."""
+
+    def draw(self, rows: int, pair: int) -> tuple[Rows, Rows, Rows]:
+        """The rows of lab A, of lab B, and for testing."""
+
+
+def source_of(sample: Any, seed: int) -> Source:
+    if isinstance(sample, Settings):
+        return _OurData(replace(sample, data_seed=seed_of("data", sample.data_seed, seed)))
+    if callable(sample):
+        return _Sampler(sample, seed)
+    return _Table(_as_rows(sample, "sample is"), seed)
+
+
+def seed_of(*path: int | str) -> int:
+    """A seed that NumPy and scikit-learn accept."""
+    return key_of("audit", *path) % (MAX_SEED + 1)
+
+
+@dataclass(frozen=True)
+class _Sampler:
+    function: Callable[[int, int], Any]
+    seed: int
+    caveat = ""
+
+    def check(self, rows: int) -> None:
+        labs = ((self._rows(rows, pair, lab) for lab in "AB") for pair in range(_TRIALS))
+        if all(_share_in_common(*pair) >= _MOST_SHARED for pair in labs):
+            raise InputError(
+                "sample(rows, seed) gives both labs the same rows, or many of them, so they would "
+                "agree for the wrong reason. Draw new rows from the seed, or pass the table "
+                "itself as (X, y), which is dealt so that labs share no row."
+            )
+
+    def draw(self, rows: int, pair: int) -> tuple[Rows, Rows, Rows]:
+        first, second = (self._rows(rows, pair, lab) for lab in "AB")
+        return first, second, self._rows(TEST_ROWS, pair, "test")
+
+    def _rows(self, rows: int, pair: int, purpose: str) -> Rows:
+        seed = seed_of("sample", self.seed, rows, pair, purpose)
+        call = f"sample({rows}, {seed})"
+        with blamed_on(f"Your sample function failed in pair {pair}, with seed {seed}, as {call}"):
+            returned = self.function(rows, seed)
+        drawn = _as_rows(returned, f"{call} returned")
+        if len(drawn.y) != rows:
+            raise InputError(
+                f"{call} returned {len(drawn.y):,} rows. Return as many as it is asked."
+            )
+        return drawn
+
+
+@dataclass(frozen=True)
+class _Table:
+    whole: Rows
+    seed: int
+
+    @property
+    def caveat(self) -> str:
+        return (
+            f"Every pair is a new deal of the same {len(self.whole.y):,} rows, so pairs are not "
+            "independent samples. An interval covers the luck of the deal, not of which rows were "
+            "collected."
+        )
+
+    def check(self, rows: int) -> None:
+        most = (len(self.whole.y) - _FEWEST_TEST_ROWS) // 2
+        if rows > most:
+            raise InputError(
+                f"Two labs of {rows:,} and {_FEWEST_TEST_ROWS} test rows need more than the "
+                f"table's {len(self.whole.y):,} rows, and no row is used twice. "
+                + (f"Use rows={most} or less." if most > 0 else "Give a larger table.")
+            )
+
+    def draw(self, rows: int, pair: int) -> tuple[Rows, Rows, Rows]:
+        X, y = self.whole
+        dealer = np.random.default_rng(seed_of("deal", self.seed, rows, pair))
+        dealt = dealer.choice(len(y), min(len(y), 2 * rows + TEST_ROWS), replace=False)
+        first, second, test = (
+            Rows(X[each] if sparse.issparse(X) else X.take(each, axis=0), y[each])
+            for each in (dealt[:rows], dealt[rows : 2 * rows], dealt[2 * rows :])
+        )
+        return first, second, test
+
+
+@dataclass(frozen=True)
+class _OurData:
+    settings: Settings
+
+    @property
+    def caveat(self) -> str:
+        return _unplanned(self.settings).population.caveat
+
+    def check(self, rows: int) -> None:
+        _unplanned(self.settings).population.most_labs(rows)
+
+    def draw(self, rows: int, pair: int) -> tuple[Rows, Rows, Rows]:
+        experiment = replace(_unplanned(self.settings), plan=Plan(samples=rows, seconds=0))
+        first, second = (
+            _labelled(experiment.lab_population(pair, run), experiment.sample_key(pair, run), rows)
+            for run in (0, 1)
+        )
+        test_key = key_of("test", self.settings.data_seed, pair)
+        return first, second, _labelled(experiment.population.for_testing(), test_key, TEST_ROWS)
+
+
+@lru_cache(maxsize=2)
+def _unplanned(settings: Settings) -> Experiment:
+    """Only the data is wanted, and the constant learner needs no pilot."""
+    return prepare(replace(without_overrides(settings), learner="constant"))
+
+
+def _labelled(population: Population, key: int, rows: int) -> Rows:
+    drawn = population.labelled(np.array([key], dtype=np.uint64), rows)
+    return Rows(drawn.points.astype(np.float64), drawn.labels.astype(np.int64))
+
+
+def _as_rows(given: Any, subject: str) -> Rows:
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise InputError(
+            f"{subject} a {type(given).__name__}, not features and labels. Give them as (X, y)."
+        )
+    X, y = given[0], np.asarray(given[1])
+    if sparse.issparse(X):
+        X = X.tocsr()
+    elif not isinstance(X, pd.DataFrame | pd.Series):
+        X = np.asarray(X)
+    if y.ndim != 1 or X.shape[:1] != y.shape:
+        raise InputError(
+            f"{subject} X of shape {X.shape} and y of shape {y.shape}. Give one label for each row."
+        )
+    return Rows(X, y)
+
+
+def _share_in_common(first: Rows, second: Rows) -> float:
+    """The share of rows that both labs hold, beyond what repeats within a lab lead one to expect.
+
+    For independent labs, a row that is seen a and b times, with frequency p, has (a − b)² near
+    (a + b)(1 − p). A shared row adds nothing to the left side.
+    """
+    _, kinds = np.unique(np.concatenate([_hashes(first), _hashes(second)]), return_inverse=True)
+    a, b = (np.bincount(half, minlength=kinds.max() + 1) for half in np.split(kinds, 2))
+    expected = np.sum((a + b) * (1 - (a + b) / len(kinds)))
+    return 1 - float(np.sum((a - b) ** 2) / expected) if expected else 1.0
+
+
+def _hashes(rows: Rows) -> Floats:
+    X = rows.X
+    if sparse.issparse(X):
+        X = X @ np.random.default_rng(0).random(X.shape[1])
+    frame = pd.DataFrame(X.reshape(len(X), -1) if isinstance(X, np.ndarray) else X)
+    hashes: Floats = pd.util.hash_pandas_object(frame.set_axis(rows.y)).to_numpy()
+    return hashes
