@@ -4,6 +4,7 @@ import hashlib
 from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,6 +12,21 @@ from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.workers import ordered_map
 
 _CHUNK_NUMBERS = 1 << 17
+
+#: Each column of words, with its words in the order of their features.
+Categories: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
+#: The category of the rows that have no word.
+GAP = ""
+
+
+def category_name(word: str) -> str:
+    return word or "(missing)"
+
+
+def feature_names_of(columns: tuple[str, ...], categories: Categories) -> tuple[str, ...]:
+    """A column of numbers is one feature, and a column of words is one for each word."""
+    split = {name: [f"{name} = {category_name(w)}" for w in words] for name, words in categories}
+    return tuple(each for name in columns for each in split.get(name, [name]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +46,11 @@ class Table:
     image_shape: tuple[int, int] | None = None
     #: The column that the classes came from, for a file.
     label_name: str | None = None
+    #: Whether −1 is every class but the second.
+    against_rest: bool = False
+    #: For a file: the columns that the features came from, and the words of those that hold words.
+    column_names: tuple[str, ...] = ()
+    categories: Categories = ()
 
     @cached_property
     def digest(self) -> str:

@@ -4,9 +4,13 @@ import re
 
 import numpy as np
 
+from replhalf_core.data.files import limits
+from replhalf_core.data.files.categories import holds_words, says_yes_or_no
 from replhalf_core.data.files.labels import read_classes
+from replhalf_core.data.files.numbers import contains
 from replhalf_core.data.files.sheet import Column, Sheet
-from replhalf_core.data.files.wording import fold, listed
+from replhalf_core.data.files.wording import fold, listed, natural_key
+from replhalf_core.runtime.arrays import Bools, Floats
 from replhalf_core.runtime.errors import InputError
 
 _LABEL = "labels?|class|target|outcome|diagnosis|species|survived"
@@ -14,19 +18,23 @@ _HINT = rf"(.*[\W_])?({_LABEL}|result|response|category|group|type|kind|status|c
 _INDEX = r"unnamed: \d+|index|idx|row|rowid|row[ ._]?names?|no\.?|nr\.?|#|(.*[ _.-])?id"
 _DATE = r"(.*[ _.-])?(date|datum|day|timestamp)([ _.-].*)?"
 _YYYYMMDD = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?"
+_WRITTEN_DATE = r"^\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}\b"
+_FEW = 30
+# Two of the reasons for leaving a column out.
+IDENTIFIER = "a row number or an identifier"
+COSTLY = "gaps or text that would cost too many rows"
 
 
 def guess_label(sheet: Sheet) -> str:
     """A column of a few repeated values: one named like a label, else the last or the first."""
     columns = list(sheet.columns.values())
     if len(columns) < 2:
-        raise InputError("The file has only one column. It needs a label and a column of numbers.")
+        raise InputError("The file has only one column. It needs a label and a feature.")
     for name, others in ((_LABEL, ()), ("y", ()), (_HINT, (columns[0], columns[-1])), (".*", ())):
         group = {c: _count_classes(c) for c in columns if _is_named(c, name) or c in others}
         # A label with one class should be reported as that, not replaced by another column.
-        fit = [each for each in group if 2 - (name == _LABEL) <= group[each] <= 30]
-        # Words make a likelier label than numbers, and few different numbers than many.
-        doubt = {each: 0 if np.isnan(each.values).all() else group[each] for each in fit}
+        fit = [each for each in group if 2 - (name == _LABEL) <= group[each] <= _FEW]
+        doubt = {each: _doubt_as_label(each, group[each], columns) for each in fit}
         rivals = [each for each in fit if doubt[each] <= 10] or fit
         ranked = sorted(rivals, key=lambda each: (_is_named(each, _HINT), -doubt[each]))
         if len(rivals) == 1 or columns[-1] in ranked[-1:]:
@@ -35,6 +43,14 @@ def guess_label(sheet: Sheet) -> str:
             raise InputError(f"The label could be any of {names}. Say which it is (--label).")
     advice = f"Pick the label column (--label) from {listed(sheet.names, 12)}."
     raise InputError(f"No column looks like a label, with a few values that repeat. {advice}")
+
+
+def _doubt_as_label(column: Column, classes: int, columns: list[Column]) -> float:
+    """Words make a likelier label than numbers, and few different numbers than many."""
+    if not np.isnan(column.values).all() and not (column is columns[-1] and says_yes_or_no(column)):
+        return classes
+    # Where every column holds words, that says nothing.
+    return classes / _FEW if all(np.isnan(each.values).all() for each in columns) else 0
 
 
 def _is_named(column: Column, pattern: str) -> bool:
@@ -49,37 +65,92 @@ def _count_classes(column: Column) -> int:
     return len(counts) if len(counts) <= max(2, sum(counts) / 2) else 0
 
 
-def guess_features(sheet: Sheet, label: str) -> tuple[list[str], dict[str, str]]:
-    """The features, and for each other column the reason that it is left out."""
+def guess_features(
+    sheet: Sheet, label: str, rows: Bools | None = None, use_words: bool = True
+) -> tuple[list[str], dict[str, str]]:
+    """The features for these `rows`, and for each other column the reason that it is left out."""
     target = sheet.column(label)
-    reasons = {each: _why_not(each) for each in sheet.columns.values() if each is not target}
-    usable = {each: np.isfinite(each.values) for each in reasons if not reasons[each]}
-    rows = ~target.missing & np.any(list(usable.values()), axis=0)
-    for column in usable:
-        if np.count_nonzero(rows & ~usable[column]) > rows.sum() / 4:
-            reasons[column] = "gaps or text that would cost over a quarter of the rows"
+    columns = [each for each in sheet.columns.values() if each is not target]
+    words = {each for each in columns if holds_words(each)}
+    reasons = {each: _why_not(each, each in words) for each in columns}
+    if not use_words:
+        reasons |= dict.fromkeys(words, "not numbers")
+    # By name, so that the order of columns in the file changes nothing.
+    fit = sorted((c for c in columns if not reasons[c]), key=lambda each: natural_key(each.name))
+    reasons |= _too_costly(fit, words, ~target.missing if rows is None else rows)
+    reasons |= _too_wide(sheet, [each for each in fit if not reasons[each]], words)
     left_out = {each.name: reason for each, reason in reasons.items() if reason}
-    return [each.name for each in reasons if not reasons[each]], left_out
+    return [each.name for each in columns if not reasons[each]], left_out
 
 
-def _why_not(column: Column) -> str | None:
+def _too_costly(columns: list[Column], words: set[Column], rows: Bools) -> dict[Column, str]:
+    """The fullest columns are taken first, while together they cost at most a quarter of rows."""
+    usable = {
+        each: ~each.missing if each in words else np.isfinite(each.values) for each in columns
+    }
+    rows = rows & np.any(list(usable.values()), axis=0)
+    gaps = {each: ~usable[each][rows] for each in columns if each not in words}
+    lost, costly = np.zeros(np.count_nonzero(rows), dtype=bool), []
+    for column in sorted(gaps, key=lambda each: np.count_nonzero(gaps[each])):
+        if np.count_nonzero(lost | gaps[column]) > len(lost) / 4:
+            costly.append(column)
+        else:
+            lost |= gaps[column]
+    return dict.fromkeys(costly, COSTLY)
+
+
+def _too_wide(sheet: Sheet, columns: list[Column], words: set[Column]) -> dict[Column, str]:
+    """Each word becomes a feature, and the table must stay within the limits."""
+    widths = {each: _count_classes(each) + 1 for each in columns if each in words}
+    room = min(limits.MAX_COLUMNS, limits.MAX_CELLS // len(sheet.row_numbers))
+    ranked = sorted(widths, key=widths.__getitem__)
+    totals = len(columns) - len(widths) + np.cumsum([widths[each] for each in ranked])
+    wide = (each for each, total in zip(ranked, totals, strict=True) if total > room)
+    return dict.fromkeys(wide, "more words than the size limit has room for")
+
+
+def _why_not(column: Column, is_words: bool) -> str | None:
     numbers = column.values[np.isfinite(column.values)]
-    if len(numbers) <= np.count_nonzero(~column.missing) / 2:
-        return "empty" if column.missing.all() else "not numbers"
+    if not is_words and not len(numbers):
+        return "empty"
     if column.nameless:
         return "no name in the header"
-    is_whole, is_bare = (numbers == np.round(numbers)).all(), str(column.cells[0]).isdecimal()
-    counts_rows = len(numbers) >= 10 and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
-    if is_whole and ((counts_rows and is_bare) or _is_named(column, _INDEX)):
-        return "a row number or an identifier"
+    if is_words:
+        if contains(column.cells[:100], _WRITTEN_DATE):
+            return "dates"
+        if _is_named(column, _INDEX):
+            return IDENTIFIER
+        return None if 0 < _count_classes(column) <= _FEW else "text, and not a few repeated words"
+    first = str(column.cells[int(np.isfinite(column.values).argmax())]).lower()
     # Spreadsheets count days from 1900.
     is_serial = _is_named(column, _DATE) and numbers.min() > 20_000 and numbers.max() < 70_000
-    is_compact = is_bare and all(re.fullmatch(_YYYYMMDD, f"{n:.0f}") for n in numbers[:1000])
-    return "dates" if is_serial or is_compact else None
+    compact = (re.fullmatch(_YYYYMMDD, f"{n:.0f}") for n in numbers[:1000])
+    if is_serial or (first.isdecimal() and all(compact)):
+        return "dates"
+    if not (numbers == np.round(numbers)).all():
+        return None
+    is_key = "e" not in first and _identifies_rows(numbers)  # Nobody writes those as 1e3.
+    return IDENTIFIER if is_key or _is_named(column, _INDEX) else None
+
+
+def _identifies_rows(numbers: Floats) -> bool:
+    """Such a column tells the classes apart whenever the file was put together class by class."""
+    distinct, repeats = np.unique(numbers, return_counts=True)
+    count, steps = len(distinct), np.diff(numbers)
+    if count < 10:
+        return False
+    # Measurements this close together would repeat, but for a chance of e⁻¹⁰.
+    span = distinct[-1] - distinct[0] + 1
+    if count == len(numbers) and (span == count or count**2 > 20 * span):
+        return True
+    is_sorted = min(np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)) <= count / 20
+    # One row for each value, or the same number of rows, as for a patient's three visits.
+    tally = np.bincount(repeats)
+    return bool(is_sorted and tally.max() > 0.8 * count and (tally.argmax() == 1 or count > 20))
 
 
 def looks_like_identifier(column: Column) -> bool:
-    """Whole numbers that hardly repeat, and are long or sorted. They could still be measured."""
+    """Long whole numbers that hardly repeat. They could still be measured, as prices are."""
     numbers = column.values[np.isfinite(column.values)][:1000]
     is_key = (numbers % 1 == 0).all() and len(np.unique(numbers)) > max(5, 0.8 * len(numbers))
-    return bool(is_key and (numbers.min() >= 10_000 or (np.diff(numbers) >= 0).all()))
+    return bool(is_key and numbers.min() >= 10_000)

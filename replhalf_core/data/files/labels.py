@@ -1,6 +1,5 @@
 """The classes in a label column."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -8,18 +7,11 @@ import numpy as np
 
 from replhalf_core.data.files.numbers import MISSING
 from replhalf_core.data.files.sheet import Column
-from replhalf_core.data.files.wording import fold, listed, natural_key, quoted, tidy
+from replhalf_core.data.files.wording import NUMBER, class_key, listed, natural_key, quoted, tidy
 from replhalf_core.runtime.arrays import Ints
 from replhalf_core.runtime.errors import InputError
 
 MAX_CLASSES = 1_000
-_NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,15})?(e[-+]?[0-9]{1,2})?")
-
-
-def class_key(name: str) -> str:
-    """Equal for two spellings of one class: Cat and cat, or 1, +1, '1' and 1.0."""
-    key = re.sub("^'(.+)'$", r"\1", fold(name)).replace("−", "-")
-    return f"{float(key.replace(',', '.')) + 0.0:.15g}" if _NUMBER.fullmatch(key) else key
 
 
 @dataclass(frozen=True)
@@ -48,12 +40,13 @@ def read_classes(column: Column) -> Classes:
     written, indices = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     keys = [class_key(text) for text in written]
     # "None" is a grade of many things, and "-" is a class wherever "+" is one.
-    absent = MISSING - {"none"} - ({"-"} if "+" in keys else set())
-    values = {key: float(key) if _NUMBER.fullmatch(key) else np.inf for key in set(keys) - absent}
+    absent = MISSING - ({"-"} if "+" in keys else set())
+    absent = (absent | column.declared_missing) - {"none"}
+    values = {key: float(key) if NUMBER.fullmatch(key) else np.inf for key in set(keys) - absent}
     ranked = sorted(values, key=lambda key: (values[key], natural_key(key)))
     spellings = {key: Counter[str]() for key in ranked}
     for key, text, count in zip(keys, written, np.bincount(indices).tolist(), strict=True):
-        spellings.get(key, Counter())[key if _NUMBER.fullmatch(key) else tidy(text)] += count
+        spellings.get(key, Counter())[key if NUMBER.fullmatch(key) else tidy(text)] += count
     order = {key: code for code, key in enumerate(spellings)}
     names = tuple(each.most_common(1)[0][0] for each in spellings.values())
     counts = tuple(each.total() for each in spellings.values())

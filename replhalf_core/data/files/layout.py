@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from replhalf_core.data.files import limits
 from replhalf_core.data.files.numbers import Cells, contains, read_numbers
+from replhalf_core.data.files.text import SEPARATORS
 from replhalf_core.data.files.wording import fold
 from replhalf_core.runtime.arrays import Ints
 from replhalf_core.runtime.errors import InputError
@@ -36,7 +37,7 @@ def frame_table(frame: Any) -> TextTable:
     return TextTable(columns, np.arange(len(frame)) + 1, [str(name) for name in frame.columns])
 
 
-def find_table(rows: Iterable[Sequence[str]], notes: list[str]) -> TextTable:
+def find_table(rows: Iterable[Sequence[str]], notes: list[str], separator: str = "") -> TextTable:
     """The header, and the rows of data alone. What is skipped is added to `notes`."""
     columns, numbers = _collect(rows)
     head = _Head(columns[:_JUDGED_COLUMNS] + columns[_JUDGED_COLUMNS:][-_JUDGED_COLUMNS:], numbers)
@@ -55,7 +56,7 @@ def find_table(rows: Iterable[Sequence[str]], notes: list[str]) -> TextTable:
         kept = f"The data is rows {numbers[start]:,} to {numbers[stop - 1]:,}"
         notes.append(f"{kept}: skipped {counted(skipped, 'row')} of titles, units or totals.")
     header = [] if at is None else [str(each[at]) for each in columns if each[at].is_valid]
-    return _under(header, [each[start:stop] for each in columns], numbers[start:stop])
+    return _under(header, [each[start:stop] for each in columns], numbers[start:stop], separator)
 
 
 def _collect(rows: Iterable[Sequence[str]]) -> tuple[list[Cells], Ints]:
@@ -78,7 +79,7 @@ def _collect(rows: Iterable[Sequence[str]]) -> tuple[list[Cells], Ints]:
     return [cells.take(pa.array(at, mask=at >= offsets[1:])) for at in places], np.array(numbers)
 
 
-def _under(header: list[str], columns: list[Cells], numbers: Ints) -> TextTable:
+def _under(header: list[str], columns: list[Cells], numbers: Ints, separator: str) -> TextTable:
     """Put the header over its columns, and refuse cells that stick out beyond it."""
     usual = sum(2 * each.null_count < len(each) for each in columns)
     columns = [each.fill_null("") for each in columns]
@@ -89,9 +90,22 @@ def _under(header: list[str], columns: list[Cells], numbers: Ints) -> TextTable:
         header = ["", *header]
     width = len(header) or usual
     if extra := [each.to_numpy(False) != "" for each in columns[width:] if contains(each, ".")]:
-        problem = f"Row {numbers[extra[0]][0]:,} has more cells than the table's {width} columns."
-        raise InputError(f"{problem} Quote any value that holds a separator, or name each column.")
+        row = int(extra[0].argmax())
+        problem = f"Row {numbers[row]:,} has more cells than the table's {width} columns."
+        raise InputError(f"{problem} {_remedy([str(c[row]) for c in columns[:width]], separator)}")
     return TextTable(columns[:width], numbers, header)
+
+
+def _remedy(cells: list[str], separator: str) -> str:
+    name = next((name for name, mark in SEPARATORS.items() if mark == separator), None)
+    if name is None:
+        return "Name each column, or delete the stray cell."
+    if "" in cells:
+        return f"It has a doubled {name} at cell {cells.index('') + 1}. Delete one of the two."
+    return (
+        f"Quote any value that holds a {name}, or name each column. If {name}s are not what "
+        "separates the cells, say what does (--separator)."
+    )
 
 
 def _ends_in_summary(cells: Cells) -> bool:
@@ -107,7 +121,8 @@ class _Head:
         cells = pa.concat_arrays([column[: limits.HEAD_ROWS] for column in columns]).fill_null("")
         reading, shape = read_numbers(cells), (len(columns), -1)
         self.rows = cells.to_numpy(zero_copy_only=False).reshape(shape).T
-        numbers = ~np.isnan(reading.point).reshape(shape).T
+        self.values = reading.point.reshape(shape).T
+        numbers = ~np.isnan(self.values)
         self.words = ~numbers & ~reading.missing.reshape(shape).T
         later = slice(len(self.rows) // 2, None)
         self.numeric = numbers[later].sum(axis=0) > self.words[later].sum(axis=0)
@@ -126,9 +141,13 @@ class _Head:
         data = np.convolve(~heading & (self.filled >= self.usual), np.ones(5))[: len(heading)] == 5
         candidates = np.flatnonzero(heading & (self.filled > self.usual / 2) & (data.cumsum() == 0))
         if len(candidates):
-            return int(max(candidates.tolist(), key=self._merit))
-        is_header = not self.numeric.any() or self._has_numbers_for_names(self.first_wide)
-        return self.first_wide if is_header else None
+            best = int(max(candidates.tolist(), key=self._merit))
+            return None if self._is_like_data(best) else best
+        first = self.first_wide
+        if self._counts_up(first):
+            return first
+        could_be_header = not self.numeric.any() or self._has_a_name(first)
+        return first if could_be_header and not self._is_like_data(first) else None
 
     def _merit(self, index: int) -> tuple[int, bool, bool]:
         """Names are many and distinct; groups and units repeat, leave gaps or wear brackets."""
@@ -138,12 +157,40 @@ class _Head:
         count = len(names) + (not row[0]) - self.numbers_found[index]
         return count, not row[0].startswith("#"), self.block_size[index] > 2
 
-    def _has_numbers_for_names(self, index: int) -> bool:
-        """As in "0,1,2,3" from a data frame, or "400,402,404,class" from a spectrometer."""
+    def _counts_up(self, index: int) -> bool:
+        """As in "0,1,2,3" from a data frame."""
+        row = self.rows[index]
+        return list(row[row != ""][:3]) == ["0", "1", "2"][: max(2, self.usual)]
+
+    def _has_a_name(self, index: int) -> bool:
+        """As in "400,402,404,class" from a spectrometer."""
         row, words = self.rows[index], self.words[index]
-        for column in np.flatnonzero(words):
+        is_new = any(
+            self._vote(index, column) < 0 for column in np.flatnonzero(words & ~self.numeric)
+        )
+        return is_new or any(not re.search(r"\b\d", word) for word in row[words & self.numeric])
+
+    def _is_like_data(self, index: int) -> bool:
+        """Whether the row fits its columns on the whole, though it may hold a rare word."""
+        numbers = self.values[index, self.numeric]
+        steps = np.diff(numbers[np.isfinite(numbers)])
+        if len(steps) > 1 and steps[0] and np.allclose(steps, steps[0]):  # Years, or wavelengths.
+            return False
+        votes = np.array([self._vote(index, column) for column in range(len(self.numeric))])
+        return bool(votes.sum() > 0 or (votes.sum() == 0 and (votes[self.numeric] > 0).any()))
+
+    def _vote(self, index: int, column: int) -> int:
+        """1 if a cell is like those below it, −1 if it is unlike them, and 0 if that is unclear."""
+        value, is_word = self.values[index, column], self.words[index, column]
+        if not self.numeric[column]:
             below = Counter(map(fold, self.rows[index + 1 :, column]))
-            if fold(row[column]) not in below and len(below) <= below.total() / 4:
-                return True
-        counts_up = list(row[row != ""][:3]) == ["0", "1", "2"][: max(2, self.usual)]
-        return counts_up or any(not re.search(r"\b\d", word) for word in row[words & self.numeric])
+            if not is_word or fold(self.rows[index, column]) in below:
+                return int(is_word)
+            return -(len(below) <= below.total() / 4)
+        numbers = self.values[index + 1 :, column]
+        numbers = numbers[np.isfinite(numbers)]
+        if np.isnan(value) or not len(numbers):
+            return -int(is_word)
+        low, high = float(numbers.min()), float(numbers.max())
+        is_odd = float(value).is_integer() and not (numbers % 1 == 0).any()
+        return 1 if 2 * low - high <= value <= 2 * high - low and not is_odd else -1

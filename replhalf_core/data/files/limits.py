@@ -32,3 +32,12 @@ def check_shape(rows: int, columns: int, spare_rows: int = HEAD_ROWS) -> None:
             f"The table spans at least {rows:,} rows by {columns:,} columns, and the limit is "
             f"{MAX_CELLS:,} cells. Delete stray cells far from the data, or save a part of it."
         )
+
+
+def check_encoded(rows: int, features: int) -> None:
+    if features > MAX_COLUMNS or rows * features > MAX_CELLS:
+        raise InputError(
+            f"With a feature for each word, the table has {rows:,} rows by {features:,} features. "
+            f"The limits are {MAX_COLUMNS:,} features and {MAX_CELLS:,} cells. Use fewer columns "
+            "of words, or fewer rows."
+        )

@@ -69,8 +69,6 @@ def _read_with(text: Cells, mark: str, groups: str) -> Floats:
 
 
 def usual_mark(doubtful: Cells, present: int, separator: str) -> str | None:
-    """For cells that nothing settles. Beside 950, 1.234 may be thousands; alone, hardly."""
-    alone = len(doubtful) == present
-    if not contains(doubtful, ",") and (alone or separator == ","):
-        return "point"
-    return "comma" if alone and separator == ";" and not contains(doubtful, r"\.") else None
+    """For cells that nothing settles. Beside 950 or between semicolons, 1.234 may be thousands."""
+    is_alone = len(doubtful) == present and separator != ";"
+    return "point" if not contains(doubtful, ",") and (is_alone or separator == ",") else None

@@ -1,15 +1,24 @@
 """From a sheet and a person's choices to a table of two classes, with an account of the losses."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from replhalf_core.data.files.guesses import guess_features, guess_label, looks_like_identifier
+from replhalf_core.data.files import limits
+from replhalf_core.data.files.categories import categories_in, holds_words, one_hot
+from replhalf_core.data.files.guesses import (
+    COSTLY,
+    IDENTIFIER,
+    guess_features,
+    guess_label,
+    looks_like_identifier,
+)
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.sheet import Column, Sheet
 from replhalf_core.data.files.wording import listed, natural_key, quoted
-from replhalf_core.data.table import Table
+from replhalf_core.data.table import Categories, Table, feature_names_of
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
@@ -29,44 +38,114 @@ class Choices:
     drop: tuple[str, ...] | None = None
 
 
-def make_table(sheet: Sheet, choices: Choices, keep_columns: bool = False) -> Table:
-    """`keep_columns` keeps the features exactly as chosen, as a saved model needs them."""
+def make_table(
+    sheet: Sheet, choices: Choices, model: Categories | None = None, unseen: list[str] | None = None
+) -> Table:
+    """With a saved `model`'s categories, the features are those chosen, exactly and in order.
+
+    Words that the model lacks are then added to `unseen`.
+    """
     label, notes = sheet.column(choices.label or guess_label(sheet)), list(sheet.notes)
     signs, class_names = _signs(sheet, label, choices.classes, notes)
-    columns = _feature_columns(sheet, label, choices, notes)
-    if not keep_columns:  # So that the order of columns in the file changes nothing.
+    columns = _feature_columns(sheet, label, choices, signs != 0, notes)
+    if model is None:  # So that the order of columns in the file changes nothing.
         columns.sort(key=lambda column: natural_key(column.name))
-    features = feature_matrix(columns)
-    gaps = np.isnan(features) & (signs != 0)[:, np.newaxis]
-    if gaps.any():
-        notes.append(_lost_rows(sheet, columns, gaps))
-    keep = (signs != 0) & ~gaps.any(axis=1)
-    features, signs = features[keep], signs[keep]
+        words = [each for each in columns if holds_words(each)]
+    else:
+        words = [sheet.column(name) for name, _ in model]
+    keep = _complete_rows(sheet, [c for c in columns if c not in words], signs != 0, notes)
+    signs = signs[keep]
     counts = {class_names[0]: (signs < 0).sum(), class_names[1]: (signs > 0).sum()}
     if len(signs) < MIN_ROWS or not all(counts.values()):
         left = " and ".join(f"{count:,} of {quoted(name)}" for name, count in counts.items())
         need = f"Too few rows are usable: {left}. Give at least {MIN_ROWS}, of both classes."
         raise InputError(" ".join([need, *notes]))
 
-    varies = (features != features[0]).any(axis=0) | keep_columns
-    names = tuple(columns[index].name for index in np.flatnonzero(varies))
-    if constant := [columns[index].name for index in np.flatnonzero(~varies)]:
-        notes.append(f"Left out {listed(constant)}: the same value in every row.")
-    if not names:
-        raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
+    categories = model or ()
+    if model is None:
+        found = {each: categories_in(each, keep) for each in words}
+        columns = _varying(columns, found, keep, notes)
+        categories = tuple((each.name, found[each]) for each in columns if each in found)
+    names = tuple(each.name for each in columns)
+    features = feature_matrix(sheet, names, categories, notes if unseen is None else unseen, keep)
     guessed = "" if choices.label else " (guessed)"
     notes.insert(0, f"Label{guessed}: {quoted(label.name)}. Features: {listed(names, 20)}.")
-    features = np.ascontiguousarray(features[:, varies])
-    return Table(features, signs, names, class_names, sheet.name, (*notes,), label_name=label.name)
+    if categories:
+        worded = listed([name for name, _ in categories])
+        notes.append(f"Each word in {worded} is a feature of its own, with the value 1 or 0.")
+    return Table(
+        features,
+        signs,
+        feature_names_of(names, categories),
+        class_names,
+        sheet.name,
+        tuple(notes),
+        label_name=label.name,
+        against_rest=len(choices.classes or ()) == 1,
+        column_names=names,
+        categories=categories,
+    )
 
 
-def feature_matrix(columns: Sequence[Column]) -> Floats:
-    """The columns' numbers, with NaN for whatever cannot be used."""
-    if doubts := [column.doubt for column in columns if column.doubt]:
-        raise InputError(doubts[0])
-    features = np.array([column.values for column in columns]).T
-    features[np.abs(features) > LARGEST_VALUE] = np.nan
-    return features
+def feature_matrix(
+    sheet: Sheet,
+    names: Sequence[str],
+    categories: Categories,
+    unseen: list[str],
+    rows: Bools | None = None,
+) -> Floats:
+    """NaN for a number that cannot be used. Words outside `categories` are added to `unseen`."""
+    rows = np.ones(len(sheet.row_numbers), dtype=bool) if rows is None else rows
+    words = {sheet.column(name): known for name, known in categories}
+    columns = [sheet.column(name) for name in names]
+    width = len(columns) + sum(len(known) - 1 for known in words.values())
+    limits.check_encoded(int(rows.sum()), width)
+    parts = [
+        one_hot(each, rows, words[each], unseen).T if each in words else [_numbers(each)[rows]]
+        for each in columns
+    ]
+    return np.ascontiguousarray(np.concatenate(parts).T)
+
+
+def rows_of_classes(sheet: Sheet, label: str, classes: tuple[str, ...] | None) -> Bools:
+    return _signs(sheet, sheet.column(label), classes, [])[0] != 0
+
+
+def code_notes(columns: Sequence[Column]) -> list[str]:
+    coded: dict[tuple[float, ...], list[str]] = {}
+    for column in (each for each in columns if each.guessed_codes):
+        coded.setdefault(column.guessed_codes, []).append(column.name)
+    taken = "; ".join(
+        f"{' and '.join(f'{code:.15g}' for code in codes)} in {listed(names)}"
+        for codes, names in coded.items()
+    )
+    remedy = "To change that, list the missing-value codes, or give “none” (--missing)."
+    return [f"Taken as missing, being far from the other values: {taken}. {remedy}"] * bool(coded)
+
+
+def _numbers(column: Column) -> Floats:
+    if column.doubt:
+        raise InputError(column.doubt)
+    return np.where(np.abs(column.values) > LARGEST_VALUE, np.nan, column.values)
+
+
+def _complete_rows(sheet: Sheet, columns: list[Column], rows: Bools, notes: list[str]) -> Bools:
+    gaps = np.array([np.isnan(_numbers(each)) & rows for each in columns]).reshape(-1, len(rows))
+    if gaps.any():
+        notes.append(_lost_rows(sheet, columns, gaps.T))
+    return np.asarray(rows & ~gaps.any(axis=0))
+
+
+def _varying(
+    columns: list[Column], words: dict[Column, tuple[str, ...]], rows: Bools, notes: list[str]
+) -> list[Column]:
+    varies = {c: len(words[c]) > 1 if c in words else np.ptp(c.values[rows]) > 0 for c in columns}
+    constant = [each.name for each in columns if not varies[each]]
+    if len(constant) == len(columns):
+        raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
+    if constant:
+        notes.append(f"Left out {listed(constant)}: the same value in every row that is used.")
+    return [each for each in columns if varies[each]]
 
 
 def _signs(
@@ -94,9 +173,9 @@ def _signs(
 
 
 def _feature_columns(
-    sheet: Sheet, label: Column, choices: Choices, notes: list[str]
+    sheet: Sheet, label: Column, choices: Choices, rows: Bools, notes: list[str]
 ) -> list[Column]:
-    guessed, reasons = guess_features(sheet, label.name)
+    guessed, reasons = guess_features(sheet, label.name, rows)
     named = [sheet.column(c) for c in (guessed if choices.features is None else choices.features)]
     dropped = [sheet.column(name) for name in choices.drop or ()]
     if label in named + dropped:
@@ -106,8 +185,13 @@ def _feature_columns(
     for reason in dict.fromkeys(reasons[name] for name in reasons if name not in used):
         names = [name for name in reasons if reasons[name] == reason and name not in used]
         notes.append(f"Left out {listed(names)}: {reason}.")
+    if choices.features is None and IDENTIFIER in reasons.values():
+        notes.append("If such a column is a measurement, name it as a feature (--features).")
+    notes += code_notes(
+        [*used.values(), *(sheet.column(n) for n in reasons if reasons[n] == COSTLY)]
+    )
     if not used:
-        problem = "No feature is chosen" if guessed else "There is no numeric column to learn from"
+        problem = "No feature is chosen" if guessed else "There is no column to learn from"
         raise InputError(" ".join([f"{problem}. At least one is needed.", *notes]))
     if choices.features is None and (ids := [c for c in used if looks_like_identifier(used[c])]):
         notes.append(f"{listed(ids)} may hold identifiers or dates. If so, leave it out (--drop).")
@@ -121,4 +205,12 @@ def _lost_rows(sheet: Sheet, columns: list[Column], gaps: Bools) -> str:
         column, row = columns[index], int(gaps[:, index].argmax())
         note += f" Column {quoted(column.name)} costs {counted(costs[index], 'row')}, such as row"
         note += f" {sheet.row_numbers[row]:,} ({quoted(str(column.cells[row]) or 'empty')})."
-    return f"{note} Leave a column out (--drop) to keep its rows."
+    # A row comes back only when every column that it lacks is left out.
+    lost = gaps[gaps.any(axis=1)]
+    packed = Counter(map(bytes, np.packbits(lost[:10_000], axis=1)))
+    usual = np.unpackbits(np.frombuffer(packed.most_common(1)[0][0], np.uint8))[: len(columns)] > 0
+    if usual.all():
+        return note
+    names = listed([columns[index].name for index in np.flatnonzero(usual)])
+    regained = np.count_nonzero(~lost[:, ~usual].any(axis=1))
+    return f"{note} Leave out {names} (--drop) to keep {regained:,} of them."

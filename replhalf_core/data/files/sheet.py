@@ -1,15 +1,19 @@
 """A file or a data frame as named columns, each with its text and its numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from replhalf_core.data.files import limits, text, workbook
+from replhalf_core.data.files.codes import guess_codes
 from replhalf_core.data.files.layout import TextTable, find_table, frame_table
 from replhalf_core.data.files.numbers import MARKS, Cells, contains, read_numbers, usual_mark
-from replhalf_core.data.files.wording import fold, listed, quoted, tidy
+from replhalf_core.data.files.wording import class_key, fold, listed, quoted, tidy
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import ordered_map
@@ -23,6 +27,24 @@ class Column:
     missing: Bools
     nameless: bool  # there is a header, but nothing in it above this column
     doubt: str | None  # why the numbers cannot be trusted until the decimal mark is given
+    declared_missing: frozenset[str] = frozenset()  # the user's own codes, each as its `class_key`
+    guessed_codes: tuple[float, ...] = ()  # the numbers that were taken for gaps
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to read a file. None means "work it out"."""
+
+    decimal: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    #: What stands for a missing value, in place of any guess.
+    missing: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, *MARKS):
+            raise InputError(f"decimal is {self.decimal!r}. Use 'point', 'comma' or None.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,30 +74,26 @@ def read_bytes(path: str | Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def read_sheet(
-    content: bytes,
-    name: str,
-    decimal: str | None = None,
-    tab: str | None = None,
-    encoding: str | None = None,
-) -> Sheet:
-    """The content decides the format, never the name. `tab` is a workbook's sheet."""
+def read_sheet(content: bytes, name: str, options: Options | None = None) -> Sheet:
+    """The content decides the format, never the name."""
+    options = options or Options()
     if limits.check_bytes(content).startswith(workbook.SIGNATURES):
-        rows, notes = workbook.read_workbook(content, tab)
-        return make_sheet(name, find_table(rows, notes), notes, decimal)
-    if tab is not None:
-        raise InputError(f"There is no sheet {quoted(tab)}: the file is not a workbook.")
-    decoded, notes = text.decode(content, encoding)
+        rows, notes = workbook.read_workbook(content, options.sheet)
+        return make_sheet(name, find_table(rows, notes), notes, options)
+    if options.sheet is not None:
+        raise InputError(f"There is no sheet {quoted(options.sheet)}: the file is not a workbook.")
+    decoded, notes = text.decode(content, options.encoding)
     if (frame := text.read_frame(decoded)) is not None:
-        return make_sheet(name, frame_table(frame), notes, "point")
-    separator, quote = text.separator_and_quote(decoded)
-    table = find_table(text.delimited_rows(decoded, separator, quote), notes)
-    return make_sheet(name, table, notes, decimal, separator)
+        return make_sheet(name, frame_table(frame), notes, replace(options, decimal="point"))
+    separator, quote = text.separator_and_quote(decoded, options.separator)
+    table = find_table(text.delimited_rows(decoded, separator, quote), notes, separator)
+    return make_sheet(name, table, notes, options, separator)
 
 
 def make_sheet(
-    name: str, table: TextTable, notes: list[str], decimal: str | None, separator: str = ""
+    name: str, table: TextTable, notes: list[str], options: Options, separator: str = ""
 ) -> Sheet:
+    decimal = options.decimal
     readings = list(ordered_map(read_numbers, table.columns))
     shown = {numbers.mark for numbers in readings} - {""}
     file_mark = min(shown) if shown in ({"point"}, {"comma"}) else None
@@ -97,6 +115,24 @@ def make_sheet(
                 "the decimal mark is a point or a comma (--decimal)."
             )
         values = numbers.comma if mark == "comma" else numbers.point
-        columns[fold(title)] = Column(title, cells, values, numbers.missing, heading == "", doubt)
+        column = Column(title, cells, values, numbers.missing, heading == "", doubt)
+        columns[fold(title)] = _without_codes(column, options.missing)
     limits.check_shape(len(table.row_numbers), len(columns), spare_rows=0)
     return Sheet(tidy(name), columns, table.row_numbers, tuple(notes))
+
+
+def _without_codes(column: Column, declared: Sequence[str] | None) -> Column:
+    if declared is None:
+        column = replace(column, guessed_codes=guess_codes(column.values))
+        is_code = np.isin(column.values, column.guessed_codes)
+    else:
+        column = replace(column, declared_missing=frozenset(map(class_key, declared)))
+        # Yes and no would be read as numbers here, and match every 1 or 0.
+        numeric = pa.array([code for code in declared if any(map(str.isdigit, code))], pa.string())
+        words = pa.array([tidy(code).lower() for code in declared], pa.string())
+        is_code = np.isin(column.values, read_numbers(numeric).point)
+        is_code |= pc.is_in(pc.utf8_lower(column.cells), words).to_numpy(zero_copy_only=False)
+    if not is_code.any():
+        return column
+    values = np.where(is_code, np.nan, column.values)
+    return replace(column, values=values, missing=column.missing | is_code)

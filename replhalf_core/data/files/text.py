@@ -11,23 +11,20 @@ import clevercsv
 import pandas as pd
 
 from replhalf_core.data.files import limits
-from replhalf_core.data.files.wording import quoted
+from replhalf_core.data.files.wording import listed, quoted
 from replhalf_core.runtime.errors import InputError
 
 # A short list, because a table has too few words to tell many encodings apart.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "cp949", "gb18030"]
-_ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256"]
-_NUMBER_WITH_COMMA = r"(?<![^\s;|])-?\d+((\.\d{3})*,\d+|(,\d{3})+(\.\d+)?)(?![^\s;|])"
-_WITHIN_A_CELL = rf"""\"[^"]*"|{_NUMBER_WITH_COMMA}|(?<=[^\W\d]), (?=[^\W\d])|\b'\b"""
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp932", "cp949", "gb18030", *(f"cp{page}" for page in range(1250, 1258))]
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 _ARFF = re.compile(r"(?im)^[ \t]*@relation\s")
 _LIBSVM = re.compile(r"(#.*\n|[-+.\d]*\s*\n)*+[-+.\d]+([ \t]+(qid|\d+):[-+.\deE]+)+\s*(#|\n|$)")
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, and a note that names its encoding."""
-    if not encoding:
-        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
-        encoding = (found["encoding"] or "utf-8").lower()
+    encoding = encoding or _encoding_of(content)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except (LookupError, UnicodeError):
@@ -41,15 +38,39 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     return text.replace("\0", "").strip("\ufeff\x1a"), [f"Read the text as {encoding}.{advice}"]
 
 
-def separator_and_quote(text: str) -> tuple[str, str]:
-    """Judged on rows past the titles, without quoted cells or the marks in numbers and prose."""
-    masked = re.sub(_WITHIN_A_CELL, "0", text[: 2**18])
-    lines = [line.strip()[:1000] for line in masked.splitlines() if line.strip()][:200]
+def _encoding_of(content: bytes) -> str:
+    """chardet's answer, unless it has none, or another nearly as likely that reads otherwise."""
+    found = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        max_bytes=len(content) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+    )
+    least = found[0]["confidence"] * 2 / 3
+    likely = [name for each in found if (name := each["encoding"]) and each["confidence"] >= least]
+    if len({content.decode(name, "replace") for name in likely}) == 1:
+        return likely[0].lower()
+    doubt = f"could be any of {listed(likely)}" if likely else "is unknown, or it is not a table"
+    raise InputError(f"The file's text encoding {doubt}. Name it (--encoding), or save as UTF-8.")
+
+
+def separator_and_quote(text: str, separator: str | None) -> tuple[str, str]:
+    """CleverCSV's answer for some rows past the titles. `separator` is a mark or its name."""
+    mark = SEPARATORS.get(separator.lower(), separator) if separator else None
+    if mark not in (None, *SEPARATORS.values()):
+        raise InputError(f"separator is {separator!r}. Use one of {', '.join(SEPARATORS)}.")
+    lines = [line.strip()[:1000] for line in text[: 2**18].splitlines() if line.strip()][:200]
+    if not lines:
+        raise InputError("The file is empty. Save or export it again.")
     sample = "\n".join(lines[len(lines) // 2 :][:20])
-    for separators in (",;\t|", " "):  # Spaces occur in files of every kind, so they come last.
-        if (found := clevercsv.Detector().detect(sample, list(separators))) and found.delimiter:
-            return found.delimiter, "'" if found.quotechar == "'" and '"' not in text else '"'
-    return ",", '"'
+    found = clevercsv.Detector().detect(sample, [mark] if mark else list(SEPARATORS.values()))
+    if not (mark := mark or (found and found.delimiter) or None):
+        raise InputError(
+            "The file has only one column, or it is unclear what separates its cells. It needs a "
+            "label and a feature. If it has them, name the separator (--separator)."
+        )
+    return mark, "'" if found and found.quotechar == "'" and '"' not in text else '"'
 
 
 def delimited_rows(text: str, separator: str, quote: str) -> Iterator[list[str]]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,15})?(e[-+]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\u202a-\u202e]")
 
 
@@ -15,6 +16,12 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """Equal for two names that differ only in letter case, spacing or Unicode form."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
+
+
+def class_key(name: str) -> str:
+    """Equal for two spellings of one class: Cat and cat, or 1, +1, '1' and 1.0."""
+    key = re.sub("^'(.+)'$", r"\1", fold(name)).replace("−", "-")
+    return f"{float(key.replace(',', '.')) + 0.0:.15g}" if NUMBER.fullmatch(key) else key
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:

@@ -5,6 +5,8 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
+from xml.etree.ElementTree import fromstring
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -13,7 +15,10 @@ from replhalf_core.data.files.wording import fold, listed, quoted
 from replhalf_core.runtime.errors import InputError
 
 _ZIP, _OLD_EXCEL = SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,7})([0-9]{1,10})["'][^>/]{0,200}>""")
+# A cell with a value, text or formula in it, as against one that is only formatted.
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\b(?:[^<>]*?\sr=["']([A-Za-z]{1,7})([0-9]{1,10}))?[^<>]*(?<!/)>\s*<(?!/)"""
+)
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -22,15 +27,17 @@ def sheet_names(content: bytes) -> list[str]:
 
 
 def read_workbook(content: bytes, tab: str | None) -> tuple[Iterator[list[str]], list[str]]:
-    """The rows of the sheet `tab`, or of the largest visible one, and a note that says which."""
+    """The rows of the sheet `tab`, or of the fullest visible one, and a note that says which."""
     with _opened(content) as (book, tabs):
         wanted = [name for name in tabs if tab is None or fold(name) == fold(tab)]
         if tab is not None and not wanted:
             raise InputError(f"There is no sheet {quoted(tab)}. Pick one of {listed(tabs)}.")
-        sheet = max(map(book.get_sheet_by_name, wanted), key=lambda each: each.height * each.width)
-        limits.check_shape(sheet.height, sheet.width)
-        note = f"Read the sheet {quoted(sheet.name)}, one of {listed(tabs)}."
-        return _rows(sheet), [note] if tabs[1:] else []
+        sizes = {name: _size(content, book, name) for name in wanted}
+        name = max(sizes, key=lambda each: sizes[each].filled)
+        # The reader allocates a sheet's whole rectangle, so one far cell could take all memory.
+        limits.check_shape(sizes[name].rows, sizes[name].columns)
+        note = f"Read the sheet {quoted(name)}, one of {listed(tabs)}."
+        return _rows(book.get_sheet_by_name(name)), [note] if tabs[1:] else []
 
 
 @contextmanager
@@ -49,22 +56,51 @@ def _opened(content: bytes) -> Iterator[tuple[CalamineWorkbook, list[str]]]:
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
-    names = archive.namelist()
-    if not any(name.lower().endswith("workbook.xml") for name in names):
+    if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
         raise InputError("The file is an archive, but not .xlsx. Unpack it, or save it as .xlsx.")
     if (unpacked := sum(each.file_size for each in archive.infolist())) > limits.MAX_UNPACKED_BYTES:
         raise InputError(
             f"The workbook unpacks to {unpacked / 2**20:,.0f} MB, and the limit is "
             f"{limits.MAX_UNPACKED_BYTES // 2**20} MB. Save the one sheet as CSV."
         )
-    # The reader allocates a sheet's whole rectangle, so one far cell could take all memory.
-    for stream in (archive.open(name) for name in names if name.lower().endswith(".xml")):
-        rows = columns = 0
+
+
+class _Size(NamedTuple):
+    filled: int
+    rows: int
+    columns: int
+
+
+def _size(content: bytes, book: CalamineWorkbook, name: str) -> _Size:
+    if content.startswith(_OLD_EXCEL):  # It was loaded whole on opening.
+        sheet = book.get_sheet_by_name(name)
+        filled = sum(len(row) - row.count("") for row in sheet.to_python())
+        return _Size(filled, sheet.height, sheet.width)
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    filled = rows = columns = 0
+    with archive.open(_part_of(archive, name)) as stream:
+        tail = b""
         while block := stream.read(2**21):
+            block = tail + block
             found = _FILLED_CELL.findall(block)
-            rows = max([rows, *map(int, {number for _, number in found})])
+            filled += len(found) - len(_FILLED_CELL.findall(tail))
+            rows = max([rows, *(int(number or 0) for number in {number for _, number in found})])
             columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
-            limits.check_shape(rows, columns)
+            tail = block[-1000:]  # A cell may straddle two blocks.
+    return _Size(filled, rows, columns)
+
+
+def _part_of(archive: zipfile.ZipFile, name: str) -> str:
+    """Where in the archive a sheet is kept."""
+
+    def part(ending: str) -> str:
+        return next(each for each in archive.namelist() if each.lower().endswith(ending.lower()))
+
+    sheets = fromstring(archive.read(part("workbook.xml"))).iterfind(".//{*}sheet")
+    sheet = next(each for each in sheets if each.get("name") == name)
+    link = next(value for key, value in sheet.items() if key.endswith("}id"))
+    links = fromstring(archive.read(part("workbook.xml.rels")))
+    return part(next(each.attrib["Target"] for each in links if each.get("Id") == link).lstrip("/"))
 
 
 def _column_number(letters: bytes) -> int:

@@ -16,6 +16,7 @@ def example_file() -> bytes:
 
 
 def rows_csv(table: Table) -> bytes:
-    """With neutral names, and a point in every number so that none is taken for an identifier."""
+    """With neutral names, and exponents, so that no column passes for an identifier."""
     frame = pd.DataFrame(table.features, dtype=float).rename(columns=lambda index: f"x{index + 1}")
-    return str(frame.assign(label=table.labels).to_csv(index=False, lineterminator="\n")).encode()
+    frame = frame.assign(label=table.labels)
+    return str(frame.to_csv(index=False, lineterminator="\n", float_format="%.16e")).encode()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from replhalf_core.data.files import limits
 from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import read_bytes, read_sheet
+from replhalf_core.data.files.sheet import Options, read_bytes, read_sheet
 from replhalf_core.runtime.errors import InputError
 
 CLEAN = "x,z,kind\n1.5,4,a\n2.5,3,b\n3.5,9,a\n4.5,1,b\n5.5,2,c\n6.5,7,b\n"
@@ -19,7 +19,7 @@ DOUBTFUL = 'x,kind\n950,a\n"1,234",b\n12,a\n"2,500",b\n'
 
 def read(content, decimal=None, **choices):
     content = content.encode() if isinstance(content, str) else content
-    return make_table(read_sheet(content, "file", decimal), Choices(**choices))
+    return make_table(read_sheet(content, "file", Options(decimal)), Choices(**choices))
 
 
 def workbook(cells):
@@ -61,7 +61,8 @@ def test_spellings_of_a_class(written, names):
 
 
 def test_notes_name_the_row_and_column_of_each_loss():
-    notes = " ".join(read("Title\n\n" + CLEAN + "NA,1,a\n1,-inf,a\n2,abc,b\n3,3,\n").notes)
+    content = "Title\n\n" + CLEAN + "NA,1,a\n1,-inf,a\n2,abc,b\n3,3,\n"
+    notes = " ".join(read(content, features=("x", "z")).notes)
     assert "Dropped 3 rows with a missing or unusable number" in notes
     assert "“x” costs 1 row, such as row 10 (“NA”)" in notes
     assert "“z” costs 2 rows, such as row 11 (“-inf”)" in notes
@@ -88,11 +89,13 @@ REFUSALS = {
     "header but no rows": ("x,z,kind\n", {}),
     "only one column": ("x\n1\n2\n3\n", {}),
     "only one class, “a”": ("x,label\n1,a\n2,A\n3,a\n4,a\n", {}),
-    "no numeric column": ("x,label\nu,a\nv,b\nw,a\nt,b\n", {}),
+    "no column to learn from": ("x,label\nu,a\nv,b\nw,a\nt,b\n", {}),
     "Every feature is constant .“x”": ("x,label\n1,a\n1,b\n1,a\n1,b\n", {}),
     "3 of “a” and 0 of “b”.*“x” costs 1 row, such as row 3": ("x,y\n1,a\n,b\n3,a\n4,a\n", {}),
     "Row 3, column “x”: “1,234” could be 1234 or 1.234.*--decimal": (DOUBTFUL, {}),
     "“1.234” could be 1.234 or 1234": ("x;y\n950;a\n1.234;b\n12;a\n7;b\n", {}),
+    "“77,610” could be 77610 or 77.61": ("x;y\n77,610;a\n12,345;b\n9,100;a\n8,250;b\n", {}),
+    "“77.610” could be 77.61 or 77610": ("x;y\n77.610;a\n12.345;b\n9.100;a\n8.250;b\n", {}),
     "Row 3 has more cells than the table's 3": (CLEAN.replace("2.5", "2,5"), {}),
     "Row 2 has more cells": (CLEAN.replace(".", ",").replace("3,5", "1,5"), {}),
     "line 3 never ends": (CLEAN.replace("3,b", '3,"b'), {}),
@@ -106,7 +109,7 @@ REFUSALS = {
         "id,x\n" + "".join(f"{i},1\n" for i in range(2000)),
         {"label": "id"},
     ),
-    "or not a table": (pickle.dumps(list(range(300))), {}),
+    "or it is not a table": (pickle.dumps(list(range(300))), {}),
     "is JSON": ('{"x": [1, 2], "y": [0, 1]}', {}),
     "is not “utf-16” text": (CLEAN.encode("utf-16")[:-1], {}),
     "workbook is damaged": (workbook({"A1": 1})[:900], {}),

@@ -12,11 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import read_sheet
+from replhalf_core.data.files.sheet import Options, read_sheet
+from replhalf_core.runtime.errors import InputError
 
 HEADER = ["count", "length", "offset", "site", "species"]
 ROWS = [
-    [950 + 331 * i, 1200.5 + 7.25 * (i * i % 11), (i * 7 % 12 - 6) / 8, site, species]
+    [950 + 331 * (5 * i % 12), 1200.5 + 7.25 * (i * i % 11), (i * 7 % 12 - 6) / 8, site, species]
     for i, (site, species) in enumerate(
         zip(["Málaga", "Zürich, north", "Oslo"] * 4, ["Gentoo", "Adélie"] * 6, strict=True)
     )
@@ -63,7 +64,7 @@ FORMS = {
     "tabs": text(separator="\t"),
     "pipes": text(separator="|"),
     "spaces": text(separator=" ").replace(" -", "   -"),
-    "tabs and prose": text([[*r[:3], "St Ann, by the sea", r[4]] for r in ROWS], separator="\t"),
+    "tabs and prose": text([[*r[:3], f"{r[3]}, by the sea", r[4]] for r in ROWS], separator="\t"),
     "declared separator": "sep=;\n" + text(separator=";"),
     "all quoted": text(quoting=csv.QUOTE_ALL),
     **{name: text().encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
@@ -123,19 +124,35 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_table(form):
     table = read(FORMS[form])
-    np.testing.assert_array_equal(table.features, [row[:3] for row in ROWS])
+    sites = np.eye(3)[[0, 2, 1] * 4]  # Málaga, Oslo and Zürich, each a feature.
+    expected = np.column_stack([[row[:3] for row in ROWS], sites])
+    np.testing.assert_array_equal(table.features, expected)
     np.testing.assert_array_equal(table.labels, [1, -1] * 6)
     assert [name.casefold() for name in table.class_names] == ["adélie", "gentoo"]
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [("cp1251", ("больной", "здоровый")), ("cp1250", ("dąb", "żółty")), ("cp1252", ("Ä", "é"))],
+    [
+        ("cp1251", ("больной", "здоровый")),
+        ("cp1250", ("dąb", "żółty")),
+        ("cp1252", ("não", "sim")),
+        ("cp1254", ("erkek", "kadın")),
+        ("cp1257", ("eglė", "ąžuolas")),
+    ],
 )
 def test_windows_encodings_keep_the_names(encoding, names):
     content = text().replace("Adélie", names[0]).replace("Gentoo", names[1])
     content = content.replace("á", "a").replace("ü", "u")
     assert read(content.encode(encoding)).class_names == names
+
+
+def test_an_encoding_in_doubt_is_asked():
+    content = text(
+        [[i * i, 5 - i, "sí" if i % 2 else "no"] for i in range(30)], ["año", "tamaño", "clase"]
+    )
+    with pytest.raises(InputError, match=r"could be any of .*1252.*--encoding"):
+        read(content.encode("cp1252"))
 
 
 def test_an_old_workbook_keeps_dates_truths_and_errors_apart_from_numbers():
@@ -156,5 +173,6 @@ def test_a_stored_number_is_never_taken_for_thousands():
 def test_numbers_come_back_exactly(values, form):
     values = [0.5, *values]
     rows = [[value, "ab"[i % 2]] for i, value in enumerate(values)]
-    sheet = read_sheet(text(rows, ["x", "y"], form[1], form[0]).encode(), "file")
+    content = text(rows, ["x", "y"], form[1], form[0]).encode()
+    sheet = read_sheet(content, "file", Options(missing=()))
     np.testing.assert_array_equal(sheet.column("x").values, values)

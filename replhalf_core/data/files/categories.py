@@ -1,0 +1,67 @@
+"""Columns of a few repeated words, as one feature of zeros and ones for each word."""
+
+import numpy as np
+
+from replhalf_core.data.files.labels import read_classes
+from replhalf_core.data.files.numbers import MISSING, contains
+from replhalf_core.data.files.sheet import Column
+from replhalf_core.data.files.wording import class_key, listed, quoted
+from replhalf_core.data.table import GAP, category_name
+from replhalf_core.runtime.arrays import Bools, Floats
+from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import counted
+
+MAX_CATEGORIES = 100
+
+
+def says_yes_or_no(column: Column) -> bool:
+    return contains(column.cells, "(?i)^(yes|no|true|false)$")
+
+
+def holds_words(column: Column) -> bool:
+    """Yes and no alone are the numbers 1 and 0. With a gap or a third answer, they are words."""
+    is_number = ~np.isnan(column.values)
+    if is_number.all() or column.missing.all():
+        return False
+    words = np.count_nonzero(~is_number & ~column.missing)
+    if words >= np.count_nonzero(is_number):
+        return True
+    if np.isin(column.values[is_number], (0, 1)).all() and says_yes_or_no(column):
+        return True
+    # A short scale with a word on it, such as 0, 1, 2 and "3+".
+    return words >= max(2, len(is_number) / 20) and len(column.cells.unique()) <= 10
+
+
+def categories_in(column: Column, rows: Bools) -> tuple[str, ...]:
+    """In an order that no spelling and no order of rows changes, with a gap last."""
+    if (count := len(column.cells.unique())) > MAX_CATEGORIES:
+        raise InputError(
+            f"Column {quoted(column.name)} holds {count:,} different words, and a feature may have "
+            f"{MAX_CATEGORIES}. Group the rare ones, or leave the column out (--drop)."
+        )
+    classes = read_classes(column)
+    used = np.unique(classes.codes[rows])
+    return (*(classes.names[code] for code in used if code >= 0), *[GAP] * bool((used < 0).any()))
+
+
+def one_hot(column: Column, rows: Bools, known: tuple[str, ...], unseen: list[str]) -> Floats:
+    """A word that is not `known` gives zeros throughout, and a sentence in `unseen`."""
+    from sklearn.preprocessing import OneHotEncoder  # Slow to load, and many tables need none.
+
+    places = {class_key(word): place for place, word in enumerate(known)}
+    encoded = column.cells.filter(rows).dictionary_encode()
+    words = encoded.dictionary.to_pylist()
+    gaps = (MISSING | column.declared_missing) - set(places) - {"none"}
+    words = [GAP if class_key(word) in gaps else word for word in words]
+    found = np.array([places.get(class_key(word), -1) for word in words], dtype=int)
+    codes = found[encoded.indices.to_numpy(), np.newaxis]
+    if count := np.count_nonzero(codes < 0):
+        new = {category_name(word): None for word, at in zip(words, found, strict=True) if at < 0}
+        unseen.append(
+            f"Column {quoted(column.name)} has {listed(list(new))} in {counted(count, 'row')}, "
+            "which the first lab never saw. Such a row counts as none of the model's categories."
+        )
+    encoder = OneHotEncoder(
+        categories=[list(range(len(known)))], handle_unknown="ignore", sparse_output=False
+    )
+    return np.asarray(encoder.fit([[0]]).transform(codes))
