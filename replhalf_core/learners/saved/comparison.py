@@ -6,12 +6,12 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from replhalf_core.data.files.labels import class_key
-from replhalf_core.data.files.wording import fold, listed
+from replhalf_core.data.files.wording import class_key, fold, listed, quoted
+from replhalf_core.data.table import category_name
 from replhalf_core.learners.row_checks import unlike_features
 from replhalf_core.learners.row_fit import RowFit
+from replhalf_core.learners.saved.overlap import are_too_alike
 from replhalf_core.learners.saved.record import Columns, Record
-from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.runtime.arrays import Ints
 
 Verdict: TypeAlias = Literal["identical", "vertex differs", "settings differ"]
@@ -21,6 +21,8 @@ _HIGH_ERROR = 0.2
 _ERROR_SLACK = 0.05
 # Among fewer rows, a feature's spread says little.
 _ROWS_TO_COMPARE = 30
+# A rare word's spread varies by chance, so a word counts only if its share of rows moves this far.
+_SHARE_GAP = 0.2
 
 
 def verdict_on(first: Record, second: Record, advise: bool = True) -> tuple[Verdict, str]:
@@ -38,7 +40,7 @@ def verdict_on(first: Record, second: Record, advise: bool = True) -> tuple[Verd
         )
     apart = np.count_nonzero(first.vertex != second.vertex)
     if apart:
-        parts = "coordinates" if first.spec.recipe.rounding.name in GRIDS else "blocks"
+        parts = first.spec.recipe.rounding.parts
         return "vertex differs", (
             f"The settings, seed and scaler are the same. Only the rounded weights differ, in "
             f"{apart} of {len(first.vertex)} {parts}."
@@ -51,12 +53,23 @@ def verdict_on(first: Record, second: Record, advise: bool = True) -> tuple[Verd
     return "identical", message
 
 
-def doubts_about(original: Record, fit: RowFit, signs: Ints, error: float) -> Iterator[str]:
-    """Why a refit to rows with these `signs` may be worthless, whether or not it matches."""
+def doubts_about(
+    original: Record, fit: RowFit, signs: Ints, error: float, original_error: float
+) -> Iterator[str]:
+    """Why a refit to rows with these `signs` may be worthless, whether or not it matches.
+
+    The errors are those of the refit and of the original model, on these rows.
+    """
     refit, count = fit.record, len(signs)
     commonest = min(np.mean(signs > 0), np.mean(signs < 0))
     usual = original.summary.error if original.summary else math.nan
     noise = math.sqrt(error * (1 - error) * (1 / count + 1 / original.rows))
+    if 1 - original_error < min(0.5 - 1.5 / math.sqrt(count), max(commonest, _HIGH_ERROR)):
+        first, second = (quoted(str(name)) for name in original.columns.classes)
+        yield (
+            f"The classes {first} and {second} seem to be swapped between the labs: the other way "
+            f"round, the first lab's model gets {1 - original_error:.1%} wrong. Exchange them."
+        )
     if error >= commonest:
         yield (
             f"The error of {error:.1%} is no better than always naming the commonest class "
@@ -66,23 +79,40 @@ def doubts_about(original: Record, fit: RowFit, signs: Ints, error: float) -> It
         yield f"The error of {error:.1%} is far above the first lab's {usual:.1%}."
     elif error > _HIGH_ERROR:
         yield f"The error of {error:.1%} is high."
-    if original.summary and refit.summary and min(count, original.rows) >= _ROWS_TO_COMPARE:
-        names = refit.columns.features or [f"feature {n}" for n in range(refit.spec.n_features)]
-        if unlike := [names[n] for n in unlike_features(original.summary, refit.summary)]:
-            yield (
-                f"These rows are plainly unlike the first lab's in {listed(unlike)}. Check the "
-                "units, and that both labs sample one population."
-            )
-    if _have_the_same_rows(original, refit):
-        yield "These seem to be the rows that the model was fitted to, so a match proves nothing."
+    if min(count, original.rows) >= _ROWS_TO_COMPARE and (unlike := _unlike(original, refit)):
+        yield (
+            f"These rows are plainly unlike the first lab's in {listed(unlike)}. Check the "
+            "units, and that both labs sample one population."
+        )
+    if _share_rows(original, refit):
+        yield (
+            "These seem to be largely the rows that the model was fitted to, so a match proves "
+            "nothing."
+        )
     if fit.independent_rows < count:
         yield f"Only {fit.independent_rows:,} of the {count:,} rows are distinct."
 
 
-def _have_the_same_rows(first: Record, second: Record) -> bool:
-    if first.summary is None or second.summary is None or first.rows != second.rows:
+def _unlike(first: Record, second: Record) -> list[str]:
+    if first.summary is None or second.summary is None:
+        return []
+    spec, columns = first.spec, first.columns
+    names = columns.encoded or [f"feature {n}" for n in range(spec.n_features)]
+    gaps = np.abs(first.summary.mean - second.summary.mean) * (
+        spec.scaler.scale if spec.scaler else 1
+    )
+    words = set(names) - set(columns.features or names)
+    found = unlike_features(first.summary, second.summary)
+    return [names[n] for n in found if names[n] not in words or gaps[n] > _SHARE_GAP]
+
+
+def _share_rows(first: Record, second: Record) -> bool:
+    ours, theirs = first.summary, second.summary
+    if ours is None or theirs is None:
         return False
-    return np.allclose(first.summary.deviation, second.summary.deviation, rtol=1e-9, atol=0)
+    if ours.tally is not None and theirs.tally is not None:
+        return are_too_alike(ours.tally, theirs.tally)
+    return first.rows == second.rows and np.allclose(ours.deviation, theirs.deviation, 1e-9, 0)
 
 
 def _name_differences(first: Columns, second: Columns) -> Iterator[str]:
@@ -94,11 +124,22 @@ def _name_differences(first: Columns, second: Columns) -> Iterator[str]:
             start = 0 if start < 6 else start  # So that a long list shows where it differs.
             shown = (listed(each.features[start:]) for each in (first, second) if each.features)
             yield f"the features {how}, {' against '.join(shown)}"
+    yield from _category_differences(first, second)
     classes = [[str(name) for name in each.classes] for each in (first, second)]
     ours, theirs = _comparable(classes[0], classes[1], class_key)
     if ours != theirs or first.against_rest != second.against_rest:
         how = "are swapped" if ours == theirs[::-1] else "differ"
         yield f"the classes {how}, {listed(classes[0])} against {listed(classes[1])}"
+
+
+def _category_differences(first: Columns, second: Columns) -> Iterator[str]:
+    ours, theirs = ({fold(n): words for n, words in each.categories} for each in (first, second))
+    shared = set(map(fold, first.features or ())) & set(map(fold, second.features or ()))
+    for name in sorted(shared & (ours.keys() | theirs.keys())):
+        both = ours.get(name, ()), theirs.get(name, ())
+        if list(map(class_key, both[0])) != list(map(class_key, both[1])):
+            shown = (listed(list(map(category_name, each))) or "numbers" for each in both)
+            yield f"the categories of {quoted(name)} differ, {' against '.join(shown)}"
 
 
 def _comparable(

@@ -70,7 +70,9 @@ def _after_scaler(steps: list[Any], record: Record) -> Record:
     centre = scaler.mean_ if scaler.with_mean else np.zeros(count)
     scale = scaler.scale_ if scaler.with_std else np.ones(count)
     shared = Scaler(np.array(centre, dtype=float), np.array(scale, dtype=float))
-    return _named_by(scaler, replace(record, spec=replace(record.spec, scaler=shared)))
+    return _named_by(
+        scaler, replace(record, spec=replace(record.spec, scaler=shared, own_scaling=None))
+    )
 
 
 def _named_by(outer: Any, record: Record) -> Record:

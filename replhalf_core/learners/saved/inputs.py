@@ -2,40 +2,51 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from replhalf_core.data.files.guesses import guess_features, guess_label
-from replhalf_core.data.files.labels import class_key
-from replhalf_core.data.files.numbers import DecimalMark
-from replhalf_core.data.files.selection import Choices, feature_matrix, make_table
-from replhalf_core.data.files.sheet import Sheet, read_bytes, read_sheet
-from replhalf_core.data.files.wording import fold, listed, quoted
+from replhalf_core.data.files.reading import open_sheet
+from replhalf_core.data.files.selection import Choices, code_notes, feature_matrix, make_table
+from replhalf_core.data.files.sheet import Options, Sheet
+from replhalf_core.data.files.wording import class_key, fold, listed, quoted
 from replhalf_core.learners.saved.record import Columns, Record, class_name
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 
-#: Features, signs, and notes on what was guessed and dropped.
-Rows: TypeAlias = tuple[Floats, Ints, tuple[str, ...]]
+
+class Rows(NamedTuple):
+    features: Floats
+    signs: Ints
+    #: What was guessed and dropped.
+    notes: tuple[str, ...]
+    #: Those of the notes that name categories which the model lacks.
+    unseen: tuple[str, ...]
 
 
-def opened(data: Any, decimal: DecimalMark | None, sheet: str | None, encoding: str | None) -> Any:
+def opened(data: Any, options: Options) -> Any:
     """A path as a sheet, and anything else as it is."""
-    if decimal not in (None, "point", "comma"):
-        raise InputError(f"decimal is {decimal!r}. Use 'point', 'comma' or None.")
     if isinstance(data, str | Path):
-        return read_sheet(read_bytes(data), Path(data).name, decimal, sheet, encoding)
-    if decimal or sheet or encoding:
-        raise InputError("sheet, encoding and decimal say how to read a file. Give a file's path.")
+        return open_sheet(data, options)
+    if given := [name for name, value in vars(options).items() if value is not None]:
+        raise InputError(
+            f"{given[0]} says how to read a file. Give a file's path, or leave it out."
+        )
     return data
 
 
-def sheet_features(sheet: Sheet, record: Record, chosen: tuple[str, ...] | None = None) -> Floats:
+def sheet_features(
+    sheet: Sheet, record: Record, notes: list[str], chosen: tuple[str, ...] | None = None
+) -> Floats:
     """`chosen` names the columns, in order, for a model that has no names of its own."""
-    names = feature_names_in(sheet, record, Choices(features=chosen))
-    return feature_matrix([sheet.column(name) for name in names])
+    names, words = (
+        feature_names_in(sheet, record, Choices(features=chosen)),
+        record.columns.categories,
+    )
+    notes += code_notes([sheet.column(name) for name in names if name not in dict(words)])
+    return feature_matrix(sheet, names, words, notes)
 
 
 def sheet_rows(sheet: Sheet, record: Record, choices: Choices) -> Rows:
@@ -44,15 +55,16 @@ def sheet_rows(sheet: Sheet, record: Record, choices: Choices) -> Rows:
     classes = choices.classes or tuple(map(str, columns.classes[columns.against_rest :]))
     choices = replace(choices, label=choices.label or columns.label, classes=classes)
     choices = replace(choices, features=feature_names_in(sheet, record, choices))
-    table = make_table(sheet, choices, keep_columns=True)
-    return table.features, table.labels, table.notes
+    unseen: list[str] = []
+    table = make_table(sheet, choices, columns.categories, unseen)
+    return Rows(table.features, table.labels, (*table.notes, *unseen), tuple(unseen))
 
 
-def features_of(data: Any, record: Record) -> Floats:
+def features_of(data: Any, record: Record, notes: list[str]) -> Floats:
     """One row for each of the data's, with NaN or an infinity where a value cannot be used."""
     names = record.columns.features
     if isinstance(data, Sheet):
-        return sheet_features(data, record)
+        return sheet_features(data, record, notes)
     if names is not None:
         if not isinstance(data, pd.DataFrame):
             raise InputError(
@@ -60,6 +72,9 @@ def features_of(data: Any, record: Record) -> Floats:
                 "the path of a file, not a bare array."
             )
         data = data[[_frame_column(data, name) for name in names]]
+        if record.columns.categories:
+            sheet = open_sheet(data, Options(missing=()))
+            return feature_matrix(sheet, names, record.columns.categories, notes)
     try:
         if isinstance(data, pd.DataFrame):
             data = data.to_numpy(dtype=float, na_value=np.nan)
@@ -87,14 +102,15 @@ def labelled_rows(data: Any, y: Any, record: Record) -> Rows:
             raise InputError("The labels are missing. Pass them as y.")
         column = _frame_column(data, label)
         data, y = data.drop(columns=column), data[column]
-    features = features_of(data, record)
+    unseen: list[str] = []
+    features = features_of(data, record, unseen)
     if not np.isfinite(features).all():
         row, column = np.argwhere(~np.isfinite(features))[0]
-        name = quoted(columns.features[column]) if columns.features else column
+        name = quoted(columns.encoded[column]) if columns.encoded else column
         raise InputError(f"Row {row}, feature {name} is missing or infinite. Drop that row.")
     if np.shape(y) != (len(features),):
         raise InputError(f"y has shape {np.shape(y)}. Give one label a row: {len(features):,}.")
-    return features, _signs(y, columns), ()
+    return Rows(features, _signs(y, columns), tuple(unseen), tuple(unseen))
 
 
 def feature_names_in(sheet: Sheet, record: Record, choices: Choices) -> tuple[str, ...]:
@@ -113,7 +129,8 @@ def feature_names_in(sheet: Sheet, record: Record, choices: Choices) -> tuple[st
     if found is None:
         label = choices.label or record.columns.label
         is_known = label is not None and fold(label) in sheet.columns
-        found = tuple(guess_features(sheet, label if label and is_known else guess_label(sheet))[0])
+        label = label if label and is_known else guess_label(sheet)
+        found = tuple(guess_features(sheet, label, use_words=False)[0])
     if len(found) != record.spec.n_features:
         raise InputError(
             f"The model has {record.spec.n_features} unnamed features, and the file has "

@@ -1,17 +1,20 @@
-"""The model file: JSON, of version 1 or 2. Reading trusts nothing in it."""
+"""The model file: JSON. Reading trusts nothing in it."""
 
-import hashlib
 import json
 import math
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from replhalf_core.data.files.wording import quoted
-from replhalf_core.data.table import Scaler
+from replhalf_core.data.table import Categories, Scaler
+from replhalf_core.learners.saved.migrations import VERSION, migrated, names_checksum
+from replhalf_core.learners.saved.overlap import BINS
 from replhalf_core.learners.saved.record import Columns, ModelSpec, Record, Summary
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.codebook import MAX_SIZE, Codebook
@@ -22,7 +25,7 @@ from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.solvers import SOLVERS
 
-FORMAT, VERSION = "replhalf-model", 2
+FORMAT = "replhalf-model"
 # Checking the weights takes k·d numbers of memory.
 _MAX_PROJECTION_NUMBERS = 200_000_000
 _WEIGHT_TOLERANCE = 1e-5
@@ -35,32 +38,36 @@ def encode(record: Record) -> str:
     agreement, summary = record.predicted_agreement, record.summary
     document = {
         "format": FORMAT,
-        # Version 2 adds the codebook. Every other model stays open to a lab on the first release.
-        "version": 1 if spec.recipe.rounding.name in GRIDS else 2,
+        "version": VERSION,
         "fingerprint": spec.fingerprint(record.vertex),
         "settings": spec.settings,
         "features": columns.features,
+        "categories": dict(columns.categories),
         "label": columns.label,
         "classes": columns.classes,
         "against_rest": columns.against_rest,
-        "names_checksum": _checksum(columns),
         "scaler": scaler and {"centre": scaler.centre.tolist(), "scale": scaler.scale.tolist()},
+        "own_scaling": spec.own_scaling,
         "vertex": record.vertex.tolist(),
         "weights": record.weights.tolist(),
         "rows": record.rows,
         "predicted_agreement": None if math.isnan(agreement) else agreement,
+        "kept_margin": record.kept_margin,
         "summary": summary
         and {
             "mean": summary.mean.tolist(),
             "deviation": summary.deviation.tolist(),
             "error": summary.error,
+            "tally": None if summary.tally is None else summary.tally.tolist(),
         },
     }
+    document["names_checksum"] = names_checksum(document)
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
 
 
 def decode(content: bytes) -> Record:
-    file = _Fields(_document(content))
+    document = _document(content)
+    file = _Fields(document)
     spec = _spec(file)
     vertex = _vertex(file, spec)
     weights = file.numbers("weights", spec.recipe.d, "numbers", -1.001, 1.001)
@@ -73,7 +80,10 @@ def decode(content: bytes) -> Record:
         agreement = file.one("predicted_agreement", "from 0 to 1", _number(0, 1))
     rows = file.one("rows", "a count", _whole(1, 10**15))
     columns, summary = _columns(file, spec), _summary(file, spec)
-    return Record(spec, columns, vertex, weights, rows, agreement, summary)
+    if file.one("names_checksum", "text", _is(str)) != names_checksum(document):
+        raise _damaged("its features or classes are not those that it was saved with")
+    kept_margin = file.one("kept_margin", "true or false", _is(bool))
+    return Record(spec, columns, vertex, weights, rows, agreement, summary, kept_margin)
 
 
 def _vertex(file: "_Fields", spec: ModelSpec) -> Ints:
@@ -86,9 +96,12 @@ def _vertex(file: "_Fields", spec: ModelSpec) -> Ints:
 
 
 def _columns(file: "_Fields", spec: ModelSpec) -> Columns:
-    names = None
-    if not file.is_null("features"):
-        names = tuple(file.many("features", spec.n_features, "names", _is(str)))
+    names, categories = None, _categories(file)
+    if categories or not file.is_null("features"):
+        count = spec.n_features - sum(len(words) - 1 for _, words in categories)
+        names = tuple(file.many("features", max(1, count), "names", _is(str)))
+        if count < 1 or not dict(categories).keys() <= set(names):
+            raise _damaged("its categories are not those of its features")
         name, times = Counter(names).most_common(1)[0]
         if times > 1:
             raise _damaged(f"it names the feature {quoted(name)} more than once")
@@ -97,27 +110,34 @@ def _columns(file: "_Fields", spec: ModelSpec) -> Columns:
         raise _damaged("its two classes are the same")
     label = file.one("label", "text or null", _is(str, type(None)))
     against_rest = file.one("against_rest", "true or false", _is(bool))
-    columns = Columns(names, label, (first, second), against_rest)
-    written = file.optional("names_checksum", "text", _is(str))
-    if written not in (None, _checksum(columns)):
-        raise _damaged("its features or classes are not those that it was saved with")
-    return columns
+    return Columns(names, label, (first, second), against_rest, categories)
 
 
-def _checksum(columns: Columns) -> str:
-    names = json.dumps([columns.features, columns.classes, columns.against_rest])
-    return hashlib.sha256(names.encode()).hexdigest()[:16]
+def _categories(file: "_Fields") -> Categories:
+    def is_words(value: Any) -> bool:
+        return type(value) is list and len(value) > 0 and all(map(_is(str), value))
+
+    def allows(value: Any) -> bool:
+        return type(value) is dict and all(map(is_words, value.values()))
+
+    found = file.one("categories", "lists of words, by column", allows)
+    return tuple((name, tuple(words)) for name, words in found.items())
 
 
 def _summary(file: "_Fields", spec: ModelSpec) -> Summary | None:
-    found = file.optional("summary", "an object", _is(dict))
-    if found is None:
+    if file.is_null("summary"):
         return None
-    summary, count = _Fields(found), spec.n_features
+    summary, count = _Fields(file.one("summary", "an object", _is(dict))), spec.n_features
+    tally = None
+    if not summary.is_null("tally"):
+        tally = np.array(summary.many("tally", BINS, "counts", _whole(0, 10**15)))
+        if not tally.any():
+            raise _damaged("its tally counts no row")
     return Summary(
         summary.numbers("mean", count, "numbers", -_LARGEST, _LARGEST),
         summary.numbers("deviation", count, "numbers from 0 up", 0, _LARGEST),
         summary.one("error", "from 0 to 1", _number(0, 1)),
+        tally,
     )
 
 
@@ -142,7 +162,7 @@ def _document(content: bytes) -> Mapping[str, Any]:
             f"The model file is version {version}, and this release reads up to version "
             f"{VERSION}. Upgrade replhalf."
         )
-    return document
+    return migrated(document)
 
 
 def _spec(file: "_Fields") -> ModelSpec:
@@ -170,7 +190,12 @@ def _spec(file: "_Fields") -> ModelSpec:
         lists, count = _Fields(file.one("scaler", "an object", _is(dict))), d - intercept
         centre = lists.numbers("centre", count, "numbers", -1e300, 1e300)
         scaler = Scaler(centre, lists.numbers("scale", count, "positive numbers", 1e-300, 1e300))
-    return ModelSpec.from_settings(checked, scaler)
+    own_scaling = file.one("own_scaling", "a digest or null", _is_digest_or_null)
+    return replace(ModelSpec.from_settings(checked, scaler), own_scaling=own_scaling)
+
+
+def _is_digest_or_null(value: Any) -> bool:
+    return value is None or (type(value) is str and bool(re.fullmatch("[0-9a-f]{64}", value)))
 
 
 def _weights_of(spec: ModelSpec, vertex: Ints) -> Floats:
@@ -194,10 +219,6 @@ class _Fields:
         if not allows(value):
             raise _damaged(f'"{name}" is {quoted(json.dumps(value)[:60])}, not {expected}')
         return value
-
-    def optional(self, name: str, expected: str, allows: Callable[[Any], bool]) -> Any:
-        """For a field that the first release did not write."""
-        return None if self._fields.get(name) is None else self.one(name, expected, allows)
 
     def numbers(self, name: str, count: int, expected: str, low: float, high: float) -> Floats:
         return np.array(self.many(name, count, expected, _number(low, high)), dtype=float)

@@ -1,14 +1,15 @@
 """A saved model: predict with it, refit its recipe on other rows, and compare."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from replhalf_core.data.files.numbers import DecimalMark
-from replhalf_core.data.files.sheet import Sheet, read_bytes
+from replhalf_core.data.files.reading import Listed, names_in
+from replhalf_core.data.files.sheet import Options, Sheet, read_bytes
 from replhalf_core.learners.row_checks import broken_margin
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved import json_format
@@ -16,6 +17,7 @@ from replhalf_core.learners.saved.comparison import Verdict, doubts_about, verdi
 from replhalf_core.learners.saved.inputs import Rows, features_of, labelled_rows, opened
 from replhalf_core.learners.saved.record import Record
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.files import refuse_overwriting, write_atomically
 from replhalf_core.runtime.workers import Tick, no_tick
 
 
@@ -32,6 +34,8 @@ class Comparison:
     notes: tuple[str, ...] = ()
     #: After `replicate`: why even an identical model may be worthless. The message has them too.
     doubts: tuple[str, ...] = ()
+    #: After `replicate`: the first model's error on the second lab's rows.
+    original_error: float | None = None
 
     def __bool__(self) -> bool:
         return self.verdict == "identical"
@@ -49,6 +53,8 @@ class ReplicableModel:
 
     def __init__(self, record: Record) -> None:
         self._record = record
+        #: The table that it was fitted to, which `save` must not replace.
+        self._source: Path | None = None
 
     @classmethod
     def load(cls, path: str | Path) -> "ReplicableModel":
@@ -65,7 +71,8 @@ class ReplicableModel:
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON. The file holds the scaler and the names, but no rows."""
-        Path(path).expanduser().write_text(json_format.encode(self._record), encoding="utf-8")
+        refuse_overwriting([path], [self._source])
+        write_atomically(path, json_format.encode(self._record))
 
     @property
     def fingerprint(self) -> str:
@@ -83,16 +90,21 @@ class ReplicableModel:
         sheet: str | None = None,
         encoding: str | None = None,
         decimal: DecimalMark | None = None,
+        separator: str | None = None,
+        missing: Listed = None,
     ) -> Any:
         """The class of each row, or None for a row with a missing or infinite value.
 
-        The options are those of `read_table`. If a sheet had to be guessed, a warning names it.
+        The options are those of `read_table`. A warning names a sheet or a missing-value code
+        that had to be guessed, and any category that the model has never seen.
         """
-        data = opened(data, decimal, sheet, encoding)
-        for note in data.notes if isinstance(data, Sheet) and sheet is None else ():
-            if note.startswith("Read the sheet"):
-                warnings.warn(f"{note} Pass sheet= to choose.", stacklevel=2)
-        return classify(self._record, features_of(data, self._record))
+        data = opened(data, Options(decimal, sheet, encoding, separator, names_in(missing)))
+        notes = data.notes if isinstance(data, Sheet) and sheet is None else ()
+        said = [f"{each} Pass sheet= to choose." for each in notes if "Read the sheet" in each]
+        features = features_of(data, self._record, said)
+        for note in said:
+            warnings.warn(note, stacklevel=2)
+        return classify(self._record, features)
 
     def replicate(
         self,
@@ -102,13 +114,18 @@ class ReplicableModel:
         sheet: str | None = None,
         encoding: str | None = None,
         decimal: DecimalMark | None = None,
+        separator: str | None = None,
+        missing: Listed = None,
     ) -> Comparison:
         """Refit this model's recipe on another lab's rows, and compare the result with it.
 
         `y` is the labels, or the name of their column if that differs from the model's.
         """
-        data = opened(data, decimal, sheet, encoding)
-        return replicate(self._record, labelled_rows(data, y, self._record))[0]
+        rows = opened(data, Options(decimal, sheet, encoding, separator, names_in(missing)))
+        result, _ = replicate(self._record, labelled_rows(rows, y, self._record))
+        if isinstance(data, str | Path):
+            result.model._source = Path(data).expanduser().absolute()
+        return result
 
     def compare(self, other: Any) -> Comparison:
         """Say whether the two are identical, or differ in settings, or only in the vertex.
@@ -133,14 +150,18 @@ def classify(record: Record, features: Floats) -> Any:
 
 
 def replicate(record: Record, rows: Rows, tick: Tick = no_tick) -> tuple[Comparison, Record]:
-    features, signs, notes = rows
-    fit = fit_rows(record.spec, record.columns, features, signs, tick)
-    refit = fit.record
-    error = refit.spec.error(refit.weights, features, signs)
-    doubts = tuple(doubts_about(record, fit, signs, error))
+    spec, features, signs = record.spec, rows.features, rows.signs
+    fit = fit_rows(spec, record.columns, features, signs, tick)
+    breach = broken_margin(spec, features, signs) if record.kept_margin else None
+    refit = replace(fit.record, kept_margin=record.kept_margin and not breach)
+    error, original_error = (spec.error(each.weights, features, signs) for each in (refit, record))
+    doubts = tuple(doubts_about(record, fit, signs, error, original_error))
     verdict, message = verdict_on(record, refit, advise=not doubts)
-    sentences = [message, *doubts]
-    if breach := broken_margin(record.spec, features, signs):
-        sentences.append(f"{breach} So the error is not guaranteed.")
-    model = ReplicableModel(refit)
-    return Comparison(verdict, " ".join(sentences), model, error, notes, doubts), refit
+    sentences = [message]
+    if verdict != "identical":
+        sentences.append(f"The first lab's model gets {original_error:.1%} of these rows wrong.")
+    sentences += [*doubts, *rows.unseen]
+    if breach:
+        sentences.append(f"{breach} The first lab's rows had it, so the error may be higher here.")
+    message, model = " ".join(sentences), ReplicableModel(refit)
+    return Comparison(verdict, message, model, error, rows.notes, doubts, original_error), refit

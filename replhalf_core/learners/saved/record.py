@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from replhalf_core.data.table import Scaler, signed_on_sphere
+from replhalf_core.data.table import Categories, Scaler, Table, feature_names_of, signed_on_sphere
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.streams import shared_randomness
@@ -39,6 +39,20 @@ class Columns:
     classes: tuple[ClassName, ClassName]
     #: Whether −1 is every class but the second.
     against_rest: bool = False
+    #: Those of `features` that hold words, each of which is a feature to the model.
+    categories: Categories = ()
+
+    @classmethod
+    def of(cls, table: Table) -> "Columns":
+        features = table.column_names or table.feature_names
+        return cls(
+            features, table.label_name, table.class_names, table.against_rest, table.categories
+        )
+
+    @property
+    def encoded(self) -> tuple[str, ...] | None:
+        """A name for each of the model's weights but the intercept."""
+        return self.features and feature_names_of(self.features, self.categories)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +63,8 @@ class ModelSpec:
     seed: int
     intercept: bool
     scaler: Scaler | None
+    #: A name for a scaler that the rows had been through, if it was fitted to those very rows.
+    own_scaling: str | None = None
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any], scaler: Scaler | None) -> "ModelSpec":
@@ -96,7 +112,7 @@ class ModelSpec:
     @property
     def scaler_digest(self) -> str | None:
         if self.scaler is None:
-            return None
+            return self.own_scaling
         numbers = np.concatenate([self.scaler.centre, self.scaler.scale]) + 0.0  # No −0.0.
         return hashlib.sha256(numbers.astype("<f8").tobytes()).hexdigest()
 
@@ -114,6 +130,8 @@ class Summary:
     deviation: Floats
     #: The model's error on these rows.
     error: float
+    #: `row_tally` of all the rows, if it is known.
+    tally: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,5 +143,6 @@ class Record:
     #: How many rows it was fitted to.
     rows: int
     predicted_agreement: float
-    #: None for a model from the first release.
     summary: Summary | None = None
+    #: Whether the lab assumed the recipe's τ as a margin, and its rows had it.
+    kept_margin: bool = False

@@ -137,7 +137,7 @@ def test_misuse_gets_a_plain_message(model, message, misuse):
 @pytest.mark.parametrize(
     ("message", "edit"),
     [
-        ("version 3.*Upgrade", lambda file: file.update(version=3)),
+        ("version 4.*Upgrade", lambda file: file.update(version=4)),
         ("not those that it was saved with", lambda file: file["classes"].reverse()),
         ("not those that it was saved with", lambda file: file["features"].reverse()),
         ("“age” more than once", lambda file: file.update(features=["age", "age"])),
@@ -163,10 +163,10 @@ def test_an_edited_or_newer_file_is_refused(saved, message, edit):
 def test_every_field_is_checked(saved, rounding):
     ReplicableModel.from_estimator(fitted(lab(0), rounding=rounding)).save(saved)
     file = json.loads(saved.read_text())
-    assert file["version"] == (2 if rounding == "codebook" else 1)
+    assert file["version"] == 3
     for part in (file, file["settings"], file["scaler"], file["summary"]):
         for name, value in list(part.items()):
-            for wrong in ([[]], float("nan"), -(10**400), {}):
+            for wrong in ([[]], float("nan"), -(10**400), {"a": 1}):
                 part[name] = wrong
                 saved.write_text(json.dumps(file))
                 with pytest.raises(InputError):
@@ -252,7 +252,7 @@ def test_replicating_on_other_units_says_so_whatever_the_verdict():
     assert "margin" not in sound.message
     result = model.replicate(theirs * 0.001, y)
     assert result.error > 0.4
-    for words in ("The error of", "plainly unlike", "lacks the margin"):
+    for words in ("The error of", "plainly unlike"):
         assert words in result.message
     assert "more rows" not in result.message
 

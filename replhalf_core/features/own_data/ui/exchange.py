@@ -7,10 +7,10 @@ from functools import partial
 
 import streamlit as st
 
-from replhalf_core.data.files.labels import class_key, read_classes
+from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.selection import Choices
 from replhalf_core.data.files.sheet import Sheet
-from replhalf_core.data.files.wording import listed, quoted, shortened
+from replhalf_core.data.files.wording import class_key, listed, quoted, shortened
 from replhalf_core.features.own_data.computing.answer import model_of_table
 from replhalf_core.features.own_data.ui import picking, session
 from replhalf_core.features.own_data.ui.findings import Findings
@@ -168,7 +168,7 @@ def _predict(record: Record, sheet: Sheet, choices: Choices) -> None:
     predictions = remembered(
         "predictions",
         (record, sheet, names),
-        lambda: classify(record, sheet_features(sheet, record, names)).tolist(),
+        lambda: classify(record, sheet_features(sheet, record, [], names)).tolist(),
     )
     counts = Counter(predictions)
     words = " and ".join(f"{counts[c]:,} {quoted(str(c))}" for c in record.columns.classes)

@@ -12,10 +12,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.data.files import limits, workbook
 from replhalf_core.data.files.guesses import guess_features, guess_label
-from replhalf_core.data.files.labels import class_key, read_classes
+from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import Sheet, read_sheet
-from replhalf_core.data.files.wording import fold, listed, quoted, shortened
+from replhalf_core.data.files.sheet import Options, Sheet, read_sheet
+from replhalf_core.data.files.wording import class_key, fold, listed, quoted, shortened
 from replhalf_core.data.files.writing import EXAMPLE_CREDIT, EXAMPLE_NAME, example_file
 from replhalf_core.data.table import Table
 from replhalf_core.features.own_data.ui import session
@@ -110,7 +110,7 @@ def read_upload(purpose: str, upload: Upload) -> Sheet:
 
     def read() -> Sheet:
         with st.spinner("Reading the file"):
-            return read_sheet(upload.content, upload.name, decimal, tab, encoding)
+            return read_sheet(upload.content, upload.name, Options(decimal, tab, encoding))
 
     return remembered(f"{purpose} as read", (upload, decimal, tab, encoding), read)
 
