@@ -2,56 +2,54 @@
 
     python benchmarks/audit.py [--pairs 200]
 
-Its own cost is everything but the fits and the user's sample function: dealing, copying and seeding
-the estimator, the models' predictions and scores on the test rows, the interval and the bar.
+Its own cost is everything but the user's code: dealing or drawing rows, copying and seeding the
+estimator, comparing, the interval and the bar. In brackets is the model's own time to score the
+test rows.
 """
 
 import argparse
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import RidgeClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from replhalf_core import Settings, audit
 
 FIT_SECONDS, ROWS, COLUMNS = 0.01, 1000, 20
-spent = {"fits": 0.0, "sampling": 0.0}
+spent = {"fits": 0.0, "sampling": 0.0, "scoring": 0.0}
 # The processor's time, so that other programs do not count.
 now = time.process_time
 
 
-def timed_fit(fit):
-    """Runs the fit, and then keeps the processor busy for the rest of its 10 ms."""
+def timed(purpose, call, at_least=0.0):
     started = now()
-    model = fit()
-    while now() - started < FIT_SECONDS:
+    result = call()
+    while now() - started < at_least:
         pass
-    spent["fits"] += now() - started
-    return model
+    spent[purpose] += now() - started
+    return result
 
 
 def sample(rows, seed):
-    started = now()
-    X = np.random.default_rng(seed).normal(size=(rows, COLUMNS))
-    y = np.where(X[:, 0] > 0, 1, -1)
-    spent["sampling"] += now() - started
-    return X, y
+    def draw():
+        X = np.random.default_rng(seed).normal(size=(rows, COLUMNS))
+        return X, np.where(X[:, 0] > 0, 1, -1)
+
+    return timed("sampling", draw)
 
 
 def weights(X, y, seed):
-    return timed_fit(lambda: y @ X)
+    return timed("fits", lambda: y @ X, FIT_SECONDS)
 
 
 class Classifier(RidgeClassifier):
     def fit(self, X, y):
-        return timed_fit(lambda: RidgeClassifier.fit(self, X, y))
+        return timed("fits", partial(super().fit, X, y), FIT_SECONDS)
 
-
-def pipeline(X, y, seed):
-    return timed_fit(lambda: make_pipeline(StandardScaler(), RidgeClassifier()).fit(X, y))
+    def decision_function(self, X):
+        return timed("scoring", partial(super().decision_function, X))
 
 
 def main():
@@ -67,19 +65,16 @@ def main():
     }
     print("| learner |", " | ".join(samples), "|")
     print("| --- " * (len(samples) + 1) + "|")
-    for name, learner in (
-        ("weights", weights),
-        ("classifier", Classifier()),
-        ("pipeline", pipeline),
-    ):
+    for name, learner in (("weights", weights), ("classifier", Classifier())):
         shares = []
         for source in samples.values():
             audit(learner, source, rows=ROWS, pairs=2)
-            spent.update(fits=0.0, sampling=0.0)
+            spent.update(fits=0.0, sampling=0.0, scoring=0.0)
             started = now()
             audit(learner, source, rows=ROWS, pairs=pairs)
-            shares.append((now() - started - sum(spent.values())) / spent["fits"])
-        print(f"| {name} |", " | ".join(f"{share:.1%}" for share in shares), "|")
+            own = now() - started - sum(spent.values())
+            shares.append(f"{own / spent['fits']:.1%} (+ {spent['scoring'] / spent['fits']:.1%})")
+        print(f"| {name} |", " | ".join(shares), "|")
 
 
 if __name__ == "__main__":

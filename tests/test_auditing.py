@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse, stats
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import KFold
+from sklearn.model_selection import FixedThresholdClassifier, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.random_projection import GaussianRandomProjection
@@ -64,7 +64,7 @@ def test_agreement_and_error_match_their_closed_forms(rows):
     truth = 2 * normal.cdf(cells) - 1 - 2 * (normal.pdf(0) - normal.pdf(cells)) / cells
     report = audit(rounded_mean, clouds, rows=rows, pairs=1000)
     assert report.agreement == pytest.approx(truth, abs=3.5 * math.sqrt(truth * (1 - truth) / 1000))
-    assert report.error == pytest.approx(normal.cdf(-1), abs=3.5 * math.sqrt(0.14 / 1000**2))
+    assert report.error == pytest.approx(normal.cdf(-1), abs=3.5 * math.sqrt(0.14 / (1000 * 500)))
     matches = round(1000 * report.agreement)
     exact = stats.binomtest(matches, 1000).proportion_ci()
     assert (report.agreement_low, report.agreement_high) == pytest.approx(tuple(exact))
@@ -82,6 +82,23 @@ def test_an_ordinary_svm_never_replicates():
     report = audit(LinearSVC(), clouds, rows=200, pairs=10)
     assert report.agreement == 0
     assert 0 < report.differing_predictions < report.error < 0.2
+
+
+@pytest.mark.parametrize("threshold", [None, 0.8])
+def test_the_error_is_that_of_the_models_own_predictions(threshold):
+    model = RidgeClassifier()
+    if threshold:
+        model = FixedThresholdClassifier(model, threshold=threshold)
+    X, y = clouds(500, 0)
+    names = np.array(["", "up", "down"])
+    model = make_pipeline(StandardScaler(), model).fit(X, names[y])
+
+    def sample(rows, seed):
+        points, signs = clouds(rows, 0 if rows == 500 else seed)
+        return points, names[signs]
+
+    report = audit(lambda *_: model, sample, rows=10, pairs=1)
+    assert report.error == pytest.approx(1 - model.score(X, names[y]))
 
 
 def test_a_scaler_fitted_in_each_lab_spoils_equal_weights():

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 
 from replhalf_core.measurement.audit.sources import Rows
 from replhalf_core.runtime.errors import InputError, blamed_on
@@ -64,16 +65,15 @@ class _Estimator:
 
 def read_model(model: Any, test: Rows, labels: Any, place: str) -> Reading:
     """`labels` are those that the lab trained on, and `place` says which lab it is."""
-    score = getattr(model, "decision_function", None)
-    if hasattr(model, "predict"):
-        score = score or getattr(model, "predict_proba", None)
-    elif score is None:
+    score = getattr(model, "decision_function", None) or getattr(model, "predict_proba", None)
+    if not hasattr(model, "decision_function") and not hasattr(model, "predict"):
         weights = _weight_vector(model, test, place)
-        predictions = _by_side(test.X @ weights, test, labels)
+        X = test.X if sparse.issparse(test.X) else np.asarray(test.X)
+        predictions = _by_side(X @ weights, test, labels)
         return Reading(predictions, "weights", (weights,))
     with blamed_on(f"Your model failed on the test rows {place}"):
         scores = [] if score is None else [np.array(score(test.X))]
-        predicted = np.array(model.predict(test.X)) if hasattr(model, "predict") else None
+        predicted = _predicted(model, test, scores)
     predictions = _by_side(scores[0], test, labels) if predicted is None else predicted
     if predictions.size != test.y.size:
         raise InputError(
@@ -86,6 +86,17 @@ def read_model(model: Any, test: Rows, labels: Any, place: str) -> Reading:
     found = (getattr(model, name, None) for name in ("coef_", "intercept_"))
     linear = [each.toarray() if sparse.issparse(each) else np.array(each) for each in found]
     return Reading(predictions.ravel(), "scores" if scores else "predictions", (*scores, *linear))
+
+
+def _predicted(model: Any, test: Rows, scores: list[Any]) -> Any:
+    last = model.steps[-1][1] if type(model) is Pipeline else model
+    if not hasattr(last, "predict"):
+        return None
+    # These predict by the sign of the score, and asking again would double an audit's own cost.
+    is_linear = getattr(last.predict, "__module__", "").startswith("sklearn.linear_model")
+    if is_linear and scores and scores[0].ndim == 1:
+        return last.classes_[(scores[0] > 0).astype(np.intp)]
+    return np.array(model.predict(test.X))
 
 
 def _weight_vector(returned: Any, test: Rows, place: str) -> Any:
@@ -108,10 +119,12 @@ def _weight_vector(returned: Any, test: Rows, place: str) -> Any:
 
 
 def _by_side(scores: Any, test: Rows, labels: Any) -> Any:
-    classes = np.union1d(test.y, labels)
+    classes = np.unique(test.y)
+    if len(classes) < 2:
+        classes = np.union1d(classes, labels)
     if len(classes) != 2:
         raise InputError(
             f"A weight vector or a score separates two classes, and y has {len(classes):,}. Give "
             "two, or return a fitted model with a predict method."
         )
-    return np.where(np.asarray(scores) > 0, classes[1], classes[0])
+    return np.where(scores > 0, classes[1], classes[0])

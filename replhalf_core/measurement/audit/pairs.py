@@ -45,8 +45,9 @@ def audit_pair(fit: Fit, source: Source, rows: int, seed: int, pair: int) -> Aud
             place = f"in pair {pair}, lab {lab}, with {rows:,} rows and shared seed {shared_seed}"
             with blamed_on(f"Your learner failed {place}"):
                 model = fit(X, y.copy(), shared_seed)
-            # A model may scale its input in place.
-            readings.append(read_model(model, test._replace(X=test.X.copy()), y, place))
+            # A model may scale its input in place, and lab B's has yet to see it.
+            own = test._replace(X=test.X.copy()) if lab == "A" else test
+            readings.append(read_model(model, own, y, place))
     first, second = readings
     return AuditedPair(
         first.is_identical(second),

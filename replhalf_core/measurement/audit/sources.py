@@ -17,7 +17,8 @@ from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.errors import InputError, blamed_on
 
-TEST_ROWS = 1000
+#: Each pair has its own, so the error rests on many more.
+TEST_ROWS = 500
 _FEWEST_TEST_ROWS = 20
 # Labs must share this much of their rows in every trial. With few possible rows, as for coin
 # tosses, independent labs do so by chance in at most two trials of three.
@@ -112,10 +113,10 @@ class _Table:
         X, y = self.whole
         dealer = np.random.default_rng(seed_of("deal", self.seed, rows, pair))
         dealt = dealer.choice(len(y), min(len(y), 2 * rows + TEST_ROWS), replace=False)
-        first, second, test = (
-            Rows(X[each] if sparse.issparse(X) else X.take(each, axis=0), y[each])
-            for each in (dealt[:rows], dealt[rows : 2 * rows], dealt[2 * rows :])
-        )
+        X, y = X[dealt] if sparse.issparse(X) else X.take(dealt, axis=0), y[dealt]
+        by_position = getattr(X, "iloc", X)
+        parts = (slice(rows), slice(rows, 2 * rows), slice(2 * rows, None))
+        first, second, test = (Rows(by_position[each], y[each]) for each in parts)
         return first, second, test
 
 
