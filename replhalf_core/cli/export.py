@@ -1,21 +1,24 @@
 """`replhalf export`: a talk, a picture of one stage, or the walkthrough as a film."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.output import checked_suffix, write_whole
+from replhalf_core.cli.talk import build_in_terminal
 from replhalf_core.cli.terminal import planned, sample_bar
 from replhalf_core.features.lesson.pictures import CHAPTER
-from replhalf_core.features.talk.pictures.export import talk_html
+from replhalf_core.features.talk.pictures.ready_talk import ready_talk
 from replhalf_core.features.walkthrough.pictures import walkthrough_deck
 from replhalf_core.measurement.settings import PAIR, STAGES, Setting
 from replhalf_core.measurement.trace import trace_pair
 from replhalf_core.player import media
 from replhalf_core.player.deck import Deck
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.files import refuse_overwriting
 
 _TALK = ".html"
 _DRAWN = (*media.PICTURES, *media.FILMS)
@@ -72,13 +75,14 @@ def execute(arguments: argparse.Namespace) -> None:
         )
     )
     chapters = _chapters(arguments.chapters)
-    experiment = planned(read_settings(arguments))
+    refuse_overwriting([out], [arguments.data])
+    settings = read_settings(arguments)
     if suffix == _TALK:
-        with tqdm(unit=" samples", unit_scale=True, leave=False) as bar:
-            page = talk_html(experiment, chapters, pair, tick=bar.update)
-        write_whole(out, page.encode())
+        built = build_in_terminal(partial(ready_talk, settings, chapters, pair))
+        write_whole(out, built.page.encode())
         return
 
+    experiment = planned(settings)
     with sample_bar(2 * experiment.plan.samples) as tick:
         deck = walkthrough_deck(trace_pair(experiment, pair, tick))
     is_picture = suffix in media.PICTURES

@@ -2,20 +2,21 @@
 
 import argparse
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tqdm import tqdm
 
 from replhalf_core.cli.output import checked_suffix, write_whole
+from replhalf_core.features.talk.computing.files import Folder
 from replhalf_core.features.talk.computing.mistakes import TalkError
-from replhalf_core.features.talk.computing.script import Talk, parse_talk, read_talk
-from replhalf_core.features.talk.pictures.deck import has_own_rows, talk_deck
+from replhalf_core.features.talk.computing.script import Talk, parse_talk, read_text
+from replhalf_core.features.talk.pictures.building import Built, build
 from replhalf_core.features.talk.pictures.gallery import Gallery
-from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
-from replhalf_core.features.talk.pictures.page import page_of
 from replhalf_core.features.talk.templates import TEMPLATES, template
 from replhalf_core.player import handouts, media
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.files import refuse_overwriting
 from replhalf_core.runtime.formatting import big_number
 
 _BUILT = (".html", ".pdf", ".pptx")
@@ -45,26 +46,41 @@ def execute(arguments: argparse.Namespace) -> None:
     file: Path | None = arguments.file
     out: Path = arguments.out or (file.parent / f"{file.stem}.html" if file else Path("talk.md"))
     suffix = checked_suffix(out, _BUILT if file else (_SOURCE, *_BUILT))
-    if out.exists() and (suffix == _SOURCE or (file and file.resolve() == out.resolve())):
-        raise InputError(f"{out} exists, and may hold your work. Give another --out, or delete it.")
     if suffix == _SOURCE:
+        if out.exists():
+            raise InputError(
+                f"{out} exists, and may hold your work. Give another --out, or delete it."
+            )
         write_whole(out, template(arguments.template).encode())
         print(f"Edit it, then build it with: replhalf talk {out}", file=sys.stderr)
         return
     if suffix != ".html":
         media.check_tools(suffix)
-    try:
-        talk = read_talk(file) if file else parse_talk(template(arguments.template))
-        page = built_with_progress(talk)
-    except TalkError as error:
-        raise InputError(f"{file}, line {error.line}: {error.problem}") from error
-    write_whole(out, _converted(page, suffix))
+    built = build_with_progress(file or template(arguments.template), outputs=[out])
+    write_whole(out, _converted(built.page, suffix))
 
 
-def built_with_progress(talk: Talk) -> str:
+def build_with_progress(
+    source: Path | str, *, outputs: Iterable[Path] = (), lab: str | None = None, notes: bool = True
+) -> Built:
+    """From a talk's file or its text. It refuses `outputs` that are among the files it reads."""
+    file = source if isinstance(source, Path) else None
+
+    def read(gallery: Gallery) -> Talk:
+        folder = Folder(file.parent) if file else None
+        text = read_text(source) if isinstance(source, Path) else source
+        talk = parse_talk(text, folder, lab=lab, check=gallery.check)
+        refuse_overwriting(outputs, [file, *(folder.opened if folder else [])])
+        return talk if notes else talk.without_notes()
+
+    return build_in_terminal(read, file)
+
+
+def build_in_terminal(talk_for: Callable[[Gallery], Talk], file: Path | None = None) -> Built:
+    """With a progress bar. Mistakes and remarks name the `file`."""
     samples, title = 0, ""
     shape = "{l_bar}{bar:20}| {n}/{total} slides, {elapsed}{postfix}"
-    with tqdm(total=len(talk.slides), leave=False, bar_format=shape, miniters=0) as bar:
+    with tqdm(total=1, leave=False, bar_format=shape, miniters=0) as bar:
 
         def tick(drawn: int) -> None:
             nonlocal samples
@@ -74,14 +90,18 @@ def built_with_progress(talk: Talk) -> str:
 
         def on_slide(done: int, at_work: str) -> None:
             nonlocal title
-            title, bar.n = at_work, done
+            title, bar.n, bar.total = at_work, done, len(talk.slides)
             tick(0)
 
         gallery = Gallery(tick)
-        deck = talk_deck(talk, gallery, on_slide)
-    for remark in [*gallery.remarks, *[OWN_ROWS_NOTICE] * has_own_rows(talk)]:
-        print(f"Note: {remark}", file=sys.stderr)
-    return page_of(talk, deck)
+        try:
+            talk = talk_for(gallery)
+            built = build(talk, gallery, on_slide)
+        except TalkError as error:
+            raise InputError("\n".join(each.placed(file) for each in error.messages)) from error
+    for remark in built.remarks:
+        print(f"Note: {remark.placed(file)}", file=sys.stderr)
+    return built
 
 
 def _converted(page: str, suffix: str) -> bytes:
@@ -96,3 +116,7 @@ def _converted(page: str, suffix: str) -> bytes:
             bar.update(done - bar.n)
 
         return handouts.as_pptx(page, drawn)
+
+
+def built_with_progress(talk: Talk) -> str:
+    return build_in_terminal(lambda _: talk).page

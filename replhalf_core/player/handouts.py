@@ -9,12 +9,14 @@ from replhalf_core.player.browser import chromium
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page, ViewportSize
+    from pptx.presentation import Presentation as Slides
 
 _PAGE: "ViewportSize" = {"width": 1280, "height": 720}
 _DENSITY = 2
 _UNITS_A_PIXEL = 9525
 _TITLE_ONLY = 5
 _LAY_OUT = """async () => {
+    await paper.ready;
     const pages = paper.layOut();
     await Promise.allSettled([...document.images].map((image) => image.decode()));
     return pages;
@@ -61,6 +63,22 @@ def as_pptx(html: str, drawn: Callable[[int, int], object] = lambda *_: None) ->
             slide.shapes.add_picture(io.BytesIO(picture), Emu(0), Emu(0), width, height)
             slide.notes_slide.notes_text_frame.text = step["notes"]
             drawn(place + 1, len(steps))
+    _mend_declarations(slides)
     file = io.BytesIO()
     slides.save(file)
     return file.getvalue()
+
+
+def _mend_declarations(slides: "Slides") -> None:
+    """python-pptx starts from a 4:3 file, and leaves out the list that Keynote finds notes by."""
+    from pptx.opc.constants import RELATIONSHIP_TYPE
+    from pptx.oxml import parse_xml
+    from pptx.oxml.ns import nsdecls
+
+    root = slides.element
+    root.sldSz.attrib.pop("type", None)
+    about = slides.part.package.part_related_by(RELATIONSHIP_TYPE.EXTENDED_PROPERTIES)
+    about.blob = about.blob.replace(b"On-screen Show (4:3)", b"Widescreen")
+    id = slides.part.relate_to(slides.part.notes_master_part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listed = f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{id}"/>'
+    root.sldMasterIdLst.addnext(parse_xml(f"{listed}</p:notesMasterIdLst>"))

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from replhalf_core.data.table import Table
 from replhalf_core.features.talk.computing import budget
-from replhalf_core.features.talk.pictures.export import talk_html
 from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
-from replhalf_core.measurement.experiment import prepare
+from replhalf_core.features.talk.pictures.work import build_ready_talk
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.runtime.workers import no_tick
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8, L=0.1)
@@ -24,7 +24,7 @@ def written(folder, settings, chapters=None):
     path = folder / "talk.html"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(budget, "_MOST_PAIRS", 10)
-        path.write_text(talk_html(prepare(settings), chapters), encoding="utf-8")
+        path.write_bytes(*build_ready_talk(settings, chapters, 0, tick=no_tick))
     return path
 
 

@@ -1,5 +1,6 @@
 """The Talk page, and the presenting tools in the app."""
 
+import base64
 import io
 import re
 from pathlib import Path
@@ -8,15 +9,34 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from replhalf_core.features.talk.computing.script import parse_talk
+from replhalf_core.measurement.settings import Settings
+from tests.browser.actions import file, go_to
 
-def write(page, text):
-    box = page.get_by_role("textbox")
-    box.fill(text)
-    box.press("Control+Enter")
+# With this as its draft, a first visit does not build a template's experiments.
+SEED = """if (location.protocol === 'http:' && !localStorage.getItem('replhalf talk'))
+    localStorage.setItem('replhalf talk', JSON.stringify({ text: '# First', images: {} }))"""
+
+
+@pytest.fixture
+def page(open_app):
+    page = open_app("/talk", before=lambda page: page.add_init_script(SEED))
+    expect(preview(page)).to_contain_text("First")
+    return page
+
+
+def box(page):
+    return page.get_by_role("textbox", name="Markdown")
 
 
 def preview(page):
     return page.frame_locator("iframe").locator("main > .rh-player")
+
+
+def upload(page, name, content):
+    page.locator("input[type=file]").set_input_files(
+        file(name, content) | {"mimeType": "image/png"}
+    )
 
 
 def downloaded(page, name):
@@ -25,62 +45,76 @@ def downloaded(page, name):
     return Path(download.value.path()).read_text(encoding="utf-8")
 
 
-def test_a_talk_is_written_mended_previewed_and_taken_away(open_app, tmp_path):
+def another_tab(page, path):
+    tab = page.context.new_page()
+    tab.goto(page.url.rpartition("/")[0] + path)
+    return tab
+
+
+def test_a_talk_is_written_mended_and_outlives_its_tab_with_its_images(page):
     image = io.BytesIO()
     Image.new("RGB", (4, 3), "teal").save(image, "PNG")
-    (tmp_path / "plot.png").write_bytes(image.getvalue())
-    page, text = open_app("/talk"), f"# First\n---\n# Mine\n![]({tmp_path}/plot.png)\n"
-    expect(page.get_by_role("textbox")).to_have_value(re.compile("minutes: 5"))
-    write(page, text)
+    box(page).fill(text := "# First\n---\n# Mine\n![](figures/plot.png)\nA caption\n")
     expect(page.get_by_role("alert")).to_contain_text("Line 4: no image")
-    expect(page.get_by_role("button", name="Download talk.html")).to_have_count(0)
+    expect(page.get_by_role("button", name="Download talk.html")).to_be_disabled()
+    upload(page, "plot.png", b"words")
+    expect(page.get_by_text("It does not hold PNG")).to_be_visible()
+    upload(page, "plot.png", image.getvalue())
+    expect(preview(page)).to_contain_text("A caption")
 
-    page.get_by_role("button", name="Upload").click()
-    page.locator("input[type=file]").set_input_files(tmp_path / "plot.png")
-    expect(preview(page)).to_contain_text("First")
-    page.keyboard.press("Escape")
-    write(page, text := text.replace("Mine", "Edited"))
-    expect(preview(page)).to_contain_text("Edited")
-    expect(preview(page).locator("img")).to_be_visible()
+    box(page).fill(text := text.replace("Mine", "Edited"))
+    talk = downloaded(page, "talk.html")
+    assert "Edited" in talk
+    assert talk.count(base64.b64encode(image.getvalue()).decode()) == 1
     assert downloaded(page, "talk.md") == text
-    assert "Edited" in downloaded(page, "talk.html")
 
+    box(page).fill(text := "![](plot.png)\nTyped last")
+    tab = another_tab(page, "/talk")
+    page.close()
+    expect(box(tab)).to_have_value(text)
+    shown = preview(tab).locator("img")
+    expect(shown).to_have_js_property("naturalWidth", 4)
+    assert shown.bounding_box()["height"] > preview(tab).bounding_box()["height"] / 2
+
+    box(tab).fill("```replhalf\nshow: count\nbudget: 9000\n```")
+    expect(tab.get_by_role("alert")).to_contain_text("Line 3: on this page, budget is at most")
+
+
+def test_whatever_replaces_the_text_can_be_undone_after_a_reload(page):
+    for name in ("One", "Two"):
+        upload(page, f"{name}.md", f"# {name}".encode())
     for minutes in (50, 10):
-        page.get_by_role("button", name=f"{minutes} min").first.click()
-        expect(page.get_by_role("textbox")).to_have_value(re.compile(f"minutes: {minutes}"))
-    page.get_by_role("button", name="Undo").first.click()
-    expect(page.get_by_role("textbox")).to_have_value(text)
-    page.get_by_role("textbox").fill("# Typed, and not yet sent")
+        page.get_by_role("button", name=f"{minutes} min").click()
+        expect(box(page)).to_have_value(re.compile(f"minutes: {minutes}"))
     page.reload()
-    expect(preview(page)).to_contain_text("Typed, and not yet sent")
-
-    write(page, "```replhalf\nshow: count\nbudget: 9000\n```")
-    expect(page.get_by_role("alert")).to_contain_text("Line 3: on this page, budget is at most")
-
-
-def hold_back_the_page_s_buttons(page):
-    """A slow browser starts `actions.js` seconds after the player. Here it never does."""
-    page.add_init_script("""window.Blob = class extends Blob {
-      constructor(parts = [], options) {
-        const isHeld = `${parts[0]}`.includes("replhalfActions");
-        window.heldBack ||= isHeld;
-        super(isHeld ? ["await new Promise(() => {});", ...parts] : parts, options);
-      }
-    }""")
+    for text in ("# Two", "# One", "# First"):
+        page.get_by_role("button", name="Undo").click()
+        expect(box(page)).to_have_value(text)
+    earlier = page.get_by_role("combobox", name="Earlier versions")
+    earlier.select_option(label=earlier.get_by_role("option", name="Two").inner_text())
+    expect(box(page)).to_have_value("# Two")
 
 
-@pytest.mark.parametrize("before", [None, hold_back_the_page_s_buttons])
-def test_the_view_on_screen_joins_the_talk(open_app, before):
-    page = open_app("/?preset=plane&stage=average&pair=2", before=before)
-    expect(page.locator(".rh-player")).to_have_attribute("data-stage", "average")
-    page.get_by_role("button", name="Talk").click()
-    page.get_by_role("button", name="Add to my talk").click()
-    expect(page.get_by_text("Added at the end.")).to_be_visible()
-    page.get_by_role("link", name="Talk").first.click()
-    added = r"show: walkthrough\nstage: average\nd: 2\n(.*\n)*pair: 2\n```\n$"
-    expect(page.get_by_role("textbox")).to_have_value(re.compile(added))
-    if before:
-        page.wait_for_function("window.heldBack")
+def test_every_tab_adds_the_step_on_screen_to_the_one_draft_once(page):
+    for text in ("# One", "# Two"):
+        box(page).fill(text)
+        expect(preview(page)).to_contain_text(text[2:])
+    tab = another_tab(page, "/?d=4&tau=0.5&stage=average&step=2&pair=2")
+    expect(tab.locator(".rh-player")).to_have_attribute("data-step-id", "close")
+    tab.get_by_role("button", name="Talk").click()
+    for answer in ("Added at the end", "already the last slide"):
+        tab.get_by_role("button", name="Add to my talk").click()
+        expect(tab.get_by_text(answer)).to_be_visible()
+    tab.close()
+    expect(box(page)).to_have_value(re.compile("^# Two.*steps: close", re.S))
+
+    go_to(page, "Learn")
+    expect(box(page)).to_have_count(0)
+    page.reload()
+    go_to(page, "Talk")
+    typed, added = parse_talk(box(page).input_value()).slides
+    assert (typed.title, added.show.stages, added.show.steps) == ("Two", ["average"], ["close"])
+    assert (added.show.settings, added.show.pair) == (Settings(d=4, tau=0.5), 2)
 
 
 def test_presenter_mode_has_the_tools_and_escape_closes_them_before_it_leaves(open_app):

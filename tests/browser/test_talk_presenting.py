@@ -7,12 +7,11 @@ import pypdf
 import pytest
 from playwright.sync_api import expect
 
+from replhalf_core.cli.talk import build_with_progress
 from replhalf_core.features.talk.computing import budget
-from replhalf_core.features.talk.computing.script import parse_talk
-from replhalf_core.features.talk.pictures.page import talk_page
 from tests.other_browsers import OTHER_BROWSERS, opened
 
-LONG_LIST = "\n".join(f"- Point {number} of far too many" for number in range(16))
+LONG_LIST = "\n".join(f"{number}. Point {number} of far too many" for number in range(1, 41))
 TALK = f"""---
 title: A short talk
 minutes: 1
@@ -25,6 +24,7 @@ $$\\frac{{a}}{{b}}$$
 {LONG_LIST}
 <!-- Explain the fraction. -->
 ---
+Each lab has its $S_i$.
 ```replhalf
 show: count
 d: 4
@@ -37,7 +37,7 @@ L-slider: on
 ```replhalf
 show: lesson
 chapter: 7
-steps: areas
+steps: rounding
 ```
 """
 STEPS = 4
@@ -51,7 +51,7 @@ def talk_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("talk") / "my talk.html"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(budget, "_MOST_PAIRS", 8)
-        path.write_text(talk_page(parse_talk(TALK)), encoding="utf-8")
+        path.write_text(build_with_progress(TALK).page, encoding="utf-8")
     return path
 
 
@@ -175,7 +175,24 @@ def test_too_many_words_shrink_to_fit(projector, width, height):
     projector.keyboard.press("PageDown")
     projector.set_viewport_size({"width": width, "height": height})
     projector.wait_for_function(FITS)
-    expect(projector.get_by_text("Point 15")).to_be_in_viewport(ratio=1)
+    expect(projector.get_by_text("Point 40")).to_be_in_viewport(ratio=1)
+    margin, widest = projector.locator(f"{LIVE} ol").evaluate("""(list) => {
+        const { paddingLeft, font } = getComputedStyle(list);
+        const pen = Object.assign(document.createElement('canvas').getContext('2d'), { font });
+        return [parseFloat(paddingLeft), pen.measureText('40. ').width];
+    }""")
+    assert margin >= widest
+    projector.keyboard.press("PageDown")
+    expect(projector.locator(f"{LIVE} .rh-html")).to_contain_text("Each lab has")
+    assert projector.evaluate("player.html.style.getPropertyValue('--fit')") == ""
+
+
+def test_up_and_down_step_even_from_a_slider(projector):
+    for key, step in (("ArrowDown", 1), ("ArrowDown", 2)):
+        projector.keyboard.press(key)
+        expect_step(step, projector)
+    projector.locator(f"{LIVE} input[type=range]").first.press("ArrowUp")
+    expect_step(1, projector)
 
 
 @pytest.mark.parametrize("name", OTHER_BROWSERS)
@@ -188,7 +205,7 @@ def test_it_is_given_from_disk_in_other_browsers(name, talk_file):
         page.press("PageDown")
         page.wait(f"player.timeline.index === 1 && {FITS}")
         over, under = page.run(
-            "return [...document.querySelectorAll('mfrac mi')].map("
+            "return [...document.querySelectorAll('.mfrac .mathnormal')].reverse().map("
             "(letter) => letter.getBoundingClientRect().top)"
         )
         assert over < under

@@ -3,6 +3,7 @@
 
 const TYPED_IN = "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid]";
 const USES_ARROWS = `${TYPED_IN}, input, select, [role=slider], [role=tab], [role=radio], .rh-handle`;
+const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range]), select, .rh-handle, .rh-notes`;
 const USES_SPACE = `${TYPED_IN}, input:not([type=range]), select, button, summary, [role=button]`;
 
 /** @type {Record<string, number[] | undefined>} pixels of drag that a key stands for */
@@ -19,6 +20,12 @@ function actionFor(player, { key, target, shiftKey }) {
   if (key === "PageDown") return () => player.forward();
   if (key === "PageUp") return () => player.back();
   if (key === " ") return focusIn(USES_SPACE) ? undefined : () => player.toggle();
+  // Some clickers send the up and down arrows. Where nothing scrolls, they pass over a slider too.
+  const { presenter, standalone } = player.options;
+  if ((presenter || standalone) && !shiftKey && !focusIn(USES_UP_AND_DOWN)) {
+    if (key === "ArrowDown") return () => player.forward();
+    if (key === "ArrowUp") return () => player.back();
+  }
   if (focusIn(USES_ARROWS) && !focusIn(".rh-scrubber")) return undefined;
   const drag = CAMERA_KEYS[key];
   if (drag && shiftKey && player.screen.isSpace) {

@@ -115,13 +115,14 @@ def test_the_full_plan_runs_where_it_fits_the_budget_and_a_smaller_one_says_so()
     talk = parse_talk(slide("show: count", "d: 4", "tau: 0.1", "rho: 0.01", "budget: 0.1"))
     (stage,) = talk_deck(talk, gallery).stages
     assert "A smaller run" in stage.steps[0].html
-    assert "It needs budget: " in gallery.remarks[0]
+    assert "It needs budget: " in gallery.remarks[0].text
 
 
-def test_a_setting_without_a_plan_is_refused_before_anything_is_counted():
-    talk = parse_talk(slide("show: count") + "---" + slide("show: count", "learner: constant"))
+def test_a_setting_without_a_plan_is_refused_before_anything_is_counted(monkeypatch):
+    text = slide("show: count") + "---" + slide("show: count", "learner: constant")
+    monkeypatch.setattr(budget, "count_agreement", lambda *_, **__: pytest.fail("It counted."))
     with pytest.raises(TalkError, match=r"Line 7: .*svm or sgd"):
-        talk_deck(talk, Gallery(no_tick), on_slide=lambda *_: pytest.fail("It began to count."))
+        parse_talk(text, check=Gallery(no_tick).check)
 
 
 @pytest.mark.parametrize("rounding", ["alon-klartag", "codebook"])

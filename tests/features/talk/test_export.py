@@ -3,13 +3,16 @@ from dataclasses import replace
 import pytest
 
 from replhalf_core.features.talk.computing import budget
-from replhalf_core.features.talk.pictures.export import exported, talk_html
+from replhalf_core.features.talk.pictures.building import build
+from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
+from replhalf_core.features.talk.pictures.ready_talk import ready_talk
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import STAGES, Settings
 from replhalf_core.measurement.trace import trace_pair
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.workers import no_tick
 
 SMALL = Settings(d=4, tau=0.5, data="clouds", batch_size=8)
 
@@ -20,9 +23,13 @@ def few_pairs(monkeypatch):
     monkeypatch.setattr(budget, "_MOST_PAIRS", 6)
 
 
-def stages_of(settings, chapters=(), pair=0):
-    _, deck = exported(prepare(settings), chapters, pair)
-    return {stage.id: stage for stage in deck.stages}
+def exported(settings, chapters=(), pair=0):
+    gallery = Gallery(no_tick)
+    return build(ready_talk(settings, chapters, pair, gallery), gallery)
+
+
+def stages_of(*arguments, **more):
+    return {stage.id: stage for stage in exported(*arguments, **more).deck.stages}
 
 
 def badges(step):
@@ -38,12 +45,12 @@ def test_the_picked_chapters_stand_round_the_walkthrough_in_order():
 @pytest.mark.parametrize("chapter", [0, 9, "why", 1.5])
 def test_an_unknown_chapter_is_refused(chapter):
     with pytest.raises(InputError, match="from 1 to 8"):
-        talk_html(prepare(SMALL), [chapter])
+        exported(SMALL, [chapter])
 
 
 def test_a_learner_without_a_walkthrough_is_refused():
     with pytest.raises(InputError, match="svm or sgd"):
-        talk_html(prepare(replace(SMALL, learner="constant")), [])
+        exported(replace(SMALL, learner="constant"))
 
 
 def test_each_grid_length_shows_its_own_count_and_its_own_fingerprints():
@@ -77,7 +84,7 @@ def test_no_failure_is_shown_where_there_was_none():
 
 def test_a_huge_plan_gives_a_small_file_that_says_it_ran_smaller(monkeypatch):
     monkeypatch.setattr(budget, "_MOST_PAIRS", 2)
-    html = talk_html(prepare(Settings(d=1000, k=1000, batch_size=20, batches=10**9)), budget=10)
+    html = exported(Settings(d=1000, k=1000, batch_size=20, batches=10**9)).page
     assert len(html.encode()) < 10_000_000
     assert "The full plan needs 20 billion" in html
     assert OWN_ROWS_NOTICE not in html

@@ -1,24 +1,39 @@
 import base64
 import io
+import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from replhalf_core.features.talk.computing.files import Uploads
+from replhalf_core.features.talk.computing import files, limits, slides
+from replhalf_core.features.talk.computing.files import Folder, Uploads
 from replhalf_core.features.talk.computing.mistakes import TalkError
-from replhalf_core.features.talk.computing.script import parse_talk, read_talk
-from replhalf_core.features.talk.computing.writing import slide_text, with_slide
-from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.features.talk.computing.script import parse_talk, read_text
 from replhalf_core.measurement.settings import Settings
 
+SAMPLES = Path(__file__).with_name("samples")
+UPLOADED = {name: files.Image(name[0], 9) for name in ("a.png", "b.png", "my plot.png")}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def block(*lines):
     """Its first name is on line 2."""
     return "\n".join(["```replhalf", *lines, "```", ""])
+
+
+def read_talk(path):
+    return parse_talk(read_text(path), Folder(path.parent))
+
+
+def sample(name):
+    return parse_talk(read_text(SAMPLES / f"{name}.md"), Uploads(UPLOADED))
+
+
+def formulas_in(html):
+    return re.findall(r'<annotation encoding="application/x-tex">(.*?)</annotation>', html, re.S)
 
 
 @pytest.fixture
@@ -77,10 +92,11 @@ def test_the_speakers_text_stays_text(text):
     class Tags(HTMLParser):
         def handle_starttag(self, tag, attributes):
             found.extend([tag, *dict(attributes)])
+            assert "url(" not in dict(attributes).get("style", "")
 
     found, (slide,) = [], parse_talk(text).slides
     Tags().feed(slide.headline + slide.body + slide.notes)
-    assert not {"img", "script", "href", "style", "onerror"} & set(found)
+    assert not {"img", "script", "href", "onerror"} & set(found)
 
 
 @pytest.mark.parametrize(
@@ -100,10 +116,17 @@ def test_the_speakers_text_stays_text(text):
         ("# A\n```replhalf\nshow: count\n---\n" + block("show: bounds"), 2, "never closed"),
         ("# A\n```replhalf\nshow: count\n", 2, "never closed"),
         ("# A\n```\nshow: count\n```", 2, "```replhalf"),
-        ("# A\n\nOne\nand $\\frac{a$ two", 4, "Pair each {"),
-        ("# A\n\n$$\\myownmacro x$$", 3, "\\myownmacro, which is not known"),
-        ("# A\n<!--\nOne\n$\\frac{a}$\n-->", 4, "lacks an argument"),
+        ("# A\n\nOne\nand $\\frac{a$ two", 4, "pair each {"),
+        ("# A\n\n$$\\myownmacro x$$", 3, "sequence: \\myownmacro"),
+        ("# A\n<!--\nOne\n$\\frac{a}$\n-->", 4, "their arguments"),
         ("# A\n\n![](https://example.org/a.png)", 3, "Save this one beside the talk"),
+        ("# A\n\n::: notes\nPrivate\n---\n# B", 3, "End it with a line of :::"),
+        ("# A\n\n<aside class='notes'>\nPrivate", 3, "End it with </aside>"),
+        ("# A\n$\\includegraphics{a.png}$", 2, "is not mathematics"),
+        ("# A\n$" + "{" * 2000 + "}" * 2000 + "$", 2, "cannot be set"),
+        ("".join(f"{'  ' * n}- a\n" for n in range(40)), 31, "Indent this line less"),
+        ("---\nmarp: true\ntitel: A\n---\n# B", 3, "Did you mean title?"),
+        ("---\ntitle: A\ntheme: drak\n---", 3, "light, dark"),
         ("# A\n\n![](notes.txt)", 3, "Use one of png"),
         (block("d: 3"), 1, "Add show:"),
         (block("show: walktrough"), 2, "Did you mean walkthrough?"),
@@ -117,7 +140,7 @@ def test_the_speakers_text_stays_text(text):
         (block("show: walkthrough", "stage: round"), 3, "Did you mean rounding?"),
         (block("show: walkthrough", "steps: 2"), 3, "Give stage:"),
         (block("show: walkthrough", "pair: best"), 3, "typical"),
-        (block("show: lesson"), 1, "needs chapter:"),
+        (block("show: lesson"), 2, "needs chapter:"),
         (block("show: lesson", "chapter: 9"), 3, "from 1 to 8"),
         (block("show: tradeoffs", "question: why"), 3, "Use one of L, batches"),
         (block("show: compare", "learners: svm, nets"), 3, "Did you mean net?"),
@@ -143,9 +166,12 @@ def test_the_command_finds_images_and_tables_from_the_talks_folder(tmp_path, png
         + block("show: count", "data: rows.csv", "label: kind", "classes: b, a"),
         encoding="utf-8",
     )
-    image, table = read_talk(tmp_path / "a.md").slides
+    talk = read_talk(tmp_path / "a.md")
+    image, table = talk.slides
     assert image.body == "<p>Words</p>\n"
-    assert base64.b64encode(png).decode() in image.images
+    ((key, held),) = talk.images.items()
+    assert f'src="image:{key}"' in image.images
+    assert held.uri == f"data:image/png;base64,{base64.b64encode(png).decode()}"
     assert set(table.show.settings.table.class_names) == {"a", "b"}
 
 
@@ -158,24 +184,23 @@ def test_the_page_reads_uploads_and_never_the_disk(tmp_path, png, monkeypatch):
             parse_talk(f"# A\n<!-- ![]({name}.png) -->", Uploads())
         with pytest.raises(TalkError, match="reads no table"):
             parse_talk(block("show: count", f"data: {name}.csv"), Uploads())
-    assert "image/png" in parse_talk("![](figures/b.png)", Uploads({"b.png": png})).slides[0].images
+    assert "image:b" in parse_talk("![](figures/b.png)", Uploads(UPLOADED)).slides[0].images
+
+
+def test_two_images_of_one_name_are_never_taken_for_one(tmp_path):
+    text = "![](a/b.png)\n---\n![](c/b.png)\n---\n![](a/b.png)"
+    with pytest.raises(TalkError, match=r"^Line 3: .*different names[^\n]*$"):
+        parse_talk(text, Uploads(UPLOADED))
+    for folder, colour in (("a", "red"), ("c", "blue")):
+        (tmp_path / folder).mkdir()
+        Image.new("RGB", (4, 3), colour).save(tmp_path / folder / "b.png")
+    talk = parse_talk(text, Folder(tmp_path))
+    first, second, third = (slide.images for slide in talk.slides)
+    assert first == third != second
+    assert len(talk.images) == 2
+    (tmp_path / "a/b.png").write_text("words")
     with pytest.raises(TalkError, match="does not hold PNG"):
-        parse_talk("![](b.png)", Uploads({"b.png": b"words"}))
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        *(preset.settings for preset in PRESETS.values()),
-        Settings(
-            data="iris", classes="setosa,virginica", jitter=False, rounding="codebook", seed=7
-        ),
-    ],
-)
-def test_a_view_that_is_added_reads_back_as_itself(settings):
-    text = with_slide("# A\nText", slide_text("walkthrough", settings, 3, "rounding"))
-    _, added = parse_talk(text).slides
-    assert (added.show.settings, added.show.pair, added.show.stages) == (settings, 3, ["rounding"])
+        parse_talk(text, Folder(tmp_path))
 
 
 def test_the_labs_address_comes_from_the_block_the_file_or_the_caller():
@@ -190,3 +215,176 @@ def test_the_labs_address_comes_from_the_block_the_file_or_the_caller():
         "https://b.example/x.html?seed=3",
         "https://c.example/lab.html?seed=3",
     ]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "::: notes\nPrivate\n:::",
+        ":::: {.notes}\n::: aside\nAnd\n:::\n\n---\n\nPrivate\n::::",
+        "Note: Private",
+        "Notes:\nAnd\n\n- Private",
+        '<aside class="notes">Private</aside>',
+        "<aside data-markdown class='notes'>\nAnd\n\nPrivate\n</aside>",
+    ],
+)
+@pytest.mark.parametrize("above", ["Shown", "Shown\n", "- Shown", "> Shown", "Shown|\n-|"])
+def test_every_form_of_notes_stays_off_the_slide(note, above):
+    talk = parse_talk(f"# A\n{above}\n{note}\n{block('show: bounds')}---\n# B")
+    first, second = talk.slides
+    assert "Private" in first.notes
+    assert re.sub("<.*?>", "", first.body).strip() == "Shown"
+    assert (first.show.kind, second.title, second.notes, talk.remarks) == ("bounds", "B", "", [])
+
+
+def test_notes_before_the_first_slide_are_kept_where_there_is_no_title_slide():
+    assert parse_talk("<!-- Hello -->\n---\n# A").slides[0].notes == "<p>Hello</p>\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "titles", "notes", "ignored"),
+    [
+        ("fenced_notes", ["Why round?"], "<p>Skip this if the chair looks cross.</p>\n", None),
+        ("headings_only", ["Why round?", "The price", "The gain"], "", None),
+        ("slide_settings", ["Why round?", "The price"], "", (6, "layout")),
+        ("heading_nbsp", ["Why round?"], "", None),
+        ("directive_comments", ["Why round?"], "<p>Pause here.</p>\n", (1, "class")),
+        ("foreign_front_matter", ["Why round?"], "", (2, "marp, paginate")),
+    ],
+)
+def test_a_file_from_another_program_gives_the_slides_that_were_meant(name, titles, notes, ignored):
+    talk = sample(name)
+    assert [slide.title for slide in talk.slides] == titles
+    assert (talk.slides[0].body, talk.slides[0].notes) == ("<p>Two labs, one model.</p>\n", notes)
+    named = [(line, re.search(r"ignored: (.*?)\.", text)[1]) for line, text in talk.remarks]
+    assert named == ([ignored] if ignored else [])
+    assert talk.speaker == ("Sam Example" if name == "foreign_front_matter" else "")
+
+
+def test_quartos_nested_header_and_a_foreign_theme_take_one_note():
+    talk = parse_talk(
+        "---\ntitle: A\nauthor:\n  - name: Ann\n    orcid: 1\n  - name: Bo\ntheme: gaia\n"
+        "format:\n  revealjs:\n    logo: a.png\nthis-years-option: 1\n---\n## B\n## C"
+    )
+    assert (talk.speaker, talk.theme, len(talk.slides)) == ("Ann, Bo", None, 2)
+    ((_, text),) = talk.remarks
+    assert all(name in text for name in ("theme", "format", "this-years-option"))
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ((SAMPLES / "formula_blank_line.md").read_text(), r"\sum_{b=1}^{B} w_b"),
+        ("Words\n$$\na\n\nb\n$$\nmore", "a\n\nb"),
+        ("Words $$a\n$$\n\n$$\nb\n$$", "a"),
+        ("a|b\n-|-\n$|w|$|$P(x|y)$", "P(x|y)"),
+        ("$|w|$|b\n-|-\n1|2", "|w|"),
+        ("a|b\n-|-\n$\\|w\\|$|2", r"\|w\|"),
+        ("$91% + x$", r"91\% + x"),
+        ("$$\n91%\n+ x\n$$", "91\\%\n+ x"),
+        (r"$\text{batch_size} \mbox{ in }$", r"batch\_size"),
+        (r"$\arg\max_w f$", r"\arg\max"),
+        (r"$$\begin{array}{c} a \\ \hline b \end{array}$$", r"\hline"),
+    ],
+)
+def test_a_formula_is_set_whole(text, latex):
+    talk = parse_talk(text)
+    assert any(latex in each for each in formulas_in(talk.slides[0].body))
+    assert "$" not in talk.slides[0].body
+    assert talk.remarks == []
+
+
+def test_prices_in_a_table_keep_their_cells():
+    (slide,) = parse_talk("cost ($)|gain ($)\n-|-\n$5|$10").slides
+    assert re.findall("<t[hd]>(.*?)<", slide.body) == ["cost ($)", "gain ($)", "$5", "$10"]
+
+
+@pytest.mark.parametrize("title", ["The #1 problem", "#1 of 2", "!Important news", "&c and more"])
+def test_a_title_is_taken_as_typed(title):
+    assert parse_talk(f"---\ntitle: {title}\n---").title == title
+
+
+def test_a_list_ten_deep_keeps_its_items_and_the_slides_after_it():
+    deep, after = parse_talk("".join(f"{'  ' * n}- n{n}\n" for n in range(12)) + "---\n# B").slides
+    assert (deep.body.count("<li>"), after.title) == (12, "B")
+
+
+def test_an_image_on_its_own_line_is_large_with_its_caption_under_it():
+    (slide,) = parse_talk("Look:\n![](a.png)\n*One*\n![](b.png)\nTwo", Uploads(UPLOADED)).slides
+    assert slide.body == "<p>Look:\n</p>\n"
+    assert re.findall(r"image:(\w).*?<figcaption>(.*?)</figcaption>", slide.images) == [
+        ("a", "<em>One</em>"),
+        ("b", "Two"),
+    ]
+    assert 'src="image:m" alt="Agreement"' in sample("image_name_with_space").slides[0].images
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "remedy"),
+    [
+        ("One<br>two", 2, "Use Markdown"),
+        ('One\n<div class="columns">', 3, "Use Markdown"),
+        ("$$\na + b\n---\n# B\n$$c$$", 2, "End it with $$"),
+        ("So $ x^2 $ it is", 2, "no space just inside"),
+        (r"So \(x\) it is", 2, "between two $"),
+        ("$$\na % and b\n+ c\n$$", 2, "write \\%"),
+        ("```replhaf\nshow: count\n```", 2, "```replhalf"),
+        ("```yaml\nshow: count\n```", 2, "```replhalf"),
+        ("'''replhalf\nshow: count\n'''", 3, "```replhalf"),
+        ("```\na\n---\n```python\nb\n```", 2, "End it with a line of ```"),
+        ("---\ncolumns: 2\n---\n# B", 3, "Delete them"),
+        (":::: {.columns}", 2, "Delete it"),
+        ("#Heading", 2, "a space after the #"),
+        ("a|b\n-|-\n1|2|3", 4, "Add a column"),
+        ("a|b|c\n-|-\n1|2", 3, "as many cells"),
+        ("- ![](a.png)", 2, "on a line of its own"),
+        ("- a\n" * 25, 2, "Split it"),
+        ("Note: a\n# B", 3, "Put --- before it"),
+    ],
+)
+def test_what_would_be_shown_raw_or_lost_is_reported_and_the_talk_still_opens(text, line, remedy):
+    (remark,) = parse_talk(f"# A\n{text}", Uploads(UPLOADED)).remarks
+    assert (remark.line, remedy in remark.text) == (line, True)
+
+
+@pytest.mark.parametrize(
+    "text", ["a < b and c > d", "`<br>` and \\<b>", "From $5 to $10", "\\[1\\] #1", "<https://a.b>"]
+)
+def test_plain_text_draws_no_remark(text):
+    assert parse_talk(text).remarks == []
+
+
+def test_one_run_names_every_mistake_and_remark():
+    def refuse(show):
+        raise TalkError(show.line(), "refused")
+
+    text = (
+        "---\ntitel: A\nminutes: soon\n---\n$\\frac{a}$ <b>\n\n![](no.png)\n---\n"
+        + block("show: count", "tau: 2", "rho: 9", "colour: red")
+        + f"---\n{block('show: count')}"
+    )
+    with pytest.raises(TalkError) as refusal:
+        parse_talk(text, check=refuse)
+    assert [line for line, _ in refusal.value.messages] == [2, 3, 5, 5, 7, 11, 12, 13, 17]
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("$x$ " * limits.MOST_CHARACTERS, "300,000 characters"),
+        ("$x$\n---\n" * 301, "300 slides"),
+        ("# $x$\n<!-- " + "$x$ " * 2000 + "-->", "2,000 formulas"),
+        ("$" + "x" * 5001 + "$", "5,000 characters"),
+    ],
+    ids=["text", "slides", "formulas", "formula"],
+)
+def test_a_talk_past_a_limit_is_refused_before_any_formula_is_set(text, limit, monkeypatch):
+    monkeypatch.setattr(slides, "typeset", lambda *_, **__: pytest.fail("It began to typeset."))
+    with pytest.raises(TalkError, match=f"at most {limit}"):
+        parse_talk(text)
+
+
+def test_an_image_counts_once_towards_the_limit():
+    uploads = Uploads({f"{key}.png": files.Image(key, 60_000_000) for key in "ab"})
+    with pytest.raises(TalkError, match=r"^Line 5: a talk holds at most 100 MB"):
+        parse_talk("![](a.png)\n---\n![](a.png)\n---\n![](b.png)", uploads)

@@ -1,44 +1,45 @@
-"""A speaker's LaTeX as MathML that holds nothing but mathematics."""
+"""LaTeX as HTML, set by KaTeX. The page that shows it needs `formula_css`."""
 
-import html
 import re
-from xml.etree.ElementTree import tostring
+from functools import cache
+from typing import Any
 
-from latex2mathml.converter import convert_to_element
-
+from replhalf_core.player.page import bundle
 from replhalf_core.runtime.errors import InputError
 
-_CHILDREN = {"mfrac": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "msubsup": 3}
-_NOT_MATHEMATICS = ("href", "style", "class", "id")
-_ESCAPED_OR_BRACE = re.compile(r"\\.|[{}]")
+_PERCENT = re.compile(r"(?<!\\)%")
+_COMMENT = re.compile(r"(?<![\\\d])%(.*)")
+_WORDS = re.compile(r"\\text[a-z]*\{[^{}$\\]*\}")
+_MOST_BYTES = 64 << 20
 
 
-def mathml(latex: str, *, display: bool) -> str:
-    r"""The library's own text output leaves < unescaped, so its tree is written out here.
+@cache
+def _katex() -> Any:
+    import quickjs  # It starts a thread, which a talk without formulas does not need.
 
-    >>> "&lt;b&gt;" in mathml(r"\text{<b>}", display=False)
-    True
-    """
+    katex = quickjs.Function("typeset", bundle("katex"))
+    katex.set_memory_limit(_MOST_BYTES)
+    return katex
 
-    def refusal(cause: str) -> InputError:
-        shown = " ".join(latex.split())[:50]
-        return InputError(f"the formula {shown} {cause} For a dollar sign, write \\$.")
 
-    braces = _ESCAPED_OR_BRACE.findall(latex)
-    if braces.count("{") != braces.count("}"):
-        raise refusal("has a brace without its partner. Pair each { with a }.")
-    try:
-        source = latex.replace("{aligned}", "{align*}")
-        root = convert_to_element(source, display="block" if display else "inline")
-    except Exception as error:  # The library's errors share no base class.
-        raise refusal("is not complete. Check its arguments, and each \\left and ^.") from error
-    for node in root.iter():
-        if node.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", node.text or ""):
-            raise refusal(f"uses {node.text}, which is not known. Use standard LaTeX, no macros.")
-        if len(node) != _CHILDREN.get(node.tag, len(node)):
-            raise refusal("lacks an argument. Give each \\frac two, and each ^ and _ one.")
-        node.text = node.text and html.unescape(node.text)
-        for name in _NOT_MATHEMATICS:
-            node.attrib.pop(name, None)
-    root.set("alttext", " ".join(latex.split()))
-    return tostring(root, encoding="unicode", short_empty_elements=False)
+def formula_css() -> str:
+    """With its fonts."""
+    return bundle("katex", ".css")
+
+
+def comments_in(latex: str) -> list[str]:
+    """A % is a percent sign after a digit, and anywhere in a formula of one line."""
+    return _COMMENT.findall(latex) if "\n" in latex.strip() else []
+
+
+def typeset(latex: str, *, display: bool) -> str:
+    source = _PERCENT.sub(r"\\%", _COMMENT.sub("", latex) if comments_in(latex) else latex)
+    source = _WORDS.sub(lambda words: re.sub("[_#&]", r"\\\g<0>", words[0]), source)
+    answer: dict[str, str] = _katex()(source, display, run_gc=False)
+    if "problem" in answer:
+        raise InputError(
+            f"the formula {' '.join(latex.split())[:50]} cannot be set. {answer['problem'][:120]}. "
+            "Check its commands and their arguments, and pair each { with a }. For a dollar sign, "
+            "write \\$."
+        )
+    return answer["html"]

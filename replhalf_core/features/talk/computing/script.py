@@ -1,50 +1,29 @@
 """A talk as its Markdown file describes it. Nothing is computed or drawn here."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from markdown_it.token import Token
 
-from replhalf_core.features.talk.computing.budget import BUDGET
-from replhalf_core.features.talk.computing.fields import Fields, read_fields
-from replhalf_core.features.talk.computing.files import Files, Folder, Uploads
-from replhalf_core.features.talk.computing.markup import (
-    NOTE,
-    html_of,
-    notes_of,
-    tokens_of,
-    words_of,
+from replhalf_core.features.talk.computing import foreign, limits
+from replhalf_core.features.talk.computing.fields import Fields
+from replhalf_core.features.talk.computing.files import Album, Files, Folder, Image, Uploads
+from replhalf_core.features.talk.computing.front_matter import (
+    read_front_matter,
+    report_unread_front_matter,
+    talk_values,
 )
-from replhalf_core.features.talk.computing.mistakes import TalkError
-from replhalf_core.features.talk.computing.shows import WORDS, Show, read_show
-from replhalf_core.measurement.settings import Setting
+from replhalf_core.features.talk.computing.markup import line_of, tokens_of
+from replhalf_core.features.talk.computing.mistakes import Message, Report, TalkError
+from replhalf_core.features.talk.computing.notes import NOTE, NOTES_FOLLOW
+from replhalf_core.features.talk.computing.shows import Show
+from replhalf_core.features.talk.computing.slides import Slide, SlideReader
 from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
 
-BLOCK = "replhalf"
-_MINUTES = Setting("minutes", int, "Minutes", "The slot, for the presenter's timer.", 1, 600)
-_THEME = Setting("theme", str, "Theme", "", choices={"light": "Light", "dark": "Dark"})
-_TEXTS = ("title", "subtitle", "speaker", "event", "closing")
-_FRONT = (*_TEXTS, "url", "lab", *(each.name for each in (_MINUTES, _THEME, BUDGET, WORDS)))
-_LONGEST_URL = 300
-_MOST_SLIDES = 300
-
-
-@dataclass(frozen=True, kw_only=True)
-class Slide:
-    """`headline`, `body`, `images` and `notes` are HTML, and `title` is the headline as text."""
-
-    id: str = "slide"
-    title: str = ""
-    headline: str = ""
-    body: str = ""
-    #: Those that stand in paragraphs of their own, which are shown large.
-    images: str = ""
-    notes: str = ""
-    show: Show | None = None
+_SETTING = re.compile(r"([a-z][\w-]*):(?: .*)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,144 +43,122 @@ class Talk:
     theme: Theme | None = None
     #: Laid out as the lesson is, under a row of its stages, and not as slides.
     as_lesson: bool = False
+    images: Mapping[str, Image] = field(default_factory=dict)
+    remarks: Sequence[Message] = ()
+
+    def without_notes(self) -> "Talk":
+        return replace(self, notes="", slides=[replace(each, notes="") for each in self.slides])
 
 
-def read_talk(path: Path, *, lab: str | None = None) -> Talk:
-    """The talk in a file. Its images and tables are found from the file's folder."""
+def read_text(path: Path) -> str:
     try:
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            content = file.read(4 * limits.MOST_CHARACTERS + 8)
+        is_whole = len(content) <= 4 * limits.MOST_CHARACTERS
+        # What is cut short here is refused for its length.
+        return content.decode("utf-8-sig", "strict" if is_whole else "replace")
     except OSError as error:
         raise InputError(
             f"Could not read {path}: {error.strerror}. To start a talk, run replhalf talk "
             "--template 15 --out talk.md."
         ) from error
-    return parse_talk(decoded(content), Folder(path.parent), lab=lab)
-
-
-def decoded(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise TalkError(line, "this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
-def parse_talk(text: str, files: Files | None = None, *, lab: str | None = None) -> Talk:
-    """Without `files`, it reads none. `lab` is the lab's address, unless the text gives one."""
-    files, front = files or Uploads(), Fields({}, {})
+def parse_talk(
+    text: str,
+    files: Files | None = None,
+    *,
+    lab: str | None = None,
+    check: Callable[[Show], object] = lambda _: None,
+) -> Talk:
+    """Raises one `TalkError` for all mistakes, with whatever `check` refuses in any picture.
+
+    Without `files`, it reads none. `lab` is the lab's address, unless the text gives one.
+    """
+    text, report = re.sub(r"\r\n?", "\n", text), Report()
+    limits.refuse_long_text(text)
     tokens = tokens_of(text)
+    reader = SlideReader(Fields(report), Album(files or Uploads()), report)
     if tokens and tokens[0].type == "front_matter":
-        source = tokens.pop(0).content
-        front = read_fields(source, 2)
-        if source.strip() and not front.texts:
-            raise TalkError(1, "a --- here opens the front matter. Delete it, or add title: below.")
-        front.allow_only(_FRONT, "the front matter")
-    elif start := _unread_front_matter(text):
-        raise TalkError(start, "the front matter must open with --- on line 1, and end with ---.")
-    if lab:
-        front = Fields({"lab": lab} | front.texts, {"lab": 1} | front.lines)
-    # The first only gathers the title's notes: a slide of notes alone adds to the one before.
-    slides = [Slide()]
-    for its in _slides(tokens):
-        slide = _slide(its, front, files)
-        if replace(slide, notes="") == Slide():
-            slides[-1] = replace(slides[-1], notes=slides[-1].notes + slide.notes)
-        else:
-            slides.append(slide)
-        if len(slides) > _MOST_SLIDES + 1:
-            problem = f"a talk holds at most {_MOST_SLIDES} slides. Split it here."
-            raise TalkError(_line(its[0]), problem)
-    texts: dict[str, Any] = {name: front.texts[name] for name in _TEXTS if name in front.texts}
-    if not slides[1:] and not texts.get("title"):
-        raise TalkError(1, "this talk is empty. Write a slide, such as # My first slide.")
-    return Talk(
-        slides=slides[1:],
-        notes=slides[0].notes,
-        url=_url(front),
-        minutes=front.get(_MINUTES),
-        theme=front.get(_THEME),
-        **texts,
-    )
+        reader.front, reader.ignored = read_front_matter(tokens.pop(0).content, report)
+    else:
+        report_unread_front_matter(text, report)
+    if lab and "lab" not in reader.front.texts:
+        reader.front.texts["lab"], reader.front.lines["lab"] = lab, 1
+    lines = text.split("\n")
+    parts = [part for part in _parts(tokens, reader) if not _sets_a_slide(part, lines, reader)]
+    limits.refuse_too_much(parts)
+
+    values = talk_values(reader.front)
+    title, *slides = _with_loose_notes(list(map(reader.read, parts)), bool(values.get("title")))
+    if not slides and not values.get("title") and not report.mistakes:
+        report.mistake(1, "this talk is empty. Write a slide, such as # My first slide.")
+    if reader.ignored:
+        report.remark(min(reader.ignored.values()), foreign.ignoring(reader.ignored))
+    for show in (slide.show for slide in slides if slide.show):
+        with report.catching(show.line()):
+            check(show)
+    report.refuse_mistakes()
+    images = reader.album.by_key
+    return Talk(slides=slides, notes=title.notes, images=images, remarks=report.remarks, **values)
 
 
-def _unread_front_matter(text: str) -> int:
-    """The line of a title: that opens the file but was not read as front matter, or else 0."""
-    lines = ((number, line.strip()) for number, line in enumerate(text.splitlines(), 1))
-    number, first = next(((n, line) for n, line in lines if line not in ("", "---")), (0, ""))
-    return number if first.startswith(tuple(f"{name}:" for name in _FRONT)) else 0
-
-
-def _url(front: Fields) -> str:
-    url = front.texts.get("url", "")
-    is_web = re.fullmatch(r"https?://[^\s/]\S*", url) and len(url.encode()) <= _LONGEST_URL
-    if url and not is_web:
-        raise TalkError(
-            front.lines["url"],
-            f"url is {url[:60]!r}. Give a web address of at most {_LONGEST_URL} characters and "
-            "no spaces, such as https://example.org/talk.",
-        )
-    return url
-
-
-def _line(token: Token) -> int:
-    return token.map[0] + 1 if token.map else 1
-
-
-def _slides(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    slide: list[Token] = []
+def _parts(tokens: Sequence[Token], reader: SlideReader) -> Iterator[list[Token]]:
+    """A slide ends at a ---, or at a heading that ranks with its headline."""
+    part: list[Token] = []
+    first, is_in_notes = None, False
     for token in tokens:
-        if token.type == "hr" and token.markup.startswith("-") and not token.level:
-            yield slide
-            slide = []
+        is_rule = token.type == "hr" and token.markup.startswith("-") and not token.level
+        is_heading = token.type == "heading_open" and not token.level
+        outranks = is_heading and first and first.type == token.type and token.tag <= first.tag
+        if outranks and is_in_notes:
+            problem = "this heading follows Note:, so it is in the notes. Put --- before it."
+            reader.report.remark(line_of(token), problem)
+        elif is_rule or outranks:
+            yield from filter(None, [part])
+            part, first, is_in_notes = [], None, False
+        elif is_heading and first and reader.ignored.keys() & {"format", "headingDivider"}:
+            problem = "this heading does not start a slide here. Put --- before it, if it should."
+            reader.report.remark(line_of(token), problem)
+        if not is_rule:
+            part.append(token)
+            first = first or (None if token.type == NOTE else token)
+            is_in_notes |= token.type == NOTES_FOLLOW
+    yield from filter(None, [part])
+
+
+def _sets_a_slide(part: Sequence[Token], lines: Sequence[str], reader: SlideReader) -> bool:
+    """Whether it is Slidev's block of `name: value` lines, with a --- just above and below."""
+    start, end = line_of(part[0]) - 1, max(token.map[1] for token in part if token.map)
+    edges = [line.strip() for line in (*lines[max(0, start - 1) : start], *lines[end : end + 1])]
+    unindented = [line for line in lines[start:end] if not line.startswith((" ", "- "))]
+    names = [found[1] for line in unindented if (found := _SETTING.fullmatch(line))]
+    if edges != ["---", "---"] or not names or len(names) < len(unindented):
+        return False
+    if part[0].type != NOTES_FOLLOW and foreign.NAMES.isdisjoint(names):
+        problem = "a slide has no settings, so these lines are shown as one. Delete them."
+        reader.report.remark(start + 1, problem)
+    if foreign.NAMES.isdisjoint(names):
+        return False
+    reader.ignored |= {name: start + 1 for name in names if name not in reader.ignored}
+    return True
+
+
+def _with_loose_notes(slides: Sequence[Slide], has_title: bool) -> list[Slide]:
+    """The title's notes, and then the slides. Notes alone belong to the slide before."""
+    kept = [Slide()]
+    for slide in slides:
+        if replace(slide, notes="") == Slide():
+            kept[-1] = replace(kept[-1], notes=kept[-1].notes + slide.notes)
         else:
-            slide.append(token)
-    yield slide
+            kept.append(slide)
+    if not has_title and kept[1:]:
+        kept[:2] = Slide(), replace(kept[1], notes=kept[0].notes + kept[1].notes)
+    return kept
 
 
-def _slide(tokens: list[Token], front: Fields, files: Files) -> Slide:
-    notes, show = notes_of(tokens, files), _show(tokens, front, files)
-    tokens = [token for token in tokens if token.type != NOTE and not _is_block(token)]
-    heading: list[Token] = []
-    if tokens and tokens[0].type == "heading_open":
-        heading, tokens = tokens[1:2], tokens[3:]
-    images = [place for place in range(len(tokens)) if _is_images(tokens[place])]
-    around = {place + step for place in images for step in (-1, 0, 1)}
-    if show and images:
-        problem = "a slide has room for one picture. Put --- between this image and the block."
-        raise TalkError(_line(tokens[images[0]]), problem)
-    return Slide(
-        title=words_of(heading),
-        headline=html_of(heading, files),
-        body=html_of([each for place, each in enumerate(tokens) if place not in around], files),
-        images=html_of([tokens[place] for place in images], files),
-        notes=notes,
-        show=show,
-    )
-
-
-def _is_images(token: Token) -> bool:
-    kinds = {child.type for child in token.children or [] if child.content.strip() or child.attrs}
-    return token.level == 1 and kinds - {NOTE} == {"image"}
-
-
-def _is_block(token: Token) -> bool:
-    return token.type == "fence" and token.info.strip().lower() == BLOCK
-
-
-def _show(tokens: Sequence[Token], front: Fields, files: Files) -> Show | None:
-    for fence in (token for token in tokens if token.type == "fence" and token.map):
-        start, end = fence.map or (0, 0)
-        is_closed = end - start == len(fence.content.splitlines()) + 2
-        if not is_closed or f"{fence.markup}{BLOCK}" in fence.content:
-            problem = f"this block is never closed. End it with a line of {fence.markup}."
-            raise TalkError(start + 1, problem)
-        if fence.content.startswith("show:") and not _is_block(fence) and not fence.info:
-            raise TalkError(start + 1, f"to show a picture, open its block with ```{BLOCK}.")
-    blocks = list(filter(_is_block, tokens))
-    if blocks[1:]:
-        problem = "a slide has room for one picture. Put --- before this block."
-        raise TalkError(_line(blocks[1]), problem)
-    if not blocks:
-        return None
-    line = _line(blocks[0])
-    return read_show(read_fields(blocks[0].content, line + 1), front, files, line)
+def read_talk(path: Path, *, lab: str | None = None) -> Talk:
+    return parse_talk(read_text(path), Folder(path.parent), lab=lab)

@@ -14,7 +14,7 @@ from replhalf_core.features.pocket_lab.computing.links import FIRST_ROUND, ROUND
 from replhalf_core.features.talk.computing.budget import BUDGET, USUAL_BUDGET
 from replhalf_core.features.talk.computing.fields import Fields
 from replhalf_core.features.talk.computing.files import Files
-from replhalf_core.features.talk.computing.mistakes import TalkError, at_line, use_one_of
+from replhalf_core.features.talk.computing.mistakes import TalkError, use_one_of
 from replhalf_core.features.tradeoffs.computing.questions import QUESTION_NAMES
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.presets import PRESET, PRESETS, Preset
@@ -23,8 +23,9 @@ from replhalf_core.runtime.errors import InputError
 
 Words = Literal["none", "caption", "all"]
 
-_TYPICAL = "typical"
-_OF_A_FILE = ("label", "decimal", "sheet", "encoding", "features", "drop")
+BLOCK = "replhalf"
+TYPICAL = "typical"
+_OF_A_FILE = ("label", "decimal", "sheet", "encoding", "features", "drop", "missing", "separator")
 _PROBLEM = (PRESET.name, *SETTINGS, *_OF_A_FILE)
 _RUN = (*_PROBLEM, BUDGET.name)
 #: What each kind of picture may be given, beside `show` and `words`.
@@ -87,18 +88,20 @@ class Show:
         return self.lines.get(name, self.lines.get("show", 0))
 
 
-def read_show(fields: Fields, front: Fields, files: Files, line: int) -> Show:
-    """`front` is the front matter, which has the talk's own budget, words and lab."""
+def read_show(fields: Fields, front: Fields, files: Files) -> Show:
+    """Mistakes go to the fields' report. `front` has the talk's own budget, words and lab."""
     if "show" not in fields.texts:
-        raise TalkError(line, f"this block shows nothing. Add show: and one of {', '.join(KINDS)}.")
-    (kind,) = _listed(fields, "show", list(KINDS), single=True)
+        raise InputError(f"this block shows nothing. Add show: and one of {', '.join(KINDS)}.")
+    (kind,) = _listed(fields, "show", list(KINDS), single=True) or [""]
+    if not kind:
+        return Show(kind=kind)
     fields.allow_only(("show", WORDS.name, *KINDS[kind]), f"show: {kind}")
     if kind == "lesson" and CHAPTER.name not in fields.texts:
-        raise TalkError(line, f"show: lesson needs chapter: and {CHAPTER.allowed}.")
-    stages = _listed(fields, "stage", STAGES) or STAGES
+        fields.refuse("show", f"show: lesson needs chapter: and {CHAPTER.allowed}.")
+    stages = _listed(fields, "stage", STAGES) if "stage" in fields.texts else STAGES
     if kind == "walkthrough" and "steps" in fields.texts and len(stages) > 1:
-        raise TalkError(
-            fields.lines["steps"],
+        fields.refuse(
+            "steps",
             f"steps are counted within one stage. Give stage: and one of {', '.join(STAGES)}.",
         )
     views = VIEWS.get(kind, ("",))
@@ -126,24 +129,17 @@ def read_show(fields: Fields, front: Fields, files: Files, line: int) -> Show:
     )
 
 
-def picked_places(show: Show, names: Sequence[str]) -> list[int]:
-    """The positions that `steps` asks for, in its order, among steps with these names."""
-    named = {name: place for place, name in enumerate(names) if name} | {"last": len(names) - 1}
-    places: list[int] = []
+def picked_steps(show: Show, ids: Mapping[str, str]) -> list[str]:
+    """The ids that `steps` asks for, in its order. `ids` has one for every name and number."""
+    picked = []
     for part in show.steps:
-        span = re.fullmatch(r"([0-9]{1,4})(?: *- *([0-9]{1,4}))?", part)
-        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-        if part in named:
-            places.append(named[part])
-        elif 1 <= first <= last <= len(names):
-            places += range(first - 1, last)
-        else:
-            raise TalkError(
-                show.line("steps"),
-                f"there is no step {part[:40]!r} here. Use numbers or ranges within "
-                f"1-{len(names)}, or these names: {', '.join(named)}.",
-            )
-    return list(dict.fromkeys(places or range(len(names))))
+        span = re.fullmatch(r"([0-9]{1,3})(?: *- *([0-9]{1,3}))?", part)
+        names = list(map(str, range(int(span[1]), int(span[2] or span[1]) + 1))) if span else [part]
+        if not names or set(names) - ids.keys():
+            remedy = use_one_of(part, dict.fromkeys(ids.values()))
+            raise TalkError(show.line("steps"), f"there is no step {part[:40]!r} here. {remedy}")
+        picked += [ids[name] for name in names]
+    return list(dict.fromkeys(picked))
 
 
 def _parts(text: str) -> list[str]:
@@ -157,52 +153,59 @@ def _listed(fields: Fields, name: str, known: Sequence[str], *, single: bool = F
     words = [text] if single else _parts(text) or [text]
     for word in words:
         if word.lower() not in spellings:
-            remedy = use_one_of(word, known)
-            raise TalkError(fields.lines[name], f"{name} is {word[:40]!r}. {remedy}")
-    return list(dict.fromkeys(spellings[word.lower()] for word in words))
+            fields.refuse(name, f"{name} is {word[:40]!r}. {use_one_of(word, known)}")
+    return list(dict.fromkeys(spellings[w.lower()] for w in words if w.lower() in spellings))
 
 
 def _pair(fields: Fields) -> int | None:
-    if fields.texts.get(PAIR.name) == _TYPICAL:
+    if fields.texts.get(PAIR.name) == TYPICAL:
         return None
     try:
-        return int(fields.get(PAIR, 0))
-    except TalkError as error:
-        raise TalkError(error.line, f"pair is neither {PAIR.allowed} nor {_TYPICAL}. "
-                        "Use one of those.") from None  # fmt: skip
+        return int(PAIR.parse(fields.texts.get(PAIR.name, "0")))
+    except InputError:
+        fields.refuse(PAIR.name, f"pair is neither {PAIR.allowed} nor {TYPICAL}. Use one of those.")
+        return 0
 
 
 def _lab_link(fields: Fields, front: Fields, round_number: int) -> str:
-    for given, name in ((fields, "address"), (front, "lab")):
-        if name in given.texts:
-            with at_line(given.lines[name]):
-                return round_link(given.texts[name], round_number)
-    raise TalkError(
-        fields.lines["show"],
-        "show: lab needs the address at which you published the lab. Add address: https://… "
-        "here, or lab: https://… at the top of the file.",
-    )
+    given, name = (fields, "address") if "address" in fields.texts else (front, "lab")
+    if name in given.texts:
+        with given.report.catching(given.lines[name]):
+            return round_link(given.texts[name], round_number)
+    else:
+        fields.refuse(
+            "show",
+            "show: lab needs the address at which you published the lab. Add address: https://… "
+            "here, or lab: https://… at the top of the file.",
+        )
+    return ""
 
 
 def _settings(fields: Fields, usual: Settings, files: Files) -> Settings:
     """The preset, with each given setting on top."""
-    texts = fields.texts
-    settings = PRESETS[fields.get(PRESET)].settings if PRESET.name in texts else usual
+    texts, report = fields.texts, fields.report
+    count = len(report.mistakes)
+    settings = PRESETS[fields.get(PRESET, "default")].settings if PRESET.name in texts else usual
     values: dict[str, Any] = {}
     names = [name for name in texts if name in SETTINGS]
     if texts.get("data", settings.data).lower() not in (*DISTRIBUTIONS, *BUNDLED):
         choices = {name: texts[name] for name in (*_OF_A_FILE, "classes") if name in texts}
-        with at_line(fields.lines["data"]):
+        with report.catching(fields.lines["data"]):
             values = {"data": OWN, "table": _table(texts["data"], choices, files)}
+            for note in values["table"].notes if texts["data"] != OWN else ():
+                report.remark(fields.lines["data"], note)
         names = [name for name in names if name not in ("data", "classes")]
-    elif stray := [name for name in _OF_A_FILE if name in texts]:
-        problem = f"{stray[0]} is for a table in a file. Give data: FILE too, or drop it."
-        raise TalkError(fields.lines[stray[0]], problem)
+    else:
+        for name in (name for name in _OF_A_FILE if name in texts):
+            fields.refuse(
+                name, f"{name} is for a table in a file. Give data: FILE too, or drop it."
+            )
     values |= {SETTINGS[name].attribute: fields.get(SETTINGS[name]) for name in names}
-    with at_line(fields.lines["classes" if "classes" in names else "show"]):
-        settings = replace(settings, **values)
-        if settings.data in DISTRIBUTIONS and settings.classes is not None:
-            raise InputError(f"classes is for real data, not {settings.data}. Drop it.")
+    if len(report.mistakes) == count:
+        with report.catching(fields.lines["classes" if "classes" in names else "show"]):
+            settings = replace(settings, **values)
+            if settings.data in DISTRIBUTIONS and settings.classes is not None:
+                raise InputError(f"classes is for real data, not {settings.data}. Drop it.")
     return settings
 
 

@@ -6,7 +6,7 @@ from html import escape
 
 from replhalf_core.features.compare.pictures.published import ROWS
 from replhalf_core.features.compare.pictures.slides import bounds_table_step
-from replhalf_core.features.talk.computing.formulas import mathml
+from replhalf_core.features.talk.computing.formulas import typeset
 from replhalf_core.learners.bounds import Published
 from replhalf_core.player.deck import Step
 from replhalf_core.runtime.errors import InputError
@@ -15,7 +15,7 @@ _HEADS = ("Learner", "From", "Samples, up to logarithms", "Time")
 
 
 def _row(row: Published) -> str:
-    bound = mathml(row.bound.latex, display=False).replace("<mi>d<", '<mi class="rh-dimension">d<')
+    bound = typeset(row.bound.latex, display=False).replace('">d</span>', ' rh-dimension">d</span>')
     cells = (escape(row.title), escape(row.source), bound, escape(row.time))
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 

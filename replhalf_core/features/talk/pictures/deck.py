@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from replhalf_core.data.catalogue import OWN
-from replhalf_core.features.talk.computing.mistakes import at_line
-from replhalf_core.features.talk.computing.script import Slide, Talk
-from replhalf_core.features.talk.computing.shows import OF_AN_EXPERIMENT
+from replhalf_core.features.talk.computing.mistakes import Report
+from replhalf_core.features.talk.computing.script import Talk
+from replhalf_core.features.talk.computing.slides import Slide
 from replhalf_core.features.talk.pictures import layouts
 from replhalf_core.features.talk.pictures.gallery import Gallery, Picture
 from replhalf_core.features.talk.pictures.stages import with_each_step
@@ -22,18 +22,15 @@ def has_own_rows(talk: Talk) -> bool:
 
 
 def talk_deck(talk: Talk, gallery: Gallery, on_slide: OnSlide = lambda *_: None) -> Deck:
-    # Planning is quick and counting is not, so a setting that has no plan is refused first.
-    for show in (slide.show for slide in talk.slides):
-        if show and show.kind in OF_AN_EXPERIMENT:
-            with at_line(show.line()):
-                gallery.experiment(show)
-    stages = []
+    stages, report = [], Report()
     if talk.title:
         html = layouts.title_slide(talk, has_own_rows(talk))
         stages.append(_of_words("title", talk.title, html, talk.notes))
     for done, slide in enumerate(talk.slides):
         on_slide(done, slide.title or (slide.show.kind if slide.show else ""))
-        stages += _stages_of(slide, talk, gallery)
+        with report.catching(slide.show.line() if slide.show else 0):
+            stages += _stages_of(slide, talk, gallery)
+    report.refuse_mistakes()
     if talk.url:
         stages.append(_of_words("closing", talk.closing, layouts.closing_slide(talk), ""))
     return Deck(talk.title or stages[0].title, list(_with_distinct_ids(stages)))
@@ -50,8 +47,9 @@ def _stages_of(slide: Slide, talk: Talk, gallery: Gallery) -> list[Stage]:
     if show.kind == "lab":
         html = layouts.lab_slide(slide, show.link, show.round)
         return [_of_words("lab", slide.title or layouts.LAB_WORDS, html, slide.notes)]
-    with at_line(show.line()):
-        picture = gallery.picture(show)
+    if talk.as_lesson and show.kind == "failure" and not gallery.experiment(show).failed_pairs:
+        return []
+    picture = gallery.picture(show)
     return [_presented(stage, picture, slide, talk) for stage in picture.stages]
 
 

@@ -55,6 +55,10 @@ class ExperimentPictures:
         return self.sized.count_each_length(self.tick)
 
     @property
+    def failed_pairs(self) -> list[int]:
+        return [result.index for result in self.own_count.results if not result.agree]
+
+    @property
     def slider(self) -> Control:
         return grid_control("L", self.counts, self.experiment.averaging.recipe.grid.L)
 
@@ -127,8 +131,7 @@ class ExperimentPictures:
 
     def failure(self, show: Show) -> list[Stage]:
         """The first counted pair that failed: where it parted, and its two models."""
-        count = self.own_count
-        failed = [result.index for result in count.results if not result.agree]
+        count, failed = self.own_count, self.failed_pairs
         if not failed:
             words = f"None of the {count.pairs:,} pairs that were counted failed."
             return [Stage("failure", "No pair failed", [Step(words)])]

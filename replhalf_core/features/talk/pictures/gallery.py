@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.compare.computing.comparison import compare_all
 from replhalf_core.features.compare.pictures import slides as compare
-from replhalf_core.features.lesson.pictures import chapter_stage
+from replhalf_core.features.lesson.pictures import chapter_stage, step_names
 from replhalf_core.features.talk.computing.budget import sized
-from replhalf_core.features.talk.computing.shows import Show, picked_places
+from replhalf_core.features.talk.computing.mistakes import Message
+from replhalf_core.features.talk.computing.shows import OF_AN_EXPERIMENT, Show, picked_steps
 from replhalf_core.features.talk.pictures.bounds import typeset_bounds_step
 from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
 from replhalf_core.features.talk.pictures.stages import (
-    usual_steps,
     with_own_controls,
     without_controls,
 )
@@ -43,7 +43,16 @@ class Gallery:
         self.tick = tick
         self.experiments: dict[tuple[Settings, float], ExperimentPictures] = {}
         #: What the speaker should know before giving the talk.
-        self.remarks: list[str] = []
+        self.remarks: list[Message] = []
+
+    def check(self, show: Show) -> None:
+        """Refuse what cannot be shown. Planning is quick, and nothing is counted yet."""
+        if show.kind in OF_AN_EXPERIMENT:
+            self.experiment(show)
+        elif show.kind in ("lesson", "bounds"):
+            self.picture(show)
+        elif show.kind != "lab":
+            self._problem(show)
 
     def experiment(self, show: Show) -> ExperimentPictures:
         key = (show.settings, show.budget)
@@ -58,7 +67,7 @@ class Gallery:
                     f"The full plan does not fit a budget of {show.budget:g} seconds, so a smaller "
                     f"run is shown, and its slides say so. It needs budget: {run.budget_needed}."
                 )
-            self.remarks += [f"Line {show.line()}: {remark}" for remark in remarks]
+            self.remarks += [Message(show.line(), remark) for remark in remarks]
         return self.experiments[key]
 
     def picture(self, show: Show) -> Picture:
@@ -87,9 +96,9 @@ class Gallery:
         return Picture(stages, show.kind == "count", pictures.facts_of(show), pictures.caveats)
 
     def _lesson(self, show: Show) -> Picture:
-        whole = chapter_stage(show.chapter, self.tick, guesses=show.guesses)
-        ids = [step.id for step in usual_steps(whole)]
-        picked = [ids[place] for place in picked_places(show, ids)]
+        picked = (
+            picked_steps(show, step_names(show.chapter, self.tick, guesses=show.guesses)) or None
+        )
         return Picture([chapter_stage(show.chapter, self.tick, steps=picked, guesses=show.guesses)])
 
     def _problem(self, show: Show) -> Experiment:

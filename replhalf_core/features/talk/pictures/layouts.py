@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from html import escape
 
 from replhalf_core.features.pocket_lab.pictures.qr import qr_image
-from replhalf_core.features.talk.computing.script import Slide, Talk
+from replhalf_core.features.talk.computing.script import Talk
+from replhalf_core.features.talk.computing.slides import Slide
 
 OWN_ROWS_NOTICE = (
     "This file contains your data: pictures of its rows, and its names. Share it only with people "

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from replhalf_core.features.talk.computing.shows import Show, picked_places
+from replhalf_core.features.talk.computing.shows import Show, picked_steps
 from replhalf_core.player.deck import Control, Stage, Step
 
 Variants = Mapping[tuple[int, ...], Sequence[Step]]
@@ -30,8 +30,10 @@ def without_controls(stage: Stage) -> Stage:
 
 def with_picked_steps(stage: Stage, show: Show) -> Stage:
     """For a stage that has no controls."""
-    places = picked_places(show, [step.id for step in stage.steps])
-    return replace(stage, steps=[stage.steps[place] for place in places])
+    steps = {step.id or str(place): step for place, step in enumerate(stage.steps, 1)}
+    ids = {id: id for id in steps} | {str(n): id for n, id in enumerate(steps, 1)}
+    picked = picked_steps(show, ids | {"last": list(steps)[-1]})
+    return replace(stage, steps=[steps[id] for id in picked or steps])
 
 
 def under_control(control: Control, stages: Sequence[Stage]) -> Stage:

@@ -1,18 +1,93 @@
-// Holds the talk's text in this tab, and hands it back to a server that has forgotten it.
-const KEY = "replhalf talk";
+// The visitor's talk, kept by their browser as one draft for all tabs. The text is in localStorage,
+// which is written at once, even as a tab closes. Images and earlier versions are in IndexedDB.
+import { createStore, delMany, get, set, update } from "idb-keyval";
 
-/** @param {{data: Uint8Array, setTriggerValue: (name: string, value: string[]) => void}} component */
-export default function ({ data, setTriggerValue }) {
-  const { text } = JSON.parse(new TextDecoder().decode(data));
-  if (text === null) {
-    const held = sessionStorage.getItem(KEY);
-    setTriggerValue("held", held === null ? [] : [held]);
-    return undefined;
-  }
-  // Streamlit sends typed text only when its box loses the focus.
-  const typed = () => /** @type {HTMLTextAreaElement | null} */ (document.querySelector(".st-key-talk-text textarea"))?.value;
-  const keepTyped = () => sessionStorage.setItem(KEY, typed() ?? text);
-  sessionStorage.setItem(KEY, text);
-  window.addEventListener("pagehide", keepTyped);
-  return () => window.removeEventListener("pagehide", keepTyped);
+/** @typedef {Record<string, {key: string, size: number}>} Images by the names of their files */
+/** @typedef {{text: string, images: Images}} Draft */
+/** @typedef {Draft & {time: number, wasReplaced: boolean}} Version */
+
+const DRAFT = "replhalf talk";
+const VERSIONS = "versions";
+// Of each kind, so that a day of typing does not push out the text that a template replaced.
+const MOST_VERSIONS = 50;
+
+/** @type {import("idb-keyval").UseStore | undefined} */
+let opened;
+const store = () => (opened ??= createStore(DRAFT, "draft"));
+
+/** @returns {Draft | null} */
+export function storedDraft() {
+  const stored = JSON.parse(localStorage.getItem(DRAFT) ?? "null");
+  // Version 0.1 kept the text for the tab alone.
+  const text = sessionStorage.getItem(DRAFT);
+  if (text === null) return stored;
+  const draft = stored ?? { text, images: {} };
+  if (stored) keepVersion({ text, images: {} }, false);
+  storeDraft(draft);
+  sessionStorage.removeItem(DRAFT);
+  return draft;
+}
+
+/** @param {Draft} draft */
+export function storeDraft(draft) {
+  localStorage.setItem(DRAFT, JSON.stringify(draft));
+}
+
+/**
+ * The newest first.
+ * @returns {Promise<Version[]>}
+ */
+export async function storedVersions() {
+  return (await get(VERSIONS, store())) ?? [];
+}
+
+/** @type {(a: Draft, b: Draft) => boolean} */
+export const isSame = (a, b) => a.text === b.text && JSON.stringify(a.images) === JSON.stringify(b.images);
+
+/** @param {Draft[]} drafts */
+const imageKeys = (drafts) => drafts.flatMap(({ images }) => Object.values(images).map(({ key }) => key));
+
+/**
+ * @param {Draft} draft
+ * @param {boolean} wasReplaced by a template or a file, so that Undo should bring it back
+ */
+export async function keepVersion({ text, images }, wasReplaced) {
+  /** @type {string[]} */
+  let unused = [];
+  await update(VERSIONS, (/** @type {Version[]} */ before = []) => {
+    const version = { text, images, time: Date.now(), wasReplaced };
+    const all = [version, ...before.filter((other) => !isSame(other, version))];
+    const kept = all.filter((each, at) => all.slice(0, at).filter((newer) => newer.wasReplaced === each.wasReplaced).length < MOST_VERSIONS);
+    const used = imageKeys([...kept, storedDraft() ?? version]);
+    unused = imageKeys(all).filter((key) => !used.includes(key));
+    return kept;
+  }, store());
+  await delMany(unused, store());
+}
+
+/** @param {File} file */
+export async function storeImage(file) {
+  const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+  // As bytes: a File may only point at the disk, and Safari's private windows store no Blob.
+  await set(key, { type: file.type, bytes: await file.arrayBuffer() }, store());
+  return { key, size: file.size };
+}
+
+/** @param {string} key */
+export async function storedImage(key) {
+  const image = await get(key, store());
+  if (!image) throw new Error("The browser has dropped one of the images. Upload them again.");
+  return new Blob([image.bytes], { type: image.type });
+}
+
+/**
+ * Whether the slide is new. One that already ends the talk is not added again.
+ * @param {string} slide
+ */
+export function appendSlide(slide) {
+  const draft = storedDraft() ?? { text: "", images: {} };
+  const text = draft.text.trimEnd();
+  if (text.endsWith(slide.trimEnd())) return false;
+  storeDraft({ ...draft, text: text ? `${text}\n\n---\n${slide}` : slide });
+  return true;
 }

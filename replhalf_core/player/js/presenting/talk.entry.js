@@ -8,7 +8,10 @@ import { PresenterView } from "./presenter_view.js";
 
 const PRESENTER_HASH = "#presenter";
 const AWAKE_MILLISECONDS = 3000;
-const SMALLEST_TYPE = 0.35;
+// Far below what anyone can read, and the build says so. But nothing is cut off.
+const SMALLEST_TYPE = 0.02;
+// The name of the Talk page's frame, with the step to open on.
+const PREVIEW = /^preview (\d+)$/;
 
 /**
  * Shrinks a slide's words until they fit.
@@ -16,7 +19,7 @@ const SMALLEST_TYPE = 0.35;
  */
 function fitWords(words) {
   if (!(words instanceof HTMLElement)) return;
-  const parts = [words, ...words.querySelectorAll(".rh-text")];
+  const parts = [words, ...words.querySelectorAll(".rh-text, figure")];
   const overflows = () => parts.some((part) => part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2);
   let share = 1;
   words.style.removeProperty("--fit");
@@ -35,9 +38,28 @@ function hideButtonsAtRest() {
   wake();
 }
 
-/** @param {{deck: any, options: Options, minutes: number | null, previewAt: number | null}} sent */
-function startTalk({ deck, options, minutes, previewAt }) {
-  const isPreview = previewAt !== null;
+/**
+ * A short address for an image, so that the slides that show it do not each hold a copy.
+ * @param {string} uri
+ */
+function addressOf(uri) {
+  if (!uri.startsWith("data:")) return uri;
+  const [head, base64] = uri.split(";base64,");
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+  return URL.createObjectURL(new Blob([bytes], { type: head.slice("data:".length) }));
+}
+
+/** @param {{images: Record<string, string>, deck: any, options: Options, minutes: number | null}} sent */
+function startTalk({ images, deck, options, minutes }) {
+  const addresses = new Map(Object.entries(images).map(([key, uri]) => [key, addressOf(uri)]));
+  for (const step of deck.steps) {
+    for (const part of ["html", "notes"]) {
+      step[part] = `${step[part]}`.replace(/<img src="image:(\w+)"/g, (_, key) => `<img src="${addresses.get(key)}"`);
+    }
+  }
+  const previewAt = window.parent === window ? undefined : window.name.match(PREVIEW)?.[1];
+  const isPreview = previewAt !== undefined;
   const isPresenters = isPreview || location.hash === PRESENTER_HASH;
   document.addEventListener("rh-change", ({ target }) => fitWords(/** @type {Element} */ (target).querySelector(".rh-html")));
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -46,8 +68,9 @@ function startTalk({ deck, options, minutes, previewAt }) {
   if (!tools) return;
   player.html.setAttribute("aria-live", "polite");
   new ResizeObserver(() => requestAnimationFrame(() => fitWords(player.html))).observe(player.root);
+  document.fonts.addEventListener("loadingdone", () => document.querySelectorAll(".rh-html").forEach(fitWords));
   hideButtonsAtRest();
-  if (isPreview) player.seek(previewAt, 1);
+  if (isPreview) player.seek(Number(previewAt), 1);
   document.body.classList.toggle("rh-preview", isPreview);
 
   const view = isPresenters ? new PresenterView(player, tools, minutes) : null;

@@ -56,8 +56,8 @@ export class PresentingTools {
     this.shownIndex = player.timeline.index;
     /** @type {Shortcut[]} */
     this.shortcuts = [
-      { keys: [], name: "→  Page Down", does: "Next step" },
-      { keys: [], name: "←  Page Up", does: "Previous step" },
+      { keys: [], name: "→  ↓  Page Down", does: "Next step" },
+      { keys: [], name: "←  ↑  Page Up", does: "Previous step" },
       { keys: [], name: "Space", does: "Play or pause" },
       { keys: ["home"], name: "Home", does: "First slide", run: () => player.go(0, 1, "still") },
       { keys: ["end"], name: "End", does: "Last slide", run: () => player.go(Infinity, 1, "still") },

@@ -1,0 +1,59 @@
+"""The talk that needs no file: chapters of the lesson around the walkthrough of some settings."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS
+from replhalf_core.features.lesson.pictures.theorem import AUTHORS, TITLE
+from replhalf_core.features.talk.computing.script import Talk
+from replhalf_core.features.talk.computing.shows import Show
+from replhalf_core.features.talk.computing.slides import Slide
+from replhalf_core.features.talk.pictures import layouts
+from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
+from replhalf_core.features.talk.pictures.gallery import Gallery
+from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.settings import Settings
+
+_CLOSING_CHAPTER = 8
+
+
+def ready_talk(
+    settings: Settings, chapters: Iterable[int] | None, pair: int | None, gallery: Gallery
+) -> Talk:
+    """`chapters` are numbers from 1 to 8, and None means all. No `pair` means the typical one."""
+    numbers = sorted(CHAPTERS if chapters is None else set(map(CHAPTER.checked, chapters)))
+    lesson = [Slide(show=Show(kind="lesson", chapter=number, guesses=True)) for number in numbers]
+    closing = [lesson.pop()] if _CLOSING_CHAPTER in numbers else []
+    run = Show(kind="walkthrough", settings=settings, pair=pair, L_slider=True)
+    run = replace(run, preset=PRESETS[preset_of(settings) or "default"])
+    pictures = gallery.experiment(run)
+    shown = [Slide(show=replace(run, kind=kind)) for kind in ("walkthrough", "count", "failure")]
+    return Talk(
+        title=TITLE,
+        subtitle="Two samples, one classifier",
+        event=f"{AUTHORS}. ICML 2024.",
+        slides=[*lesson, _setting(pictures), *shown, *closing],
+        as_lesson=True,
+    )
+
+
+def preset_of(settings: Settings) -> str | None:
+    return next((name for name, preset in PRESETS.items() if preset.settings == settings), None)
+
+
+def _setting(pictures: ExperimentPictures) -> Slide:
+    experiment = pictures.experiment
+    sentences = [
+        *pictures.facts,
+        "Here d is the number of dimensions, and the margin τ is how far the points stay from the "
+        "best boundary.",
+        f"Aim: two labs disagree with chance at most ρ = {experiment.settings.rho:g}, and the "
+        f"error is at most {experiment.error_target:.3g}.",
+        *pictures.caveats,
+    ]
+    return Slide(
+        id="setting",
+        title="The setting",
+        headline="The algorithm at work",
+        body=layouts.paragraphs(sentences, ""),
+    )
