@@ -37,7 +37,7 @@ L-slider: on
 ```replhalf
 show: lesson
 chapter: 7
-steps: rounding
+steps: unbiased
 ```
 """
 STEPS = 4

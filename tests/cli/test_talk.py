@@ -24,7 +24,7 @@ title: My <b>talk</b>
 ```replhalf
 show: lesson
 chapter: 7
-steps: rounding, shared-thresholds
+steps: unbiased, shared-thresholds
 ```
 <!--
 - Drag it.
