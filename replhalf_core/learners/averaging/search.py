@@ -7,12 +7,11 @@ from functools import partial
 import numpy as np
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging.codebook_choice import coarsest_codebook, finest_codebook
-from replhalf_core.learners.averaging.grid_choice import best_grid, fallback_grid
+from replhalf_core.learners.averaging.choice import choice_of
 from replhalf_core.learners.averaging.pilot import Pilot, quick_pilot, run_pilot
-from replhalf_core.learners.averaging.tolerance import GRID_STEP, allowed_error, probe_of
+from replhalf_core.learners.averaging.tolerance import allowed_error, probe_of
 from replhalf_core.learners.protocol import PlanRequest
-from replhalf_core.mechanisms.rounding import GRIDS, Box, GridRounding, Rounding
+from replhalf_core.mechanisms.rounding import Rounding
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, on_pool
@@ -20,9 +19,6 @@ from replhalf_core.solvers import Solver
 
 #: Fewer batches would not show an average.
 MIN_BATCHES = 12
-BATCH_SIZES = (20, 30, 50, 80, 125, 200, 400, 800, 1600, 3200, 6400)
-#: A codebook ignores the length of w̄, so it loses less than a grid by batches that scatter widely.
-CODEBOOK_BATCH_SIZES = (5, 8, 12, *BATCH_SIZES)
 _SEARCH_SECONDS = 1.5
 _HARMLESS_ANGLE = 0.05
 
@@ -45,7 +41,7 @@ def calibrate(
     population: Population, solver: Solver, request: PlanRequest, tick: Tick
 ) -> Calibration:
     """Try ever larger batches: small ones need fewer samples, until their bias costs accuracy."""
-    sizes = BATCH_SIZES if request.rounding in GRIDS else CODEBOOK_BATCH_SIZES
+    sizes = choice_of(request.rounding).batch_sizes
     tried: list[Calibration] = []
     for m in [request.batch_size] if request.batch_size else sizes:
         tried.append(
@@ -87,8 +83,8 @@ def _calibration(
 
     found = calibrated_on(pilot.mean)
     stray = math.sqrt(pilot.spread.variance / found.n_batches)
-    # A codebook can do with so few samples that a lab's own average strays enough to cost accuracy.
-    if request.rounding not in GRIDS and stray > _HARMLESS_ANGLE * pilot.spread.length:
+    is_noticeable = stray > _HARMLESS_ANGLE * pilot.spread.length
+    if is_noticeable and choice_of(request.rounding).needs_few_samples:
         return calibrated_on(pilot.averages(min(found.n_batches, 1000), count=128))
     return found
 
@@ -98,35 +94,16 @@ def _choose(
     population: Population, mean: Floats, eps: float, name: str, k: int | None, blocks: int | None
 ) -> tuple[int, Rounding, bool]:
     """k and the rounding, and whether they keep the error low for w̄, or for several as rows."""
-    d, turns = (
-        population.d,
-        probe_of(population, eps).bearable_turns(mean, allowed_error(population, eps)),
-    )
-    if name in GRIDS:
-        grid = best_grid(turns, mean, GRIDS[name], k)
-        return *(grid or fallback_grid(d, population.tau, eps, GRIDS[name], k)), bool(grid)
-    codebook = coarsest_codebook(turns, d, k, blocks)
-    # Slower rounding is worth it only where the quick kind would need more samples than a box.
-    if codebook is None or (codebook[1].blocks > 1 and _box_agrees_more(turns, mean, *codebook)):
-        codebook = coarsest_codebook(turns, d, k, blocks, slow=True)
-    return *(codebook or finest_codebook(d, k, blocks)), bool(codebook)
-
-
-def _box_agrees_more(turns: Floats, mean: Floats, k: int, codebook: Rounding) -> bool:
-    mean = np.atleast_2d(mean).mean(axis=0)
-    box = best_grid(turns, mean, Box)
-    ours = codebook.predicted_agreement(1e-3, k, math.hypot(*mean))
-    return box is not None and box[1].predicted_agreement(1e-3, box[0]) > ours
+    choice, d = choice_of(name), population.d
+    turns = probe_of(population, eps).bearable_turns(mean, allowed_error(population, eps))
+    length = float(np.linalg.norm(np.atleast_2d(mean).mean(axis=0)))
+    best = choice.best(turns, length, d, k, blocks, slow=True)
+    return *(best or choice.fallback(d, population.tau, eps, k, blocks)), bool(best)
 
 
 def _has_gone_far_enough(best: Calibration, latest: Calibration) -> bool:
     if not best.keeps_error:
         return False
-    if latest.n_batches == MIN_BATCHES:
-        return True
-    if not isinstance(best.rounding, GridRounding) or not isinstance(latest.rounding, GridRounding):
-        return latest.samples > 1.3 * best.samples
-    # At a thin margin, small batches are mostly noise. The total then wavers while L, which moves
-    # in whole steps, is still tiny or growing, and it falls only later.
-    has_settled = best.rounding.L >= 10 * GRID_STEP and latest.rounding.L <= 1.2 * best.rounding.L
-    return has_settled and latest.samples > 1.1 * best.samples
+    choice, samples = choice_of(best.rounding.name), (best.samples, latest.samples)
+    is_smallest = latest.n_batches == MIN_BATCHES
+    return is_smallest or choice.has_gone_far_enough(best.rounding, latest.rounding, samples)

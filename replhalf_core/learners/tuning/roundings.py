@@ -1,24 +1,29 @@
 """The roundings worth trying in d dimensions, from coarse to fine. They depend on no data."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
-from replhalf_core.learners.averaging import codebook_choice
-from replhalf_core.learners.averaging.tolerance import grid_cosines
-from replhalf_core.mechanisms.codebook import Codebook
-from replhalf_core.mechanisms.rounding import GRIDS, GridRounding, Rounding
+from replhalf_core.learners.averaging.choice import choice_of
+from replhalf_core.mechanisms.rounding import Rounding
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.errors import InputError
 
 Item = TypeVar("Item")
 
 # Box rounding agrees as often as Alon–Klartag and errs less, and foams stop at 16 coordinates.
 _WORTH_TRYING = ("codebook", "box")
 _QUANTILES = (np.arange(48) + 0.5) / 48
+# The angles by which a rounding may turn the average. A trial knows what each costs in error.
+_LIMITS = np.concatenate([np.geomspace(0.02, 0.3, 16), np.arange(0.33, 1.57, 0.03)])
+# The coarsest roundings pass even the last limit for some seeds, and need directions with none.
+_TURNS = [np.tan([limit]) for limit in _LIMITS] + [
+    np.append(np.tan(_LIMITS[-1]), np.full(unlimited, np.inf)) for unlimited in (1, 2, 3, 5, 7, 10)
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,26 +37,27 @@ class Option:
     #: The chance of disagreement for each radian between two close averages.
     fragility: float
 
-    def for_length(self, length: float) -> Rounding:
-        if not isinstance(self.rounding, GridRounding):
-            return self.rounding
-        return type(self.rounding)(float(f"{max(self.rounding.L * length, 1e-6):.3g}"))
-
 
 @lru_cache(maxsize=32)
 def options(d: int, name: str | None) -> list[Option]:
-    """Of the rounding with this name, or of any: those that no other beats in both respects."""
-    tried = [
-        Option(
-            k,
-            rounding,
-            np.arccos(np.clip(np.quantile(cosines, _QUANTILES), 0, 1)),
-            -math.log(rounding.predicted_agreement(1e-7, k)) / 1e-7,
-        )
+    """The planner's best rounding for each limit on the angle: of this name, or of any."""
+    # The planner's L moves in hundredths. Beside so long an average, those are fine in any d.
+    length = math.sqrt(d / 12)
+    found = dict.fromkeys(
+        choice_of(each).best(turns, length, d)
         for each in ([name] if name else _WORTH_TRYING)
-        for k, rounding, cosines in (_grids(d, GRIDS[each]) if each in GRIDS else _codebooks(d))
-    ]
+        for turns in _TURNS
+    )
+    tried = [_option(d, k, rounding.for_length(1 / length)) for k, rounding in filter(None, found)]
+    if not tried:
+        raise InputError(f"Rounding by {name} loses the model in d = {d:,}. Use another rounding.")
     return undominated(tried, lambda each: each.fragility, lambda each: each.angles.mean())
+
+
+def _option(d: int, k: int, rounding: Rounding) -> Option:
+    cosines = np.quantile(choice_of(rounding.name).cosines(rounding, 1.0, d, k), _QUANTILES)
+    fragility = -math.log(rounding.predicted_agreement(1e-7, k)) / 1e-7
+    return Option(k, rounding, np.arccos(np.clip(cosines, -1, 1)), fragility)
 
 
 def undominated(
@@ -67,19 +73,3 @@ def undominated(
         if not kept or second(item) < second(kept[-1]):
             kept.append(item)
     return kept
-
-
-def _codebooks(d: int) -> Iterator[tuple[int, Rounding, Floats]]:
-    for blocks, k in codebook_choice.candidates(d):
-        # Fewer blocks with more directions are always better, so only one block goes coarse.
-        for size in codebook_choice.affordable_sizes(k)[0 if blocks == 1 else -8 :]:
-            book = Codebook(blocks, size)
-            yield k, book, codebook_choice.simulated_cosines(book, d, k)
-
-
-def _grids(d: int, kind: type[GridRounding]) -> Iterator[tuple[int, Rounding, Floats]]:
-    most = min(d, kind.max_k or d)
-    for k in sorted({math.ceil(most / share) for share in (1, 1.5, 2.5, 4, 8)}):
-        for noise in np.geomspace(0.01, 3, 40):
-            grid = kind(float(noise / math.sqrt(k * kind.variance)))
-            yield k, grid, grid_cosines(grid, 1.0, d, k)
