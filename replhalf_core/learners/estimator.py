@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -16,8 +17,9 @@ from sklearn.utils.validation import check_is_fitted, check_random_state, valida
 
 from replhalf_core.data.files.wording import listed
 from replhalf_core.data.table import Scaler
-from replhalf_core.learners.auto_recipe import auto_codebook, auto_grid
 from replhalf_core.learners.averaging import worst_case
+from replhalf_core.learners.averaging.choice import choice_of
+from replhalf_core.learners.own_scaling import own_scaling
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.learners.row_checks import broken_margin
 from replhalf_core.learners.row_fit import MIN_BATCHES_TO_PREDICT, RowFit, fit_rows
@@ -25,7 +27,6 @@ from replhalf_core.learners.saved.record import Columns, ModelSpec, Record, Summ
 from replhalf_core.learners.sklearn_solver import sklearn_solver
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.codebook import MAX_SIZE
-from replhalf_core.mechanisms.rounding import GRIDS, Rounding
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import (
     InputError,
@@ -91,7 +92,8 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     intercept_ : ndarray of shape (1,)
     classes_ : ndarray of shape (2,)
     fingerprint_ : str
-        Equal for two fits exactly when they made the same model by the same recipe.
+        Equal for two fits exactly when they made the same model by the same recipe. Rows that
+        went through a scaler fitted to those very rows get a fingerprint of their own.
     vertex_ : ndarray of shape (n_components_,) or (blocks_,)
         The grid vertex, or each block's direction, in whole numbers.
     batch_size_, n_batches_, n_components_, grid_length_, blocks_, codebook_size_
@@ -99,7 +101,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     predicted_agreement_ : float
         The chance that an independent sample of this size gives the same model, predicted from
         the spread of the batch solutions. Copies of a row count once. NaN with fewer than 10
-        batches or a RandomState, and 0 with ``random_state=None``.
+        batches or a RandomState, and 0 with ``random_state=None`` or such a scaler.
 
     Warns
     -----
@@ -108,7 +110,8 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     SmallSampleWarning
         If there are fewer than 10 batches, many rows are copies, or agreement is under 75%.
     ReplicabilityWarning
-        If `random_state` is not an int. `SmallSampleWarning` is a kind of it.
+        If `random_state` is not an int, or the rows were scaled by their own statistics.
+        `SmallSampleWarning` is a kind of it.
 
     See Also
     --------
@@ -147,13 +150,6 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         "scale": ["array-like", dict, None],
         "check_margin": ["boolean"],
     }
-    # What a pickle from the first release lacks.
-    blocks: int | str = "auto"
-    codebook_size: int | str = "auto"
-    centre: Any = None
-    scale: Any = None
-    check_margin = True
-    _fitted: dict[str, Any] | None = None
 
     def __init__(
         self,
@@ -190,13 +186,15 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
 
     @_fit_context(prefer_skip_nested_validation=True)  # type: ignore[untyped-decorator]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to rows `X` with two classes in `y`. They may be sorted by class."""
-        features, targets = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        """Fit to rows `X` with two classes in `y`. They may be sparse, and sorted by class."""
+        features, targets = validate_data(
+            self, X, plain_labels(y), accept_sparse="csr", dtype=[np.float64, np.float32]
+        )
         self.classes_, signs = signs_of(targets)
         count = features.shape[1]
         intercept, seed = bool(self.fit_intercept), self._seed()
         recipe = self._recipe(count + intercept, seed)
-        spec = ModelSpec(recipe, seed, intercept, self._shared_scaler())
+        spec = ModelSpec(recipe, seed, intercept, self._shared_scaler(), own_scaling(features))
         self._label = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else None
         fit = fit_rows(spec, self._columns(), features, signs)
         record, parameters = fit.record, recipe.rounding.parameters
@@ -213,24 +211,30 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
             self.intercept_ = self.intercept_ - self.coef_ @ spec.scaler.centre
         self.fingerprint_ = spec.fingerprint(record.vertex)
         self.predicted_agreement_ = record.predicted_agreement
-        if not isinstance(self.random_state, Integral):
-            self.predicted_agreement_ = 0.0 if self.random_state is None else math.nan
+        if self.random_state is None or spec.own_scaling:
+            self.predicted_agreement_ = 0.0
+        elif not isinstance(self.random_state, Integral):
+            self.predicted_agreement_ = math.nan
+        breach = broken_margin(spec, features, signs) if self.check_margin else None
         # Plain values, so that a pickle names no internal class, and set_params changes no fit.
         self._fitted_settings, self._fitted_rows = spec.settings, record.rows
-        self._fitted = {
+        self._fitted: dict[str, Any] = {
             "scaler": spec.scaler and vars(spec.scaler),
+            "own_scaling": spec.own_scaling,
             "weights": record.weights,
             "agreement": record.predicted_agreement,
             "summary": vars(record.summary),
+            "kept_margin": bool(self.check_margin and not breach),
         }
-        for warning in self._warnings(fit, features, signs):
+        for warning in self._warnings(fit, breach):
             warnings.warn(warning, stacklevel=3)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Positive for rows that are predicted to be ``classes_[1]``."""
         check_is_fitted(self)
-        scores: Floats = validate_data(self, X, reset=False) @ self.coef_[0] + self.intercept_[0]
+        features = validate_data(self, X, reset=False, accept_sparse="csr")
+        scores: Floats = features @ self.coef_[0] + self.intercept_[0]
         return scores
 
     def predict(self, X: ArrayLike) -> Any:
@@ -241,7 +245,23 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
         return tags
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Complete a pickle from an earlier release. Nothing else knows what those lacked."""
+        state = ReplicableHalfspaceClassifier().get_params() | state
+        if "fingerprint_" in state:
+            weights = np.append(state["coef_"], state["intercept_"])
+            state["_fitted"] = {
+                "scaler": None,
+                "own_scaling": None,
+                "weights": weights[: state["_fitted_settings"]["d"]],
+                "agreement": state["predicted_agreement_"],
+                "summary": None,
+                "kept_margin": False,
+            } | state.get("_fitted", {})
+        super().__setstate__(state)
 
     @property
     def _record(self) -> Record:
@@ -253,14 +273,20 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
                 "runs other code. Use solver='svm' or 'sgd', or share the arguments and compare "
                 "fingerprint_."
             )
-        if fitted is None:
-            weights = np.append(self.coef_, self.intercept_)[: settings["d"]]
-            fitted = {"weights": weights, "agreement": self.predicted_agreement_}
-        scaler = Scaler(**fitted["scaler"]) if fitted.get("scaler") else None
-        summary = Summary(**fitted["summary"]) if fitted.get("summary") else None
-        spec, columns = ModelSpec.from_settings(settings, scaler), self._columns()
+        scaler = Scaler(**fitted["scaler"]) if fitted["scaler"] else None
+        summary = Summary(**fitted["summary"]) if fitted["summary"] else None
+        spec = replace(ModelSpec.from_settings(settings, scaler), own_scaling=fitted["own_scaling"])
         weights, agreement = fitted["weights"], fitted["agreement"]
-        return Record(spec, columns, self.vertex_, weights, rows, agreement, summary)
+        return Record(
+            spec,
+            self._columns(),
+            self.vertex_,
+            weights,
+            rows,
+            agreement,
+            summary,
+            fitted["kept_margin"],
+        )
 
     def _columns(self) -> Columns:
         names = getattr(self, "feature_names_in_", None)
@@ -277,12 +303,13 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         m, k = _given(self.batch_size), _given(self.n_components)
         if k is not None and k > d:
             raise InputError(f"n_components is {k}, but d is only {d}. Use 1 to {d}, or 'auto'.")
-        rounding: Rounding
-        if self.rounding in GRIDS:
-            k, rounding = auto_grid(self.rounding, d, tau, eps, k, _given(self.grid_length))
-        else:
-            sizes = _given(self.blocks), _given(self.codebook_size)
-            k, rounding = auto_codebook(d, tau, eps, k, *sizes)
+        parameters = {
+            "L": self.grid_length,
+            "blocks": self.blocks,
+            "codebook_size": self.codebook_size,
+        }
+        given = {name: _given(value) for name, value in parameters.items()}
+        k, rounding = choice_of(self.rounding).auto(d, tau, eps, k, given)
         is_ours = isinstance(self.solver, str)
         solver = SOLVERS[self.solver] if is_ours else sklearn_solver(self.solver, seed)
         return Recipe(solver, rounding, d, float(tau), m or worst_case.safe_batch_size(tau, eps), k)
@@ -310,19 +337,37 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
             raise InputError(f"X has {count} features. Give {argument} one finite number for each.")
         return numbers
 
-    def _warnings(self, fit: RowFit, features: Floats, signs: Ints) -> Iterator[Warning]:
+    def _warnings(self, fit: RowFit, breach: str | None) -> Iterator[Warning]:
         if not isinstance(self.random_state, Integral):
             yield ReplicabilityWarning(
                 "random_state is not an int, so each fit draws its own shared randomness and no "
                 "two will match. Give both labs one number, such as random_state=7."
             )
+        if fit.record.spec.own_scaling:
+            yield ReplicabilityWarning(
+                "X went through a scaler that was fitted to these very rows. Another lab's own "
+                "scaler would differ, and its model with it, so no other fit gets this "
+                "fingerprint_. Give both labs the same centre= and scale= with the raw rows, or "
+                "send ReplicableModel.from_estimator(pipeline) for the other lab to replicate."
+            )
         if shortage := _shortage(fit):
             yield SmallSampleWarning(shortage)
-        if self.check_margin and (breach := broken_margin(fit.record.spec, features, signs)):
+        if breach:
             yield MarginWarning(
                 f"{breach} The error guarantee does not apply, though the model may still "
                 "replicate. Lower margin, or scale the features with a scaler that both labs share."
             )
+
+
+def plain_labels(y: Any) -> Any:
+    """Labels in NumPy's types: scikit-learn would turn pandas's nullable ones into floats."""
+    if isinstance(y, pd.DataFrame):
+        return y.apply(np.asarray)
+    return (
+        np.asarray(y)
+        if isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray)
+        else y
+    )
 
 
 def signs_of(targets: Any) -> tuple[Any, Ints]:

@@ -5,12 +5,20 @@ import math
 import numpy as np
 import pandas as pd
 
+from replhalf_core.learners.features import (
+    Features,
+    dense_chunks,
+    dense_column,
+    dense_rows,
+    value_counts,
+)
+from replhalf_core.learners.saved.overlap import row_tally
 from replhalf_core.learners.saved.record import ModelSpec, Summary
 from replhalf_core.mechanisms.streams import key_of, numbered
-from replhalf_core.runtime.arrays import Floats, Ints
+from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.solvers.svm import solve_svm
 
-_CHECKED_ROWS = 2000
+_CHECKED_ROWS, _CHECKED_NUMBERS = 2000, 2_000_000
 # Room for the solver's tolerance.
 _MARGIN_SLACK = 0.98
 # A bootstrap sample keeps 63% of its rows.
@@ -21,32 +29,37 @@ _MOST_CATEGORIES = 10
 _SPREAD_RATIO, _MEAN_GAP = 5.0, 2.0
 
 
-def first_copies(features: Floats) -> Ints:
+def first_copies(features: Features) -> Ints:
     """The rows that count as independent: all of them, unless many are copies of others.
 
     Equal rows are also what independent draws give where features take few values. So they are
     copies only if the features could have told them apart, or if all repeat in step.
     """
-    if len(pd.unique(features[:, 0])) > _FEW_DISTINCT * len(features):  # The usual, quick case.
-        return np.arange(len(features))
-    bits = features.view(f"u{features.itemsize}")
+    every_row = np.arange(features.shape[0])
+    many = _FEW_DISTINCT * len(every_row)
+    if len(pd.unique(dense_column(features, 0))) > many:  # The usual, quick case.
+        return every_row
+    codes, distinct = pd.factorize(np.concatenate([*map(_hashes, dense_chunks(features))]))
+    if len(distinct) > many:
+        return every_row
+    _, first, repeats = np.unique(codes, return_index=True, return_counts=True)
+    levels = value_counts(features[first])
+    combinations = math.prod(count for count in levels if count > _MOST_CATEGORIES)
+    in_step = len(first) > _MOST_CATEGORIES and np.gcd.reduce(repeats) > 1
+    return first if in_step or combinations > 20 * len(first) else every_row
+
+
+def _hashes(rows: Floats) -> Keys:
+    bits = rows.view(f"u{rows.itemsize}")
     hashes = np.einsum("ij,j->i", bits, numbered(key_of("row hash"), bits.shape[1]) | np.uint64(1))
     # A product forgets high bits, and those are all that a round number has.
     hashes += np.einsum("ij,j->i", bits.view(bits.dtype.newbyteorder()), numbered(1, bits.shape[1]))
-    codes, distinct = pd.factorize(hashes)
-    if len(distinct) > _FEW_DISTINCT * len(features):
-        return np.arange(len(features))
-    _, first, repeats = np.unique(codes, return_index=True, return_counts=True)
-    levels = [len(np.unique(column)) for column in features[first].T]
-    combinations = math.prod(count for count in levels if count > _MOST_CATEGORIES)
-    in_step = len(first) > _MOST_CATEGORIES and np.gcd.reduce(repeats) > 1
-    return first if in_step or combinations > 20 * len(first) else np.arange(len(features))
+    return np.asarray(hashes)
 
 
-def broken_margin(spec: ModelSpec, features: Floats, signs: Ints) -> str | None:
+def broken_margin(spec: ModelSpec, features: Features, signs: Ints) -> str | None:
     """In words, how many of some evenly spread rows lie inside the margin. None if none does."""
-    rows, tau = _evenly_spread(len(signs)), spec.recipe.tau
-    points = spec.signed(features[rows], signs[rows])
+    points, tau = spec.signed(*_evenly_spread(features, signs)), spec.recipe.tau
     # If the rows have the margin, this soft-margin solution has it too.
     margins = points @ solve_svm(points[np.newaxis], tau)[0]
     inside = np.count_nonzero(margins < _MARGIN_SLACK * tau)
@@ -59,12 +72,13 @@ def broken_margin(spec: ModelSpec, features: Floats, signs: Ints) -> str | None:
     )
 
 
-def summarise(spec: ModelSpec, weights: Floats, features: Floats, signs: Ints) -> Summary:
-    rows = _evenly_spread(len(signs))
-    scaled = spec.scaled(features[rows].astype(np.float64))
+def summarise(spec: ModelSpec, weights: Floats, features: Features, signs: Ints) -> Summary:
+    tally = row_tally(features)
+    features, signs = _evenly_spread(features, signs)
+    scaled = spec.scaled(features.astype(np.float64))
     mean = scaled.mean(axis=0)
-    error = spec.error(weights, features[rows], signs[rows])
-    return Summary(mean, np.abs(scaled - mean).mean(axis=0), error)
+    error = spec.error(weights, features, signs)
+    return Summary(mean, np.abs(scaled - mean).mean(axis=0), error, tally)
 
 
 def unlike_features(first: Summary, second: Summary) -> Ints:
@@ -79,5 +93,8 @@ def unlike_features(first: Summary, second: Summary) -> Ints:
     return np.flatnonzero(has_moved | has_stretched)
 
 
-def _evenly_spread(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, _CHECKED_ROWS)).astype(np.intp)
+def _evenly_spread(features: Features, signs: Ints) -> tuple[Floats, Ints]:
+    count, width = features.shape
+    most = np.clip(_CHECKED_NUMBERS // width, _CHECKED_ROWS // 10, _CHECKED_ROWS)
+    rows = np.linspace(0, count - 1, min(count, most)).astype(np.intp)
+    return dense_rows(features, rows), signs[rows]

@@ -1,7 +1,8 @@
 """Any scikit-learn linear classifier as the solver of each batch."""
 
+import inspect
 import threading
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,11 @@ from replhalf_core.solvers import Solver
 # LIBLINEAR and LIBSVM each keep one random generator for the whole process.
 _one_at_a_time = threading.Lock()
 _REMEDY = "Use 'svm', 'sgd' or a linear classifier such as Perceptron()."
+# These change how a fit is run or reported, and never a fresh fit's weights through the origin.
+_NO_EFFECT = (
+    "n_jobs", "verbose", "warm_start", "copy_X", "cache_size", "intercept_scaling", "probability",
+    "decision_function_shape", "break_ties", "store_covariance",
+)  # fmt: skip
 
 
 def sklearn_solver(classifier: Any, seed: int) -> Solver:
@@ -23,6 +29,10 @@ def sklearn_solver(classifier: Any, seed: int) -> Solver:
     if not isinstance(classifier, BaseEstimator) or not is_classifier(classifier):
         raise InputError(f"solver is {classifier!r}, which is not a classifier. {_REMEDY}")
     template, arguments = clone(classifier), classifier.get_params(deep=False)
+    defaults = {
+        name: each.default for name, each in inspect.signature(type(classifier)).parameters.items()
+    }
+    template.set_params(**{name: defaults[name] for name in _NO_EFFECT if name in arguments})
     if arguments.get("class_weight") is not None:
         raise InputError("The solver sees each row as y·x, with no class. Drop its class_weight.")
     if not isinstance(arguments.get("random_state", 0), Integral):
@@ -46,7 +56,26 @@ def sklearn_solver(classifier: Any, seed: int) -> Solver:
     def solve(batches: Floats, tau: float) -> Floats:
         return unit(np.array([solve_one(batch) for batch in batches]))
 
+    return Solver(_name(template, defaults), solve, passes=lambda batches, tau: 1.0)
+
+
+def _name(classifier: Any, defaults: dict[str, Any]) -> str:
+    arguments = classifier.get_params(deep=False).items()
+    spelled = {name: _one_spelling(value, defaults.get(name)) for name, value in arguments}
     # Defaults are left out, because every release of scikit-learn adds some.
     with config_context(print_changed_only=True):
-        name = " ".join(template.__repr__(N_CHAR_MAX=10**6).split())
-    return Solver(name, solve, passes=lambda batches, tau: 1.0)
+        return " ".join(type(classifier)(**spelled).__repr__(N_CHAR_MAX=10**6).split())
+
+
+def _one_spelling(value: Any, default: Any) -> Any:
+    """Equal values become the same: a number takes the type of its default, where it can.
+
+    >>> _one_spelling(10, 1.0), _one_spelling(np.float64(10), 1.0), _one_spelling(2.0, None)
+    (10.0, 10.0, 2)
+    """
+    if isinstance(value, np.generic | np.ndarray | list | tuple):
+        value = np.asarray(value).tolist()
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return value
+    is_whole = float(value).is_integer() and not isinstance(default, float)
+    return int(float(value)) if is_whole else float(value)

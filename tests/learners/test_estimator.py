@@ -1,19 +1,23 @@
+import json
 import math
 import os
 import pickle
 import subprocess
 import sys
+import tracemalloc
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer
+from sklearn.preprocessing import Normalizer, OneHotEncoder
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -22,6 +26,7 @@ from replhalf_core import (
     MarginWarning,
     ReplicabilityWarning,
     ReplicableHalfspaceClassifier,
+    ReplicableModel,
     SmallSampleWarning,
 )
 from replhalf_core.data.synthetic import Lopsided
@@ -251,3 +256,67 @@ def test_a_fixed_centre_and_scale_take_raw_units_and_are_in_the_fingerprint():
         scaled.fit(raw[list("hgfedcba")], y)
     with pytest.raises(InputError, match="one finite number for each"):
         classifier(centre=[0, 0]).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (SVC(kernel="linear", C=10), SVC(kernel="linear", C=10.0)),
+        (SVC(kernel="linear", C=np.float64(1)), SVC(kernel="linear", cache_size=20)),
+        (Perceptron(n_jobs=2, max_iter=np.int64(50)), Perceptron(max_iter=50, warm_start=True)),
+        (Perceptron(eta0=1), Perceptron()),
+    ],
+)
+def test_equal_solvers_give_one_fingerprint(first, second):
+    fits = [classifier(solver=solver).fit(*sample(1, 250)) for solver in (first, second)]
+    assert fits[0].fingerprint_ == fits[1].fingerprint_
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "bool[pyarrow]", "Int64", "int8[pyarrow]"])
+def test_nullable_labels_keep_their_classes(dtype):
+    X, y = sample(1, 250)
+    plain = y > 0 if "bool" in dtype else y
+    fit = classifier().fit(X, pd.Series(plain).astype(dtype))
+    assert list(map(str, fit.classes_)) == list(map(str, np.unique(plain)))
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
+@pytest.mark.parametrize("centre", [None, [0.25] * 4])
+def test_sparse_rows_give_the_model_of_dense_ones(kind, centre):
+    words = np.random.default_rng(0).choice(list("abcd"), (600, 1))
+    X, y = OneHotEncoder(sparse_output=False).fit_transform(words), words[:, 0] < "c"
+    options = {"batch_size": 20, "grid_length": 1e-6, "centre": centre, "check_margin": False}
+    dense, thin = (ReplicableHalfspaceClassifier(**options).fit(each, y) for each in (X, kind(X)))
+    assert thin.fingerprint_ == dense.fingerprint_
+    assert thin.predicted_agreement_ == dense.predicted_agreement_
+    assert thin.score(kind(X), y) == 1
+
+
+@pytest.mark.filterwarnings("ignore::replhalf_core.MarginWarning")
+def test_sparse_rows_are_never_all_made_dense(monkeypatch):
+    monkeypatch.setenv("REPLHALF_THREADS", "2")
+    rows, columns = 40_000, 1000
+    codes = np.random.default_rng(0).integers(columns // 2, size=(rows, 2))
+    X, estimator = OneHotEncoder().fit_transform(codes), classifier(n_components=10)
+    estimator.fit(X[:200], codes[:200, 0] % 2)  # So that compiling is not counted.
+    tracemalloc.start()
+    estimator.fit(X, codes[:, 0] % 2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < rows * columns * 8 / 3
+
+
+@pytest.mark.filterwarnings("ignore::replhalf_core.MarginWarning")
+def test_pickles_of_the_second_release_open_whole(tmp_path):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    frame = pd.read_csv(fixtures / "model-v1-rows.csv")
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+    saved = json.loads((fixtures / "estimator-v2.json").read_text())
+    old = pickle.loads((fixtures / "estimator-v2.pickle").read_bytes())
+    for name in ("scaled", "solver"):
+        assert [old[name].fingerprint_, old[name].score(X, y)] == saved[name]
+    ReplicableModel.from_estimator(old["scaled"]).save(tmp_path / "model.json")
+    model = ReplicableModel.load(tmp_path / "model.json")
+    assert list(model.predict(X)) == list(old["scaled"].predict(X))
+    assert model.fingerprint == old["unfitted"].fit(X, y).fingerprint_ == saved["scaled"][0]
+    assert old["solver"].fit(X, y).fingerprint_ == saved["solver"][0]
