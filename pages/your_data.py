@@ -5,15 +5,16 @@ from functools import partial
 import streamlit as st
 
 from replhalf_core.data.catalogue import OWN
-from replhalf_core.data.table_population import TablePopulation
-from replhalf_core.features.own_data.ui import findings
+from replhalf_core.features.own_data.computing import work
+from replhalf_core.features.own_data.ui import details, findings, trade_off
 from replhalf_core.features.own_data.ui.drawing import pick_by_drawing
-from replhalf_core.features.own_data.ui.exchange import offer_model, use_model
+from replhalf_core.features.own_data.ui.exchange import use_model
 from replhalf_core.features.own_data.ui.margin import show_margin
 from replhalf_core.features.own_data.ui.picking import pick_from_file
 from replhalf_core.features.own_data.ui.session import workspace
 from replhalf_core.ui import state
 from replhalf_core.ui.controls import sidebar
+from replhalf_core.ui.jobs import forget
 from replhalf_core.ui.widgets import bound
 
 visit, mine = state.visit(), workspace()
@@ -35,9 +36,9 @@ left, right = st.columns(2, gap="medium")
 verdict, beside = right.container(key="own-verdict"), right.container()
 source = (pick_by_drawing if mine.drawing else pick_from_file)(left, beside)
 # Laid out first, so that the exchange keeps its place with or without a table.
-trade_off, details, exchange = st.container(key="own-trade-off"), st.container(), st.container()
+cost, more, exchange = st.container(key="own-trade-off"), st.container(), st.container()
 exchange.subheader("Try it with a real second lab", anchor=False)
-our_model, record = exchange.container(), None
+our_model, found, model = exchange.container(), None, None
 
 if source is not None:
     state.use_table(source.table)
@@ -45,31 +46,40 @@ if source is not None:
         findings.show_rows_used(source.table)
 settings = sidebar(hide=["preset", "data", "learner", "rounding"])
 if source is None:
-    findings.preload_charts()
+    forget(*work.ALL)
+    trade_off.preload_charts()
 elif settings.data != OWN:
     verdict.info("You chose other data on another page, and every page is showing that.")
     verdict.button("Use my data again", on_click=state.change, kwargs={"data": OWN})
 else:
     with verdict:
         found = findings.find(source.table, settings)
-        findings.show_answer(found)
-    with trade_off:
+    with cost.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("What does an identical model cost?", anchor=False)
-        findings.show_trade_off(found)
-    with details:
-        with st.expander("How is this model made?"):
-            findings.show_recipe(found)
-            st.page_link(
-                "pages/walkthrough.py",
-                label=":blue[Watch the algorithm on your rows, step by step →]",
-            )
-        check = st.expander("Can the prediction be trusted?", key="own-check", on_change="rerun")
-        if check.open:
-            with check:
-                findings.show_check(found)
-        with st.expander("Does the paper's guarantee cover your data?"):
-            show_margin(TablePopulation(source.table, settings.tau, settings.jitter))
+        trade_off.rounding_box(source.table)
+
+if found:
+    with verdict:
+        model = findings.show_answer(found)
+    with cost:
+        trade_off.show_trade_off(found)
+    with more.expander("How is this model made?"):
+        details.show_recipe(found.point)
+        st.page_link(
+            "pages/walkthrough.py", label=":blue[Watch the algorithm on your rows, step by step →]"
+        )
+    check = more.expander("Can the prediction be trusted?", key="own-check", on_change="rerun")
+    if check.open:
+        with check:
+            details.show_check(found)
+    margin = more.expander(
+        "Does the paper's guarantee cover your data?", key="own-margin", on_change="rerun"
+    )
+    if margin.open:
+        with margin:
+            show_margin(found.question.table, settings)
+if model:
     with our_model:
-        record = offer_model(found, source)
+        findings.offer_model(model)
 with exchange:
-    use_model(record, source)
+    use_model(model.record if model and model.is_offered else None, source)

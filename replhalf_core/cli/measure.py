@@ -16,54 +16,102 @@ from replhalf_core.measurement.count import (
 )
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.reports import measurement_report
-from replhalf_core.measurement.settings import PAIRS
+from replhalf_core.measurement.settings import AUTO, PAIRS, SETTINGS, Settings
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.files import check_writable, refuse_overwriting
+
+# Every other setting bears only on the run on resampled rows, so giving it asks for that run.
+_SETTINGS_OF_THE_ANSWER = {"data", "classes", "eps", "rho", "rounding", "seed", "data-seed"}
+_RUN_KEYS = (
+    "agreement", "agreement_low", "agreement_high", "pairs", "draws_per_pair",
+    "predicted_agreement", "error", "share_within_eps", "verdict", "promise_kept", "learner",
+    "rounding", "d", "tau", "has_margin", "best_linear_error", "samples_per_run",
+    "theorem_samples", "plan", "caveat",
+)  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
-    add_flag(parser, PAIRS, default="auto")
+    add_flag(parser, PAIRS)
     parser.add_argument("--json", action="store_true", help="Print one JSON object.")
-    parser.add_argument(
-        "--point", type=int, metavar="N", help="For a file: the point of the trade-off to report."
+    group = parser.add_argument_group(
+        "the answer for a file", "Would another lab with as many rows get the same model?"
     )
-    parser.add_argument(
-        "--save-model", metavar="FILE", help="For a file: write that point's model, as JSON."
+    group.add_argument("--point", type=int, metavar="N", help="Answer for this listed rounding.")
+    group.add_argument("--save-model", metavar="FILE", help="Write the model, as JSON.")
+    group.add_argument(
+        "--resample",
+        action="store_true",
+        help="Also count the algorithm on as many resamples of the rows as its plan needs. "
+        "--pairs and the flags of the plan ask for that too.",
     )
 
 
 def execute(arguments: argparse.Namespace) -> None:
     started = time.perf_counter()
-    pairs = PAIRS.parse(arguments.pairs)
+    pairs = PAIRS.parse(arguments.pairs or AUTO)
+    if arguments.save_model is not None:
+        refuse_overwriting([arguments.save_model], [arguments.data])
+        check_writable(arguments.save_model)
     settings = read_settings(arguments)
-    has_two_labs = settings.data == OWN and settings.learner in AVERAGING
-    if not has_two_labs and (arguments.point is not None or arguments.save_model):
+    is_file = settings.data == OWN
+    has_answer = is_file and settings.learner in AVERAGING
+    if not has_answer and (arguments.point is not None or arguments.save_model):
         raise InputError("--point and --save-model need --data FILE, and the learner svm or sgd.")
-    experiment = planned(settings)
-    own: dict[str, Any] = {}
-    if settings.data == OWN:
-        from replhalf_core.cli import two_labs  # It loads scikit-learn, which is slow.
+    if arguments.resample and not is_file:
+        raise InputError("--resample is for a file. Give --data FILE too, or drop it.")
+    # Planned first, so that a plan that cannot run is refused at once.
+    experiment = planned(settings) if not is_file or _asks_for_a_run(arguments) else None
 
-        own["two_labs"] = two_labs.two_labs_report(settings, arguments) if has_two_labs else None
-        if has_two_labs and not arguments.json:  # The answer need not wait for the count.
-            print(two_labs.two_labs_text(own["two_labs"]), flush=True)
-    measurement = _count(experiment, pairs)
-    lines = _lines(measurement)
-    if own:
-        own |= two_labs.table_report(experiment)
-        lines |= two_labs.table_lines(own)
-    if arguments.json:
-        print_json(measurement_report(measurement, time.perf_counter() - started) | own)
+    report = _about_the_file(settings, arguments, has_answer) if is_file else {}
+    if experiment is None:
+        asked = {
+            name: getattr(settings, name) for name in ("data", "eps", "rho", "seed", "data_seed")
+        }
+        seconds = time.perf_counter() - started
+        report = dict.fromkeys(_RUN_KEYS) | asked | {"seconds": seconds} | report
     else:
-        print_lines(experiment, lines)
+        measurement = _count(experiment, pairs)
+        report = measurement_report(measurement, time.perf_counter() - started) | report
+        if not arguments.json:
+            if has_answer:
+                print("\nOn resamples of the file, which say nothing about two labs of its size:")
+            print_lines(experiment, _lines(measurement))
+    if arguments.json:
+        print_json(report)
+
+
+def _asks_for_a_run(arguments: argparse.Namespace) -> bool:
+    flags = [
+        each.attribute for name, each in SETTINGS.items() if name not in _SETTINGS_OF_THE_ANSWER
+    ]
+    is_given = (getattr(arguments, flag) is not None for flag in ("pairs", "preset", *flags))
+    return arguments.resample or any(is_given)
+
+
+def _about_the_file(
+    settings: Settings, arguments: argparse.Namespace, has_answer: bool
+) -> dict[str, Any]:
+    from replhalf_core.cli import two_labs  # It loads scikit-learn, which is slow.
+
+    table = settings.table
+    assert table is not None
+    answer = two_labs.two_labs_report(settings, arguments) if has_answer else None
+    if answer and not arguments.json:  # It need not wait for a count.
+        print(two_labs.two_labs_text(answer), flush=True)
+    return {
+        "rows": len(table.labels),
+        "features": list(table.feature_names),
+        "classes": list(table.class_names),
+        "notes": list(table.notes),
+        "two_labs": answer,
+    }
 
 
 def _count(experiment: Experiment, pairs: int | None) -> Measurement:
     with tqdm(total=pairs, unit=" pairs", leave=False) as bar:
         for so_far in stream_measurement(experiment, pairs):
-            if pairs is None:  # The interval narrows like 1/√pairs.
-                needed = so_far.pairs * (so_far.half_width / so_far.wanted_half_width) ** 2
-                bar.total = max(so_far.pairs, min(round(needed), 2 * so_far.pairs + 40))
+            bar.total = pairs or so_far.expected_pairs
             bar.set_postfix_str(f"{so_far.agreement:.3f} ± {so_far.half_width:.3f}", refresh=False)
             bar.update()
     return so_far
@@ -74,13 +122,14 @@ def _lines(measurement: Measurement) -> dict[str, str]:
     predicted = experiment.plan.predicted_agreement
     promise: str = measurement.verdict
     if promise == "undecided":
-        promise += f": judging it takes enough pairs for ±{measurement.wanted_half_width:g}"
+        promise += ": these pairs are too few to show whether it is kept. A higher --pairs may tell"
     return {
         "Counted": f"{measurement.pairs} pairs of samples, each under "
         f"{measurement.draws_per_pair} draws of the shared randomness",
         "Agreement": f"{measurement.agreement:.3f} measured (95% interval {low:.3f} to {high:.3f}),"
         f" target {1 - experiment.settings.rho:g}"
         + ("" if predicted is None else f", predicted {predicted:.3f}"),
+        **({"Note": caveat} if (caveat := experiment.population.caveat) else {}),
         "Error": f"{measurement.error:.4f} on average, and at most {experiment.error_target:.3g} "
         f"in {measurement.share_within_eps:.1%} of runs, target 95%",
         "Promise": promise,

@@ -33,30 +33,60 @@ def test_measure_gives_one_report_for_every_form_of_a_file(frame, capsys):
     frame.to_csv("clean.csv", index=False)
     frame.to_csv("messy.txt", sep=";", decimal=",", encoding="utf-16", lineterminator="\r")
     frame[frame.columns[::-1]].to_excel("book.xlsx")
-    flags = """--label KIND --classes 'Ash,"elm, red"' --pairs 2 --batches 5 --json"""
+    flags = """--label KIND --classes 'Ash,"elm, red"' --json"""
     clean, *others = (
         json.loads(printed(capsys, f"measure --data {name} {flags}")) | {"seconds": 0, "notes": 0}
         for name in ("clean.csv", "messy.txt", "book.xlsx")
     )
     assert others == [clean, clean]
-    assert (clean["rows"], clean["d"], clean["classes"]) == (60, 12, ["ash", "elm, red"])
-    assert clean["halves"]["rows_each"] == 30
-    assert clean["predicted_rows_needed"] > clean["samples_per_run"]
+    assert (clean["rows"], clean["classes"]) == (60, ["ash", "elm, red"])
+
+
+@pytest.mark.parametrize("flags", ["--pairs 2", "--batches 5 --rho 0.5", "--resample --rho 0.5"])
+def test_resampled_rows_are_counted_only_on_request(frame, capsys, flags):
+    frame[["size 0", "kind"]][:45].to_csv("clean.csv", index=False)
+    words = "measure --data clean.csv --classes oak --json"
+    alone, both = (json.loads(printed(capsys, f"{words} {each}")) for each in ("--rho 0.5", flags))
+    assert alone.keys() == both.keys()
+    assert (alone["verdict"], alone["agreement"], alone["plan"]) == (None, None, None)
+    assert both["pairs"] >= 2
+    assert both["two_labs"]["answer"] == alone["two_labs"]["answer"]
+    assert not {"halves", "predicted_rows_needed"} & both.keys()
 
 
 def test_the_text_report_is_honest_about_size(frame, capsys):
     frame.to_csv("clean.csv", index=False)
-    text = printed(capsys, "measure --data clean.csv --classes oak --pairs 1 --batches 5")
-    assert "disjoint halves of 45 rows" in text
-    for words in ("with 90 rows in each lab", "ordinary SVM", "commonest class", "(predicted)"):
+    text = printed(capsys, "measure --data clean.csv --classes oak")
+    for words in ("with 90 rows in each lab", "A check on smaller labs", "ordinary SVM"):
         assert words in text
+    assert "Promise" not in text
+
+
+def test_noise_gets_no_figure_of_agreement_and_no_model(frame, capsys, tmp_path):
+    frame[["size 0"]].assign(kind=["ash", "elm"] * 45).to_csv("noise.csv", index=False)
+    text = printed(capsys, "measure --data noise.csv")
+    assert "No useful model" in text
+    assert "identical" not in text
+    assert main(shlex.split("measure --data noise.csv --save-model m.json")) == 2
+    assert "m.json was not written. No useful model" in capsys.readouterr().err
+    assert not (tmp_path / "m.json").exists()
+
+
+@pytest.mark.parametrize("name", ["clean.csv", "./clean.csv", "link.json"])
+def test_the_model_never_replaces_the_table(frame, capsys, tmp_path, name):
+    frame.to_csv("clean.csv", index=False)
+    (tmp_path / "link.json").symlink_to("clean.csv")
+    before = (tmp_path / "clean.csv").read_bytes()
+    assert main(["measure", "--data", "clean.csv", "--save-model", name]) == 2
+    assert "would replace clean.csv" in capsys.readouterr().err
+    assert (tmp_path / "clean.csv").read_bytes() == before
 
 
 @pytest.mark.filterwarnings("ignore::replhalf_core.SmallSampleWarning")
 @pytest.mark.parametrize("rounding", ["box", "codebook"])
 def test_a_picked_point_is_reported_and_saved(frame, capsys, rounding):
     frame.to_csv("clean.csv", index=False)
-    words = f"measure --data clean.csv --classes oak --pairs 1 --batches 5 --rounding {rounding}"
+    words = f"measure --data clean.csv --classes oak --rounding {rounding}"
     report = json.loads(printed(capsys, f"{words} --seed 3 --point 1 --save-model m.json --json"))
     labs = report["two_labs"]
     assert {point["rounding"] for point in labs["frontier"]} == {rounding}
@@ -66,7 +96,10 @@ def test_a_picked_point_is_reported_and_saved(frame, capsys, rounding):
     assert model.replicate("clean.csv")
     estimator = ReplicableHalfspaceClassifier(**labs["estimator"])
     estimator.fit(frame[report["features"]], frame["kind"] == "oak")
-    assert estimator.fingerprint_ == model.fingerprint
+    assert estimator.fingerprint_ == model.fingerprint == labs["model"]["fingerprint"]
+    assert labs["model"]["error"] == np.mean(
+        (model.predict("clean.csv") == "oak") != (frame["kind"] == "oak")
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,6 +107,7 @@ def test_a_picked_point_is_reported_and_saved(frame, capsys, rounding):
     [
         ("--data clean.csv --point 99", "no point 99"),
         ("--data clean.csv --save-model no/m.json", "Could not write"),
+        ("--data iris --resample", "is for a file"),
         ("--data iris --point 0", "need --data FILE"),
     ],
 )

@@ -8,6 +8,7 @@ import numpy as np
 from replhalf_core.data.table import Scaler
 from replhalf_core.learners.averaging.pilot import run_pilot
 from replhalf_core.learners.averaging.spread import Spread
+from replhalf_core.learners.features import Features, dense_rows
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.learners.row_checks import first_copies
 from replhalf_core.learners.row_fit import MIN_BATCHES_TO_PREDICT
@@ -15,11 +16,11 @@ from replhalf_core.learners.saved.record import ModelSpec
 from replhalf_core.learners.tuning.roundings import Option, options, undominated
 from replhalf_core.learners.tuning.trials import ANGLES, BATCH_SIZES, Trial, run_trials
 from replhalf_core.mechanisms.streams import key_of, permutation
-from replhalf_core.runtime.arrays import Floats, Ints
+from replhalf_core.runtime.arrays import Ints
 from replhalf_core.runtime.workers import Tick, no_tick
 from replhalf_core.solvers import SVM
 
-_PILOT_ROWS = 4000
+_PILOT_ROWS, _PILOT_NUMBERS = 4000, 20_000_000
 # The promise is 95% of runs, and 1 − ρ. A pilot is noisy, so aim a little higher.
 _WITHIN_EPS, _SHARE_OF_RHO = 0.96, 0.8
 # Smaller differences between two points are not worth a choice.
@@ -50,6 +51,9 @@ class Point:
 class Frontier:
     #: In each lab.
     rows: int
+    #: How many the errors were found on.
+    pilot_rows: int
+    rho: float
     #: By rising error and rising agreement.
     points: tuple[Point, ...]
     #: The index of the point to use, unless the user picks another.
@@ -79,7 +83,7 @@ class _Candidate:
 
 
 def find_frontier(
-    features: Floats,
+    features: Features,
     signs: Ints,
     rows: int,
     eps: float,
@@ -89,10 +93,10 @@ def find_frontier(
 ) -> Frontier:
     """With no `rounding` named, each point has the best one."""
     distinct = first_copies(features)
-    pilot = distinct[permutation(key_of("tune"), len(distinct))[:_PILOT_ROWS]]
-    trials = run_trials(features[pilot], signs[pilot], tick)
+    pilot = _pilot_among(distinct, signs, min(_PILOT_ROWS, _PILOT_NUMBERS // features.shape[1]))
+    trials = run_trials(np.ascontiguousarray(dense_rows(features, pilot)), signs[pilot], tick)
     best = min(float(trial.errors[0].mean()) for trial in trials)
-    commonest = float(min(np.mean(signs > 0), np.mean(signs < 0)))
+    commonest = float(min(np.mean(signs[distinct] > 0), np.mean(signs[distinct] < 0)))
     candidates = [
         candidate
         for trial in trials
@@ -112,7 +116,16 @@ def find_frontier(
     fewest = _fewest_rows([each for each in candidates if each.is_accurate], spreads, rho, tick)
     needed = min([*fewest, *(point.rows_needed for point in accurate)] or [suggested.rows_needed])
     listed = _worth_listing(points, suggested, commonest)
-    return Frontier(rows, listed, listed.index(suggested), needed, best, commonest)
+    index = listed.index(suggested)
+    return Frontier(rows, len(pilot), rho, listed, index, needed, best, commonest)
+
+
+def _pilot_among(rows: Ints, signs: Ints, most: int) -> Ints:
+    """At random, and by class, so that the pilot and each fold of it have the classes' shares."""
+    rows = rows[permutation(key_of("tune"), len(rows))]
+    rows = rows[np.argsort(signs[rows], kind="stable")]
+    count = min(len(rows), max(most, _PILOT_ROWS // 20))
+    return rows[np.linspace(0, len(rows) - 1, count).round().astype(np.intp)]
 
 
 def _candidates(
@@ -166,14 +179,14 @@ def _trusted_spread(trial: Trial, tick: Tick) -> Spread:
 
 
 def _rows_needed(candidate: _Candidate, spread: Spread, rho: float) -> int:
-    rounding = candidate.option.for_length(spread.length)
+    rounding = candidate.option.rounding.for_length(spread.length)
     batches = spread.batches_for(1 - _SHARE_OF_RHO * rho, rounding, candidate.option.k)
     return candidate.trial.batch_size * max(MIN_BATCHES_TO_PREDICT, batches)
 
 
 def _point(candidate: _Candidate, spread: Spread, rows: int, rho: float) -> Point:
     trial, k, m = candidate.trial, candidate.option.k, candidate.trial.batch_size
-    scaling, rounding = trial.scaling, candidate.option.for_length(spread.length)
+    scaling, rounding = trial.scaling, candidate.option.rounding.for_length(spread.length)
     population = scaling.resamples(trial.margin)
     recipe = Recipe(SVM, rounding, population.d, population.tau, m, k)
     agreement = spread.agreement(max(1, rows // m), rounding, k)

@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_X_y
 
 from replhalf_core.data.files.selection import MIN_ROWS
-from replhalf_core.learners.estimator import ReplicableHalfspaceClassifier, signs_of
+from replhalf_core.learners.estimator import ReplicableHalfspaceClassifier, plain_labels, signs_of
+from replhalf_core.learners.tuning.answer import Kind, answer_for
 from replhalf_core.learners.tuning.frontier import Frontier, Point, find_frontier
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.runtime.errors import InputError
+
+_MOST_ROWS = 10**15
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,22 +36,36 @@ class Tuning:
         return estimator_for(self._point, self._names, self._epsilon)
 
     @property
+    def answer(self) -> Kind:
+        """Would two labs get one good model? As on the Your data page, in a word.
+
+        It is "yes", "no", "inaccurate", "useless" or "too few rows".
+        """
+        return answer_for(self._frontier, self.point).kind
+
+    @property
+    def message(self) -> str:
+        """The answer in sentences, with its figures and what would change it."""
+        return answer_for(self._frontier, self.point).message
+
+    @property
     def predicted_agreement(self) -> float:
         """The chance that two labs with `rows` rows each get the identical model."""
         return self._point.agreement
 
     @property
     def predicted_error(self) -> float:
-        """The mean error of such a model on new rows."""
+        """The error of such models on new rows, on average over seeds."""
         return self._point.error
 
     @property
-    def rows_needed(self) -> int:
+    def rows_needed(self) -> int | None:
         """In each lab, for an agreement of 1 − ρ within the error allowed: tune again with it.
 
-        After `pick` of another point, the rows that its estimator needs.
+        After `pick` of another point, the rows that its estimator needs. None if the model is not
+        clearly better than always naming the commonest class.
         """
-        return self._frontier.rows_needed_at(self.point)
+        return answer_for(self._frontier, self.point).rows_needed
 
     @property
     def frontier(self) -> pd.DataFrame:
@@ -64,11 +81,7 @@ class Tuning:
         return self._frontier.points[self.point]
 
     def __repr__(self) -> str:
-        return (
-            f"<Tuning for {self._frontier.rows:,} rows in each lab: predicted agreement "
-            f"{self.predicted_agreement:.1%}, predicted error {self.predicted_error:.1%}, "
-            f"{self.rows_needed:,} rows needed>"
-        )
+        return f"<Tuning: {self.message}>"
 
 
 def tune(
@@ -88,8 +101,8 @@ def tune(
     Parameters
     ----------
     X_pilot, y_pilot
-        Rows like those that the labs will have, in raw units. Up to 4,000 are used. They fix the
-        scaler and every argument, so keep them out of the labs' own samples.
+        Rows like those that the labs will have, in raw units, dense or sparse. Up to 4,000 are
+        used. They fix the scaler and every argument, so keep them out of the labs' own samples.
     rows : int
         How many rows each lab will fit.
     epsilon : float, default=0.05
@@ -106,13 +119,15 @@ def tune(
     ...     y = generator.integers(2, size=rows)
     ...     return generator.normal(4 * y, 1, (3, rows)).T * [1, 10, 1000], y
     >>> found = tune(*sample(0, 600), rows=5000)
-    >>> found.predicted_agreement > 0.9 and found.predicted_error < 0.05
-    True
+    >>> found.answer
+    'yes'
     >>> ours, theirs = (found.estimator.fit(*sample(lab, 5000)) for lab in (1, 2))
     >>> ours.fingerprint_ == theirs.fingerprint_
     True
     """
-    if not isinstance(rows, Integral) or rows < 1:
+    if isinstance(rows, Real) and abs(rows) > _MOST_ROWS:  # It may be too long to print.
+        raise InputError("rows is out of range. Give the rows in each lab, from 1 to 10**15.")
+    if not isinstance(rows, Integral) or isinstance(rows, bool) or rows < 1:
         raise InputError(f"rows is {rows!r}. Give the whole number of rows in each lab.")
     for name, value in (("epsilon", epsilon), ("rho", rho)):
         if not isinstance(value, Real) or not 1e-6 <= value < 1:
@@ -121,7 +136,7 @@ def tune(
         raise InputError(f"rounding is {rounding!r}. Use None or one of {', '.join(ROUNDINGS)}.")
     try:
         features, labels = check_X_y(
-            X_pilot, y_pilot, dtype=np.float64, ensure_min_samples=MIN_ROWS
+            X_pilot, plain_labels(y_pilot), "csr", dtype=np.float64, ensure_min_samples=MIN_ROWS
         )
     except ValueError as error:
         cause = str(error).splitlines()[0]

@@ -22,8 +22,9 @@ from replhalf_core.runtime.batches import Recorder
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 from replhalf_core.solvers import SVM
 
-#: In radians, from none to nearly a right angle.
-ANGLES = np.concatenate([[0], np.geomspace(0.01, 0.2, 8), np.arange(0.26, 1.56, 0.065)])
+_ACUTE = np.concatenate([[0], np.geomspace(0.01, 0.2, 8), np.arange(0.26, 1.56, 0.065)])
+#: In radians, from none to a half turn: a coarse rounding can make a model point the other way.
+ANGLES = np.concatenate([_ACUTE, math.pi - _ACUTE[::-1]])
 BATCH_SIZES = (5, 12, 30, 80, 200, 500, 1250)
 #: The SVM's C is 1/τ², so these run from a nearly hard margin to little more than class means.
 MARGINS = (0.1, 0.3, 0.9)
@@ -74,7 +75,7 @@ class Trial:
 
 
 def run_trials(features: Floats, signs: Ints, tick: Tick) -> list[Trial]:
-    """The rows must be in random order."""
+    """The rows must be in random order within each class."""
     count, d = features.shape
     largest = max(BATCH_SIZES[0], min(count // 3, _FOLD_NUMBERS // (8 * d)))
     ways = [
@@ -113,7 +114,7 @@ def _shortened(scaler: Scaler) -> Scaler:
 def _trial(scaling: Scaling, margin: float, m: int) -> Trial:
     count, d = scaling.signed.shape
     batches = max(_FOLD_ROWS // m, min(_FOLD_BATCHES, _FOLD_NUMBERS // (m * d)))
-    wrong, solutions = np.zeros((len(ANGLES), _DIRECTIONS)), []
+    wrong, solutions = np.zeros((len(_ACUTE), _DIRECTIONS)), []
     for fold in range(_FOLDS):
         held_out = slice(fold, None, _FOLDS)
         rest = scaling.resamples(margin, np.delete(np.arange(count), held_out))
@@ -122,7 +123,9 @@ def _trial(scaling: Scaling, margin: float, m: int) -> Trial:
         average = solve_and_average(sample, SVM, rest.tau)
         wrong += _mistakes(unit(average).astype(np.float32), scaling, held_out)
         solutions.append(recorder.solutions)
-    return Trial(scaling, margin, m, Spread.of(np.concatenate(solutions)), wrong / count)
+    # The opposite model is wrong exactly where this one is right.
+    errors = np.concatenate([wrong, count - wrong[::-1]]) / count
+    return Trial(scaling, margin, m, Spread.of(np.concatenate(solutions)), errors)
 
 
 def _mistakes(w: Floats, scaling: Scaling, rows: slice) -> Floats:
@@ -130,6 +133,6 @@ def _mistakes(w: Floats, scaling: Scaling, rows: slice) -> Floats:
     margins, along = scaling.signed[rows] @ w, scaling.directions @ w
     lengths = np.linalg.norm(scaling.directions - np.outer(along, w), axis=1, keepdims=True)
     across = (scaling.products[:, rows] - np.outer(along, margins)) / np.maximum(lengths, 1e-9)
-    tangents = np.tan(np.maximum(ANGLES, 1e-9)).astype(np.float32)
+    tangents = np.tan(np.maximum(_ACUTE, 1e-9)).astype(np.float32)
     is_wrong = (np.packbits(across <= -margins / each, axis=1) for each in tangents)
     return np.array([np.bitwise_count(each).sum(axis=1) for each in is_wrong])

@@ -1,85 +1,74 @@
-"""The one answer to "would another lab with as many rows get the same model?"."""
+"""What is asked about a table, and the very model that its owner would publish."""
 
-import math
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Literal
 
 from replhalf_core.data.table import Table
 from replhalf_core.learners.row_checks import first_copies
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved.record import Columns, Record
+from replhalf_core.learners.tuning.answer import answer_for, useful_error
 from replhalf_core.learners.tuning.frontier import Frontier, Point, find_frontier
-from replhalf_core.runtime.cache import cached
-from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick, no_tick
-
-#: Fewer do not fill ten of the smallest batches.
-FEWEST_ROWS = 50
 
 
 @dataclass(frozen=True)
-class Answer:
-    kind: Literal["yes", "no", "inaccurate", "useless", "too few rows"]
-    headline: str
-    detail: str
+class Question:
+    """Would another lab with as many rows as this table get its model?"""
+
+    table: Table
+    eps: float
+    rho: float
+    #: The only rounding to try, or None for the best.
+    rounding: str | None = None
+
+    @property
+    def key(self) -> Hashable:
+        return self.table.key, self.eps, self.rho, self.rounding
 
 
-@cached(megabytes=16)
-def frontier_of(
-    table: Table, eps: float, rho: float, rounding: str | None, tick: Tick = no_tick
-) -> Frontier:
+@dataclass(frozen=True)
+class OwnModel:
+    """The frontier's errors are means over seeds. One seed's model can be far worse."""
+
+    record: Record
+    #: On all of the table's rows.
+    error: float
+    #: Whether it is worth sending to another lab.
+    is_offered: bool
+    message: str
+
+
+def frontier_of(question: Question, tick: Tick = no_tick) -> Frontier:
     """For labs with as many rows as the table has, not counting copies."""
+    table, goal = question.table, (question.eps, question.rho, question.rounding)
     rows = len(first_copies(table.features))
-    return find_frontier(table.features, table.labels, rows, eps, rho, rounding, tick)
+    return find_frontier(table.features, table.labels, rows, *goal, tick)
 
 
-def answer_for(frontier: Frontier, index: int, rho: float) -> Answer:
-    point, commonest = frontier.points[index], frontier.commonest_error
-    size = f"{frontier.rows:,} rows in each lab"
-    if frontier.rows < FEWEST_ROWS:
-        remedy = f"A prediction needs at least {FEWEST_ROWS}, so the figures below are only rough."
-        return Answer("too few rows", f"Too early to say, with {size}.", remedy)
-    if not _is_useful(point.error, frontier):
-        return Answer(
-            "useless",
-            f"No useful model, with {size}.",
-            f"Its predicted error of {point.error:.1%} is not clearly below the {commonest:.1%} "
-            "of always naming the commonest class, so agreeing on it would mean nothing.",
-        )
-    outcome = (
-        f"Two labs are predicted to get the identical model {chance(point.agreement)} of the time. "
-        f"The model gets about {point.error:.1%} of new rows wrong."
+def own_model(
+    table: Table, frontier: Frontier, index: int, seed: int, tick: Tick = no_tick
+) -> OwnModel:
+    """The model of a lab that holds exactly these rows, at this point of the frontier."""
+    spec, rows = frontier.points[index].spec(seed), (table.features, table.labels)
+    record = fit_rows(spec, Columns.of(table), *rows, tick).record
+    error, share = spec.error(record.weights, *rows), float((table.labels > 0).mean())
+    commonest = min(share, 1 - share)
+    message = f"Your own model, with seed {seed}, gets {error:.1%} of your rows wrong."
+    kind = answer_for(frontier, index).kind
+    if kind == "useless":
+        # A model can fit the rows that it was made from, and know nothing of new ones.
+        return OwnModel(record, error, False, "So no model is offered.")
+    if error < commonest and (kind == "too few rows" or error < useful_error(frontier)):
+        return OwnModel(record, error, True, message)
+    message += (
+        f" That is not clearly below the {commonest:.1%} of always naming the commonest class, so "
+        "it is not offered. Pick a point with less error, or another seed."
     )
-    if point.agreement < 1 - rho:
-        needed = big_number(float(f"{frontier.rows_needed_at(index):.2g}"))
-        remedy = f"To agree {100 * (1 - rho):.3g}% of the time, each would need about {needed} rows"
-        coarser = [each.error for each in frontier.points if each.agreement >= 1 - rho]
-        if coarser and _is_useful(coarser[0], frontier):
-            remedy += (
-                ". Or keep these rows and round the model's weights more coarsely, "
-                f"which gets {coarser[0]:.1%} wrong"
-            )
-        return Answer("no", f"Not with {size}.", f"{outcome} {remedy}.")
-    if not point.is_accurate:
-        best = f"The best linear classifier found gets {frontier.best_error:.1%} wrong."
-        return Answer("inaccurate", f"Only at a high error, with {size}.", f"{outcome} {best}")
-    return Answer("yes", f"Yes, with {size}.", outcome)
+    return OwnModel(record, error, False, message)
 
 
-def _is_useful(error: float, frontier: Frontier) -> bool:
-    """Two standard errors below the commonest class's."""
-    commonest = frontier.commonest_error
-    return error < commonest - 2 * math.sqrt(commonest * (1 - commonest) / frontier.rows)
-
-
-def chance(share: float) -> str:
-    """Rounded down, so that a near miss never reads as the target, or as certainty."""
-    return "under 1%" if 0 < share < 0.01 else f"{math.floor(100 * share + 1e-9)}%"
-
-
-@cached(megabytes=16)
 def model_of_table(
     table: Table, point: Point, seed: int, columns: Columns, tick: Tick = no_tick
 ) -> Record:
-    """The model that a lab holding exactly these rows would publish."""
     return fit_rows(point.spec(seed), columns, table.features, table.labels, tick).record

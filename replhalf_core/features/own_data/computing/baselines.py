@@ -21,7 +21,6 @@ from replhalf_core.mechanisms.streams import (
     uniform,
 )
 from replhalf_core.runtime.arrays import Bools, Ints
-from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 
@@ -41,16 +40,9 @@ class Outcome:
     differing_predictions: float
 
 
-def side_by_side(
-    table: Table, frontier: Frontier, index: int, tick: Tick = no_tick
-) -> dict[str, Outcome]:
-    """For "replicable", "svm" and "commonest_class"."""
-    point = frontier.points[index]
-    return {
-        "replicable": Outcome(point.agreement, point.error, _our_differences(table, point, tick)),
-        "svm": _ordinary_svm(table, tick),
-        "commonest_class": Outcome(1.0, frontier.commonest_error, 0.0),
-    }
+def side_by_side(ours: Outcome, svm: Outcome, frontier: Frontier) -> dict[str, Outcome]:
+    commonest = Outcome(1.0, frontier.commonest_error, 0.0)
+    return {"replicable": ours, "svm": svm, "commonest_class": commonest}
 
 
 def how_they_compare(outcomes: dict[str, Outcome]) -> str:
@@ -85,19 +77,17 @@ def _pairs(table: Table) -> list[_Pair]:
     return found
 
 
-@cached(megabytes=1)
-def _our_differences(table: Table, point: Point, tick: Tick) -> float:
+def our_outcome(table: Table, point: Point, tick: Tick = no_tick) -> Outcome:
     signed, recipe, shares = point.spec(0).signed(table.features, table.labels), point.recipe, []
     for number, pair in enumerate(_pairs(table)):
         xi = shared_randomness(0, number, _DRAWS)
         models = (recipe.decide(average_rows(signed, lab, recipe, tick), xi) for lab in pair.labs)
         first, second = (signed[pair.test] @ model.weights.T > 0 for model in models)
         shares.append(np.mean(first != second))
-    return float(np.mean(shares))
+    return Outcome(point.agreement, point.error, float(np.mean(shares)))
 
 
-@cached(megabytes=1)
-def _ordinary_svm(table: Table, tick: Tick) -> Outcome:
+def ordinary_svm(table: Table, tick: Tick = no_tick) -> Outcome:
     def predict(rows: Ints, test: Ints) -> Bools:
         def fit() -> Bools:
             labels = table.labels[rows]

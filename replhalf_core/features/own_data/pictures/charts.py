@@ -48,9 +48,7 @@ def margin_chart(population: TablePopulation, theme: Theme) -> go.Figure:
     )
 
 
-def trade_off_chart(
-    frontier: Frontier, picked: int, svm_error: float, target: float, theme: Theme
-) -> go.Figure:
+def trade_off_chart(frontier: Frontier, picked: int, svm_error: float, theme: Theme) -> go.Figure:
     """The best predicted agreement at each error, between an ordinary SVM and a constant."""
     colours, figure = PALETTE[theme], new_figure(theme, 380)
     errors = [point.error for point in frontier.points]
@@ -69,7 +67,7 @@ def trade_off_chart(
     commonest = frontier.commonest_error
     marks: list[tuple[str, float, float, Role, str]] = [
         ("ordinary SVM", svm_error, 0, "ink", "square"),
-        ("your model", errors[picked], agreements[picked], "accent", "circle"),
+        ("your choice", errors[picked], agreements[picked], "accent", "circle"),
     ]
     # Far to the right, it would squeeze the curve that matters.
     if commonest <= 1.5 * widest:
@@ -82,7 +80,7 @@ def trade_off_chart(
         )
         is_left = error < 0.7 * widest
         # The curve rises from beside the SVM, so the free room is under it and to its right.
-        is_below = name == "ordinary SVM" or (name == "your model" and agreement > 0.15)
+        is_below = name == "ordinary SVM" or (name == "your choice" and agreement > 0.15)
         figure.add_annotation(
             x=error,
             y=agreement,
@@ -93,6 +91,7 @@ def trade_off_chart(
             xshift=12 if is_left else -12,
             yshift=-18 if is_below else 0,
         )
+    target = 1 - frontier.rho
     figure.add_hline(target, line={"color": colours["muted"], "dash": "dash", "width": 1.5})
     figure.add_annotation(
         x=0,
@@ -105,7 +104,11 @@ def trade_off_chart(
     )
     return figure.update_layout(
         showlegend=False,
-        xaxis={"range": [0, widest], "tickformat": ".2~%", "title": {"text": "error (predicted)"}},
+        xaxis={
+            "range": [0, widest],
+            "tickformat": ".2~%",
+            "title": {"text": "mean error (predicted)"},
+        },
         yaxis={
             "range": [-0.14, 1.1],
             "tickformat": ".0%",

@@ -2,13 +2,21 @@
 
 import streamlit as st
 
+from replhalf_core.data.table import Table
 from replhalf_core.data.table_population import THINNEST_MARGIN, TablePopulation
+from replhalf_core.features.own_data.computing.work import finding_margin
 from replhalf_core.features.own_data.pictures.charts import margin_chart
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import show_chart
+from replhalf_core.ui.jobs import outcome, watch
 
 
-def show_margin(population: TablePopulation) -> None:
+def show_margin(table: Table, settings: Settings) -> None:
+    job = watch(finding_margin, table, settings.tau, settings.jitter, private=True)
+    population = outcome(job, "Looking for a margin")
+    if population is None:
+        return
     words, picture = st.columns(2, gap="medium")
     with words:
         st.markdown(
@@ -41,5 +49,5 @@ def _margin_statement(population: TablePopulation) -> None:
     st.warning(
         f"{found} Most real data has little or no margin. **The theorem's guarantee does not "
         "apply.** The other pages run on your rows anyway, with a soft margin and a working "
-        f"τ = {population.tau:g}, which you can change in their sidebar."
+        f"τ = {population.tau:g}, which you can change there."
     )

@@ -1,0 +1,58 @@
+"""How the model is made, and a count that checks the answer."""
+
+import streamlit as st
+
+from replhalf_core.features.own_data.computing import work
+from replhalf_core.features.own_data.computing.check import FEWEST_ROWS_TO_CHECK
+from replhalf_core.features.own_data.ui.findings import Findings
+from replhalf_core.learners.tuning.answer import chance
+from replhalf_core.learners.tuning.frontier import Point
+from replhalf_core.runtime.formatting import counted
+from replhalf_core.ui.jobs import outcome, watch
+
+_NOT_PROVED = (
+    " This rounding is this project's addition: it needs fewer rows than the paper's grid, and is "
+    "counted, not proved."
+)
+
+
+def show_recipe(point: Point) -> None:
+    recipe = point.recipe
+    scaled = "Scale the features, by numbers that both labs take from your table"
+    shrunk = f"Shrink the average from {recipe.d:,} numbers to {recipe.k:,}"
+    st.markdown(
+        f"1. {scaled if point.scaler else 'Take the features as they are'}.\n"
+        f"2. Fit an SVM to each batch of {recipe.batch_size:,} rows, and average the weights.\n"
+        f"3. {shrunk if recipe.k < recipe.d else 'Rotate the average'}, in a random way that the "
+        "shared seed fixes.\n"
+        f"4. {recipe.rounding.in_words}.{'' if recipe.rounding.is_proved else _NOT_PROVED}"
+    )
+    st.caption(
+        "Errors are cross-validated on your rows. Agreement is predicted from how widely the "
+        "batches' weights scatter. The ordinary SVM is fitted to all of a lab's rows at once."
+    )
+
+
+def show_check(found: Findings) -> None:
+    if found.frontier.rows < FEWEST_ROWS_TO_CHECK:
+        st.markdown(f"A count needs at least {FEWEST_ROWS_TO_CHECK} distinct rows.")
+        return
+    seeds = (found.settings.seed, found.settings.data_seed)
+    job = watch(work.checking, found.question, found.point.error, *seeds, private=True)
+    check = outcome(job, "Fitting disjoint halves")
+    if check is None:
+        return
+    halves = check.counted
+    st.markdown(
+        f"To test it, we predicted again from only {check.pilot_rows:,} of your rows. Then we "
+        f"dealt the others to two labs of {halves.rows_each:,} rows each, and counted. Smaller "
+        "labs agree less than yours would, but the two lines should be close.\n\n"
+        "| | Identical models | Mean error |\n|---|--:|--:|\n"
+        f"| Predicted | {chance(check.predicted.agreement)} | {check.predicted.error:.1%} |\n"
+        f"| Counted | {chance(halves.agreement)} | {halves.error:.1%} |"
+    )
+    st.caption(
+        f"Over {counted(len(halves.matches), 'random split')}, each under "
+        f"{halves.draws_per_split} shared seeds. Each lab's error is on the other's rows. Splits "
+        "of one table are not independent samples, so there is no interval."
+    )
