@@ -14,7 +14,7 @@ const pythonFloat = (value) => (Number.isInteger(value) ? value.toFixed(1) : Str
  * @param {ArrayLike<number>} identity whole numbers
  * @param {(string | number | bigint)[]} spelled what gives them a meaning, each part as JSON
  */
-function hashOf(identity, spelled) {
+export function hashOf(identity, spelled) {
   const text = new TextEncoder().encode(`[${spelled.join(", ")}]`);
   const message = new Uint8Array(text.length + 8 * identity.length);
   message.set(text);
