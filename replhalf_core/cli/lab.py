@@ -1,7 +1,7 @@
 """`replhalf lab`: one page that runs the algorithm in any browser."""
 
 import argparse
-import sys
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,7 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--site",
         type=Path,
         metavar="FOLDER",
-        help="A folder for any static host: the lab, the lesson, a talk and the worksheet.",
+        help="A folder for any static host: the lab, the lesson, the worksheet, and a talk "
+        "without its speaker's notes.",
     )
     parser.add_argument(
         "--talk", type=Path, metavar="TALK.md", help="For --site: your talk; else the class demo."
@@ -58,36 +59,42 @@ def execute(arguments: argparse.Namespace) -> None:
 
 def _write_site(arguments: argparse.Namespace) -> None:
     # Imported here: the lab alone does without the lesson and the talk, which are slow to load.
-    from replhalf_core.cli.talk import built_with_progress
+    from replhalf_core.cli.talk import build_with_progress
     from replhalf_core.features.pocket_lab.pictures.course import course_pages
-    from replhalf_core.features.talk.computing.script import parse_talk, read_talk
     from replhalf_core.features.talk.templates import template
 
     opening, address = _opening(arguments), arguments.address
     link = None if address is None else round_link(address)
     demo = template(_DEMO_MINUTES) + (_LAB_SLIDE.format(round=opening.seed) if link else "")
-    talk = read_talk(arguments.talk, lab=link) if arguments.talk else parse_talk(demo, lab=link)
-    paths = _site_paths(arguments.site)
-    pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": built_with_progress(talk)}
+    folder = Path(os.path.expanduser(arguments.site))  # noqa: PTH111 (Path's own may raise)
+    paths = [folder / name for name in _SITE]
+    _check_before_the_work(folder, paths)
+    talk = build_with_progress(arguments.talk or demo, outputs=paths, lab=link, notes=False)
+    pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": talk.page}
     refuse_replacing_own(paths)  # Again, because a file may have been saved meanwhile.
+    _make_folder(folder)
     for path in paths:
         write_whole(path, stamped(pages[path.name]))
-    print("Note: talk.html holds the speaker's notes too.", file=sys.stderr)
 
 
-def _site_paths(folder: Path) -> list[Path]:
-    """Refuse, before any long work, what could not or must not be written."""
-    try:
-        folder = folder.expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError) as error:
-        cause = getattr(error, "strerror", "There is no such home folder")
-        raise InputError(f"Could not make {folder}: {cause}. Try another --site.") from None
-    paths = [folder / name for name in _SITE]
+def _check_before_the_work(folder: Path, paths: list[Path]) -> None:
+    """It leaves nothing behind, not even the folder."""
+    if missing := [each for each in (folder, *folder.parents) if not os.path.lexists(each)]:
+        check_writable(missing[-1])
+        return
+    _make_folder(folder)
     refuse_replacing_own(paths)
     for path in paths:
         check_writable(path)
-    return paths
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Could not make {folder}: {error.strerror}. Try another --site."
+        ) from None
 
 
 def _opening(arguments: argparse.Namespace) -> Settings:

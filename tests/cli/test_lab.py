@@ -99,3 +99,8 @@ def test_no_page_that_the_teacher_wrote_or_edited_is_replaced(course, capsys):
             assert f"{name}, which may hold your own work" in capsys.readouterr().err
             assert contents(course) == before
         (course / name).write_bytes(written)
+
+
+def test_the_speakers_notes_are_not_published(course):
+    assert "Hello" in (course / "talk.html").read_text(encoding="utf-8")
+    assert not any(b"biscuits" in page for page in contents(course).values())
