@@ -1,6 +1,6 @@
 """The sidebar that pages share."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
-from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement.experiment import Experiment, population_of
 from replhalf_core.measurement.fitting import prepare_what_fits
@@ -22,12 +21,14 @@ from replhalf_core.measurement.settings import (
     without_overrides,
 )
 from replhalf_core.measurement.wording import settings_line
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.workers import on_pool
+from replhalf_core.runtime.workers import Tick, on_pool
 from replhalf_core.ui import presenter, state, widgets
 from replhalf_core.ui.address import write_url
 from replhalf_core.ui.class_boxes import class_boxes
+from replhalf_core.ui.jobs import outcome, watch
 from replhalf_core.ui.progress import interruptible, progress
 from replhalf_core.ui.text import plain, show_warnings
 
@@ -110,6 +111,14 @@ def page_settings(opening: Settings | None = None) -> Settings:
     return visit.settings
 
 
+def the_problem_alone(settings: Settings) -> Settings:
+    """For a page that plans every run itself. It says so, if that leaves a choice unused."""
+    problem = without_overrides(settings)
+    if problem != settings and not state.visit().presenting:
+        st.info("This page plans every run itself, so your own L, k and sizes are not used here.")
+    return problem
+
+
 def current_preset() -> str | None:
     """The preset that is showing, whatever the seeds."""
     unseeded = replace(state.visit().settings, seed=0, data_seed=0)
@@ -177,13 +186,21 @@ def _shape_controls(settings: Settings) -> None:
     if settings.data in DISTRIBUTIONS:
         widgets.slider("d", "How many numbers describe a point", stops=_DIMENSIONS)
         widgets.slider("tau", _MARGIN_HINT)
-    else:
-        population = population_of(settings)
-        assert isinstance(population, TablePopulation)
-        margin = f"τ = {population.tau:g}" if population.has_margin else "no usable margin"
-        st.markdown(f"Measured: **d = {population.d}**, **{margin}**", help=SETTINGS["tau"].help)
-        if not population.has_margin:
-            widgets.slider("tau", _MARGIN_HINT, label="Working margin τ")
+        return
+    # One container whatever it holds, so that the sliders below keep their places.
+    with st.container():
+        data = Settings(data=settings.data, classes=settings.classes, table=settings.table)
+        if shape := outcome(watch(_measure_table, data), "Measuring the margin"):
+            d, tau = shape
+            margin = f"τ = {tau:g}" if tau else "no usable margin"
+            st.markdown(f"Measured: **d = {d}**, **{margin}**", help=SETTINGS["tau"].help)
+            if tau is None:
+                widgets.slider("tau", _MARGIN_HINT, label="Working margin τ")
+
+
+def _measure_table(data: Settings, *, tick: Tick) -> Iterator[tuple[int, float | None]]:
+    population = population_of(data)
+    yield population.d, population.tau if population.has_margin else None
 
 
 def _data_controls(visit: state.Visit) -> None:
@@ -200,7 +217,8 @@ def _data_controls(visit: state.Visit) -> None:
                 describe=lambda name: name or "the rest",
                 on_pick=lambda names: state.change(classes=",".join(names)),
             )
-    if settings.data not in DISTRIBUTIONS:
+    is_dealt = settings.data in BUNDLED and BUNDLED[settings.data].is_dealt
+    if settings.data not in DISTRIBUTIONS and not is_dealt:
         widgets.switch("jitter")
 
 
@@ -236,8 +254,9 @@ def _rounding_control(experiment: Experiment) -> None:
 
 
 def _plan_controls(settings: Settings, planned: Mapping[str, Any]) -> None:
-    blocks = ["blocks"] if settings.rounding == Codebook.name else []
-    for name in (*blocks, "batch-size", "batches", "k"):
+    rounding = ROUNDINGS[settings.rounding]
+    own = [name for name in rounding.setting_names() if name != rounding.parameter.attribute]
+    for name in (*own, "batch-size", "batches", "k"):
         widgets.whole_number(name, planned.get(SETTINGS[name].attribute))
     released = dict.fromkeys(PLAN_VALUES)
     is_planned = without_overrides(settings) == settings

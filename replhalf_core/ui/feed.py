@@ -97,7 +97,8 @@ async def _answer(request: Request) -> Response:
     return Response(
         b'{"status":%b,"parts":{%b}}' % (json.dumps(status).encode(), changed),
         media_type="application/json",
-        headers={"Cache-Control": "no-store"},
+        # Compressing a picture anew for each viewer would hold up all the others.
+        headers={"Cache-Control": "no-store", "Content-Encoding": "identity"},
     )
 
 

@@ -81,7 +81,7 @@ def live(
         if not any(each.job is job for each in _viewings().values()):
             return  # A late request, for a page that has changed since.
         is_finished, version, result = job.is_finished, job.version, job.result
-        _show_state(job, is_finished, label, version, seconds)
+        show_state(job, is_finished, label, version, seconds)
         if result is not None:
             draw(result)
 
@@ -94,11 +94,15 @@ def outcome(job: Job[Result], label: str = "Working") -> Result | None:
     Meanwhile this shows the progress, or the cause of a failure.
     """
     state = job.state
-    _show_state(job, state in ("done", "failed"), label, None, 0)
+    show_state(job, state in ("done", "failed"), label, None, 0)
     return job.result if state == "done" else None
 
 
-def _show_state(job: Job[Any], has_ended: bool, label: str, drawn: int | None, gap: float) -> None:
+def show_state(job: Job[Any], has_ended: bool, label: str, drawn: int | None, gap: float) -> None:
+    """The progress or the failure. When the job ends, the enclosing fragment or page reruns.
+
+    It also does so when there is a version after `drawn`, at most every `gap` seconds.
+    """
     # One container whatever it holds, so that what follows it keeps its place.
     place = next(place for place, each in _viewings().items() if each.job is job)
     key = f"job-{job.work.__name__}-{hash(place):x}"

@@ -84,7 +84,9 @@ class Visit:
         """The inverse of `follow`. Settings that nobody chose are left out."""
         parameters = {}
         if self.chosen:
-            parameters = self.settings.spelled() | {PAIR.name: str(self.pair)}
+            parameters = self.settings.spelled()
+        if self.chosen and self.has_pair:
+            parameters[PAIR.name] = str(self.pair)
         switches = ((FULL, self.in_full), (PRESENT, self.presenting))
         parameters |= {switch.name: switch.spell(True) for switch, is_on in switches if is_on}
         return parameters | self.page_values[self.page]

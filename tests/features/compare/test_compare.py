@@ -1,6 +1,6 @@
 import io
-import itertools
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,12 @@ import pytest
 
 from replhalf_core.data.table import Table
 from replhalf_core.features.compare.computing import findings, margins, search
-from replhalf_core.features.compare.computing.comparison import OPENING, Comparison, compare_all
+from replhalf_core.features.compare.computing.comparison import (
+    OPENING,
+    Comparison,
+    compare_all,
+    run_comparison,
+)
 from replhalf_core.features.compare.computing.entries import ENTRIES, Group, entries_of
 from replhalf_core.features.compare.computing.search import BUDGETS, SIZES
 from replhalf_core.features.compare.computing.timing import time_runs
@@ -18,6 +23,7 @@ from replhalf_core.features.compare.pictures.styles import marker_of
 from replhalf_core.learners.nets.learner import FirstAccurate
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.player.marks import Points, Text
 from replhalf_core.runtime.workers import no_tick
@@ -37,11 +43,13 @@ def timed(learner, settings=OPENING):
     return comparison.timings[0]
 
 
-def test_the_samples_needed_were_kept_and_the_size_below_was_missed():
+def test_the_samples_needed_were_kept_and_the_size_below_was_not():
     result = final("net")
     needed, by_size = result.needed, {count.samples: count for count in result.counts}
-    assert by_size[SIZES[SIZES.index(needed.samples) - 1]].verdict == "missed"
-    again = count_agreement(prepare(replace(OPENING, learner="net", samples=needed.samples)))
+    assert by_size[SIZES[SIZES.index(needed.samples) - 1]].verdict != "kept"
+    again = count_agreement(
+        prepare(replace(OPENING, learner="net", samples=needed.samples)), needed.pairs
+    )
     assert again.verdict == "kept"
     assert again.agreement == needed.agreement.value
     assert result.samples_in_words == f"{needed.samples:,}"
@@ -73,7 +81,7 @@ def test_the_headline_sets_this_paper_against_earlier_work_whoever_needs_fewest(
     assert findings.headline(results) == (
         f"This paper's algorithm needs {svm:,} samples where earlier work needs "
         f"{boosting:,}: "
-        f"{boosting // svm:,} times fewer."
+        f"{float(f'{boosting / svm:.2g}'):,.0f} times fewer."
     )
     assert f"exponential-time learners get by with {net} here" in findings.remarks(results)[0]
     assert findings.headline(results[:1]) == f"This paper's algorithm needs {svm:,} samples."
@@ -130,17 +138,20 @@ def test_the_chart_the_slide_and_the_csv_hold_the_counts():
     assert np.vstack(curves) == pytest.approx(counted)
 
 
-def test_a_stopped_comparison_keeps_its_counts_and_goes_on_to_the_same_end():
-    comparison = Comparison(OPENING, ["sgd", "net"], BUDGET)
-    list(itertools.islice(comparison.count(no_tick), 4))
-    shares = [comparison.share_done]
-    assert [len(result.counts) for result in comparison.results] == [2, 2]
-    shares += [comparison.share_done for _ in comparison.count(no_tick)]
-    assert shares == sorted(shares)
-    assert [each.counts for each in comparison.results] == [
-        final("sgd").counts,
-        final("net").counts,
-    ]
+def test_the_job_tells_a_learner_that_has_not_started_from_one_that_has():
+    steps = run_comparison(Comparison(OPENING, ["sgd", "net"], BUDGET), tick=no_tick)
+    words = [[each.samples_in_words for each in step.results] for step in [*islice(steps, 2)]]
+    assert words == [["not started", "not started"], ["not finished", "not started"]]
+
+
+def test_a_near_tie_is_passed_over_for_a_size_that_is_kept(monkeypatch):
+    def judged(experiment, tick):
+        samples = experiment.plan.samples
+        verdict = "missed" if samples < 50 else "undecided" if samples < 100 else "kept"
+        return search.Count(samples, 20, *[Estimate(0.79, 0.7, 0.9)] * 3, verdict)
+
+    monkeypatch.setattr(search, "count_size", judged)
+    assert final("net").needed.samples == 100
 
 
 def test_it_compares_on_a_table_of_ones_own_whatever_was_overridden():

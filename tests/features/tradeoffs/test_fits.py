@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 
 from replhalf_core.features.tradeoffs.computing import fits
+from replhalf_core.features.tradeoffs.computing.findings import answer
 from replhalf_core.features.tradeoffs.computing.points import Point
+from replhalf_core.features.tradeoffs.computing.questions import GRID
+from replhalf_core.features.tradeoffs.computing.study import Chart
 from replhalf_core.measurement.count import Measurement, PairResult
 from replhalf_core.measurement.estimates import mean_error
 from replhalf_core.measurement.experiment import prepare
@@ -33,13 +36,25 @@ def make_point():
     return make
 
 
-def test_the_exponent_leaves_out_plans_that_would_fail_or_sit_on_the_floor(make_point):
-    points = [make_point(x, samples=round(50 / x**3)) for x in (0.1, 0.2, 0.5)]
-    failing, floored = make_point(0.05, warnings=("no grid",)), make_point(0.9, n_batches=12)
-    law = fits.samples_law([failing, *points, floored])
-    assert law.exponent == pytest.approx(-3)
-    assert law.at(0.25) == pytest.approx(3200)
-    assert fits.samples_law(points[:2]) is None
+@pytest.mark.parametrize(
+    ("matches", "words"),
+    [
+        (100, "Both targets are predicted to hold for every L drawn up to 0.40."),
+        (60, "At L = 0.2 the promise was missed: labs agreed 60.0% of the time, and 100.0% of"),
+    ],
+)
+def test_counts_that_contradict_the_band_are_given(make_point, matches, words):
+    points = [make_point(x, predicted_agreement=0.99) for x in (0.1, 0.4)]
+    points.insert(1, make_point(0.2, [matches] * 100, predicted_agreement=0.99))
+    said = answer(Chart(GRID, points), points[0].experiment)
+    assert words in said
+    assert ("counts differ" in said) == (matches == 60)
+
+
+def test_a_kept_count_outside_the_band_is_given(make_point):
+    points = [make_point(x, [100] * 100, predicted_agreement=0.5) for x in (0.1, 0.2)]
+    said = answer(Chart(GRID, points), points[0].experiment)
+    assert "which was no L. At L = 0.1 the promise was kept" in said
 
 
 def test_the_slopes_interval_covers_the_truth_though_points_share_their_pairs(make_point):

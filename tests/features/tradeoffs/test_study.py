@@ -1,5 +1,4 @@
 import io
-import itertools
 from dataclasses import replace
 
 import pandas as pd
@@ -8,11 +7,12 @@ import pytest
 from replhalf_core.features.tradeoffs.computing import fits
 from replhalf_core.features.tradeoffs.computing.findings import answer, chart_csv, tally
 from replhalf_core.features.tradeoffs.computing.questions import PROJECTED, UNPROJECTED
-from replhalf_core.features.tradeoffs.computing.study import Study, counted_chart
+from replhalf_core.features.tradeoffs.computing.study import Study, counted_chart, run_study
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.estimates import mean_error, share_within_eps
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import no_tick
 
 SMALL = Settings(d=10, tau=0.6, eps=0.1, rho=0.2)
@@ -100,30 +100,20 @@ def test_a_chart_is_predicted_before_it_is_counted_and_cheap_points_come_first()
     chart = next(changes)
     assert chart.points
     assert tally(chart).startswith("Predicted only")
-    order = list(dict.fromkeys(study.job.point.x for _ in changes))
-    assert order == [point.x for point in chart.points]
+    order = {}
+    for _ in changes:
+        order |= {point.x: None for point in chart.points if point.pairs}
+    assert list(order) == [point.x for point in chart.points]
 
 
 def test_costly_points_wait_to_be_asked_for():
     study = finished(study_of(replace(SMALL, rho=0.4), "L", "batches", seconds=0))
-    grid, batches = study.charts
-    assert study.is_finished
-    assert not any(counts(study))
-    study.ask(batches)
-    assert not study.is_finished
-    assert not finished(study).waiting(batches)
+    *_, asked = run_study(study.asking_for(study.charts[1]), tick=no_tick)
+    assert not study.has_counts
+    grid, batches = asked.charts
+    assert not asked.waiting(batches)
     # The two charts cross at the plan itself, which is counted once for both.
     assert [point.x for point in grid.points if point.pairs] == [study.base.averaging.recipe.grid.L]
-
-
-def test_a_stop_among_costly_points_can_be_continued_and_is_not_undone_by_another_chart():
-    study = finished(study_of(SMALL, "L", "batches", seconds=0))
-    grid, batches = study.charts
-    study.ask(batches)
-    study.is_stopped = True
-    assert not study.is_finished
-    study.ask(grid)
-    assert (grid.is_asked, batches.is_asked, study.is_stopped) == (True, False, False)
 
 
 def test_the_rounding_chart_gives_each_point_the_one_verdict(curves):
@@ -142,23 +132,17 @@ def test_a_codebook_has_its_own_knob_in_place_of_the_grid_length():
     fewest, *_, most = (point.measurement for point in chart.points if point.pairs)
     assert fewest.error > most.error
     assert fewest.agreement > most.interval[1]
-    assert "hold for N from" in answer(chart, base)
+    assert "N from" in answer(chart, base)
 
 
-def test_a_stopped_study_keeps_its_counts_and_goes_on_to_the_same_end(curves):
-    study = study_of(SMALL, "L", "batches", "k", seconds=60)
-    for _ in itertools.islice(study.run(no_tick), 8):
-        pass
-    kept = sum(map(len, filter(None, counts(study))))
-
-    def stop(samples):
-        raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        list(study.run(stop))
-    assert sum(map(len, filter(None, counts(study)))) == kept > 0
-    assert not study.is_finished
-    assert counts(finished(study)) == counts(curves)
+def test_the_job_leaves_what_it_has_shown_alone_and_shows_no_wide_interval(curves):
+    start = study_of(SMALL, "L", "batches", "k", seconds=60)
+    shown = [(study, counts(study)) for study in run_study(start, tick=no_tick)]
+    assert not any(chart.points for chart in start.charts)
+    assert all(counts(study) == then for study, then in shown)
+    assert shown[-1][1] == counts(curves)
+    first = [p.measurement for s, _ in shown for c in s.charts for p in c.points if p.measurement]
+    assert max(each.half_width for each in first) < 0.25
 
 
 def test_hopeless_points_are_neither_counted_nor_offered():
@@ -174,10 +158,23 @@ def test_plans_are_told_from_counts_and_fit_the_theorems_exponent_for_small_rho(
     (chart,) = study.charts
     verdicts = [point.verdict for point in chart.points]
     assert verdicts[0] is None
-    assert verdicts[-1] in ("kept", "missed")
+    assert verdicts[-1] is not None
     assert "Not counted: ρ = 0.01" in tally(chart)
-    assert fits.samples_law(chart.points[:3]).exponent == pytest.approx(-2, abs=0.1)
-    assert "The theorem's upper bound has −2." in answer(chart, study.base)
+    samples = [point.experiment.plan.samples for point in chart.points[:3]]
+    law = fits.power_law([point.x for point in chart.points[:3]], samples)
+    assert law.exponent == pytest.approx(-2, abs=0.1)
+
+
+@pytest.mark.parametrize(("rho", "before", "after"), [(0.3, 0.3, 0.15), (0.01, 0.02, 0.01)])
+def test_the_answer_sets_two_real_plans_side_by_side(rho, before, after):
+    chart, base = counted_chart(replace(SMALL, rho=rho), "rho", seconds=0)
+    few, many = (prepare(replace(SMALL, rho=each)).plan.samples for each in (before, after))
+    said = answer(chart, base)
+    assert said.startswith(
+        f"Halving the disagreement allowed, from {before} to {after}, takes {many / few:.0f} times "
+        f"the samples: {big_number(few)} to {big_number(many)}."
+    )
+    assert said.endswith("The theorem's bound asks for 4 times the samples.")
 
 
 def test_only_the_projection_makes_samples_level_off_in_d():

@@ -1,12 +1,15 @@
-"""Several learners on one problem. A comparison keeps what it has when a tick stops it."""
+"""Several learners on one problem."""
 
+import copy
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from replhalf_core.features.compare.computing.entries import ENTRIES, Group, entries_of
 from replhalf_core.features.compare.computing.margins import MarginTimings, time_next_margin
 from replhalf_core.features.compare.computing.search import BUDGETS, Result, search_sizes
+from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.runtime.jobs import doing, give_way
 from replhalf_core.runtime.workers import Tick, no_tick
 
 #: Small enough for every learner to keep the promise, or to miss it, within seconds.
@@ -19,36 +22,42 @@ class Comparison:
         entries = entries_of(self.learners, settings.rounding)
         self.results = [Result(entry) for entry in entries]
         self.timings = [MarginTimings(each) for each in entries if each.group != Group.BASELINE]
-        self.is_stopped = False
-        self.doing = "Starting"
+        #: The data and the targets, once they are resolved.
+        self.base: Experiment | None = None
+
+    @property
+    def key(self) -> Hashable:
+        return self.settings, self.learners, self.budget
+
+    def copy(self) -> "Comparison":
+        other = copy.copy(self)
+        other.results, other.timings = [*self.results], [*self.timings]
+        return other
 
     def count(self, tick: Tick) -> Iterator[None]:
         """Yield after each count. Learners take turns, so that all get points early."""
-        searches = {
-            result.entry: search_sizes(result.entry, self.settings, self.budget, tick)
-            for result in self.results
-        }
+        searches = [
+            search_sizes(result.entry, self.settings, self.budget, tick) for result in self.results
+        ]
         while waiting := [at for at, result in enumerate(self.results) if not result.is_final]:
             for at in waiting:
-                known = self.results[at]
-                self.doing = f"Counting pairs of labs: {known.entry.title}"
-                found = next(searches[known.entry])
-                # After a stop, a search first goes over its cached counts again.
-                if found.is_final or len(found.counts) > len(known.counts):
-                    self.results[at] = found
-                    yield
+                title = self.results[at].entry.title
+                doing(f"Counting pairs of labs: {title}", share=self.share_done)
+                self.results[at] = next(searches[at])
+                yield
 
     def time(self, tick: Tick) -> Iterator[None]:
         """Yield after each timing."""
         while waiting := [at for at, timings in enumerate(self.timings) if not timings.is_final]:
             for at in waiting:
-                self.doing = f"Timing thinner margins: {self.timings[at].entry.title}"
+                title = self.timings[at].entry.title
+                doing(f"Timing thinner margins: {title}", share=self.share_done)
                 self.timings[at] = time_next_margin(self.timings[at], self.settings, tick)
                 yield
 
-    def run(self, tick: Tick) -> Iterator[None]:
-        yield from self.count(tick)
-        yield from self.time(tick)
+    @property
+    def has_counts(self) -> bool:
+        return any(result.counts for result in self.results)
 
     @property
     def outcome(self) -> str:
@@ -63,9 +72,17 @@ class Comparison:
         whole = 5 * len(self.results) + len(self.timings)
         return (counts + timed) / whole if whole else 1.0
 
-    @property
-    def is_finished(self) -> bool:
-        return self.share_done == 1
+
+def run_comparison(start: Comparison, *, tick: Tick) -> Iterator[Comparison]:
+    """The page's job: the comparison as it stands after each count and each timing."""
+    comparison = start.copy()
+    # The constant learner has nothing to plan, so this only resolves the data and the targets.
+    comparison.base = prepare(ENTRIES["constant"].settings(start.settings), tick)
+    yield comparison.copy()
+    for steps in (comparison.count(tick), comparison.time(tick)):
+        for _ in steps:
+            yield comparison.copy()
+            give_way()
 
 
 def compare_all(

@@ -17,7 +17,7 @@ def promise(base: Experiment) -> list[str]:
     return [
         "The promise: two labs, each with its own samples, get the identical model at least "
         f"{1 - base.settings.rho:.0%} of the time, with error within {percent(base.error_target)}.",
-        f"Data: {data_sentence(base)}",
+        f"Data: {data_sentence(base)} {base.population.caveat}".strip(),
     ]
 
 

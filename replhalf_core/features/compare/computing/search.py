@@ -28,6 +28,10 @@ _SMALLEST, _STRIDE = SIZES.index(20), 6
 _SECONDS_A_SAMPLE = 5e-7
 # A plain solver has no ξ to draw again, so a verdict can take hundreds of pairs. Its budget:
 _PLAIN_SECONDS, _PLAIN_PAIRS = 5.0, 8
+# A size that so many pairs cannot decide is a near tie, and the next is tried.
+_MOST_PAIRS = 300
+# A clear miss is known after four pairs, but its interval would be ±50%.
+_FEWEST_PAIRS = 20
 
 
 @dataclass(frozen=True)
@@ -69,8 +73,10 @@ class Result:
     @property
     def samples_in_words(self) -> str:
         count = self.decisive
-        if not self.is_final or count is None:
-            return "did not run" if self.is_final and not self.counts else "undecided"
+        if not self.is_final:
+            return "not finished" if self.counts else "not started"
+        if count is None:
+            return "undecided" if self.counts else "did not run"
         if self.needed:
             return big_number(count.samples) if count.samples else "none"
         return f"more than {big_number(count.samples)}" if count.samples else "missed at any size"
@@ -106,8 +112,10 @@ def search_sizes(entry: Entry, problem: Settings, budget: int, tick: Tick) -> It
             above, obstacle = place, _too_slow(SIZES[place], budget)
             continue
         count = counted[place] = count_size(experiments[place], tick)
-        below, above = (place, above) if count.verdict == "missed" else (below, place)
-        if count.verdict == "undecided":
+        # A plain solver gets fewer pairs at a larger size, so that could decide nothing either.
+        is_hopeless = count.verdict == "undecided" and planned.learner.tolerance
+        below, above = (below, place) if is_hopeless or count.verdict == "kept" else (place, above)
+        if is_hopeless:
             obstacle = _undecided(count)
         # Two sizes may hold the same number of whole batches.
         by_size = {counted[each].samples: counted[each] for each in sorted(counted)}
@@ -121,12 +129,12 @@ def search_sizes(entry: Entry, problem: Settings, budget: int, tick: Tick) -> It
 
 @cached(megabytes=4)
 def count_size(experiment: Experiment, tick: Tick) -> Count:
-    most = None
+    most = _MOST_PAIRS
     if experiment.learner.tolerance:
         most = max(_PLAIN_PAIRS, math.ceil(_PLAIN_SECONDS / (2 * experiment.plan.seconds)))
     with closing(stream_measurement(experiment, tick=tick, at_most=most)) as stream:
         for so_far in stream:
-            if so_far.verdict != "undecided":
+            if so_far.pairs >= _FEWEST_PAIRS and so_far.verdict != "undecided":
                 break
     return Count(
         samples=experiment.plan.samples,
@@ -145,7 +153,9 @@ def _next_place(counted: dict[int, Count], below: int, above: int, rho: float) -
     if nearest is None:
         return below + 1
     agreement = nearest.agreement.value
-    if kept is None and agreement >= 1 - rho:
+    if nearest.verdict == "undecided":
+        guess = below + 1
+    elif kept is None and agreement >= 1 - rho:
         guess = below + _STRIDE // 2  # It is the error that fails.
     else:
         shortfall = math.log(max(agreement, 1e-9)) / math.log(1 - rho)

@@ -18,8 +18,10 @@ from replhalf_core.player.marks import Boxes, Mark, Segments, Text
 from replhalf_core.runtime.formatting import big_number
 
 
-def comparison_deck(comparison: Comparison, base: Experiment) -> Deck:
-    results = comparison.results
+def comparison_deck(comparison: Comparison) -> Deck | None:
+    results, base = comparison.results, comparison.base
+    if base is None:
+        return None
     stages = [
         Stage("samples", "Samples", [samples_step(results, base)]),
         Stage("curves", "Agreement", [curves_step(results, base, comparison.budget)]),

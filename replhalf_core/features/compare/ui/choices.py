@@ -5,10 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from replhalf_core.features.compare.computing.comparison import Comparison
 from replhalf_core.features.compare.computing.entries import ENTRIES
 from replhalf_core.features.compare.computing.search import BUDGETS
-from replhalf_core.measurement.settings import Setting, Settings
+from replhalf_core.measurement.settings import Setting
 from replhalf_core.runtime.formatting import big_number
 from replhalf_core.ui import widgets
 from replhalf_core.ui.address import page_value, set_page_value
@@ -67,11 +66,3 @@ def show_choices(learners: tuple[str, ...], budget: int) -> None:
         for name, entry in ENTRIES.items():
             binding = widgets.bound(f"tick-{name}", name in learners, partial(set_ticked, name))
             st.checkbox(entry.title, **binding)
-
-
-def comparison_of(settings: Settings, learners: tuple[str, ...], budget: int) -> Comparison:
-    """The visitor's one comparison, which outlives reruns until a choice changes."""
-    kept: Comparison | None = st.session_state.get("comparison")
-    if kept is None or (kept.settings, kept.learners, kept.budget) != (settings, learners, budget):
-        kept = st.session_state["comparison"] = Comparison(settings, learners, budget)
-    return kept

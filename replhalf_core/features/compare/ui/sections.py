@@ -1,4 +1,4 @@
-"""The Compare page's sections. Those that measure take their places first, and fill in last."""
+"""The Compare page's sections. They take their places first, and fill in as the job goes on."""
 
 import math
 from collections.abc import Iterable
@@ -18,12 +18,9 @@ from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.ui import state
-from replhalf_core.ui.charts import show_chart
-from replhalf_core.ui.progress import Redraws
-from replhalf_core.ui.text import plain
-from replhalf_core.ui.work_bar import WorkBar
+from replhalf_core.ui.charts import drawn_once, preload_charts, settings_heading, show_chart
+from replhalf_core.ui.text import plain, show_warnings
 
-_REDRAW_SECONDS = 1.5
 _METHOD = """
 - **SVM batches** and **SGD batches** solve many small batches, average the answers, and round the
   average on a shared random grid.
@@ -32,9 +29,9 @@ _METHOD = """
 - **Net search** takes the first accurate classifier in a shared random list. **From privacy** picks
   from such a list as a differentially private learner would, so that no one point matters much.
   These two and boosting are rebuilt from published outlines, with this project's constants.
-- The promise is **kept** when agreement, counted to within ±0.02 (or ±ρ, if that is less), is at
-  least 1 − ρ, and at least 95% of models have error within ε. It is **missed** when either falls
-  short, and **undecided** while too few pairs of labs have been counted to say.
+- The promise is **kept** when the count shows that agreement is at least 1 − ρ, and that at least
+  95% of models have error within ε. It is **missed** when the count shows that either falls short,
+  and **undecided** when a few hundred pairs of labs are too few to say.
 - Sizes are tried from 20 up, six to each power of ten, so neighbours are near ties. A row shows the
   smallest size that was kept, or else the largest that was missed.
 - Every learner tunes itself on separate pilot data. Time is the median of a few runs on one core,
@@ -50,127 +47,136 @@ _CELL_WORDS = {
 
 
 class Sections:
-    def __init__(self, comparison: Comparison, base: Experiment) -> None:
-        self._comparison, self._base = comparison, base
+    def __init__(self) -> None:
         st.html(Path(__file__).with_name("page.css"))
+        preload_charts()
+        self._notices = st.container(key="notices")
         with st.container(key="compare", gap="xsmall"):
-            self._lay_out_counts()
+            with st.container(key="lead", gap="xsmall"):
+                st.subheader("How many samples does it take to get the same model?", "samples")
+            self._table = st.container(gap="xsmall")
+            self.controls = st.container(horizontal=True, vertical_alignment="bottom")
+            st.expander("What these learners are, and how they were counted").markdown(_METHOD)
+            st.subheader("How does agreement grow with the samples?", anchor="curves")
+            self._curves = st.container(key="picture-counts")
+            st.markdown(
+                "Every marker is measured, with its 95% interval. Error is on a square-root scale."
+            )
             st.subheader("What does a thin margin cost in time?", anchor="seconds")
-            self._lay_out_timings()
+            self._timings = st.container(key="picture-margins", gap="xsmall")
+            st.markdown(
+                f"Always on near-margin data in d = {DIMENSIONS}, with your ε and ρ. Each bar "
+                "spans a few runs on one core. The samples are predicted by each learner's plan, "
+                "not counted."
+            )
             st.subheader("What do the theorems promise?", anchor="bounds")
             self._published = st.container(key="picture-published", gap="xsmall")
             st.subheader("What do the roundings' cells look like?", anchor="cells")
             self._cells = st.container(gap="xsmall")
+        self.places = [
+            self._notices, self._table, self._curves, self._timings, self._published, self._cells
+        ]  # fmt: skip
+        self._has_drawn_counts = False
 
-    def fill_in(self, bar: WorkBar) -> None:
-        """Draw what is known, and work on unless stopped."""
-        comparison, redraws = self._comparison, Redraws(_REDRAW_SECONDS)
+    def draw(self, comparison: Comparison, is_working: bool) -> None:
+        base = comparison.base
+        with self._table:
+            _show_table(comparison)
+        if base is None:
+            return
+        with self._notices:
+            show_warnings(base.warnings)
+        if comparison.has_counts:
+            with self._curves:
+                _show_curves(comparison, base)
+        # The rest is further down, and would hold up the first points.
+        if self._has_drawn_counts or not is_working:
+            with self._timings:
+                _show_timings(comparison.timings, base)
+            with self._published:
+                _show_bounds(base)
+            with self._cells:
+                _show_cells(base.settings.seed)
+        self._has_drawn_counts = comparison.has_counts
 
-        def tick(samples: int) -> None:
-            bar.tick(samples)
-            redraws.tick()
 
-        counts = comparison.count(tick)
-        self._draw_table()
-        if bar.is_working and not any(result.counts for result in comparison.results):
-            next(counts, None)  # Empty axes would take the first points' turn to be drawn.
-        # The rest is further down, so it waits its turn behind the first counts.
-        for draw in (self._draw_curves, self._draw_timings, self._draw_bounds, self._draw_cells):
-            redraws.request(draw)
-        if bar.is_working:
-            for _ in counts:
-                self._draw_table()
-                redraws.request(self._draw_curves)
-            for _ in comparison.time(tick):
-                redraws.request(self._draw_timings)
-        redraws.finish()
-        bar.finish()
+def _show_table(comparison: Comparison) -> None:
+    results, base = comparison.results, comparison.base
+    headline = findings.headline(results) if results else "Tick a learner."
+    st.container(key="finding-counts").markdown(headline)
+    st.markdown("  \n".join(map(plain, findings.promise(base))) if base else "")
+    st.html(results_table(results, comparison.budget))
+    st.markdown("\n\n".join([*findings.remarks(results), _obstacles(results)]))
 
-    def _lay_out_counts(self) -> None:
-        with st.container(key="lead", gap="xsmall"):
-            st.subheader("How many samples does it take to get the same model?", anchor="samples")
-        self._headline = st.container(key="finding-counts").empty()
-        st.markdown("  \n".join(map(plain, findings.promise(self._base))))
-        self._table, self._remarks = st.empty(), st.empty()
-        self.controls = st.container(horizontal=True, vertical_alignment="bottom")
-        st.expander("What these learners are, and how they were counted").markdown(_METHOD)
-        st.subheader("How does agreement grow with the samples?", anchor="curves")
-        self._curves = st.container(key="picture-counts").empty()
-        st.markdown(
-            "Every marker is measured, with its 95% interval. Error is on a square-root scale."
+
+def _show_curves(comparison: Comparison, base: Experiment) -> None:
+    results, budget = comparison.results, comparison.budget
+    show_chart(
+        drawn_once("curves", counts_figure, results, base, budget, state.theme()),
+        "compare-samples",
+        "Agreement and error against samples, for each learner",
+        findings.counts_csv(results),
+        settings=settings_heading(base, of_solver=False),
+    )
+
+
+def _show_timings(timed: list[MarginTimings], base: Experiment) -> None:
+    st.container(key="finding-margins").markdown(findings.margin_finding(timed))
+    left, right = st.columns([3, 2])
+    with left:
+        show_chart(
+            drawn_once("timings", margins_figure, timed, state.theme()),
+            "compare-seconds",
+            "Seconds and planned samples against the margin, for each learner",
+            findings.timings_csv(timed),
+            settings=f"Data: near-margin, d = {DIMENSIONS}. ε = {base.settings.eps:g}, "
+            f"ρ = {base.settings.rho:g}.",
         )
+    right.markdown(
+        "The net search and the learner from privacy guess directions until one is accurate. "
+        "As the margin thins, accurate directions become exponentially rare. Boosting pays in "
+        "samples instead, because every one of its rounds must agree."
+    )
+    right.markdown(_obstacles(timed))
 
-    def _lay_out_timings(self) -> None:
-        self._finding = st.container(key="finding-margins").empty()
-        left, right = st.columns([3, 2])
-        self._timings = left.container(key="picture-margins").empty()
-        right.markdown(
-            "The net search and the learner from privacy guess directions until one is accurate. "
-            "As the margin thins, accurate directions become exponentially rare. Boosting pays in "
-            "samples instead, because every one of its rounds must agree."
-        )
-        self._untimed = right.empty()
-        st.markdown(
-            f"Always on near-margin data in d = {DIMENSIONS}, with your ε and ρ. Each bar spans a "
-            "few runs on one core. The samples are predicted by each learner's plan, not counted."
-        )
 
-    def _draw_table(self) -> None:
-        results = self._comparison.results
-        self._headline.markdown(findings.headline(results) if results else "Tick a learner.")
-        self._table.html(results_table(results, self._comparison.budget))
-        self._remarks.markdown("\n\n".join([*findings.remarks(results), _obstacles(results)]))
+def _show_bounds(base: Experiment) -> None:
+    st.container(key="finding-published").markdown(findings.price_of_replicability(base))
+    left, right = st.columns([3, 2])
+    left.markdown(published_table())
+    left.markdown(
+        "A learner is **proper** if its output is itself a halfspace. Boosting outputs a vote, "
+        "and is listed as published, though the vote built here happens to be a halfspace."
+    )
+    problem = (
+        f"d = {base.population.d}, τ = {base.population.tau:g}, ε = {base.settings.eps:g} and "
+        f"ρ = {base.settings.rho:g}"
+    )
+    with right:
+        figure = drawn_once("bounds", bounds_figure, base, state.theme())
+        show_chart(figure, "compare-bounds", "The bounds, evaluated", settings=f"At {problem}.")
+    st.markdown(
+        f"Formulas, not measurements, at {problem}, with constants and logarithms dropped. They "
+        "cover the worst data, so real counts are far lower. Earlier work is Impagliazzo et al., "
+        "2022."
+    )
 
-    def _draw_curves(self) -> None:
-        results = self._comparison.results
-        figure = counts_figure(results, self._base, self._comparison.budget, state.theme())
-        with self._curves:
-            alt = "Agreement and error against samples, for each learner"
-            show_chart(figure, "compare-samples", alt, findings.counts_csv(results))
 
-    def _draw_timings(self) -> None:
-        timed = self._comparison.timings
-        self._finding.markdown(findings.margin_finding(timed))
-        self._untimed.markdown(_obstacles(timed))
-        with self._timings:
-            figure = margins_figure(timed, state.theme())
-            alt = "Seconds and planned samples against the margin, for each learner"
-            show_chart(figure, "compare-seconds", alt, findings.timings_csv(timed))
-
-    def _draw_bounds(self) -> None:
-        base, place = self._base, self._published
-        place.container(key="finding-published").markdown(findings.price_of_replicability(base))
-        left, right = place.columns([3, 2])
-        left.markdown(published_table())
-        left.markdown(
-            "A learner is **proper** if its output is itself a halfspace. Boosting outputs a vote, "
-            "and is listed as published, though the vote built here happens to be a halfspace."
-        )
-        with right:
-            figure = bounds_figure(base, state.theme())
-            show_chart(figure, "compare-bounds", "The bounds, evaluated")
-        place.markdown(
-            f"Formulas, not measurements, at d = {base.population.d}, τ = {base.population.tau:g}, "
-            f"ε = {base.settings.eps:g} and ρ = {base.settings.rho:g}, with constants and "
-            "logarithms dropped. They cover the worst data, so real counts are far lower. "
-            "Earlier work is Impagliazzo et al., 2022."
-        )
-
-    def _draw_cells(self) -> None:
-        self._cells.markdown(
-            "Every point of a cell rounds to one vertex, drawn as a dot, and two labs agree when "
-            "they land in one cell. Press New shared randomness for another draw."
-        )
-        columns = self._cells.columns(len(ROUNDINGS))
-        for column, rounding in zip(columns, ROUNDINGS.values(), strict=True):
-            with column:
-                figure = cells_figure(rounding, self._base.settings.seed, state.theme())
-                show_chart(figure, f"cells-{rounding.name}", f"The cells of {rounding.label}")
-                words = f"**{rounding.label}.** {plain(_CELL_WORDS[rounding.name])}"
-                if issubclass(rounding, GridRounding):
-                    moved = math.sqrt(rounding.variance)
-                    words += f" A coordinate moves by **{moved:.2f} L** (root mean square)."
-                st.markdown(words)
+def _show_cells(seed: int) -> None:
+    st.markdown(
+        "Every point of a cell rounds to one vertex, drawn as a dot, and two labs agree when "
+        "they land in one cell. Press New shared randomness for another draw."
+    )
+    for column, rounding in zip(st.columns(len(ROUNDINGS)), ROUNDINGS.values(), strict=True):
+        with column:
+            name = f"cells-{rounding.name}"
+            figure = drawn_once(name, cells_figure, rounding, seed, state.theme())
+            show_chart(figure, name, f"The cells of {rounding.label}", settings=f"Seed {seed}.")
+            words = f"**{rounding.label}.** {plain(_CELL_WORDS[rounding.name])}"
+            if issubclass(rounding, GridRounding):
+                moved = math.sqrt(rounding.variance)
+                words += f" A coordinate moves by **{moved:.2f} L** (root mean square)."
+            st.markdown(words)
 
 
 def _obstacles(known: Iterable[Result | MarginTimings]) -> str:

@@ -16,14 +16,14 @@ from replhalf_core.features.tradeoffs.computing.questions import (
     KNOBS,
     PROJECTED,
     UNPROJECTED,
+    halving,
 )
 from replhalf_core.features.tradeoffs.computing.study import Chart
 from replhalf_core.measurement.estimates import agreement, mean_error, share_within_eps
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.reports import experiment_report
-from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.csv_text import csv_line
-from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.formatting import big_number, number, percent
 
 ADDITION = "Codebook rounding is this project's addition: counted, not proved."
 VERDICT_WORDS = {
@@ -32,6 +32,9 @@ VERDICT_WORDS = {
     "undecided": "undecided",
     None: "not counted",
 }
+_HALVED = {"tau": "the margin", "eps": "the error allowed", "rho": "the disagreement allowed"}
+_PLANNED = "These sizes are planned."
+_MOST_SURPRISES = 3
 _MEASURED = {"agreement": agreement, "error": mean_error, "share_within_eps": share_within_eps}
 _PROBLEM = ("learner", "rounding", "data", "d", "tau", "eps", "rho", "seed", "data_seed")
 
@@ -40,8 +43,8 @@ def answer(chart: Chart, base: Experiment) -> str:
     """The answer so far to the chart's question."""
     if chart.question in KNOBS:
         return _window(chart, base)
-    answers = {BATCHES: _slope, DIMENSION: _growth, COMPONENTS: _gain_and_cost}
-    return answers.get(chart.question, _exponent)(chart, base)
+    answers = {BATCHES: _more_batches, DIMENSION: _growth, COMPONENTS: _gain_and_cost}
+    return answers.get(chart.question, _halved)(chart, base)
 
 
 def tally(chart: Chart) -> str:
@@ -67,16 +70,6 @@ def tally(chart: Chart) -> str:
         fewest = floored[0].experiment.averaging.n_batches
         sentences.append(f"The planner's floor of {fewest} batches sets {_places(chart, floored)}.")
     return " ".join(sentences)
-
-
-def signed(value: float, digits: int = 2) -> str:
-    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
-
-
-def theorem_exponent(chart: Chart, base: Experiment) -> float:
-    bound = base.learner.bound
-    assert bound is not None
-    return float(-getattr(bound, chart.question.name) * bound.power)
 
 
 def chart_csv(chart: Chart) -> str:
@@ -130,23 +123,62 @@ def _window(chart: Chart, base: Experiment) -> str:
         words, spell = "Small cells part the labs, and large ones spoil the model.", "{:.2f}".format
     else:
         words, spell = "Many directions part the labs, and few spoil the model.", "{:,.0f}".format
-    if window is None:
-        return f"{words} No {symbol} is predicted to meet both targets."
-    low, high = map(spell, window)
-    is_open = math.isclose(window[0], chart.points[0].x)
-    span = f"every {symbol} drawn up to {high}" if is_open else f"{symbol} from {low} to {high}"
-    return f"{words} Both targets are predicted to hold for {span}."
+    span, (low, high) = f"no {symbol}", window or (math.inf, 0)
+    if window and math.isclose(low, chart.points[0].x):
+        span = f"every {symbol} drawn up to {spell(high)}"
+    elif window:
+        span = f"{symbol} from {spell(low)} to {spell(high)}"
+    surprises = [
+        point
+        for point in chart.points
+        if point.verdict == ("missed" if low - 1e-9 <= point.x <= high * (1 + 1e-9) else "kept")
+    ]
+    if not surprises:
+        return f"{words} Both targets are predicted to hold for {span}."
+    counts = " ".join(_counts_at(chart, point) for point in surprises[:_MOST_SURPRISES])
+    return f"{words} The counts differ from the prediction, which was {span}. {counts}"
 
 
-def _slope(chart: Chart, base: Experiment) -> str:
-    theory = "The theory's slope is −1/2: four times the samples, half the disagreement."
-    law = fits.disagreement_law(chart.points)
-    if law is None:
-        return f"{theory} A fit needs three well-counted points under {fits.STRAIGHT_BELOW:.0%}."
+def _counts_at(chart: Chart, point: Point) -> str:
+    assert point.measurement is not None
     return (
-        f"{theory} The measured slope is {signed(law.exponent)} ± {law.half_width:.2f}, for B from "
-        f"{big_number(law.xs[0])} to {big_number(law.xs[-1])}."
+        f"At {_places(chart, [point])} the promise was {point.verdict}: labs agreed "
+        f"{point.measurement.agreement:.1%} of the time, and "
+        f"{point.measurement.share_within_eps:.1%} of models had error within ε."
     )
+
+
+def _more_batches(chart: Chart, base: Experiment) -> str:
+    words = "In theory, four times the samples halve the disagreement."
+    planned = base.averaging.n_batches
+    counted = {point.x: point.measurement for point in chart.points if point.measurement}
+    fourfold = [(x, y) for x in counted for y in counted if abs(y / x - 4) < 0.1]
+    if not fourfold:
+        return words
+    fewer, more = min(fourfold, key=lambda both: abs(math.log(both[1] / planned)))
+    before, after = counted[fewer], counted[more]
+    words += (
+        f" Counted, going from {big_number(before.experiment.plan.samples)} to "
+        f"{big_number(after.experiment.plan.samples)} samples takes it from "
+        f"{percent(1 - before.agreement)} to {percent(1 - after.agreement)}."
+    )
+    if (law := fits.disagreement_law(chart.points)) and law.half_width:
+        low, usual, high = (4 ** -(law.exponent + side * law.half_width) for side in (1, 0, -1))
+        words += (
+            f" Over {len(law.xs)} sizes, four times the samples divide it by {usual:.1f} "
+            f"(95% interval {low:.1f} to {high:.1f})."
+        )
+    return words
+
+
+def _times(before: float, after: float) -> str:
+    ratio = float(number(after / before, 1 if 3 <= after / before < 10 else 2))
+    return "about the same" if ratio == 1 else f"{ratio:,g} times the"
+
+
+def _takes(first: Point, second: Point) -> str:
+    before, after = first.experiment.plan.samples, second.experiment.plan.samples
+    return f"takes {_times(before, after)} samples: {big_number(before)} to {big_number(after)}."
 
 
 def _growth(chart: Chart, base: Experiment) -> str:
@@ -156,12 +188,11 @@ def _growth(chart: Chart, base: Experiment) -> str:
         if len(points) > 1:
             last = points[-1]
             first = next((p for p in points[:-1] if p.x >= last.x / 10), points[-2])
-            before, after = first.experiment.plan.samples, last.experiment.plan.samples
             sentences.append(
-                f"{series.capitalize()}, going from d = {first.x:,} to {last.x:,} multiplies the "
-                f"planned samples by {after / before:.1f}, to {big_number(after)}."
+                f"{series.capitalize()}, going from {first.x:,} dimensions to {last.x:,} "
+                f"{_takes(first, last)}"
             )
-    return " ".join([*sentences, "The theorem's bound has no d in it."])
+    return " ".join([*sentences, _PLANNED, "The theorem's bound does not grow with d at all."])
 
 
 def _gain_and_cost(chart: Chart, base: Experiment) -> str:
@@ -180,18 +211,19 @@ def _gain_and_cost(chart: Chart, base: Experiment) -> str:
     return " ".join(sentences)
 
 
-def _exponent(chart: Chart, base: Experiment) -> str:
-    planned, bound = fits.samples_law(chart.points), theorem_exponent(chart, base)
-    theorem = f"The theorem's upper bound has {signed(bound, 0)}."
+def _halved(chart: Chart, base: Experiment) -> str:
+    name, points = chart.question.name, {point.x: point for point in chart.points}
+    before, after = halving(name, base)
+    change = f"Halving {_HALVED[name]}, from {before:g} to {after:g},"
+    if before not in points or after not in points:
+        if len(points) < 2:
+            return "No other value has a plan to compare with."
+        after, before = sorted(sorted(points, key=lambda x: abs(math.log(x / before)))[:2])
+        change = f"Lowering {_HALVED[name]} from {before:g} to {after:g}"
+    words = f"{change} {_takes(points[before], points[after])} {_PLANNED}"
     if not base.population.has_margin:
-        theorem += " Without a margin it does not apply."
-    elif base.settings.rounding == Codebook.name:
-        theorem += " It does not cover codebook rounding."
-    elif planned and planned.exponent < bound - 0.05:
-        theorem += " It holds in the limit and up to logarithms, so a fit can be steeper."
-    if planned is None:
-        return f"Too few plans here can be fitted. {theorem}"
-    words = f"The exponent of {chart.question.symbol} is {signed(planned.exponent)} over the plans"
-    if kept := fits.samples_law([point for point in chart.points if point.verdict == "kept"]):
-        words += f", and {signed(kept.exponent)} over the {len(kept.xs)} that were counted as kept"
-    return f"{words}. {theorem}"
+        return f"{words} Without a margin, the theorem's bound does not apply."
+    if not base.averaging.recipe.rounding.is_proved:
+        return f"{words} The theorem's bound does not cover this rounding."
+    first, second = (points[x].experiment.theorem_samples or 1 for x in (before, after))
+    return f"{words} The theorem's bound asks for {_times(first, second)} samples."

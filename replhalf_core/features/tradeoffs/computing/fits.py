@@ -36,12 +36,6 @@ def power_law(xs: Sequence[float], ys: Sequence[float]) -> PowerLaw | None:
     return PowerLaw(float(exponent), math.exp(log_factor), tuple(xs))
 
 
-def samples_law(points: Sequence[Point]) -> PowerLaw | None:
-    """Through the plans, but for those that are expected to fail or that sit on the floor."""
-    sound = [p for p in points if not p.experiment.plan.warnings and not p.is_on_floor]
-    return power_law([p.x for p in sound], [p.experiment.plan.samples for p in sound])
-
-
 def disagreement_law(points: Sequence[Point]) -> PowerLaw | None:
     """Through the measured disagreement, with a jackknife's interval.
 

@@ -1,6 +1,6 @@
 """The questions, and the settings at which each is asked."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -9,11 +9,11 @@ import numpy as np
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.tradeoffs.computing.points import Point
-from replhalf_core.learners.averaging.codebook_choice import affordable_sizes
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.prediction import pilot_of, predict_error
 from replhalf_core.measurement.refusals import cause_of
 from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, ordered_map
@@ -40,30 +40,18 @@ class Question:
         return self not in (BATCHES, COMPONENTS)
 
 
-def _grid_lengths(base: Experiment, tick: Tick) -> Iterator[Point]:
-    """Quarter octaves round the planned L. Every other one is counted, and all in the window."""
-    allowed, is_countable = SETTINGS["L"], dict[float, bool]()
-    for step in range(-12, 10):
-        length = round(base.averaging.recipe.grid.L * 2 ** (step / 4), 2)
-        if allowed.low <= length <= allowed.high:
-            is_countable[length] = is_countable.get(length, False) or step % 2 == 0
-    for point in _turned(base, "L", is_countable, tick):
-        yield replace(point, is_countable=is_countable[point.x] or point.should_keep_promise)
-
-
-def _codebook_sizes(base: Experiment, tick: Tick) -> Iterator[Point]:
-    """Doublings of the planned N. Every other one is counted, and all in the window."""
+def _rounding_values(base: Experiment, tick: Tick) -> Iterator[Point | str]:
+    """Every other value is counted, and all that are predicted to keep the promise."""
     recipe = base.averaging.recipe
-    planned, sizes = recipe.rounding.parameters["codebook_size"], affordable_sizes(recipe.k)
-    doublings = {round(planned * 2.0**step): step for step in (*range(-10, 7), 0)}
-    chosen = sorted(size for size in doublings if size == planned or sizes[0] <= size <= sizes[-1])
-    for point in _turned(base, "codebook_size", chosen, tick):
-        yield replace(
-            point, is_countable=doublings[int(point.x)] % 2 == 0 or point.should_keep_promise
-        )
+    values = _including([recipe.rounding.value], recipe.rounding.ladder(recipe.k))
+    planned = values.index(recipe.rounding.value)
+    for at, point in enumerate(_turned(base, recipe.rounding.parameter.attribute, values, tick)):
+        if isinstance(point, Point):
+            point.is_countable = (at - planned) % 2 == 0 or point.should_keep_promise
+        yield point
 
 
-def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:
+def _batches(base: Experiment, tick: Tick) -> Iterator[Point | str]:
     """Doublings of the planned B, from where most pairs disagree to well under ρ."""
     plan, spread = base.averaging, pilot_of(base, tick).spread
     counts = {round(plan.n_batches * 2.0**doublings) for doublings in range(-18, 5)}
@@ -77,21 +65,26 @@ def _batches(base: Experiment, tick: Tick) -> Iterator[Point]:
     return _turned(base, "batches", chosen, tick)
 
 
-def _components(base: Experiment, tick: Tick) -> Iterator[Point]:
+def _components(base: Experiment, tick: Tick) -> Iterator[Point | str]:
     d, recipe = base.population.d, base.averaging.recipe
     lowest, highest = 1, min(d, recipe.rounding.max_k or d)
     if isinstance(book := recipe.rounding, Codebook):
         # A block needs two coordinates, and a long one makes the codebook too large to hold.
         lowest, highest = 2 * book.blocks, min(d, 2 * recipe.k)
     spaced = {int(k) for k in np.geomspace(lowest, highest, 10).round()}
-    return _turned(base, "k", _including(recipe.k, spaced), tick)
+    return _turned(base, "k", _including([recipe.k], spaced), tick)
 
 
-def _turned(base: Experiment, name: str, values: Iterable[Any], tick: Tick) -> Iterator[Point]:
+def _turned(
+    base: Experiment, name: str, values: Iterable[Any], tick: Tick
+) -> Iterator[Point | str]:
     pinned = base.pinned()
 
-    def point(value: Any) -> Point:
-        experiment = prepare(replace(pinned, **{name: value}))
+    def point(value: Any) -> Point | str:
+        try:
+            experiment = prepare(replace(pinned, **{name: value}))
+        except InputError as refusal:
+            return f"No plan at {value:,g}: {cause_of(refusal)}"
         return Point(value, experiment, predicted_error=predict_error(experiment))
 
     # The pilot is known by now, so each of these is a short task.
@@ -102,7 +95,7 @@ def _dimensions(base: Experiment, tick: Tick) -> Iterator[Point | str]:
     if base.settings.data not in DISTRIBUTIONS:
         yield _measured_here(f"d = {base.population.d}")
         return
-    for d in _including(base.settings.d, (5, 10, 20, 50, 100, 300, 1000)):
+    for d in _including([base.settings.d], (5, 10, 20, 50, 100, 300, 1000)):
         yield _replanned(base, tick, d, PROJECTED, d=d)
         yield _replanned(base, tick, d, UNPROJECTED, d=d, k=d)
 
@@ -120,7 +113,7 @@ def _margins(base: Experiment, tick: Tick) -> Iterator[Point | str]:
 def _targets(
     name: str, values: Iterable[float], base: Experiment, tick: Tick
 ) -> Iterator[Point | str]:
-    for value in _including(getattr(base.settings, name), values):
+    for value in _including(halving(name, base), values):
         yield _replanned(base, tick, value, "", **{name: value})
 
 
@@ -131,10 +124,17 @@ def _replanned(base: Experiment, tick: Tick, x: float, series: str, **values: An
         return f"No plan at {f'{x:g} {series}'.strip()}: {cause_of(refusal)}"
 
 
-def _including(current: Any, values: Iterable[Any]) -> list[Any]:
-    """The current value takes the place of any inner one that it would crowd."""
-    lowest, *inner, highest = sorted([*values, current])
-    return sorted({lowest, current, highest, *(v for v in inner if abs(v / current - 1) > 0.12)})
+def halving(name: str, base: Experiment) -> tuple[float, float]:
+    """The setting's own value and half of it, or twice it and itself where half is too small."""
+    value = getattr(base.settings, name)
+    return (value, value / 2) if value / 2 >= SETTINGS[name].low else (2 * value, value)
+
+
+def _including(wanted: Collection[Any], values: Iterable[Any]) -> list[Any]:
+    """A wanted value takes the place of any inner one that it would crowd."""
+    lowest, *inner, highest = sorted([*values, *wanted])
+    apart = (each for each in inner if all(abs(each / other - 1) > 0.12 for other in wanted))
+    return sorted({lowest, *wanted, highest, *apart})
 
 
 def _measured_here(fact: str) -> str:
@@ -144,8 +144,8 @@ def _measured_here(fact: str) -> str:
     )
 
 
-GRID = Question("L", "L", "How large should the grid's cells be?", _grid_lengths)
-CODEBOOK = Question("codebook-size", "N", "How many shared directions are best?", _codebook_sizes)
+GRID = Question("L", "L", "How large should the grid's cells be?", _rounding_values)
+CODEBOOK = Question("codebook-size", "N", "How many shared directions are best?", _rounding_values)
 #: Each turns the one knob of a rounding.
 KNOBS = (GRID, CODEBOOK)
 BATCHES = Question("batches", "B", "How fast do more samples buy agreement?", _batches)
@@ -176,4 +176,5 @@ QUESTION_NAMES = tuple(question.name for question in QUESTIONS)
 
 
 def questions_for(rounding: str) -> list[Question]:
-    return [CODEBOOK if rounding == Codebook.name else GRID, *QUESTIONS[1:]]
+    own = ROUNDINGS[rounding].parameter.name
+    return [*(knob for knob in KNOBS if knob.name == own), *QUESTIONS[1:]]

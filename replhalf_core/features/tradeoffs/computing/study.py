@@ -1,9 +1,10 @@
 """All the charts for one setting: planned first, then counted, cheapest first.
 
-A study keeps whatever it has when a tick stops it, and goes on from there when run again. Costs
-are predicted seconds of one core, never timings, so every machine counts the same points.
+Costs are predicted seconds of one core, never timings, so every machine counts the same points.
 """
 
+import copy
+import math
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from contextlib import closing
@@ -11,8 +12,6 @@ from dataclasses import dataclass, field, replace
 
 from replhalf_core.features.tradeoffs.computing.points import Point
 from replhalf_core.features.tradeoffs.computing.questions import (
-    COMPONENTS,
-    KNOBS,
     QUESTION_NAMES,
     Question,
     questions_for,
@@ -22,19 +21,20 @@ from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.prediction import deciding_seconds
 from replhalf_core.measurement.settings import Settings, without_overrides
 from replhalf_core.runtime.formatting import counted
+from replhalf_core.runtime.jobs import doing, give_way
 from replhalf_core.runtime.workers import Tick, no_tick
 
 #: What is counted without being asked.
 OPENING_SECONDS = 17.0
 #: A costlier point is not offered at all.
 LONGEST_POINT_SECONDS = 1200.0
-# What the first chart may count before the others are planned.
-_HEAD_START_SECONDS = 1.5
-_CURVE_PAIRS = 30
-# Points that round the same averages advance together, so that a whole curve shows early.
-_PREVIEW_PAIRS = (5, 15)
-# A verdict usually takes about so many pairs, and may take no more than so many.
-_USUAL_VERDICT_PAIRS, _MOST_VERDICT_PAIRS = 45, 1000
+# What the charts that hold one plan may count before the others are planned.
+_HEAD_START_SECONDS = 4.0
+# Every point gets this many pairs for its figure, and at most that many for its verdict.
+_CURVE_PAIRS, _MOST_PAIRS = 30, 400
+# A point is first shown at so many pairs: at five, its interval could be ±50%. Then it is
+# brought up to date once in so many.
+_FEWEST_PAIRS, _STRIDE = 20, 10
 
 
 @dataclass(eq=False)
@@ -49,7 +49,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Job:
+class Task:
     """Counting one point up to about so many pairs."""
 
     chart: Chart
@@ -67,15 +67,37 @@ class Study:
         self.settings = without_overrides(settings)
         self.charts = [Chart(question) for question in questions_for(settings.rounding)]
         self.base: Experiment | None = None
-        self.is_stopped = False
-        #: The job at work, or None while planning.
-        self.job: Job | None = None
         self._opening_seconds = opening_seconds
         self._spent = 0.0
         self._pairs_averaged: Counter[Hashable] = Counter()
 
+    @property
+    def key(self) -> Hashable:
+        progress = ((each.is_planned, each.is_asked) for each in self.charts)
+        return self.settings, self._opening_seconds, self._spent, *progress
+
+    def copy(self, earlier: "Study | None" = None, changed: Chart | None = None) -> "Study":
+        """Given an `earlier` copy, only the chart that has `changed` is copied anew."""
+        other = copy.copy(self)
+        other._pairs_averaged = self._pairs_averaged.copy()
+        other.charts = [
+            earlier.charts[at]
+            if earlier and chart is not changed
+            else replace(chart, points=[replace(point) for point in chart.points])
+            for at, chart in enumerate(self.charts)
+        ]
+        return other
+
+    def asking_for(self, chart: Chart) -> "Study":
+        """A copy that will count this chart's costly points, and no other's."""
+        other = self.copy()
+        for each in other.charts:
+            each.is_asked = each.question is chart.question
+        return other
+
     def plan(self, tick: Tick) -> Experiment:
         """The plan that the charts start from. Raises `InputError` if there is none."""
+        doing("Planning on pilot samples")
         self.base = self.base or prepare(self.settings, tick)
         return self.base
 
@@ -83,25 +105,16 @@ class Study:
         """Yield a chart whenever it changes."""
         base = self.plan(tick)
         # Holding one plan is cheap, so those charts are drawn and get their first points first.
-        for chart in sorted(self.charts, key=lambda chart: chart.question.replans):
-            if not chart.is_planned:
-                self._plan_chart(chart, base, tick)
-                yield chart
-                yield from self._count(min(_HEAD_START_SECONDS, self._opening_seconds), tick)
-        yield from self._count(self._opening_seconds, tick)
-
-    def ask(self, chart: Chart) -> None:
-        """Count its costly points, and not those of a chart that was stopped."""
-        for each in self.charts:
-            each.is_asked = each is chart or (each.is_asked and not self.is_stopped)
-        self.is_stopped = False
+        for replans, allowance in ((False, _HEAD_START_SECONDS), (True, math.inf)):
+            for chart in self.charts:
+                if chart.question.replans == replans and not chart.is_planned:
+                    self._plan_chart(chart, base, tick)
+                    yield chart
+            yield from self._count(min(allowance, self._opening_seconds), tick)
 
     @property
-    def doing(self) -> str:
-        if self.job is None:
-            return "Planning on pilot samples"
-        symbol, point = self.job.chart.question.symbol, self.job.point
-        return f"Counting {symbol} = {point.x:,.15g}, pair {point.pairs + 1}"
+    def has_counts(self) -> bool:
+        return any(point.pairs for chart in self.charts for point in chart.points)
 
     @property
     def outcome(self) -> str:
@@ -109,40 +122,33 @@ class Study:
         return f"{counted(measured, 'point')} measured"
 
     @property
-    def is_planned(self) -> bool:
-        return all(chart.is_planned for chart in self.charts)
-
-    @property
-    def is_finished(self) -> bool:
-        return self.is_planned and self._next(self._opening_seconds) is None
-
-    @property
     def share_done(self) -> float:
         """Of the work that was asked for, or else of the opening's."""
         asked = sum(self.seconds(self.waiting(chart)) for chart in self.charts if chart.is_asked)
         return self._spent / max(self._spent + asked, self._opening_seconds, 1e-9)
 
-    def waiting(self, chart: Chart) -> list[Job]:
+    def waiting(self, chart: Chart) -> list[Task]:
         """The chart's unfinished points that are within reach."""
-        return [job for job in _jobs(chart) if self.seconds([job]) <= LONGEST_POINT_SECONDS]
+        return [task for task in _tasks(chart) if self.seconds([task]) <= LONGEST_POINT_SECONDS]
 
     def out_of_reach(self, chart: Chart) -> int:
-        return len(_jobs(chart)) - len(self.waiting(chart))
+        return len(_tasks(chart)) - len(self.waiting(chart))
 
-    def seconds(self, jobs: list[Job]) -> float:
-        """What these jobs still cost together."""
+    def seconds(self, tasks: list[Task]) -> float:
+        """What these tasks still cost together."""
         averaging: dict[Hashable, float] = {}
-        for job in jobs:
-            averaging[job.runs] = max(averaging.get(job.runs, 0.0), self._averaging(job))
-        return sum(averaging.values()) + sum(map(_deciding, jobs))
+        for task in tasks:
+            averaging[task.runs] = max(averaging.get(task.runs, 0.0), self._averaging(task))
+        return sum(averaging.values()) + sum(map(_deciding, tasks))
 
-    def _averaging(self, job: Job) -> float:
-        missing = max(0, job.pairs - self._pairs_averaged[job.runs])
-        return missing * 2 * job.point.experiment.plan.seconds
+    def _averaging(self, task: Task) -> float:
+        missing = max(0, task.pairs - self._pairs_averaged[task.runs])
+        return missing * 2 * task.point.experiment.plan.seconds
 
     def _plan_chart(self, chart: Chart, base: Experiment, tick: Tick) -> None:
         """A chart gets its points all at once, so a stop never leaves half a curve."""
-        self.job, found = None, []
+        doing("Planning on pilot samples", share=self.share_done)
+        found = []
         for each in chart.question.planner(base, tick):
             found.append(each)
             tick(0)
@@ -163,37 +169,43 @@ class Study:
             if each.experiment.plan == own.plan and each.experiment.pinned() == own.pinned()
         ]
 
-    def _next(self, allowance: float) -> Job | None:
-        """The cheapest job that is wanted. Points that share averages share their cost."""
-        jobs = [_first_step(job) for chart in self.charts for job in self.waiting(chart)]
-        sharing = Counter(job.runs for job in jobs)
-        wanted = [job for job in jobs if job.chart.is_asked] or [
-            job for job in jobs if self._spent + self.seconds([job]) <= allowance
+    def _next(self, allowance: float) -> Task | None:
+        """The cheapest task that is wanted. Points that share averages share their cost."""
+        tasks = [_first_step(task) for chart in self.charts for task in self.waiting(chart)]
+        sharing = Counter(task.runs for task in tasks)
+        wanted = [task for task in tasks if task.chart.is_asked] or [
+            task for task in tasks if self._spent + self.seconds([task]) <= allowance
         ]
         return min(
             wanted,
-            key=lambda job: self._averaging(job) / sharing[job.runs] + _deciding(job),
+            key=lambda task: self._averaging(task) / sharing[task.runs] + _deciding(task),
             default=None,
         )
 
     def _count(self, allowance: float, tick: Tick) -> Iterator[Chart]:
-        while job := self._next(allowance):
-            self.job, point = job, job.point
-            twins = self._twins(point)
-            pairs = _MOST_VERDICT_PAIRS if job.chart.question.replans else job.pairs
-            with closing(stream_measurement(point.experiment, pairs, tick=tick)) as stream:
+        while task := self._next(allowance):
+            point, twins = task.point, self._twins(task.point)
+            doing(f"Counting {task.chart.question.symbol} = {point.x:,.15g}", share=self.share_done)
+            with closing(stream_measurement(point.experiment, task.pairs, tick=tick)) as stream:
                 for so_far in stream:
-                    if so_far.pairs <= point.pairs:
+                    if so_far.pairs < max(_FEWEST_PAIRS, point.pairs + _STRIDE):
                         continue
-                    self._spent += self.seconds([replace(job, pairs=so_far.pairs)])
-                    self._pairs_averaged |= {job.runs: so_far.pairs}
+                    self._spent += self.seconds([replace(task, pairs=so_far.pairs)])
+                    self._pairs_averaged |= {task.runs: so_far.pairs}
                     for _, twin in twins:
                         twin.measurement = so_far
                     yield from dict.fromkeys(chart for chart, _ in twins)
-                    # A verdict can take many more pairs than usual.
-                    is_over = self._spent > allowance and not job.chart.is_asked
-                    if is_over or not _pairs_wanted(job.chart, point):
+                    if not _pairs_wanted(task.chart, point):
                         break
+
+
+def run_study(start: Study, *, tick: Tick) -> Iterator[Study]:
+    """The page's job: the study as it stands whenever a chart has changed."""
+    study, shown = start.copy(), start
+    for chart in study.run(tick):
+        yield (shown := study.copy(shown, chart))
+        if study.has_counts:
+            give_way()
 
 
 def counted_chart(
@@ -213,24 +225,28 @@ def _pairs_wanted(chart: Chart, point: Point) -> int:
     """About how many pairs the point needs in all, or 0 if it is done."""
     if not point.is_countable:
         return 0
-    if not chart.question.replans and point.pairs < _CURVE_PAIRS:
+    if point.pairs < _CURVE_PAIRS:
         return _CURVE_PAIRS
-    is_judged = point.verdict in ("kept", "missed") or point.pairs >= _MOST_VERDICT_PAIRS
-    if is_judged or not chart.question.has_verdicts:
+    if (
+        not chart.question.has_verdicts
+        or point.verdict != "undecided"
+        or point.pairs >= _MOST_PAIRS
+    ):
         return 0
-    return max(_USUAL_VERDICT_PAIRS, point.pairs + 10)
+    assert point.measurement is not None
+    expected = max(point.measurement.expected_pairs, point.pairs + _STRIDE)
+    return min(_MOST_PAIRS, -(-expected // _STRIDE) * _STRIDE)
 
 
-def _jobs(chart: Chart) -> list[Job]:
-    jobs = (Job(chart, point, _pairs_wanted(chart, point)) for point in chart.points)
-    return [job for job in jobs if job.pairs]
+def _tasks(chart: Chart) -> list[Task]:
+    tasks = (Task(chart, point, _pairs_wanted(chart, point)) for point in chart.points)
+    return [task for task in tasks if task.pairs]
 
 
-def _first_step(job: Job) -> Job:
-    if job.chart.question not in (*KNOBS, COMPONENTS):
-        return job
-    return replace(job, pairs=next((n for n in _PREVIEW_PAIRS if n > job.point.pairs), job.pairs))
+def _first_step(task: Task) -> Task:
+    """Every cheap point is shown before any is refined."""
+    return task if task.point.pairs else replace(task, pairs=_FEWEST_PAIRS)
 
 
-def _deciding(job: Job) -> float:
-    return (job.pairs - job.point.pairs) * deciding_seconds(job.point.experiment)
+def _deciding(task: Task) -> float:
+    return (task.pairs - task.point.pairs) * deciding_seconds(task.point.experiment)

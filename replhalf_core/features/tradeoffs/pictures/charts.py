@@ -9,11 +9,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from replhalf_core.features.tradeoffs.computing import fits
-from replhalf_core.features.tradeoffs.computing.findings import (
-    VERDICT_WORDS,
-    signed,
-    theorem_exponent,
-)
+from replhalf_core.features.tradeoffs.computing.findings import VERDICT_WORDS
 from replhalf_core.features.tradeoffs.computing.points import Point
 from replhalf_core.features.tradeoffs.computing.questions import BATCHES, DIMENSION, UNPROJECTED
 from replhalf_core.features.tradeoffs.computing.study import Chart
@@ -51,7 +47,7 @@ _VERDICTS: dict[str | None, tuple[Role, str]] = {
 def tradeoff_figure(chart: Chart, base: Experiment, theme: Theme) -> go.Figure:
     panels = Panels(chart, theme)
     if chart.question.replans:
-        _draw_samples_needed(panels, chart, base)
+        _draw_samples_needed(panels, chart)
         _draw_counts_of_plans(panels, chart.points)
     else:
         (_draw_disagreement if chart.question is BATCHES else _draw_shares)(panels, chart, base)
@@ -97,12 +93,11 @@ def _draw_disagreement(panels: Panels, chart: Chart, base: Experiment) -> None:
     words = [hover(point) for point, _ in never]
     panels.markers(UPPER, places, ("run1", "triangle-down"), "none seen", hovertext=words)
     if law := fits.disagreement_law(chart.points):
-        name = f"fitted slope {signed(law.exponent)}"
-        panels.line(UPPER, [(x, law.at(x)) for x in law.xs], "ink", name, "dash")
+        panels.line(UPPER, [(x, law.at(x)) for x in law.xs], "ink", "fit to the counts", "dash")
     # Anchored at the most batches, where the prediction has become straight.
     last_x, last_y = predicted[-1]
     theory = [(x, last_y * math.sqrt(last_x / x)) for x, _ in predicted]
-    panels.line(UPPER, theory, "accent", "theory: −1/2", "dot")
+    panels.line(UPPER, theory, "accent", "theory", "dot")
     panels.target(UPPER, base.settings.rho, "muted")
     place = {"xref": "paper", "x": 0, "y": math.log10(base.settings.rho), "yanchor": "top"}
     panels.label(f"ρ = {percent(base.settings.rho)}", "muted", **place)
@@ -132,25 +127,23 @@ def _draw_mean_error(panels: Panels, points: Sequence[Point], base: Experiment) 
     panels.label(f"{name} = {percent(base.error_target)}", "muted", **place)
 
 
-def _draw_samples_needed(panels: Panels, chart: Chart, base: Experiment) -> None:
+def _draw_samples_needed(panels: Panels, chart: Chart) -> None:
     points = chart.points
     samples = [point.experiment.plan.samples for point in points]
     headroom = 2 if chart.question is DIMENSION else 30
     panels.layout["yaxis"] |= log_axis(
         "Samples per lab", min(samples) / 2, max(samples) * headroom, short
     )
-    law = None if chart.question is DIMENSION else fits.samples_law(points)
     for series in dict.fromkeys(point.series for point in points):
         places = [(p.x, p.experiment.plan.samples) for p in points if p.series == series]
-        name = series or (f"plans: slope {signed(law.exponent, 1)}" if law else "plans")
+        name = series or "planned"
         if series == UNPROJECTED:
             panels.line(UPPER, places, "accent", name, "dash")
         else:
             panels.line(UPPER, places, "ink", name)
     if chart.question is not DIMENSION:
         bound = [(point.x, point.experiment.theorem_samples or 0.0) for point in points]
-        name = f"theorem: slope {signed(theorem_exponent(chart, base), 0)}"
-        panels.line(UPPER, bound, "accent", name, "dot")
+        panels.line(UPPER, bound, "accent", "the theorem's bound", "dot")
     for verdict, style in _VERDICTS.items():
         judged = [point for point in points if point.verdict == verdict]
         places = [(point.x, point.experiment.plan.samples) for point in judged]

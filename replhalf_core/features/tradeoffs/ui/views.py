@@ -1,134 +1,125 @@
-"""The Trade-offs charts as they fill in, and the buttons that start and stop the counting."""
+"""The Trade-offs charts as they fill in, and the buttons that count their costly points."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
-from replhalf_core.features.tradeoffs.computing.findings import answer, chart_csv, tally
+from replhalf_core.data.catalogue import DISTRIBUTIONS
+from replhalf_core.features.tradeoffs.computing.findings import ADDITION, answer, chart_csv, tally
+from replhalf_core.features.tradeoffs.computing.questions import KNOBS
 from replhalf_core.features.tradeoffs.computing.study import Chart, Study
 from replhalf_core.features.tradeoffs.pictures.charts import tradeoff_figure
 from replhalf_core.features.tradeoffs.pictures.panels import HEIGHT
-from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.measurement.wording import data_sentence, plan_sentence
+from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.formatting import counted, duration
 from replhalf_core.runtime.workers import thread_count
 from replhalf_core.ui import state
-from replhalf_core.ui.charts import show_chart
-from replhalf_core.ui.pacing import wait_for_widgets
-from replhalf_core.ui.progress import Redraws
-from replhalf_core.ui.text import plain
-from replhalf_core.ui.work_bar import WorkBar
+from replhalf_core.ui.charts import drawn_once, preload_charts, settings_heading, show_chart
+from replhalf_core.ui.text import plain, show_warnings
 
-# A chart keeps its room while the page is drawn again, or the page would jump to its top.
-STYLE = f"""<style>
+# A chart has its room before it is drawn, or the page would jump as the charts come.
+_STYLE = f"""<style>
 [class*="st-key-chart-room-"] {{ min-height: {HEIGHT + 24}px; }}
 [class*="st-key-answer-"] p {{ font-size: 1.15rem; line-height: 1.35; }}
 [class*="st-key-tradeoff-"] h3 {{ padding: 0 0 0.8rem; scroll-margin-top: 7rem; }}
 [class*="st-key-tradeoff-"] {{ margin-bottom: 1.5rem; }}
 </style>"""
-_SAME_RUNS = "Only the rounding changes, on the same samples. The band is predicted."
 _REPLANNED = (
     "Each point is a plan of its own. The lower panel is what counting it gave, over the dotted "
     "targets."
 )
 _BOUNDED = f"{_REPLANNED} The theorem's bound is drawn with constants and logarithms dropped."
 _METHODS = {
-    "L": _SAME_RUNS,
-    "codebook-size": _SAME_RUNS,
+    **{knob.name: "Only the rounding changes, on the same samples." for knob in KNOBS},
     "batches": "Only the number of batches changes. Disagreement cannot pass 100%, which bends the "
-    "curve and keeps a fitted slope a little shallower than −1/2.",
+    "curve at the left.",
     "d": f"{_REPLANNED} Hollow markers there are without projection, which keeps k = d.",
     "k": "Only k changes. Fewer coordinates blur the margin, but on a grid are easier to agree on.",
     "tau": _BOUNDED,
     "eps": _BOUNDED,
-    "rho": f"{_BOUNDED} Plans grow like 1/ln²(1 − ρ), which is steeper than ρ⁻² while ρ is large.",
+    "rho": _BOUNDED,
 }
-# Drawing a chart takes a good part of a second from the counting.
-_REDRAW_SECONDS = 2.0
+_VERDICTS = (
+    "A promise is **kept** when the count shows that both targets hold, and **missed** when it "
+    "shows that one fails. It is **undecided** while too few pairs of labs have been counted to "
+    "say, and a point that is close to a target can take hundreds."
+)
 
 
 def study_of(settings: Settings) -> Study:
-    """The visitor's one study, which outlives reruns until the problem changes."""
-    study: Study | None = st.session_state.get("study")
-    if study is None or study.settings != without_overrides(settings):
-        study = st.session_state["study"] = Study(settings)
-    return study
+    """What the page's job starts from: nothing, or what was known when more was asked for."""
+    asked: Study | None = st.session_state.get("asked-study")
+    if asked is None or asked.settings != settings:
+        st.session_state.pop("asked-study", None)
+        return Study(settings)
+    return asked
 
 
-class ChartView:
-    """One chart's place on the page."""
+class Views:
+    """A place for each chart."""
 
-    def __init__(self, study: Study, chart: Chart) -> None:
-        self._study, self.chart = study, chart
-        self.shows_a_count = False
-        name = chart.question.name
-        with st.container(key=f"tradeoff-{name}", gap="xsmall"):
-            st.subheader(chart.question.title, anchor=name)
-            self._answer = st.container(key=f"answer-{name}").empty()
-            has_picture = chart.points or not chart.is_planned
-            self._picture = st.container(key=f"chart-room-{name}" if has_picture else None).empty()
-            self._notes = st.empty()
-            self._offer = st.empty()
+    def __init__(self, start: Study) -> None:
+        st.html(_STYLE)
+        preload_charts()
+        self._notices, self._charts = st.container(key="notices"), []
+        for chart in start.charts:
+            with st.container(key=f"tradeoff-{chart.question.name}", gap="xsmall"):
+                st.subheader(chart.question.title, anchor=chart.question.name)
+                self._charts.append(st.container(gap="xsmall"))
+        st.markdown(_VERDICTS)
+        self._plan = st.container()
+        self.places = [self._notices, *self._charts, self._plan]
 
-    def draw(self) -> None:
-        chart, base = self.chart, self._study.base
-        self.shows_a_count = _has_a_count(chart)
-        if base is None or not chart.points:
-            self._answer.markdown(plain(chart.gaps[0]) if chart.gaps else "Not planned yet.")
-            return
-        self._answer.markdown(plain(answer(chart, base)))
-        figure = tradeoff_figure(chart, base, state.theme())
-        with self._picture:
-            name, alt = f"tradeoff-{chart.question.name}", chart.question.title
-            show_chart(figure, name, alt, chart_csv(chart))
-        gaps = plain(" ".join(chart.gaps[:1]))
-        self._notes.markdown(f"**{plain(tally(chart))}** {_METHODS[chart.question.name]} {gaps}")
-
-    def offer_the_rest(self) -> None:
-        study, chart = self._study, self.chart
-        waiting, beyond = study.waiting(chart), study.out_of_reach(chart)
-        with self._offer.container(horizontal=True, vertical_alignment="center"):
-            if waiting:
-                wait = duration(max(2.0, study.seconds(waiting) / thread_count()))
-                st.button(
-                    f"Count {counted(len(waiting), 'costly point')} (about {wait})",
-                    key=f"count-{chart.question.name}",
-                    on_click=study.ask,
-                    args=(chart,),
-                )
-            if beyond:
-                st.markdown(
-                    f"{counted(beyond, 'point')} would take too long to count here. A larger ε or "
-                    "ρ makes them cheaper."
-                )
+    def draw(self, study: Study, is_working: bool) -> None:
+        if base := study.base:
+            with self._notices:
+                show_warnings(base.warnings)
+                if not base.averaging.recipe.rounding.is_proved:
+                    st.info(ADDITION)
+                if base.settings.data not in DISTRIBUTIONS:
+                    st.info(plain(f"{data_sentence(base)} {base.population.caveat}"))
+            self._plan.markdown(plain(f"The charts start from this plan: {plan_sentence(base)}"))
+        for chart, place in zip(study.charts, self._charts, strict=True):
+            with place:
+                _show(chart, base, is_working)
+                if not is_working:
+                    _offer_the_rest(study, chart)
 
 
-def fill_in(study: Study, bar: WorkBar, views: Sequence[ChartView]) -> None:
-    """Draw what is known, and work on unless stopped. Long work, so it goes last on a page."""
-    wait_for_widgets()
-    for view in views:
-        view.draw()
-    if bar.is_working:
-        _stream(study, bar, views)
-    for view in views:
-        view.offer_the_rest()
-    bar.finish()
+def _show(chart: Chart, base: Experiment | None, is_working: bool) -> None:
+    name = chart.question.name
+    said = st.container(key=f"answer-{name}")
+    if base is None or not chart.points:
+        said.markdown(plain(chart.gaps[0]) if chart.gaps else "Not planned yet.")
+        if is_working and not chart.is_planned:
+            st.container(key=f"chart-room-{name}").empty()
+        return
+    words, figure, csv, tallied = drawn_once(name, _drawn, chart, base, state.theme())
+    said.markdown(plain(words))
+    with st.container(key=f"chart-room-{name}"):
+        settings = settings_heading(base, varied=chart.question.symbol)
+        show_chart(figure, f"tradeoff-{name}", chart.question.title, csv, settings=settings)
+    st.markdown(f"**{plain(tallied)}** {_METHODS[name]} {plain(' '.join(chart.gaps[:1]))}")
 
 
-def _stream(study: Study, bar: WorkBar, views: Sequence[ChartView]) -> None:
-    view_of, redraws = {view.chart: view for view in views}, Redraws(_REDRAW_SECONDS)
-
-    def tick(samples: int) -> None:
-        bar.tick(samples)
-        redraws.tick()
-
-    for chart in study.run(tick):
-        view = view_of[chart]
-        if _has_a_count(chart) and not view.shows_a_count:
-            view.draw()
-        else:
-            redraws.request(view.draw)
-    redraws.finish()
+def _drawn(chart: Chart, base: Experiment, theme: Theme) -> tuple[str, Any, str, str]:
+    return answer(chart, base), tradeoff_figure(chart, base, theme), chart_csv(chart), tally(chart)
 
 
-def _has_a_count(chart: Chart) -> bool:
-    return any(point.pairs for point in chart.points)
+def _offer_the_rest(study: Study, chart: Chart) -> None:
+    waiting, beyond = study.waiting(chart), study.out_of_reach(chart)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if waiting:
+            wait = duration(max(2.0, study.seconds(waiting) / thread_count()))
+            label = f"Count {counted(len(waiting), 'costly point')} (about {wait})"
+            if st.button(label, key=f"count-{chart.question.name}"):
+                st.session_state["asked-study"] = study.asking_for(chart)
+                st.rerun()
+        if beyond:
+            st.markdown(
+                f"{counted(beyond, 'point')} would take too long to count here. A larger ε or "
+                "ρ makes them cheaper."
+            )
