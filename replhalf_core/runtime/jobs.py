@@ -31,6 +31,8 @@ _TURN_SECONDS = 0.2
 _SENIORITY_SECONDS = 3.0
 # Work that does not tick cannot be asked for its turn, so after this long the others go on too.
 _SILENT_SECONDS = 1.0
+# Work that starts again finds most of what it did in the caches.
+_CATCHING_UP_SECONDS = 1.5
 _CLOCK_SECONDS = 0.05
 _KEPT_BYTES = 96 << 20
 _OVERHEAD_BYTES = 256 << 10
@@ -168,11 +170,11 @@ class _Run:
         _weigh(job)
 
     def _publish(self, results: Iterator[Any]) -> None:
-        """After a stop the work starts over. Viewers keep what they have until it is past that."""
-        job, unseen = self.job, None
+        """After a stop the work starts over. Viewers keep what they have while it catches up."""
+        reached, until, unseen = self.job.version, time.monotonic() + _CATCHING_UP_SECONDS, None
         for version, result in enumerate(results, 1):
             unseen = [result]
-            if version > job.version:
+            if version > reached or time.monotonic() > until:
                 self._show(unseen.pop())
             self.tick()
         if unseen:

@@ -20,8 +20,8 @@ Result = TypeVar("Result")
 _ARRIVAL_SECONDS = 15.0
 
 
-def _viewings() -> dict[Hashable, Viewing]:
-    viewings: dict[Hashable, Viewing] = st.session_state.setdefault("jobs", {})
+def _viewings() -> dict[tuple[Work[Any], Hashable], Viewing]:
+    viewings: dict[tuple[Work[Any], Hashable], Viewing] = st.session_state.setdefault("jobs", {})
     return viewings
 
 
@@ -47,12 +47,15 @@ def watch(
     return viewing.job
 
 
-def forget(*works: Work[Any]) -> None:
-    """Stop this visitor's jobs of these kinds, or of all kinds, and let go of their results."""
+def forget(*works: Work[Any], slot: Hashable = None) -> None:
+    """Stop this visitor's jobs of these kinds, or of all kinds, and let go of their results.
+
+    With a `slot`, only the jobs in that slot go.
+    """
     viewings = _viewings()
-    for place, viewing in list(viewings.items()):
-        if not works or viewing.job.work in works:
-            viewings.pop(place).end()
+    for work, its_slot in list(viewings):
+        if (not works or work in works) and slot in (None, its_slot):
+            viewings.pop((work, its_slot)).end()
 
 
 def feed(job: Job[Any]) -> str:

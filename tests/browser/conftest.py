@@ -62,7 +62,7 @@ def expect_no_sideways_scrolling():
     """Checked once charts are drawn. It is retried, as a page that is counting keeps redrawing."""
 
     def check(page):
-        expect(page.locator(".js-plotly-plot .main-svg, .rh-pair-tile").first).to_be_attached()
+        expect(page.locator(".js-plotly-plot .main-svg:visible, .rh-player").first).to_be_attached()
         main = page.get_by_test_id("stMain").element_handle()
         page.wait_for_function("main => main.scrollWidth <= main.clientWidth", arg=main)
 

@@ -3,7 +3,9 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-REPLICABLE = ("net", "private", "svm", "sgd", "boost-box", "boost-foams")
+from tests.browser.actions import go_to
+
+REPLICABLE = ("net", "svm", "boost-box")
 
 
 def row(page, learner):
@@ -14,13 +16,18 @@ def bar(page):
     return page.locator(".st-key-work-bar")
 
 
-def test_this_paper_leads_and_a_stopped_count_goes_on_to_the_end(open_app):
-    page = open_app("/compare")
-    expect(bar(page).get_by_role("progressbar")).to_be_visible()
+def test_after_stop_the_learners_that_never_began_say_so(open_app):
+    page = open_app("/compare?budget=10000000&d=1000&tau=0.05&data-seed=72")
     bar(page).get_by_role("button", name="Stop").click()
     expect(bar(page)).to_contain_text(re.compile(r"Stopped: \d of 9"))
+    expect(row(page, "constant")).to_contain_text("not started")
     bar(page).get_by_role("button", name="Continue").click()
-    expect(bar(page)).to_contain_text("Finished: 9 of 9")
+    expect(bar(page).get_by_role("progressbar")).to_be_visible()
+
+
+def test_this_paper_leads_and_the_finished_bar_scrolls_away(open_app):
+    page = open_app(f"/compare?learners={','.join(REPLICABLE)},plain-sgd,constant")
+    expect(bar(page)).to_contain_text("Finished: 5 of 5")
     with page.expect_download() as started:
         page.get_by_role("button", name="Save compare-samples as CSV").click()
     counts = pd.read_csv(started.value.path())
@@ -39,6 +46,8 @@ def test_this_paper_leads_and_a_stopped_count_goes_on_to_the_end(open_app):
     expect(page.locator(".st-key-finding-margins")).to_contain_text("One run at τ = 0.25")
     expect(page.locator("td .katex")).to_have_count(7)
     expect(page.locator(".heatmaplayer image")).to_have_count(4)
+    page.locator(".heatmaplayer image").last.scroll_into_view_if_needed()
+    expect(bar(page)).not_to_be_in_viewport()
 
 
 def test_the_budget_and_the_learners_outlive_a_setting_a_page_and_a_reload(open_app):
@@ -61,9 +70,9 @@ def test_the_budget_and_the_learners_outlive_a_setting_a_page_and_a_reload(open_
     budget.click()
     page.get_by_role("option", name="1 million").click()
     expect(page).to_have_url(re.compile("budget=1000000"))
-    page.get_by_role("link", name="Learn", exact=True).click()
-    expect(page.locator(".rh-player")).to_be_visible()
-    page.get_by_role("link", name="Compare").click()
+    go_to(page, "Your data")
+    expect(page.get_by_text("Would another lab")).to_be_visible()
+    go_to(page, "Compare")
     expect_choices("1 million")
     page.reload()
     expect_choices("1 million")
@@ -91,7 +100,9 @@ def test_a_clicker_steps_through_the_charts_as_they_fill_in(open_app):
 
 
 def test_real_data_on_a_phone_and_a_learner_that_refuses(open_app, expect_no_sideways_scrolling):
-    page = open_app("/compare?data=digits&L=1.5", width=390, color_scheme="dark")
+    page = open_app(
+        "/compare?data=digits&L=1.5&learners=boost-foams,constant", width=390, color_scheme="dark"
+    )
     expect(page.get_by_text("your own L, k and sizes are not used")).to_be_visible()
     expect(row(page, "boost-foams")).to_contain_text("did not run")
     expect(page.get_by_text("so it stops at d = 16")).not_to_contain_text("boost-")

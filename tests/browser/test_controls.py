@@ -7,16 +7,25 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import SETTINGS, Settings
+from tests.browser.actions import choose, go_to
 
-COUNTED = '.rh-board[data-counting="false"]'
-LINK = "/?data=iris&classes=versicolor,setosa&eps=0.2&rho=0.3&learner=sgd&seed=7"
+LINK = "/compare?learners=constant&data=iris&classes=versicolor,setosa&eps=0.2&rho=0.3&seed=7"
+#: Its count takes many minutes, so it is running for the whole of a test.
+COUNTING = "/compare?learners=svm&budget=10000000&d=200&tau=0.2"
+LANDMARKS = {
+    "Compare": "How many samples does it take",
+    "Trade-offs": "How large should the grid's cells be?",
+    "Your data": "Would another lab get your model?",
+}
 
 
-def go_to(page, name, landmark):
-    page.get_by_role("link", name=name, exact=True).click()
-    expect(page.get_by_test_id("stMain")).to_contain_text(landmark)
+def visit(page, name):
+    go_to(page, name)
+    expect(page.get_by_test_id("stMain")).to_contain_text(LANDMARKS[name])
+
+
+def expect_a_count(page):
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
 
 
 def expect_the_link_s_values(page):
@@ -32,15 +41,9 @@ def expect_the_link_s_values(page):
 def test_the_sidebar_keeps_its_values_from_page_to_page(open_app):
     page = open_app(LINK)
     expect_the_link_s_values(page)
-    for name, landmark in [
-        ("Compare", "How many samples does it take"),
-        ("Trade-offs", "How large should the grid's cells be?"),
-        ("Learn", "Why replicate?"),
-        ("Walkthrough", "Replicable learning"),
-        ("Compare", "How many samples does it take"),
-    ]:
-        go_to(page, name, landmark)
-        if name != "Learn":
+    for name in ("Trade-offs", "Your data", "Compare"):
+        visit(page, name)
+        if name != "Your data":
             expect_the_link_s_values(page)
 
     # A change reports every control's value, so a wrong one would now become a setting.
@@ -52,10 +55,10 @@ def test_a_changed_value_survives_a_return_to_a_page_that_showed_the_old_one(ope
     page = open_app(LINK)
     slider = page.get_by_role("slider", name="Error allowed ε")
     expect(slider).to_have_value("0.2")
-    go_to(page, "Compare", "How many samples does it take")
+    visit(page, "Your data")
     slider.press("ArrowRight")
     expect(page).to_have_url(re.compile(r"eps=0\.21&"))
-    go_to(page, "Walkthrough", "Replicable learning")
+    visit(page, "Compare")
     expect(slider).to_have_value("0.21")
 
 
@@ -65,26 +68,61 @@ def test_picking_the_other_class_swaps_the_two_and_the_rest_leaves_one(open_app)
         ("Class", "setosa", "setosa%2Cversicolor"),
         ("Against", "the rest", "setosa"),
     ]:
-        expect(page.locator(COUNTED)).to_be_visible()
-        page.wait_for_selector('[data-test-script-state="notRunning"]')
-        box = page.get_by_role("combobox", name=label, exact=True)
-        box.click()
-        page.get_by_role("option", name=option).click()
+        choose(page, label, option)
         expect(page).to_have_url(re.compile(f"&classes={classes}&"))
-        expect(box).to_have_value(option)
+        expect(page.get_by_role("combobox", name=label, exact=True)).to_have_value(option)
 
 
-def test_a_linked_override_shows_on_each_page_and_can_be_emptied(open_app):
-    page = open_app("/?k=12")
-    box = page.get_by_role("spinbutton", name=SETTINGS["k"].label, include_hidden=True)
-    expect(box).to_have_value("12")
-    go_to(page, "Learn", "Why replicate?")
-    go_to(page, "Walkthrough", "Replicable learning")
-    page.get_by_text("More settings").click()
-    expect(box).to_have_value("12")
-    box.fill("")
-    box.press("Enter")
-    expect(page).to_have_url(re.compile("&k=auto&"))
+def test_the_five_entries_lead_to_seven_pages_at_their_old_addresses(open_app):
+    page = open_app("/your_data")
+    bar = page.get_by_test_id("stTopNav")
+    expect(bar.get_by_role("link").or_(bar.get_by_role("button"))).to_have_count(5)
+    for name, path in {
+        "Compare": "compare",
+        "Trade-offs": "tradeoffs",
+        "Talk": "talk",
+        "Pocket lab": "pocket_lab",
+        "Learn": "learn",
+        "Walkthrough": "",
+        "Your data": "your_data",
+    }.items():
+        go_to(page, name)
+        expect(page).to_have_url(re.compile(rf"\d/{path}(\?|$)"))
+
+
+def test_back_undoes_a_change_and_a_move_to_another_page_one_at_a_time(open_app):
+    page = open_app(COUNTING)
+    slider = page.get_by_role("slider", name="Error allowed ε")
+    expect_a_count(page)
+    slider.press("ArrowRight")
+    expect(page).to_have_url(re.compile(r"eps=0\.06&"))
+    visit(page, "Your data")
+    expect(page).to_have_url(re.compile(r"your_data\?d=200&"))
+    for eps in ("0.06", "0.05"):
+        page.go_back()
+        expect_a_count(page)
+        expect(slider).to_have_value(eps)
+        expect(page).to_have_url(re.compile(f"compare.*eps={eps}&.*learners=svm"))
+
+
+def test_a_table_leaves_no_second_slider_while_a_count_runs(open_app):
+    page = open_app(COUNTING)
+    expect_a_count(page)
+    choose(page, "Data", "digits")
+    expect(page.get_by_text("Measured: d = 65")).to_be_visible()
+    expect(page.get_by_role("slider")).to_have_count(2)
+    expect(page.get_by_role("slider", name="Disagreement allowed ρ")).to_have_count(1)
+
+
+def test_present_and_leave_show_one_layout_while_a_count_runs(open_app):
+    page = open_app(COUNTING)
+    page.get_by_role("button", name="Present").click()
+    expect(page.locator(".rh-player")).to_be_visible()
+    expect(page.locator(".rh-results")).to_have_count(0)
+    page.get_by_role("button", name="Leave").click()
+    expect(page.locator(".rh-results")).to_be_visible()
+    expect(page.locator(".rh-player")).to_have_count(0)
+    expect_a_count(page)
 
 
 def ends_the_script(message):
@@ -111,15 +149,6 @@ class SlowLine:
         self.browser_end = browser_end
         browser_end.connect_to_server().on_message(relay)
 
-    def press_and_hold_the_answer(self, slider, key):
-        self.held = self.held or []
-        earlier, deadline = len(self.held), time.monotonic() + 120
-        slider.press(key)
-        # A message that the browser has seen comes as a reference, so look for one that is news.
-        while not any(b"samples a lab" in message for message in self.held[earlier:]):
-            assert time.monotonic() < deadline, "The server did not answer."
-            self.page.wait_for_timeout(50)
-
     def press_and_hold_until_the_script_ends(self, control, key):
         self.held = self.held or []
         earlier, deadline = len(self.held), time.monotonic() + 120
@@ -136,34 +165,36 @@ class SlowLine:
 
 @pytest.mark.parametrize(("second_key", "eps"), [("ArrowRight", 0.07), ("ArrowLeft", 0.05)])
 def test_a_second_change_before_the_first_is_answered(open_app, second_key, eps):
-    plan = prepare(Settings(eps=eps)).plan
-    assert prepare(Settings(eps=0.06)).plan.recipe.grid.L != prepare(Settings()).plan.recipe.grid.L
     line = SlowLine()
-    page = open_app("/?eps=0.05", before=line.attach)
+    page = open_app(COUNTING, before=line.attach)
     slider = page.get_by_role("slider", name="Error allowed ε")
-    expect(page.locator(COUNTED)).to_be_visible()
-
-    line.press_and_hold_the_answer(slider, "ArrowRight")
-    line.press_and_hold_the_answer(slider, second_key)
+    expect_a_count(page)
+    line.press_and_hold_until_the_script_ends(slider, "ArrowRight")
+    line.press_and_hold_until_the_script_ends(slider, second_key)
     line.release()
-
-    expect(page).to_have_url(re.compile(rf"eps={eps}&rho=0\.1&L=auto&"))
-    expect(page.get_by_role("slider", name="Grid length L")).to_have_value(str(plan.recipe.grid.L))
+    expect(page.get_by_text(f"with error within {eps:.0%}")).to_be_visible()
+    expect(page.get_by_role("spinbutton", name="Error allowed ε")).to_have_value(str(eps))
     expect(slider).to_be_focused()
 
 
 def test_controls_that_the_server_has_replaced_do_not_undo_a_change(open_app):
     line = SlowLine()
-    page = open_app("/?d=3&tau=0.5&rho=0.3", before=line.attach)
-    expect(page.locator(COUNTED)).to_be_visible()
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
-    # The first change replaces the sliders of d and L. The second reports the old ones again.
+    page = open_app(COUNTING, before=line.attach)
+    expect_a_count(page)
+    # The first change replaces the slider of d. The second reports the old one again.
     for label in ("Dimensions d", "Margin τ"):
         box = page.get_by_role("spinbutton", name=label)
         line.press_and_hold_until_the_script_ends(box, "ArrowUp")
     line.release()
-    expect(page).to_have_url(re.compile("tau=0\\.51&"))
-    assert re.search(r"\?d=4&.*&L=auto&", page.url)
+    expect(page).to_have_url(re.compile(r"\?d=201&tau=0\.21&"))
+
+
+def test_no_change_is_lost_when_several_come_at_once(open_app):
+    page = open_app(COUNTING)
+    expect_a_count(page)
+    for label in ("Dimensions d", "Margin τ", "Error allowed ε", "Disagreement allowed ρ") * 3:
+        page.get_by_role("spinbutton", name=label).press("ArrowUp")
+    expect(page).to_have_url(re.compile(r"\?d=203&tau=0\.23\d*&eps=0\.08\d*&rho=0\.13"))
 
 
 def test_the_talk_s_text_shows_when_two_runs_arrive_together(open_app):
@@ -171,9 +202,11 @@ def test_the_talk_s_text_shows_when_two_runs_arrive_together(open_app):
     page = open_app("/your_data", before=line.attach)
     expect(page.get_by_text("The result shows here")).to_be_visible()
     page.wait_for_selector('[data-test-script-state="notRunning"]')
-    link = page.get_by_role("link", name="Talk").first
     for _ in range(2):
-        line.press_and_hold_until_the_script_ends(link, "Enter")
+        page.get_by_role("button", name="Teach").click()
+        line.press_and_hold_until_the_script_ends(
+            page.get_by_role("menuitem", name="Talk"), "Enter"
+        )
     line.release()
     expect(page.get_by_role("textbox")).to_have_value(re.compile("minutes: 5"))
 
@@ -184,9 +217,10 @@ def type_in(page, label, text):
     box.press("Enter")
 
 
-def test_any_value_can_be_typed_and_the_slider_of_d_is_logarithmic(counted):
-    page = counted("/?d=2&tau=0.5&rho=0.3")
+def test_any_value_can_be_typed_and_the_slider_of_d_is_logarithmic(open_app):
+    page = open_app("/compare?learners=none&d=2&tau=0.5")
     slider = page.get_by_role("slider", name="Dimensions d")
+    expect(slider).to_be_attached()
     track = page.locator(".st-key-control-d").get_by_test_id("stSlider").bounding_box()
     page.mouse.click(track["x"] + 0.08 * track["width"], track["y"] + track["height"] / 2)
     expect(page).to_have_url(re.compile(r"\?d=3&"))
@@ -196,20 +230,3 @@ def test_any_value_can_be_typed_and_the_slider_of_d_is_logarithmic(counted):
     expect(page).to_have_url(re.compile(r"\?d=13&tau=0\.555&"))
     slider.press("ArrowRight")
     expect(page.get_by_role("spinbutton", name="Dimensions d")).to_have_value("15")
-
-
-def test_a_refused_batch_size_leaves_a_valid_k(open_app):
-    page = open_app("/?d=10&k=7&batch-size=900000")
-    expect(page.get_by_test_id("stAlert").first).to_contain_text("too large to solve at once")
-    expect(page).to_have_url(re.compile("&k=7&batches=auto&batch-size=auto&"))
-
-
-def test_codebook_rounding_has_its_own_controls_in_place_of_l(counted):
-    page = counted("/?d=6&tau=0.5&rho=0.3&L=0.5")
-    page.get_by_text("More settings").click()
-    page.get_by_text(SETTINGS["rounding"].choices["codebook"]).click()
-    expect(page).to_have_url(re.compile("&L=auto&.*&rounding=codebook&"))
-    expect(page.get_by_role("slider", name="Grid length L")).to_have_count(0)
-    expect(page.get_by_role("spinbutton", name="Blocks M")).to_be_visible()
-    type_in(page, "Shared directions N", "100")
-    expect(page.locator(COUNTED)).to_have_attribute("data-grid", "1 100")

@@ -1,45 +1,80 @@
-"""A count must not leave the controls as grey boxes. See ui/pacing.py."""
+"""Work runs beside the page: it holds up no control, and it follows its visitor."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.actions import file, upload
 
-def slow_down(page):
-    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 2})
-
-
-def says(words):
-    return f"/{words}/.test(document.body.textContent)"
+#: Each count takes many minutes, so no test here depends on who is quicker.
+COUNTING = "/compare?learners=svm&budget=10000000&d=200&tau=0.2"
+FEED = "**/_replhalf/job/*"
 
 
-@pytest.mark.parametrize(
-    ("path", "still_counting"),
-    [
-        (
-            "/?d=100&tau=0.2&rho=0.05&data-seed=71",
-            "document.querySelector('.rh-board[data-counting=true]')",
-        ),
-        ("/compare?data-seed=71", says("Starting|Counting pairs of labs")),
-        ("/tradeoffs?data-seed=71", says("Planning on pilot samples|Counting ")),
-    ],
-    ids=["walkthrough", "compare", "tradeoffs"],
-)
-def test_a_cold_link_shows_its_controls_before_its_count_ends(open_app, path, still_counting):
-    page = open_app(path, before=slow_down)
-    page.wait_for_function(f"document.querySelector('[data-testid=stSlider]') && {still_counting}")
-    assert page.get_by_test_id("stStatusWidget").count() == 0
+@pytest.mark.parametrize("path", [COUNTING, "/tradeoffs?d=1000&tau=0.05&rho=0.01"])
+def test_a_cold_link_shows_its_controls_while_its_work_cannot_end(open_app, path):
+    # The page never hears of an end, however quick the machine.
+    page = open_app(path, before=lambda page: page.route(FEED, lambda asked: asked.abort()))
+    expect(page.get_by_role("slider")).to_have_count(4)
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
 
 
-def test_the_browser_reports_a_late_widget_and_its_arrival(open_app):
+def test_a_page_that_was_cut_off_catches_up(open_app):
     page = open_app(
-        "/?d=3", before=lambda page: page.route("**/FileUploader.*.js", lambda held: None)
+        "/compare?learners=constant&data-seed=71",
+        before=lambda page: page.route(FEED, lambda asked: asked.abort()),
     )
-    expect(page.locator('.rh-board[data-counting="false"]')).to_be_visible()
-    with (
-        page.expect_request("**/FileUploader.*.js"),
-        page.expect_response("**/_replhalf/*/loading") as loading,
-    ):
-        page.get_by_role("link", name="Your data").click()
-    with page.expect_response("**/_replhalf/*/ready") as ready:
-        page.unroute("**/FileUploader.*.js")  # Lets the held request go on.
-    assert (loading.value.status, ready.value.status) == (204, 204)
+    with page.expect_request(FEED):
+        expect(page.locator(".rh-results")).to_contain_text("not started")
+    page.unroute(FEED)
+    expect(page.locator(".rh-results")).to_contain_text("missed at any size")
+
+
+def test_a_visitor_sees_their_place_in_the_queue(open_app):
+    status = {"state": "queued", "place": 7, "version": 0, "progress": None, "digests": {}}
+    answer = {"status": status | {"pause": 200}, "parts": {}}
+    page = open_app(
+        COUNTING, before=lambda page: page.route(FEED, lambda asked: asked.fulfill(json=answer))
+    )
+    expect(page.get_by_text("You are number 7 in the queue")).to_be_visible()
+
+
+class Line:
+    """The page's connection, which can be cut as by a laptop's lid."""
+
+    def attach(self, page):
+        self.connections = []
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, browser_end):
+        self.connections.append((browser_end, browser_end.connect_to_server()))
+
+    def cut(self, page):
+        before = len(self.connections)
+        for end in self.connections[-1]:
+            end.close()
+        while len(self.connections) == before:
+            page.wait_for_timeout(100)
+
+
+def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
+    line = Line()
+    page = open_app("/your_data", before=line.attach)
+    rows = "".join(f"{n % 7},{n % 2 * 9 + n % 3},{'ab'[n % 2]}\n" for n in range(40))
+    upload(page, "table", file("mine.csv", f"x,y,kind\n{rows}".encode()))
+    expect(page).to_have_url(re.compile("data=own"))
+    line.cut(page)
+    page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
+    expect(page).to_have_url(re.compile(r"eps=0\.06&.*data=own"))
+
+    # What a closing tab says. The page then comes back as a new visit, at its present address.
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
+    page.wait_for_function(
+        "() => performance.getEntriesByType('resource').some(({name}) => name.includes('/closed/'))"
+    )
+    line.cut(page)
+    expect(page.get_by_text("Your table is no longer loaded")).to_be_visible()
+    expect(page.get_by_role("slider", name="Error allowed ε")).to_have_value("0.06")

@@ -35,11 +35,12 @@ def test_the_printed_address_opens(hosted, page):
     assert page.request.get(printed).status == 200
 
 
-@pytest.mark.parametrize("path", ["", "/learn"])
-def test_the_browsers_reports_arrive(hosted, page, path):
-    with page.expect_response("**/_replhalf/*/ready") as report:
-        page.goto(hosted[1] + (path or "/"))
-    assert report.value.status == 204
+def test_results_arrive_and_a_closed_tab_is_heard(hosted, page):
+    page.goto(f"{hosted[1]}/compare?learners=constant")
+    expect(page.locator(".rh-results")).to_contain_text("missed at any size")
+    with page.expect_response(f"**{BASE}/_replhalf/closed/*") as closed:
+        page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
+    assert closed.value.status == 204
 
 
 def test_the_projector_leads_a_phone_to_the_lab(hosted, page):

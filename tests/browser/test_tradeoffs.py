@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -17,7 +18,7 @@ def saved_table(page, name):
 
 
 def test_points_stream_in_and_stop_keeps_them(open_app):
-    page = open_app("/tradeoffs")
+    page = open_app("/tradeoffs?data-seed=72")
     expect(page.locator("h3")).to_have_text([question.title for question in QUESTIONS])
     expect(section(page, "L").locator(".errorbar").first).to_be_attached()
     status = page.locator(".st-key-work-bar")
@@ -29,6 +30,11 @@ def test_points_stream_in_and_stop_keeps_them(open_app):
     assert len(counted) > 0
     assert counted[["measured_agreement_low", "measured_error"]].notna().all(axis=None)
     expect(section(page, "L").locator(".errorbar")).to_have_count(3 * len(counted))
+    with page.expect_download() as download:
+        section(page, "L").get_by_role("button", name=re.compile("as SVG")).click()
+    picture = Path(download.value.path()).read_text()
+    assert "d = 50, τ = 0.5" in picture
+    assert "ε = 0.05, ρ = 0.1" in picture
     page.get_by_role("button", name="Continue").click()
     expect(status.get_by_role("button", name="Stop")).to_be_visible()
     section(page, "rho").scroll_into_view_if_needed()
@@ -41,12 +47,12 @@ def test_a_table_on_a_phone_explains_itself_and_counts_more_when_asked(
     page = open_app("/tradeoffs?data=iris&L=1.5", width=390, color_scheme="dark")
     expect(section(page, "d")).to_contain_text("This table has d = 5")
     expect(section(page, "tau")).to_contain_text("cannot be varied")
-    expect(page.get_by_text("your own are not used here")).to_be_visible()
+    expect(page.get_by_text("your own L, k and sizes are not used")).to_be_visible()
     expect(page.get_by_text("drawn with replacement")).to_be_visible()
     expect(section(page, "rho").locator(".js-plotly-plot")).to_be_attached()
     status = page.locator(".st-key-work-bar")
     expect(status).to_contain_text("Finished")
-    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    expect(page.locator(".js-plotly-plot:visible")).to_have_count(5)
     expect_no_sideways_scrolling(page)
     section(page, "rho").get_by_role("button", name=re.compile(r"Count \d+ costly")).click()
     expect(status).to_contain_text("Counting ρ = ")
@@ -73,4 +79,4 @@ def test_the_charts_are_presented_with_the_codebooks_own_knob(open_app):
 def test_a_setting_with_no_plan_says_why(open_app):
     page = open_app("/tradeoffs?rounding=foams&tau=0.1")
     expect(page.get_by_test_id("stAlert")).to_contain_text("Rounding by foams")
-    expect(page.locator(".js-plotly-plot")).to_have_count(0)
+    expect(page.locator(".js-plotly-plot:visible")).to_have_count(0)

@@ -18,6 +18,7 @@ def two_cores_and_no_clock(monkeypatch):
     monkeypatch.setenv("REPLHALF_THREADS", "2")
     monkeypatch.setattr(jobs, "_FRONT_SECONDS", 1e9)
     monkeypatch.setattr(jobs, "_SILENT_SECONDS", 1e9)
+    monkeypatch.setattr(jobs, "_CATCHING_UP_SECONDS", 1e9)
     yield
     for run in list(jobs._runs):
         for viewer in list(run.job._viewers):

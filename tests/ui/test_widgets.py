@@ -36,3 +36,24 @@ def test_new_texts_get_a_new_box_that_keeps_the_choice():
 def test_options_with_one_text_can_be_told_apart():
     app = opened({"a": "a long na…", "b": "a long na…"})
     assert app.selectbox[0].select("b").run().session_state["picked"] == "b"
+
+
+def test_a_change_whose_callback_was_skipped_is_reported_at_the_next_run():
+    app = opened({"a": "a", "b": "b"})
+    app.session_state[app.selectbox[0].key] = "b"  # This calls no callback.
+    assert app.run().session_state["picked"] == "b"
+
+
+def test_a_late_report_from_a_widget_that_is_gone_changes_nothing():
+    def late():
+        import streamlit as st
+
+        from replhalf_core.ui.widgets import bound, open_widgets
+
+        open_widgets("test")
+        st.session_state["reported"] = []
+        bound("setting-eps", 0.05, st.session_state["reported"].append)["on_change"]()
+
+    app = AppTest.from_function(late, default_timeout=120).run()
+    assert not app.exception
+    assert app.session_state["reported"] == []

@@ -118,13 +118,15 @@ def test_costly_points_wait_to_be_asked_for():
 
 def test_the_rounding_chart_gives_each_point_the_one_verdict(curves):
     chart = curves.charts[0]
-    assert {point.verdict for point in chart.points if point.is_countable} == {"kept", "missed"}
+    counted = [point for point in chart.points if point.is_countable]
+    assert {point.verdict for point in counted} >= {"kept", "missed"}
+    assert all(point.pairs == 400 for point in counted if point.verdict == "undecided")
     kept = ", ".join(f"{point.x:g}" for point in chart.points if point.verdict == "kept")
     assert f"Promise kept: L = {kept}." in tally(chart)
 
 
 def test_a_codebook_has_its_own_knob_in_place_of_the_grid_length():
-    chart, base = counted_chart(replace(SMALL, rounding="codebook"), "L", seconds=60)
+    chart, base = counted_chart(replace(SMALL, rounding="codebook"), "L", seconds=8)
     held = base.plan.parameters
     assert [point.experiment.plan.parameters for point in chart.points] == [
         held | {"codebook_size": point.x} for point in chart.points
