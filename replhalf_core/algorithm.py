@@ -1,7 +1,7 @@
 """The algorithm of Kalavasis, Karbasi, Larsen, Velegkas and Zhou (2024, arXiv 2402.13857).
 
 Steps 1 and 2 see the sample and bring two labs close. Steps 3 to 5 see the shared randomness ξ,
-and make close identical. The estimator, the count and the pictures all run these two functions.
+and make close identical. Whatever repeats them to save time is tested to give the same bits.
 """
 
 from dataclasses import dataclass

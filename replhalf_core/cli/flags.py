@@ -19,6 +19,8 @@ _FILE_FLAGS = {
     "drop": ("A,B,...", "Columns to leave out."),
     "sheet": ("NAME", "A workbook's sheet."),
     "encoding": ("NAME", "A text file's encoding, such as utf-8 or cp1250."),
+    "separator": ("MARK", "What is between cells: comma, semicolon, tab, pipe or space."),
+    "missing": ("A,B,...", "What stands for a missing value, such as -9,9999; or none."),
     "decimal": ("point|comma", "The decimal mark, where 1,234 could be either."),
 }
 

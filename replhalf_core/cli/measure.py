@@ -26,7 +26,7 @@ _RUN_KEYS = (
     "agreement", "agreement_low", "agreement_high", "pairs", "draws_per_pair",
     "predicted_agreement", "error", "share_within_eps", "verdict", "promise_kept", "learner",
     "rounding", "d", "tau", "has_margin", "best_linear_error", "samples_per_run",
-    "theorem_samples", "plan", "caveat",
+    "theorem_samples", "plan", "caveat", "baseline", "without", "noise", "drift", "turn",
 )  # fmt: skip
 
 

@@ -9,9 +9,12 @@ import numpy as np
 from replhalf_core.mechanisms.streams import named, numbered, uniform
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.batches import Batches, Recorder
+from replhalf_core.runtime.jit import kernel
 from replhalf_core.runtime.workers import Tick
 
 _CHUNK_NUMBERS = 1 << 19
+# So many models are tested at once, so that their scores stay in cache.
+_TILE_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -94,9 +97,39 @@ class Population(ABC):
         """For each row of `weights`, the share of `count` fresh points that it gets wrong."""
         chunks = -(-count * max(self.d, 256) // _CHUNK_NUMBERS)
         size = -(-count // chunks)
-        weights = weights.astype(np.float32)
         wrong = np.zeros(len(weights))
         for chunk_key in numbered(key, chunks):
-            is_wrong = weights @ self.signed_points(int(chunk_key), size).T <= 0
-            wrong += np.bitwise_count(np.packbits(is_wrong, axis=1)).sum(axis=1)
+            wrong += count_wrong(weights, self.signed_points(int(chunk_key), size))
         return wrong / (chunks * size)
+
+
+def count_wrong(weights: Floats, signed: Floats) -> Ints:
+    """For each row of `weights`, how many of the signed points are not on its positive side.
+
+    A model's count depends on no library, and not on the models that are tested with it: whatever
+    BLAS leaves in doubt is worked out again in a fixed order. All rows have length at most 1.
+    """
+    weights, signed = (np.ascontiguousarray(each, dtype=np.float32) for each in (weights, signed))
+    wrong = np.empty(len(weights), dtype=np.int64)
+    for start in range(0, len(weights), _TILE_ROWS):
+        tile = slice(start, start + _TILE_ROWS)
+        _count_wrong(weights[tile] @ signed.T, weights[tile], signed, wrong[tile])
+    return wrong
+
+
+@kernel(exact=True)
+def _count_wrong(scores: Floats, weights: Floats, signed: Floats, wrong: Ints) -> None:
+    # More than float32 can be off by in a product of unit vectors, in any order of summation.
+    slack = np.float32((signed.shape[1] + 4) * 2.0**-23)
+    for row in range(len(scores)):
+        surely, maybe = np.int32(0), np.int32(0)
+        for point in range(scores.shape[1]):
+            surely = np.int32(surely + np.int32(scores[row, point] < -slack))
+            maybe = np.int32(maybe + np.int32(scores[row, point] <= slack))
+        wrong[row] = surely
+        for point in range(scores.shape[1] if maybe > surely else 0):
+            if abs(scores[row, point]) <= slack:
+                score = 0.0
+                for j in range(signed.shape[1]):
+                    score += np.float64(weights[row, j]) * np.float64(signed[point, j])
+                wrong[row] += score <= 0

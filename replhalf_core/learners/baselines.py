@@ -26,6 +26,10 @@ def fit_plain(solver: Solver, signed: Floats, tau: float) -> Floats:
     return unit(solve(signed[np.newaxis], tau)[0].astype(np.float64))
 
 
+def plain_seconds(solver: Solver, samples: int, d: int) -> float:
+    return run_seconds(samples, d, passes=100 if solver is SVM else 2)
+
+
 class PlainLearner(Learner[Plan]):
     """The solver alone, on the whole sample: accurate, and not replicable."""
 
@@ -39,8 +43,7 @@ class PlainLearner(Learner[Plan]):
         most = MAX_BATCH_NUMBERS // population.d
         samples = request.samples or min(most, 4 * safe_batch_size(population.tau, request.eps))
         check_fits_in_memory(self.name, samples, population.d)
-        seconds = run_seconds(samples, population.d, passes=100 if self.solver is SVM else 2)
-        return Plan(samples=samples, seconds=seconds)
+        return Plan(samples=samples, seconds=plain_seconds(self.solver, samples, population.d))
 
     def summarise(self, population: Population, plan: Plan, sample_key: int, tick: Tick) -> Floats:
         def fit() -> Floats:

@@ -29,6 +29,7 @@ class PlanRequest:
     codebook_size: int | None = None
     rounding: str = "alon-klartag"
     tuning: str | None = None
+    without: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,7 +31,11 @@ class Recipe:
     def decide(self, average: Floats, xi: Keys) -> Decision:
         return project_and_round(average, self.k, self.rounding, xi)
 
-    def fingerprint(self, vertex: Ints, xi: int, *preprocessing: int | float | str) -> str:
-        names = (self.solver.name, self.rounding.name)
+    @property
+    def terms(self) -> tuple[int | float | str, ...]:
+        """What gives a vertex its meaning, beside ξ."""
         numbers = (self.d, self.tau, self.batch_size, self.k, *self.rounding.parameters.values())
-        return fingerprint(vertex, xi, *names, *numbers, *preprocessing)
+        return (self.solver.name, self.rounding.name, *numbers)
+
+    def fingerprint(self, vertex: Ints, xi: int, *preprocessing: int | float | str) -> str:
+        return fingerprint(vertex, xi, *self.terms, *preprocessing)

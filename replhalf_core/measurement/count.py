@@ -7,85 +7,20 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement import interval
 from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.pairs import PairResult as PairResult
+from replhalf_core.measurement.pairs import angle_between as angle_between
+from replhalf_core.measurement.pairs import count_pair as count_pair
 from replhalf_core.measurement.verdict import Verdict as Verdict
 from replhalf_core.measurement.verdict import judge, progress_to_kept
-from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 
 # A pair whose runs cost less than this is one task. A larger one is spread over the cores.
 _ONE_TASK_SECONDS = 0.06
 # What a count may cost on one core, what a pair costs beside its runs, and the pairs it always has.
 _COUNT_SECONDS, _DECIDING_SECONDS, _LOWEST_CAP = 150.0, 0.03, 50
-
-
-@dataclass(frozen=True)
-class PairResult:
-    """Two independent samples, each rounded under the same fresh draws of ξ."""
-
-    index: int
-    #: Under how many draws the two models were identical.
-    matches: int
-    #: Over both runs and all draws: the mean error, and how many models met the error target.
-    mean_error: float
-    accurate: int
-    #: The rest describes the first draw, which is the one that is shown.
-    agree: bool
-    fingerprints: tuple[str, str]
-    errors: tuple[float, float]
-    angle_degrees: float
-
-
-def angle_between(first: Floats, second: Floats) -> Floats:
-    """Between unit vectors, in radians, by a formula that is accurate for tiny angles."""
-    apart: Floats = np.linalg.norm(first - second, axis=-1)
-    angles: Floats = 2 * np.arctan2(apart, np.linalg.norm(first + second, axis=-1))
-    return angles
-
-
-@cached(megabytes=32)
-def count_pair(
-    experiment: Experiment, index: int, tick: Tick = no_tick, draws: int | None = None
-) -> PairResult:
-    """Run one pair under `draws` draws of ξ: by default, as many as the plan says."""
-    learner, plan = experiment.learner, experiment.plan
-    xi = experiment.xi(index, draws or plan.draws_per_pair)
-    first, second = (
-        learner.decide(
-            experiment.lab_population(index, run),
-            plan,
-            experiment.summary(index, run, tick),
-            xi,
-            tick,
-        )
-        for run in (0, 1)
-    )
-    angles = angle_between(first.weights, second.weights)
-    same = np.all(first.identity == second.identity, axis=1)
-    # Identical models have one error, so only the second run's other models are tested.
-    tested = experiment.errors(np.concatenate([first.weights, second.weights[~same]]), index)
-    errors = np.tile(tested[: len(xi)], (2, 1))
-    errors[1, ~same] = tested[len(xi) :]
-    if learner.tolerance:
-        same = angles <= learner.tolerance
-    return PairResult(
-        index=index,
-        matches=int(same.sum()),
-        mean_error=float(errors.mean()),
-        accurate=int(np.sum(errors <= experiment.error_target)),
-        agree=bool(same[0]),
-        fingerprints=(
-            experiment.fingerprint(first.identity[0], index),
-            experiment.fingerprint(second.identity[0], index),
-        ),
-        errors=(float(errors[0, 0]), float(errors[1, 0])),
-        angle_degrees=float(np.degrees(angles[0])),
-    )
 
 
 @dataclass(frozen=True)
@@ -147,18 +82,21 @@ class Measurement:
         return self.share_within_eps >= 1 - DELTA
 
     @cached_property
-    def agreement_verdict(self) -> Verdict:
-        return judge(*self._matches, 1 - self.experiment.settings.rho)
+    def agreement_verdict(self) -> Verdict | None:
+        return self._judge(self._matches, 1 - self.experiment.settings.rho)
 
     @cached_property
-    def error_verdict(self) -> Verdict:
-        return judge(*self._accurate, 1 - DELTA)
+    def error_verdict(self) -> Verdict | None:
+        return self._judge(self._accurate, 1 - DELTA)
+
+    def _judge(self, counts: tuple[list[int], int], target: float) -> Verdict | None:
+        return judge(*counts, target) if self.experiment.settings.is_promised else None
 
     @property
-    def verdict(self) -> Verdict:
-        """On the whole promise. It can be trusted after any number of pairs."""
+    def verdict(self) -> Verdict | None:
+        """On the whole promise, or None where none is made. It holds after any number of pairs."""
         both = {self.agreement_verdict, self.error_verdict}
-        return "missed" if "missed" in both else "kept" if both == {"kept"} else "undecided"
+        return both.pop() if len(both) == 1 else "missed" if "missed" in both else "undecided"
 
     @property
     def wanted_half_width(self) -> float:
@@ -204,10 +142,13 @@ def stream_measurement(
     pairs: int | None = None,
     tick: Tick = no_tick,
     at_most: int | None = None,
+    *,
+    needs_verdict: bool = True,
 ) -> Generator[Measurement, None, None]:
     """Yield the measurement after each pair: for `pairs`, or else until it is finished.
 
-    `at_most` pairs are counted. `tick` stops the work, and follows a large pair.
+    `at_most` pairs are counted. Where only the figure is needed, a precise one ends the count.
+    `tick` stops the work, and follows a large pair.
     """
     indices = range(pairs or most_pairs(experiment))[:at_most]
     is_cached = pairs is not None and experiment.only_needs_rounding(pairs)
@@ -222,7 +163,7 @@ def stream_measurement(
             so_far = Measurement(experiment, results)
             tick(0)
             yield so_far
-            if pairs is None and so_far.is_finished:
+            if pairs is None and (so_far.is_finished if needs_verdict else so_far.is_precise):
                 return
 
 
@@ -231,7 +172,10 @@ def count_agreement(
     pairs: int | None = None,
     tick: Tick = no_tick,
     at_most: int | None = None,
+    *,
+    needs_verdict: bool = True,
 ) -> Measurement:
     """The last measurement of `stream_measurement`."""
-    (last,) = deque(stream_measurement(experiment, pairs, tick, at_most), maxlen=1)
+    stream = stream_measurement(experiment, pairs, tick, at_most, needs_verdict=needs_verdict)
+    (last,) = deque(stream, maxlen=1)
     return last

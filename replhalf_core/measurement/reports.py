@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from replhalf_core.measurement.baseline import count_baseline
 from replhalf_core.measurement.count import (
     Measurement,
     PairResult,
@@ -10,7 +11,7 @@ from replhalf_core.measurement.count import (
     count_pair,
 )
 from replhalf_core.measurement.experiment import Experiment, prepare
-from replhalf_core.measurement.settings import PAIR, PAIRS, Settings
+from replhalf_core.measurement.settings import PAIR, PAIRS, UNALTERED, Settings
 
 #: Every learner's plan has these keys, null where they do not apply.
 PLAN_KEYS = ("n_batches", "batch_size", "k", "L")
@@ -26,7 +27,8 @@ def measure(settings: Settings | None = None, pairs: int | None = None) -> dict[
     """Count agreement and error, as `replhalf measure` does: by default, enough for a verdict."""
     started = time.perf_counter()
     measurement = count_agreement(prepare(settings or Settings()), PAIRS.checked(pairs))
-    return measurement_report(measurement, time.perf_counter() - started)
+    baseline = count_baseline(measurement)
+    return measurement_report(measurement, time.perf_counter() - started, baseline)
 
 
 def pair_report(experiment: Experiment, result: PairResult) -> dict[str, Any]:
@@ -41,21 +43,30 @@ def pair_report(experiment: Experiment, result: PairResult) -> dict[str, Any]:
     }
 
 
-def measurement_report(measurement: Measurement, seconds: float) -> dict[str, Any]:
+def measurement_report(
+    measurement: Measurement, seconds: float, baseline: Measurement | None = None
+) -> dict[str, Any]:
+    return {
+        **_figures(measurement),
+        "draws_per_pair": measurement.draws_per_pair,
+        "predicted_agreement": measurement.experiment.plan.predicted_agreement,
+        "verdict": measurement.verdict,
+        "promise_kept": measurement.verdict == "kept",
+        "baseline": baseline and _figures(baseline),
+        "caveat": measurement.experiment.population.caveat or None,
+        **experiment_report(measurement.experiment),
+        "seconds": seconds,
+    }
+
+
+def _figures(measurement: Measurement) -> dict[str, Any]:
     return {
         "agreement": measurement.agreement,
         "agreement_low": measurement.interval[0],
         "agreement_high": measurement.interval[1],
-        "pairs": measurement.pairs,
-        "draws_per_pair": measurement.draws_per_pair,
-        "predicted_agreement": measurement.experiment.plan.predicted_agreement,
         "error": measurement.error,
         "share_within_eps": measurement.share_within_eps,
-        "verdict": measurement.verdict,
-        "promise_kept": measurement.verdict == "kept",
-        "caveat": measurement.experiment.population.caveat or None,
-        **experiment_report(measurement.experiment),
-        "seconds": seconds,
+        "pairs": measurement.pairs,
     }
 
 
@@ -71,6 +82,7 @@ def experiment_report(experiment: Experiment) -> dict[str, Any]:
         "rho": settings.rho,
         "seed": settings.seed,
         "data_seed": settings.data_seed,
+        **{name: getattr(settings, name) for name in UNALTERED},
         "has_margin": experiment.population.has_margin,
         "best_linear_error": experiment.population.best_error,
         "samples_per_run": plan.samples,

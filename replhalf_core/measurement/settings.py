@@ -7,6 +7,8 @@ from typing import Any
 
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, OWN
 from replhalf_core.data.table import Table
+from replhalf_core.learners.averaging.learner import AVERAGING
+from replhalf_core.learners.averaging.steps import UNPROJECTED, WITHOUT
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.codebook import MAX_SIZE
@@ -28,8 +30,9 @@ class Setting:
     high: float = 0
     #: For a choice: each stable name, with the words shown for it.
     choices: Mapping[str, str] | None = None
-    #: Whether it may be left as None, written "auto".
+    #: Whether it may be left as None, which is written as `blank`.
     optional: bool = False
+    blank: str = AUTO
     #: What the highest value is called, where it depends on another setting.
     high_name: str | None = None
 
@@ -40,14 +43,14 @@ class Setting:
     @property
     def allowed(self) -> str:
         if self.choices is not None:
-            return "one of " + ", ".join(self.choices)
-        if self.kind is int:
+            words = "one of " + ", ".join(self.choices)
+        elif self.kind is int:
             words = f"a whole number from {self.low:,} to {self.high_name or f'{self.high:,}'}"
         elif self.kind is float:
             words = f"a number from {self.low:g} to {self.high:g}"
         else:
             words = "on or off" if self.kind is bool else "a short text"
-        return f"{words}, or {AUTO}" if self.optional else words
+        return f"{words}, or {self.blank}" if self.optional else words
 
     def checked(self, value: object) -> Any:
         """The value as a plain Python one, if it is allowed."""
@@ -65,7 +68,7 @@ class Setting:
     def parse(self, text: str) -> Any:
         """The value that a flag or a link spells."""
         word = text.strip()
-        if self.optional and word.lower() == AUTO:
+        if self.optional and word.lower() == self.blank:
             return None
         try:
             if self.kind is bool:
@@ -78,7 +81,7 @@ class Setting:
         """The inverse of `parse`."""
         if isinstance(value, bool):
             return "on" if value else "off"
-        return AUTO if value is None else str(value)
+        return self.blank if value is None else str(value)
 
     def _refusal(self, value: object) -> InputError:
         shown = repr(value)
@@ -129,6 +132,14 @@ _TABLE = (
     Setting("seed", int, "Shared seed", "The seed of ξ, the randomness that both labs share.",
             0, MAX_SEED),
     Setting("data-seed", int, "Sample seed", "The seed of the samples.", 0, MAX_SEED),
+    Setting("without", str, "Leave a step out", "Run the same plan with one step left out, to see "
+            "what that step is for.", choices=WITHOUT, optional=True, blank="nothing"),
+    Setting("noise", float, "Label noise", "The share of labels that are flipped in every sample. "
+            "The plan stays, and error is counted against the true labels.", 0, 0.5),
+    Setting("drift", float, "Drift", "The degrees by which the second lab's population is turned "
+            "away from the first's. The plan stays.", 0, 180),
+    Setting("turn", float, "Turn the problem", "The degrees by which both labs' populations are "
+            "turned. Some turn defeats a fixed grid, and none defeats a random one.", -180, 180),
 )
 # fmt: on
 SETTINGS = {setting.name: setting for setting in _TABLE}
@@ -164,6 +175,10 @@ class Settings:
     tuning: str | None = None
     seed: int = 0
     data_seed: int = 0
+    without: str | None = None
+    noise: float = 0.0
+    drift: float = 0.0
+    turn: float = 0.0
     #: The user's own rows, when `data` is "own". No link holds them.
     table: Table | None = field(default=None, repr=False)
 
@@ -183,12 +198,29 @@ class Settings:
             )
         if self.data in BUNDLED:
             BUNDLED[self.data].chosen(self.classes)
+        if self.without and self.learner not in AVERAGING:
+            raise InputError(
+                f"without leaves a step out of the paper's algorithm, and {self.learner} has other "
+                "steps. Use the learner svm or sgd, or leave nothing out."
+            )
+        if self.without in UNPROJECTED and not ROUNDINGS[self.rounding].is_random:
+            raise InputError(
+                f"Rounding by {self.rounding} has no grid, and no randomness but the projection, "
+                f"so it cannot run without {self.without}. Use the rounding alon-klartag or box."
+            )
+
+    @property
+    def is_promised(self) -> bool:
+        """Whether the promise applies: no step is left out, and no assumption is broken."""
+        return not (self.without or self.noise or self.drift)
 
     def spelled(self) -> dict[str, str]:
         """Every setting as text, by its flag's name."""
         return {each.name: each.spell(getattr(self, each.attribute)) for each in _TABLE}
 
 
+#: The values at which these settings do nothing. Links and commands leave them unsaid.
+UNALTERED: dict[str, Any] = {"without": None, "noise": 0.0, "drift": 0.0, "turn": 0.0}
 #: The settings that the planner fills in where they are None.
 PLAN_VALUES = ("L", "blocks", "codebook_size", "k", "batches", "batch_size", "samples", "tuning")
 

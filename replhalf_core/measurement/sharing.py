@@ -10,7 +10,7 @@ from replhalf_core.data.catalogue import DISTRIBUTIONS, OWN
 from replhalf_core.data.table import Table
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.presets import PRESET, PRESETS
-from replhalf_core.measurement.settings import AUTO, PAIR, SETTINGS, Setting, Settings
+from replhalf_core.measurement.settings import AUTO, PAIR, SETTINGS, UNALTERED, Setting, Settings
 from replhalf_core.runtime.errors import InputError
 
 #: Stands for a visitor's table in code, so that none of their text gets there.
@@ -60,12 +60,12 @@ def read_value(
 def link_query(experiment: Experiment, pair: int, *, in_full: bool = False) -> str:
     """Every setting, both seeds and the resolved plan."""
     size = {FULL.name: FULL.spell(True)} if in_full else {}
-    return urlencode({**_shareable(experiment).spelled(), PAIR.name: pair, **size})
+    return urlencode({**_spelled(experiment), PAIR.name: pair, **size})
 
 
 def command(experiment: Experiment, pair: int) -> str:
     """A command that prints this pair's fingerprints."""
-    spelled = _shareable(experiment).spelled()
+    spelled = _spelled(experiment)
     if experiment.settings.data in DISTRIBUTIONS:
         del spelled["jitter"]
     else:
@@ -74,6 +74,8 @@ def command(experiment: Experiment, pair: int) -> str:
     for name, text in spelled.items():
         if text != AUTO:
             words += [f"--{name}", OWN_ROWS_FILE if text == OWN else text]
+    if experiment.settings.data == OWN:  # Its rows were read once, and must come back whole.
+        words += ["--missing", "none"]
     return shlex.join([*words, "--pair", str(pair)])
 
 
@@ -82,10 +84,11 @@ def snippet(experiment: Experiment, pair: int) -> str:
     settings = _shareable(experiment)
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
     del values["table"]
-    lines = [f"    {name}={value!r}," for name, value in values.items() if value is not None]
+    given = {name: value for name, value in values.items() if value != UNALTERED.get(name)}
+    lines = [f"    {name}={value!r}," for name, value in given.items()]
     names = "Settings, run_pair"
     if settings.data == OWN:
-        lines.append(f"    table=read_table({OWN_ROWS_FILE!r}),")
+        lines.append(f"    table=read_table({OWN_ROWS_FILE!r}, missing='none'),")
         names = "Settings, read_table, run_pair"
     return "\n".join(
         [
@@ -97,6 +100,12 @@ def snippet(experiment: Experiment, pair: int) -> str:
             f'print(run_pair(settings, pair={pair})["fingerprints"])',
         ]
     )
+
+
+def _spelled(experiment: Experiment) -> dict[str, str]:
+    settings = _shareable(experiment)
+    unsaid = {name for name, value in UNALTERED.items() if getattr(settings, name) == value}
+    return {name: text for name, text in settings.spelled().items() if name not in unsaid}
 
 
 def _shareable(experiment: Experiment) -> Settings:

@@ -45,11 +45,17 @@ class Batches:
     d: int
     tick: Tick = no_tick
     recorder: Recorder | None = None
+    #: How many batches, in whole chunks, are passed over.
+    first: int = 0
+
+    @property
+    def chunk_size(self) -> int:
+        return max(1, _TASK_NUMBERS // (self.size * (self.d + 16)))
 
     def map(self, solve: Callable[[Floats], Floats]) -> Iterator[Floats]:
         """In order, and in chunks that depend on the shape alone, so threads change nothing."""
-        step = max(1, _TASK_NUMBERS // (self.size * (self.d + 16)))
-        starts = range(0, self.count, step)
+        step = self.chunk_size
+        starts = range(self.first, self.count, step)
         solved = ordered_map(
             lambda start: solve(self.draw(start, min(step, self.count - start))), starts, self.tick
         )

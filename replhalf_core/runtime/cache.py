@@ -14,18 +14,20 @@ from cachetools import LRUCache
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
-_ENTRY_OVERHEAD_BYTES = 1024
+_ENTRY_OVERHEAD_BYTES, _ITEM_OVERHEAD_BYTES = 1024, 200
 _caches: list["BoundedCache"] = []
 
 
 def size_in_bytes(value: object) -> int:
-    """The bytes of the arrays that a value holds, through dataclasses, lists and tuples."""
+    """The bytes of the arrays that a value holds, through dataclasses and containers."""
     if isinstance(value, np.ndarray):
         return value.nbytes
     if dataclasses.is_dataclass(value):
         return sum(size_in_bytes(getattr(value, field.name)) for field in dataclasses.fields(value))
     if isinstance(value, list | tuple):
         return sum(map(size_in_bytes, value))
+    if isinstance(value, dict):
+        return sum(size_in_bytes(each) + _ITEM_OVERHEAD_BYTES for each in value.values())
     return 0
 
 
@@ -41,14 +43,21 @@ class BoundedCache:
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The stored value, or else the computed one. Computing holds no lock."""
-        with self._lock:
-            value: Value | None = self._entries.get(key)
+        value: Value | None = self.peek(key)
         if value is None:
             value = compute()
-            if self._entries.getsizeof(value) <= self._entries.maxsize:
-                with self._lock:
-                    self._entries[key] = value
+            self.put(key, value)
         return value
+
+    def peek(self, key: Hashable) -> Any:
+        """The stored value, or None."""
+        with self._lock:
+            return self._entries.get(key)
+
+    def put(self, key: Hashable, value: object) -> None:
+        if self._entries.getsizeof(value) <= self._entries.maxsize:
+            with self._lock:
+                self._entries[key] = value
 
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:

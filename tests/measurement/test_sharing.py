@@ -9,7 +9,7 @@ import pytest
 from replhalf_core import Settings
 from replhalf_core.cli import main
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.measurement.settings import SETTINGS, UNALTERED
 from replhalf_core.measurement.sharing import command, link_query, read_link, snippet
 from replhalf_core.measurement.trace import trace_pair
 
@@ -30,7 +30,7 @@ def on_screen(experiment, pair):
 @every_kind
 def test_a_link_spells_out_everything_and_opens_the_same_pair(settings):
     parameters = dict(parse_qsl(link_query(prepare(settings), 5)))
-    assert parameters.keys() == {*SETTINGS, "pair"}
+    assert parameters.keys() == {*SETTINGS, "pair"} - UNALTERED.keys()
     assert "auto" not in [parameters[name] for name in ("k", "L", "batches", "batch-size")]
     link = read_link(parameters)
     assert link.problems == ()
