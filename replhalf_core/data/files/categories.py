@@ -4,7 +4,7 @@ import numpy as np
 
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.numbers import MISSING, contains
-from replhalf_core.data.files.sheet import Column
+from replhalf_core.data.files.sheet import Column, once_a_column
 from replhalf_core.data.files.wording import class_key, listed, quoted
 from replhalf_core.data.table import GAP, category_name
 from replhalf_core.runtime.arrays import Bools, Floats
@@ -14,10 +14,12 @@ from replhalf_core.runtime.formatting import counted
 MAX_CATEGORIES = 100
 
 
+@once_a_column
 def says_yes_or_no(column: Column) -> bool:
     return contains(column.cells, "(?i)^(yes|no|true|false)$")
 
 
+@once_a_column
 def holds_words(column: Column) -> bool:
     """Yes and no alone are the numbers 1 and 0. With a gap or a third answer, they are words."""
     is_number = ~np.isnan(column.values)

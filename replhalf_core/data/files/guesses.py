@@ -8,10 +8,11 @@ from replhalf_core.data.files import limits
 from replhalf_core.data.files.categories import holds_words, says_yes_or_no
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.numbers import contains
-from replhalf_core.data.files.sheet import Column, Sheet
+from replhalf_core.data.files.sheet import Column, Sheet, once_a_column
 from replhalf_core.data.files.wording import fold, listed, natural_key
 from replhalf_core.runtime.arrays import Bools, Floats
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.workers import Tick
 
 _LABEL = "labels?|class|target|outcome|diagnosis|species|survived"
 _HINT = rf"(.*[\W_])?({_LABEL}|result|response|category|group|type|kind|status|condition)([\W_].*)?"
@@ -57,12 +58,20 @@ def _is_named(column: Column, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, fold(column.name)))
 
 
+@once_a_column
 def _count_classes(column: Column) -> int:
     """Zero for a column whose values hardly repeat."""
     if any(len(cells.unique()) > 120 for cells in (column.cells[:500], column.cells)):
         return 0
     counts = read_classes(column).counts
     return len(counts) if len(counts) <= max(2, sum(counts) / 2) else 0
+
+
+def study_columns(sheet: Sheet, tick: Tick) -> None:
+    """Do the slow part of `guess_features` beforehand, so that a page can call it as it draws."""
+    for column in sheet.columns.values():
+        _why_not(column)
+        tick(0)
 
 
 def guess_features(
@@ -72,7 +81,7 @@ def guess_features(
     target = sheet.column(label)
     columns = [each for each in sheet.columns.values() if each is not target]
     words = {each for each in columns if holds_words(each)}
-    reasons = {each: _why_not(each, each in words) for each in columns}
+    reasons = {each: _why_not(each) for each in columns}
     if not use_words:
         reasons |= dict.fromkeys(words, "not numbers")
     # By name, so that the order of columns in the file changes nothing.
@@ -109,8 +118,9 @@ def _too_wide(sheet: Sheet, columns: list[Column], words: set[Column]) -> dict[C
     return dict.fromkeys(wide, "more words than the size limit has room for")
 
 
-def _why_not(column: Column, is_words: bool) -> str | None:
-    numbers = column.values[np.isfinite(column.values)]
+@once_a_column
+def _why_not(column: Column) -> str | None:
+    numbers, is_words = column.values[np.isfinite(column.values)], holds_words(column)
     if not is_words and not len(numbers):
         return "empty"
     if column.nameless:

@@ -17,6 +17,7 @@ from replhalf_core.data.files.wording import fold
 from replhalf_core.runtime.arrays import Ints
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
+from replhalf_core.runtime.workers import Tick
 
 _PADDING = " \t\r\n\xa0\u2009\u202f\u3000\u200b\ufeff"
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?")
@@ -37,9 +38,11 @@ def frame_table(frame: Any) -> TextTable:
     return TextTable(columns, np.arange(len(frame)) + 1, [str(name) for name in frame.columns])
 
 
-def find_table(rows: Iterable[Sequence[str]], notes: list[str], separator: str = "") -> TextTable:
+def find_table(
+    rows: Iterable[Sequence[str]], notes: list[str], tick: Tick, separator: str = ""
+) -> TextTable:
     """The header, and the rows of data alone. What is skipped is added to `notes`."""
-    columns, numbers = _collect(rows)
+    columns, numbers = _collect(rows, tick)
     head = _Head(columns[:_JUDGED_COLUMNS] + columns[_JUDGED_COLUMNS:][-_JUDGED_COLUMNS:], numbers)
     at = head.header()
     start, stop = head.first_wide if at is None else at + 1, len(numbers)
@@ -59,11 +62,12 @@ def find_table(rows: Iterable[Sequence[str]], notes: list[str], separator: str =
     return _under(header, [each[start:stop] for each in columns], numbers[start:stop], separator)
 
 
-def _collect(rows: Iterable[Sequence[str]]) -> tuple[list[Cells], Ints]:
+def _collect(rows: Iterable[Sequence[str]], tick: Tick) -> tuple[list[Cells], Ints]:
     """The columns, null where a row ends early, and the numbers of the rows that are not blank."""
     numbered, chunks, width = enumerate(rows, 1), [], 0
     numbers: list[int] = []
     while chunk := list(islice(numbered, 50)):
+        tick(0)
         filled = {number: row for number, row in chunk if "".join(row).strip(_PADDING)}
         numbers.extend(filled)
         width = max([width, *map(len, filled.values())])

@@ -1,9 +1,12 @@
 """A file or a data frame as named columns, each with its text and its numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import wraps
 from itertools import zip_longest
 from pathlib import Path
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +19,9 @@ from replhalf_core.data.files.numbers import MARKS, Cells, contains, read_number
 from replhalf_core.data.files.wording import class_key, fold, listed, quoted, tidy
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.workers import ordered_map
+from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
+
+Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,19 @@ class Column:
     doubt: str | None  # why the numbers cannot be trusted until the decimal mark is given
     declared_missing: frozenset[str] = frozenset()  # the user's own codes, each as its `class_key`
     guessed_codes: tuple[float, ...] = ()  # the numbers that were taken for gaps
+
+
+def once_a_column(find: Callable[[Column], Fact]) -> Callable[[Column], Fact]:
+    """Keeps a fact about a column's cells for as long as the column lives."""
+    known: WeakKeyDictionary[Column, Fact] = WeakKeyDictionary()
+
+    @wraps(find)
+    def recall(column: Column) -> Fact:
+        if column not in known:
+            known[column] = find(column)
+        return known[column]
+
+    return recall
 
 
 @dataclass(frozen=True)
@@ -74,27 +92,34 @@ def read_bytes(path: str | Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def read_sheet(content: bytes, name: str, options: Options | None = None) -> Sheet:
+def read_sheet(
+    content: bytes, name: str, options: Options | None = None, tick: Tick = no_tick
+) -> Sheet:
     """The content decides the format, never the name."""
     options = options or Options()
     if limits.check_bytes(content).startswith(workbook.SIGNATURES):
         rows, notes = workbook.read_workbook(content, options.sheet)
-        return make_sheet(name, find_table(rows, notes), notes, options)
+        return make_sheet(name, find_table(rows, notes, tick), notes, options, tick)
     if options.sheet is not None:
         raise InputError(f"There is no sheet {quoted(options.sheet)}: the file is not a workbook.")
     decoded, notes = text.decode(content, options.encoding)
     if (frame := text.read_frame(decoded)) is not None:
-        return make_sheet(name, frame_table(frame), notes, replace(options, decimal="point"))
+        return make_sheet(name, frame_table(frame), notes, replace(options, decimal="point"), tick)
     separator, quote = text.separator_and_quote(decoded, options.separator)
-    table = find_table(text.delimited_rows(decoded, separator, quote), notes, separator)
-    return make_sheet(name, table, notes, options, separator)
+    table = find_table(text.delimited_rows(decoded, separator, quote), notes, tick, separator)
+    return make_sheet(name, table, notes, options, tick, separator)
 
 
 def make_sheet(
-    name: str, table: TextTable, notes: list[str], options: Options, separator: str = ""
+    name: str,
+    table: TextTable,
+    notes: list[str],
+    options: Options,
+    tick: Tick = no_tick,
+    separator: str = "",
 ) -> Sheet:
     decimal = options.decimal
-    readings = list(ordered_map(read_numbers, table.columns))
+    readings = list(ordered_map(read_numbers, table.columns, tick))
     shown = {numbers.mark for numbers in readings} - {""}
     file_mark = min(shown) if shown in ({"point"}, {"comma"}) else None
     columns: dict[str, Column] = {}

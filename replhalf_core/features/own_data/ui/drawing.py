@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import read_sheet
+from replhalf_core.data.files.sheet import Options, read_sheet
 from replhalf_core.features.own_data.pictures.charts import CLASS_ROLES
 from replhalf_core.features.own_data.ui.session import Source, forget_table, remembered, workspace
 from replhalf_core.player.palette import PALETTE
@@ -69,6 +69,7 @@ def _has_both_classes(points: list[list[float]]) -> bool:
 def _source(text: str) -> Source:
     # Through the reader, so that a drawing is treated exactly as a file of its points would be.
     # Its notes on the text's encoding would mean nothing here.
-    sheet = replace(read_sheet(text.encode(), "Your drawing"), notes=())
+    options = Options(separator="comma", missing=())
+    sheet = replace(read_sheet(text.encode(), "Your drawing", options), notes=())
     table = make_table(sheet, Choices("class", ("A", "B"), ("x", "y")))
-    return Source(table, sheet, "class", against_rest=False)
+    return Source(table, sheet, "class")

@@ -1,7 +1,6 @@
 """Download a model, load one, and predict or replicate with it."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,13 +10,13 @@ from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.selection import Choices
 from replhalf_core.data.files.sheet import Sheet
 from replhalf_core.data.files.wording import class_key, listed, quoted, shortened
+from replhalf_core.features.own_data.computing import uploads
 from replhalf_core.features.own_data.computing.answer import model_of_table
 from replhalf_core.features.own_data.ui import picking, session
 from replhalf_core.features.own_data.ui.findings import Findings
 from replhalf_core.features.own_data.ui.session import Source, remembered
 from replhalf_core.learners.saved import json_format
-from replhalf_core.learners.saved.inputs import feature_names_in, sheet_features, sheet_rows
-from replhalf_core.learners.saved.model import ReplicableModel, classify, replicate
+from replhalf_core.learners.saved.model import ReplicableModel
 from replhalf_core.learners.saved.record import ClassName, Columns, Record
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.errors import InputError
@@ -46,7 +45,7 @@ def _exchange() -> _Exchange:
 
 def offer_model(found: Findings, source: Source) -> Record:
     table = source.table
-    columns = Columns(table.feature_names, source.label, table.class_names, source.against_rest)
+    columns = Columns.of(table)
     with progress("Fitting your rows", len(table.labels)) as tick:
         record = model_of_table(table, found.point, found.settings.seed, columns, tick)
     with st.container(horizontal=True, vertical_alignment="center", key="own-model"):
@@ -77,10 +76,11 @@ def use_model(ours: Record | None, source: Source | None) -> None:
         if rows_file:
             with right:
                 sheet = picking.read_upload("rows", rows_file)
-                picking.preview(sheet)
         if model_file:
-            record = remembered("model", model_file, lambda: json_format.decode(model_file.content))
-            about_model.caption(_described(record))
+            with about_model:
+                job = session.start(uploads.read_model, model_file, slot="model")
+                record = session.result_of(job, "Checking the model")
+                st.caption(_described(record) if record else "")
         if record is None or sheet is None:
             outcome.caption("The result shows here once there is a model and some rows.")
         elif mine.action == "Replicate" and not (model_file or rows_file):
@@ -113,7 +113,7 @@ def _choices(record: Record, sheet: Sheet, own: Source | None) -> Choices:
     needs_label, is_unnamed = _exchange().action == "Replicate", record.columns.features is None
     label, features = own.label if own else None, None
     if own and is_unnamed:
-        features = tuple(name for name in sheet.names if name in own.table.feature_names)
+        features = tuple(name for name in sheet.names if name in own.table.column_names)
     has_spare_columns = is_unnamed and len(sheet.columns) > record.spec.n_features
     if not own and (needs_label or has_spare_columns):
         label = picking.label_box("rows", sheet, record.columns.label)
@@ -145,12 +145,12 @@ def _class_boxes(columns: Columns, sheet: Sheet, label: str) -> tuple[str, ...]:
 
 
 def _replicate(record: Record, sheet: Sheet, choices: Choices) -> None:
-    with progress("Refitting", len(sheet.row_numbers)) as tick:
-        result, refit = remembered(
-            "replication",
-            (record, sheet, choices),
-            lambda: replicate(record, sheet_rows(sheet, record, choices), tick),
-        )
+    found = session.result_of(
+        session.start(uploads.replication, record, sheet, choices), "Training"
+    )
+    if found is None:
+        return
+    result, refit = found
     word = "Replicated" if result else "Not replicated"
     if result and result.doubts:
         word = "Identical, but not confirmed"
@@ -159,26 +159,28 @@ def _replicate(record: Record, sheet: Sheet, choices: Choices) -> None:
         f"**{word}** on {plain(sheet.name)}, with an error of {result.error:.1%} on its "
         f"{refit.rows:,} rows. {plain(result.message)}"
     )
-    st.caption(plain(session.without_flags(" ".join(result.notes))))
+    notes = (note for note in result.notes if note not in result.message)
+    st.caption(plain(session.without_flags(" ".join(notes))))
     _download("Download the refitted model", refit, "refitted-model.json")
 
 
 def _predict(record: Record, sheet: Sheet, choices: Choices) -> None:
-    names = feature_names_in(sheet, record, choices)
-    predictions = remembered(
-        "predictions",
-        (record, sheet, names),
-        lambda: classify(record, sheet_features(sheet, record, [], names)).tolist(),
+    found = session.result_of(
+        session.start(uploads.prediction, record, sheet, choices), "Predicting"
     )
-    counts = Counter(predictions)
+    if found is None:
+        return
+    counts = found.counts
     words = " and ".join(f"{counts[c]:,} {quoted(str(c))}" for c in record.columns.classes)
     if counts[None]:
         words += f", with {counted(counts[None], 'row')} left blank for a missing value"
     st.info(plain(f"Predicted for {sheet.name}: {words}."))
-    st.caption(plain(session.without_flags(" ".join([*sheet.notes, f"Used {listed(names)}."]))))
+    if found.warnings:
+        st.warning(plain(session.without_flags(" ".join(found.warnings))))
+    st.caption(plain(session.without_flags(" ".join(found.notes))))
     st.download_button(
         "Download the predictions",
-        lambda: _predictions_csv(sheet, predictions),
+        lambda: _predictions_csv(sheet, found.classes),
         "predictions.csv",
         "text/csv",
         on_click="ignore",

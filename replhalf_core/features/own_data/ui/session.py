@@ -1,8 +1,10 @@
 """What a visitor has brought. It lives in their session alone, and outlasts a change of page."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from concurrent.futures import wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,21 +12,19 @@ import streamlit as st
 
 from replhalf_core.data.files.sheet import Sheet
 from replhalf_core.data.table import Table
+from replhalf_core.features.own_data.computing import uploads
+from replhalf_core.features.own_data.computing.uploads import Upload
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.ui import state
+from replhalf_core.runtime.jobs import Job, Work
+from replhalf_core.ui import jobs, state
 from replhalf_core.ui.text import plain
 
 Value = TypeVar("Value")
 
 #: Any ending is let through: the content decides the format, and LIBSVM files often have none.
 TABLE_TYPES = None
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    name: str
-    content: bytes = field(repr=False)
-    file_id: str | None = None
+# A small file is done by then, which spares the page a blink and a second run.
+_MOMENT_SECONDS = 0.03
 
 
 @dataclass
@@ -32,14 +32,18 @@ class Picks:
     """What was chosen in the boxes. It outlasts the file, so that a corrected one gets the same."""
 
     tab: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    #: The file that `decimal` and `encoding` were chosen for.
+    #: The sheets of the latest workbook, whose box stays while another sheet is read.
+    tabs: list[str] = field(default_factory=list)
+    #: By their names in `Options`: the decimal mark, encoding, separator and missing values.
+    options: dict[str, str] = field(default_factory=dict)
+    #: The file that `options` were chosen for.
     file_name: str = ""
     label: str | None = None
     features: tuple[str, ...] | None = None
     #: The columns that `label` and `features` were chosen among.
     columns: frozenset[str] = frozenset()
+    #: The label that was last used, whether chosen or guessed, and the columns beside it.
+    used: tuple[str, frozenset[str]] = ("", frozenset())
     classes: tuple[str, ...] = ()
     #: The label column that `classes` were chosen in, and all of its classes.
     classes_of: tuple[str, frozenset[str]] = ("", frozenset())
@@ -52,7 +56,6 @@ class Source:
     table: Table
     sheet: Sheet
     label: str
-    against_rest: bool
 
 
 @dataclass
@@ -86,6 +89,22 @@ def remembered(purpose: str, key: Hashable, compute: Callable[[], Value]) -> Val
     return result
 
 
+def start(work: Work[Value], *arguments: Any, slot: str | None = None) -> Job[Value]:
+    job = jobs.watch(work, *arguments, private=True, slot=slot)
+    deadline = time.monotonic() + _MOMENT_SECONDS
+    while (news := job.news) and not job.is_finished and (left := deadline - time.monotonic()) > 0:
+        wait([news], left)
+    return job
+
+
+def result_of(job: Job[Value], label: str) -> Value | None:
+    """None while it works. A refusal is raised, so that the page can word it."""
+    with st.container():  # Whatever the job's state, what follows keeps its place.
+        if job.state == "failed" and isinstance(job.error, InputError):
+            raise InputError(str(job.error))
+        return jobs.outcome(job, label)
+
+
 def without_flags(message: str) -> str:
     """The reader's messages name the command's flags, where a page has boxes."""
     return re.sub(r" \(--[a-z]+\)", "", message)
@@ -115,9 +134,13 @@ def uploader(purpose: str, label: str, types: list[str] | None) -> Upload | None
 def remove(purpose: str) -> None:
     mine = workspace()
     mine.uploads.pop(purpose, None)
-    mine.results.clear()  # Any of them may hold the file's cells.
+    mine.results.clear()  # Any of them may hold the file's cells, and so may a job.
     if purpose == "table":
+        jobs.forget()
         forget_table()
+    else:
+        jobs.forget(uploads.replication, uploads.prediction)
+        jobs.forget(uploads.read_model, uploads.read_upload, slot=purpose)
 
 
 def forget_table() -> None:
