@@ -63,7 +63,8 @@ def make_table(
 
     categories = model or ()
     if model is None:
-        found = {each: categories_in(each, keep) for each in words}
+        # A word or a gap in a row that is not used makes no column of words.
+        found = {c: categories_in(c, keep) for c in words if np.isnan(c.values[keep]).any()}
         columns = _varying(columns, found, keep, notes)
         categories = tuple((each.name, found[each]) for each in columns if each in found)
     names = tuple(each.name for each in columns)

@@ -223,3 +223,8 @@ def test_words_never_take_a_table_past_the_limits(monkeypatch):
     assert read_table(frame).feature_names == ("width",)
     with pytest.raises(InputError, match="24 rows by 6 features"):
         read_table(frame, features="soil")
+
+
+def test_a_row_that_is_not_used_makes_no_column_of_words(read):
+    content = trees(staked=["yes", "no", "no"] * 8).to_csv(index=False).replace("\n", "\n-,,\n", 1)
+    assert read(content).feature_names == ("staked", "width")
