@@ -1,9 +1,38 @@
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import file, upload
+from tests.harness import running_server
 
 MEGABYTE = 1 << 20
+# A server that holds up the run for the first upload, as a busy machine may, until the browser has
+# asked for the next. If the two ran side by side, the earlier values would now replace the later.
+HELD_UP_SERVER = """
+import sys, threading, time
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state.session_state import SessionState
+from replhalf_core.cli import main
+
+both, ask, begin = threading.Event(), AppSession.request_rerun, SessionState.on_script_will_rerun
+
+def request_rerun(self, state):
+    ask(self, state)
+    if "model.json" in str(state):
+        both.set()
+
+def on_script_will_rerun(self, widgets, **options):
+    if "table.csv" in str(widgets) and "model.json" not in str(widgets):
+        both.wait()
+        time.sleep(1)
+    begin(self, widgets, **options)
+
+AppSession.request_rerun, SessionState.on_script_will_rerun = request_rerun, on_script_will_rerun
+sys.exit(main())
+"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It sets a limit on another process.")
@@ -22,3 +51,18 @@ def test_an_upload_is_never_written_to_disk(open_app, server):
         assert answer.value.status == 204
     finally:
         process.rlimit(psutil.RLIMIT_FSIZE, limits)
+
+
+def test_a_model_uploaded_straight_after_a_table_is_not_lost(browser):
+    model = (Path(__file__).parents[1] / "fixtures" / "model-v2.json").read_bytes()
+    with (
+        running_server([sys.executable, "-c", HELD_UP_SERVER]) as server,
+        browser.new_page() as page,
+    ):
+        page.goto(f"{server.url}/your_data")
+        expect(page.locator(".st-key-upload-model input[type=file]")).to_be_attached()
+        upload(page, "table", file("table.csv", b"x,label\n"))
+        state = "data-test-script-state"
+        expect(page.get_by_test_id("stApp")).not_to_have_attribute(state, "notRunning")
+        upload(page, "model", file("model.json", model))
+        expect(page.get_by_test_id("stMain")).to_contain_text("was fitted to 200 rows")
