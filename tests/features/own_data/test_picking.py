@@ -93,8 +93,7 @@ def load(app, frame=None, **sheets):
 
 
 def choose(app, label, option):
-    box = next(each for each in app.selectbox if each.label == label)
-    box.select_index(next(n for n, text in enumerate(box.options) if text.startswith(option)))
+    next(box for box in app.selectbox if box.label == label).set_value(option)
     return app.run().session_state["visit"].table
 
 
