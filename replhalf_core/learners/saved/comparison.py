@@ -84,6 +84,11 @@ def doubts_about(
             f"These rows are plainly unlike the first lab's in {listed(unlike)}. Check the "
             "units, and that both labs sample one population."
         )
+    if refit.spec.own_scaling != original.spec.own_scaling:
+        yield (
+            "These rows were scaled by their own statistics, so equal weights would not be the "
+            "same model. Use the first lab's scaler, or the raw rows."
+        )
     if _share_rows(original, refit):
         yield (
             "These seem to be largely the rows that the model was fitted to, so a match proves "

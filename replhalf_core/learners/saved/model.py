@@ -10,6 +10,7 @@ import numpy as np
 from replhalf_core.data.files.numbers import DecimalMark
 from replhalf_core.data.files.reading import Listed, names_in
 from replhalf_core.data.files.sheet import Options, Sheet, read_bytes
+from replhalf_core.learners.own_scaling import own_scaling
 from replhalf_core.learners.row_checks import broken_margin
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved import json_format
@@ -151,6 +152,8 @@ def classify(record: Record, features: Floats) -> Any:
 
 def replicate(record: Record, rows: Rows, tick: Tick = no_tick) -> tuple[Comparison, Record]:
     spec, features, signs = record.spec, rows.features, rows.signs
+    # Rows that show no scaler of their own are taken to have been through the first lab's.
+    spec = replace(spec, own_scaling=own_scaling(features) or spec.own_scaling)
     fit = fit_rows(spec, record.columns, features, signs, tick)
     breach = broken_margin(spec, features, signs) if record.kept_margin else None
     refit = replace(fit.record, kept_margin=record.kept_margin and not breach)

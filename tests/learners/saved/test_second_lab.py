@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.preprocessing import StandardScaler
 
 from replhalf_core import InputError, ReplicableHalfspaceClassifier, ReplicableModel, read_table
 from replhalf_core.learners.saved.overlap import are_too_alike, row_tally
@@ -72,6 +73,17 @@ def test_the_tally_is_the_same_however_the_rows_are_held():
     assert np.flatnonzero(row_tally(X)).tolist() == [59, 134, 215]  # Saved models hold these bins.
     for same in (X[::-1], np.asfortranarray(X), np.abs(X), sparse.csr_array(X)):
         np.testing.assert_array_equal(row_tally(same), row_tally(X))
+
+
+def test_lab_b_must_scale_its_rows_with_lab_a_s_scaler(tmp_path):
+    (X, y), (theirs, labels) = clouds(0), clouds(1)
+    scaler = StandardScaler().fit(X)
+    model = reloaded(fitted(scaler.transform(X), y, margin=0.3), tmp_path)
+    shared = model.replicate(scaler.transform(theirs), labels)
+    assert (shared.verdict, shared.doubts) == ("identical", ())
+    own = model.replicate(StandardScaler().fit_transform(theirs), labels)
+    assert own.model.fingerprint != model.fingerprint
+    assert (own.verdict, "their own statistics" in own.message) == ("settings differ", True)
 
 
 def test_swapped_class_codes_are_named_with_the_first_models_error():

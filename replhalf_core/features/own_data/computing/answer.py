@@ -8,7 +8,7 @@ from replhalf_core.learners.row_checks import first_copies
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved.record import Columns, Record
 from replhalf_core.learners.tuning.answer import answer_for, useful_error
-from replhalf_core.learners.tuning.frontier import Frontier, Point, find_frontier
+from replhalf_core.learners.tuning.frontier import Frontier, find_frontier
 from replhalf_core.runtime.workers import Tick, no_tick
 
 
@@ -66,9 +66,3 @@ def own_model(
         "it is not offered. Pick a point with less error, or another seed."
     )
     return OwnModel(record, error, False, message)
-
-
-def model_of_table(
-    table: Table, point: Point, seed: int, columns: Columns, tick: Tick = no_tick
-) -> Record:
-    return fit_rows(point.spec(seed), columns, table.features, table.labels, tick).record

@@ -11,9 +11,7 @@ from replhalf_core.data.files.selection import Choices
 from replhalf_core.data.files.sheet import Sheet
 from replhalf_core.data.files.wording import class_key, listed, quoted, shortened
 from replhalf_core.features.own_data.computing import uploads
-from replhalf_core.features.own_data.computing.answer import model_of_table
 from replhalf_core.features.own_data.ui import picking, session
-from replhalf_core.features.own_data.ui.findings import Findings
 from replhalf_core.features.own_data.ui.session import Source, remembered
 from replhalf_core.learners.saved import json_format
 from replhalf_core.learners.saved.model import ReplicableModel
@@ -21,7 +19,6 @@ from replhalf_core.learners.saved.record import ClassName, Columns, Record
 from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
-from replhalf_core.ui.progress import progress
 from replhalf_core.ui.text import plain
 from replhalf_core.ui.widgets import bound_choice
 
@@ -41,22 +38,6 @@ class _Exchange:
 def _exchange() -> _Exchange:
     exchange: _Exchange = st.session_state.setdefault("own-exchange", _Exchange())
     return exchange
-
-
-def offer_model(found: Findings, source: Source) -> Record:
-    table = source.table
-    columns = Columns.of(table)
-    with progress("Fitting your rows", len(table.labels)) as tick:
-        record = model_of_table(table, found.point, found.settings.seed, columns, tick)
-    with st.container(horizontal=True, vertical_alignment="center", key="own-model"):
-        _download("Download the model", record, "model.json")
-        st.markdown(
-            "Send it to the other lab, which loads it below with its own rows. The file holds the "
-            "weights, the settings, the seed, your column and class names, and each column's mean "
-            "and spread, but no rows. Its fingerprint, which identical models share, is "
-            f"`{ReplicableModel(record).fingerprint}`."
-        )
-    return record
 
 
 def use_model(ours: Record | None, source: Source | None) -> None:
@@ -92,11 +73,6 @@ def use_model(ours: Record | None, source: Source | None) -> None:
                 (_predict if mine.action == "Predict" else _replicate)(record, sheet, choices)
     except InputError as error:
         outcome.error(plain(session.without_flags(str(error))))
-
-
-def _download(label: str, record: Record, name: str) -> None:
-    content = json_format.encode(record)
-    st.download_button(label, content, name, "application/json", on_click="ignore")
 
 
 def _described(record: Record) -> str:
@@ -161,7 +137,10 @@ def _replicate(record: Record, sheet: Sheet, choices: Choices) -> None:
     )
     notes = (note for note in result.notes if note not in result.message)
     st.caption(plain(session.without_flags(" ".join(notes))))
-    _download("Download the refitted model", refit, "refitted-model.json")
+    content, name = json_format.encode(refit), "refitted-model.json"
+    st.download_button(
+        "Download the refitted model", content, name, "application/json", on_click="ignore"
+    )
 
 
 def _predict(record: Record, sheet: Sheet, choices: Choices) -> None:
