@@ -1,6 +1,10 @@
-"""Does the promise hold when counted? Every setting is planned, then counted to a verdict."""
+"""Does the promise hold when counted? Every setting is planned, then counted to a verdict.
+
+An argument lowers the cap on the pairs of one count, as in `python -m benchmarks.promise 300`.
+"""
 
 import sys
+from collections import Counter
 from dataclasses import replace
 from statistics import geometric_mean
 
@@ -8,8 +12,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import print_table
-from replhalf_core import Settings, measure
+from replhalf_core import Settings
 from replhalf_core.data.table import Table
+from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.reports import measurement_report
 
 TABLE = [
     Settings(),
@@ -45,13 +52,20 @@ HARD_TABLES = [
     Settings(data="iris", classes="versicolor,virginica"),
 ]
 ROUNDINGS = {"alon-klartag": "Alon–Klartag", "box": "box", "codebook": "codebook"}
+MARKS = {"kept": "✓", "missed": "✗", "undecided": "undecided"}
 
 
-def main():
+def measure(settings, cap):
+    return measurement_report(count_agreement(prepare(settings), at_most=cap), seconds=0.0)
+
+
+def main(cap=None):
     rows, reports, savings, above_box = [], [], [], 0
     trials = [(each, learner) for each in TABLE for learner in ("svm", "sgd")]
     for settings, learner in [*trials, *((each, "svm") for each in HARD_TABLES)]:
-        found = [measure(replace(settings, learner=learner, rounding=name)) for name in ROUNDINGS]
+        found = [
+            measure(replace(settings, learner=learner, rounding=name), cap) for name in ROUNDINGS
+        ]
         paper, box, codebook = (report["samples_per_run"] for report in found)
         reports += found
         savings += [paper / codebook] if found[0]["d"] >= 10 else []
@@ -60,22 +74,24 @@ def main():
         data += f" {settings.classes or ''}".rstrip() + ("" if settings.jitter else ", no jitter")
         problem = [found[0][name] for name in ("d", "tau", "eps", "rho")]
         rows.append([data, *problem, learner, *(cell for each in found for cell in cells(each))])
-        print(*rows[-1], file=sys.stderr)
+        print(*rows[-1], file=sys.stderr, flush=True)
     columns = [
         name
         for label in ROUNDINGS.values()
-        for name in (f"{label}: samples", "agreement", "error", "within ε")
+        for name in (f"{label}: samples", "agreement", "error", "within ε", "pairs")
     ]
     print_table(["data", "d", "τ", "ε", "ρ", "solver", *columns], rows)
-    kept = sum(report["verdict"] == "kept" for report in reports)
+    verdicts = Counter(report["verdict"] for report in reports)
     gap = max(abs(each["agreement"] - each["predicted_agreement"]) for each in reports)
     print(
-        f"\nThe promise was kept in {kept} of {len(reports)} counts, and the predicted agreement "
+        f"\nOf {len(reports)} counts, {verdicts['kept']} kept the promise, {verdicts['missed']} "
+        f"missed it, and {verdicts['undecided']} were undecided at their cap"
+        f"{f', of at most {cap} pairs' if cap else ''}. The predicted agreement "
         f"was at most {gap:.3f} from the count. Where d ≥ 10, codebook rounding takes "
         f"{geometric_mean(savings):.1f} times fewer samples than Alon–Klartag (geometric mean). It "
         f"takes more than box rounding in {above_box} of {len(rows)} rows."
     )
-    return kept < len(reports)
+    return verdicts["missed"] > 0
 
 
 def cells(report):
@@ -84,12 +100,13 @@ def cells(report):
     )
     return [
         f"{report['samples_per_run']:,}",
-        f"{report['agreement']:.3f} ± {reach:.3f}" + ("" if report["promise_kept"] else " ✗"),
+        f"{report['agreement']:.3f} ± {reach:.3f} {MARKS[report['verdict']]}",
         f"{report['error']:.3f}",
         f"{report['share_within_eps']:.3f}",
+        report["pairs"],
     ]
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        sys.exit(main())
+        sys.exit(main(*map(int, sys.argv[1:])))

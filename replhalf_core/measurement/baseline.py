@@ -87,7 +87,8 @@ def edge_turn(experiment: Experiment, tick: Tick = no_tick) -> float | None:
     mean = np.mean(labs, axis=0)
 
     def corner(degrees: float) -> Floats:
-        return np.rint(turned(mean, experiment.population, degrees) / plan.recipe.grid.L)
+        cells: Floats = turned(mean, experiment.population, degrees) / plan.recipe.grid.L
+        return cells.round()
 
     start, inside = corner(0.0), 0.0
     for step in (1.0, 0.1, 0.01, 0.001):

@@ -106,6 +106,10 @@ def stream_cells(
     """
     cells = {cell: experiment.at(*cell) for cell in ladder.cells()}
     counts = {cell: count for cell, each in cells.items() if (count := _known_count(each)).pairs}
+    if own := counts.get(ladder.own):
+        # The pool works a few pairs ahead, and those must not show only on a second visit.
+        earlier = map(own.first, range(1, own.pairs))
+        counts[ladder.own] = next((each for each in earlier if each.is_finished), own)
     if counts:
         yield counts
 
