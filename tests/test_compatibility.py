@@ -63,6 +63,7 @@ def test_every_public_name_is_still_there():
     released = [
         "InputError",
         "MarginWarning",
+        "ReplicabilityWarning",
         "ReplicableHalfspaceClassifier",
         "ReplicableModel",
         "Settings",
@@ -70,6 +71,8 @@ def test_every_public_name_is_still_there():
         "measure",
         "read_table",
         "run_pair",
+        "trace",
+        "tune",
     ]
     assert all(getattr(replhalf_core, name) for name in released)
     assert set(released) <= set(replhalf_core.__all__)

@@ -9,12 +9,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
+from replhalf_core.data.catalogue import OWN
 from replhalf_core.features.sweep.file import SweepFile, open_sweep
 from replhalf_core.features.sweep.grid import GridPoint, grid_points, parse_axes
 from replhalf_core.features.sweep.rows import COUNTED, REFUSED
 from replhalf_core.features.sweep.run import Counter, counter
 from replhalf_core.measurement.settings import PAIRS, SETTINGS
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.files import refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> None:
     points = _points(arguments)
+    if points[0].settings.data == OWN:
+        refuse_overwriting([arguments.out], [arguments.data])
     with counter(arguments.scheduler) as count, open_sweep(arguments.out, points) as file:
         if file.dropped:
             print(f"Removed a half-written last line: {file.dropped[:60]!r}", file=sys.stderr)

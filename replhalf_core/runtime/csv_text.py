@@ -14,6 +14,14 @@ def csv_line(values: Iterable[object]) -> str:
     return line.getvalue()
 
 
+def cells_of(line: bytes) -> list[str]:
+    """One line's cells, or none if it is not CSV. Bytes that are not UTF-8 can be written back."""
+    try:
+        return next(csv.reader([line.decode("utf-8-sig", errors="surrogateescape")]), [])
+    except csv.Error:
+        return []
+
+
 def _cell(value: object) -> object:
     if not isinstance(value, str):
         return value

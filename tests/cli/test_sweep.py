@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import os
 import shutil
@@ -20,7 +21,15 @@ from replhalf_core.measurement.settings import SETTINGS
 
 SMALL = ["--d", "6", "--batch-size", "20", "--pairs", "3"]
 GRID = [*SMALL, "--vary", "tau=0.5,0.7", "--vary", "k=5,9"]
-VERSION_1 = Path(__file__).parents[1] / "fixtures" / "sweep-v1.csv"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+#: The flags that began each released file.
+RELEASED = {
+    "sweep-v1.csv": GRID,
+    "sweep-v2.csv": [
+        *("--d", "6", "--tau", "0.7", "--batch-size", "20"),
+        *("--vary", "rounding=alon-klartag,codebook", "--vary", "batches=4,30"),
+    ],
+}
 
 
 def sweep(out, *flags):
@@ -142,7 +151,7 @@ def test_a_signal_loses_no_finished_row(out, name, code):
         (lambda whole: b"name,age\nAda,36", [], "is not a sweep"),
         (lambda whole: b"\x89PNG\r\x00\xff" * 900, [], "is not a sweep"),
         (lambda whole: whole.replace(b"status\n", b"status,extra\n"), [], "later version"),
-        (lambda whole: whole.replace(b"\n2,", b"\n3,", 1), [], "Line 2"),
+        (lambda whole: whole.replace(b"\n3,", b"\n4,", 1), [], "Line 2"),
         (lambda whole: whole + b"my own note\n", [], "Line 6"),
         (lambda whole: whole[:-20], ["--seed", "1"], "seed=0 (not 1)"),
         (lambda whole: whole, ["--pairs", "4"], "pairs=3 (not 4)"),
@@ -222,12 +231,72 @@ def test_a_file_of_data_is_known_by_its_values_and_its_words_stay_text(tmp_path,
     assert rows_of(out) == rows
 
 
-def test_a_version_1_file_resumes(out, counted):
-    shutil.copy(VERSION_1, out)
-    assert sweep(out, *SMALL, "--vary", "tau=0.5,0.7,0.8", "--vary", "k=5,9") == 0
-    assert len(counted) == 2
-    assert out.read_bytes().startswith(VERSION_1.read_bytes())
-    assert len(rows_of(out)) == 6
+def test_the_data_is_never_the_output(tmp_path, capsys):
+    assert sweep(tmp_path / "pets.csv", *write_table(tmp_path / "pets.csv")) == 2
+    assert "read as input" in capsys.readouterr().err
+
+
+def test_a_step_left_out_and_a_broken_assumption_vary_like_any_setting(out):
+    flags = [*SMALL, "--tau", "0.7", "--noise", "0.02", "--turn", "-20"]
+    assert sweep(out, *flags, "--vary", "without=nothing,sharing", "--vary", "drift=0,90") == 0
+    rows = {(row["without"], row["drift"]): row for row in rows_of(out)}
+    assert {(row["noise"], row["turn"]) for row in rows.values()} == {("0.02", "-20.0")}
+    assert float(rows.pop(("", "0.0"))["agreement"]) > 0.5
+    assert [float(row["agreement"]) for row in rows.values()] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_file_is_migrated_once_and_keeps_every_figure(out, counted, name):
+    shutil.copy(FIXTURES / name, out)
+    assert sweep(out, *RELEASED[name]) == 0
+    assert counted == []
+    for old, new in zip(rows_of(FIXTURES / name), rows_of(out), strict=True):
+        assert tuple(new) == COLUMNS
+        assert all(new[column].startswith(old[column]) for column in ("asked", "note"))
+        changed = {column for column in old if new[column] != old[column]}
+        assert changed <= {"replhalf_sweep_format", "asked", "verdict", "promise_kept", "note"}
+    once = out.read_bytes(), out.stat().st_ino
+    assert sweep(out, *RELEASED[name]) == 0
+    assert (out.read_bytes(), out.stat().st_ino) == once
+
+
+def test_a_released_verdict_stands_only_if_its_interval_supports_it(out):
+    shutil.copy(FIXTURES / "sweep-v2.csv", out)
+    assert sweep(out, *RELEASED["sweep-v2.csv"]) == 0
+    rows = rows_of(out)
+    assert [(row["verdict"], row["promise_kept"]) for row in rows] == [
+        ("undecided", "False"),
+        ("missed", "False"),
+        ("kept", "True"),
+        ("undecided", "False"),
+    ]
+    assert "said kept" in rows[0]["note"]
+    assert "said missed" in rows[3]["note"]
+
+
+def test_a_released_file_that_was_cut_short_resumes_and_extends(out, counted):
+    out.write_bytes((FIXTURES / "sweep-v1.csv").read_bytes()[:-30])
+    assert sweep(out, *GRID, "--vary", "noise=0,0.1") == 0
+    assert len(counted) == 5
+    assert [row["replhalf_sweep_format"] for row in rows_of(out)] == ["3"] * 8
+
+
+@pytest.mark.parametrize(
+    ("ending", "flags", "words"),
+    [(b"", ["--seed", "1"], "another sweep"), (b"my note\n", [], "Line 6"), (b"", [], "No space")],
+)
+def test_a_released_file_that_cannot_be_resumed_is_not_migrated(
+    out, capsys, monkeypatch, ending, flags, words
+):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    content = (FIXTURES / "sweep-v1.csv").read_bytes() + ending
+    out.write_bytes(content)
+    monkeypatch.setattr(os, "fsync", full_disk)
+    assert sweep(out, *GRID, *flags) == 2
+    assert words in capsys.readouterr().err
+    assert out.read_bytes() == content
 
 
 @pytest.fixture
@@ -257,6 +326,17 @@ def test_a_worker_that_dies_ends_the_sweep_with_a_remedy(cluster, out, capsys, m
     monkeypatch.setattr("replhalf_core.features.sweep.cluster.count_row", lambda *_: os._exit(1))
     assert sweep(out, *SMALL, "--vary", "k=5", "--scheduler", cluster.scheduler_address) == 2
     assert "the same command resumes" in capsys.readouterr().err
+
+
+def test_a_sweep_whose_workers_have_all_gone_says_so(cluster, out, capsys, monkeypatch):
+    def open_after_losing_them(*arguments):
+        monkeypatch.setattr("replhalf_core.features.sweep.cluster._WAIT_SECONDS", 0.5)
+        cluster.sync(cluster.workers[0].close)
+        return open_sweep(*arguments)
+
+    monkeypatch.setattr("replhalf_core.cli.sweep.open_sweep", open_after_losing_them)
+    assert sweep(out, *SMALL, "--vary", "k=5", "--scheduler", cluster.scheduler_address) == 2
+    assert "has no workers left" in capsys.readouterr().err
 
 
 def test_a_scheduler_that_does_not_answer_is_named(out, capsys, monkeypatch):

@@ -1,5 +1,6 @@
 """Counting on a Dask cluster. Importing this needs the `dask` extra."""
 
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -12,23 +13,34 @@ from replhalf_core.features.sweep.grid import GridPoint
 from replhalf_core.features.sweep.rows import count_row
 from replhalf_core.runtime.errors import InputError
 
-_WAIT_SECONDS = 10
+_WAIT_SECONDS, _POLL_SECONDS = 10, 0.2
 
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[Callable[..., Generator[dict[str, Any], None, None]]]:
     def rows(points: Sequence[GridPoint]) -> Generator[dict[str, Any], None, None]:
-        for future in as_completed(client.map(count_row, points, pure=False), loop=client.loop):
-            yield future.result()
+        futures = client.map(count_row, points, pure=False)
+        finished = as_completed(futures, loop=client.loop, with_results=True)
+        while not finished.is_empty():
+            if finished.has_ready():
+                _, row = next(finished)
+                if isinstance(row, BaseException):  # The scheduler has gone.
+                    raise CancelledError
+                yield row
+            else:  # Left to itself, Dask would wait for new workers for ever.
+                client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+                time.sleep(_POLL_SECONDS)
 
     with _connect(address) as client:
         _check_workers(client, address)
         try:
             yield rows
         except (CancelledError, KilledWorker, OSError) as error:
+            has_no_workers = isinstance(error, TimeoutError)
+            what = "has no workers left" if has_no_workers else f"failed ({type(error).__name__})"
             raise InputError(
-                f"The cluster at {address} failed ({type(error).__name__}). The finished rows are "
-                "safe, and the same command resumes, with or without --scheduler."
+                f"The cluster at {address} {what}. The finished rows are safe, and the same "
+                "command resumes, with or without --scheduler."
             ) from None
 
 

@@ -1,25 +1,20 @@
-"""The sweep's CSV file. It is read whole before a byte is changed, and finished rows never are."""
+"""The sweep's CSV file. It is read whole before a byte is changed, and no finished row is lost."""
 
-import csv
+import io
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import parse_qsl
 
 from replhalf_core.features.sweep.grid import GridPoint
-from replhalf_core.features.sweep.rows import (
-    COLUMNS,
-    COUNTED,
-    FORMAT,
-    FORMAT_COLUMN,
-    FORMATS,
-    REFUSED,
-)
-from replhalf_core.runtime.csv_text import csv_line
+from replhalf_core.features.sweep.migration import migrated
+from replhalf_core.features.sweep.rows import COLUMNS, COUNTED, FORMAT, FORMAT_COLUMN, REFUSED
+from replhalf_core.runtime.csv_text import cells_of, csv_line
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.files import write_atomically
 
 _HEADER = csv_line(COLUMNS).encode()
 _UNTOUCHED = "It was left as it is."
@@ -32,15 +27,12 @@ class SweepFile:
         self.statuses = {COUNTED: 0, REFUSED: 0}
         #: A last line that an interruption cut short, and that was therefore removed.
         self.dropped = ""
-        self._format = FORMAT
-        rows, whole_bytes = self._read()
+        rows, self._whole_bytes = self._read()
         #: The points that have no row yet.
         self.remaining = self._without(rows, points)
-        self._mend(whole_bytes)
 
     def append(self, row: Mapping[str, Any]) -> None:
-        cells = (row[column] for column in FORMATS[self._format][1:])
-        self._write(csv_line([self._format, *cells]).encode())
+        self._write(csv_line(row[column] for column in COLUMNS).encode())
         self.statuses[row["status"]] += 1
 
     def _read(self) -> tuple[list[dict[str, str]], int]:
@@ -49,17 +41,12 @@ class SweepFile:
         header = self._stream.readline(4 * len(_HEADER))
         if header != _HEADER and _HEADER.startswith(header):
             return [], 0
-        self._format = self._format_of(_cells(header))
-        columns = FORMATS[self._format]
+        self._check_header(cells_of(header))
         rows, whole_bytes = [], len(header)
         for number, line in enumerate(self._stream, start=2):
-            cells = _cells(line)
-            if (
-                len(cells) == len(columns)
-                and cells[0] == self._format
-                and cells[-1] in self.statuses
-            ):
-                rows.append(dict(zip(columns, cells, strict=True)))
+            cells = cells_of(line)
+            if len(cells) == len(COLUMNS) and cells[0] == FORMAT and cells[-1] in self.statuses:
+                rows.append(dict(zip(COLUMNS, cells, strict=True)))
                 self.statuses[cells[-1]] += 1
             elif not line.endswith(b"\n"):
                 self.dropped = line.decode(errors="replace")
@@ -72,10 +59,9 @@ class SweepFile:
             whole_bytes += len(line)
         return rows, whole_bytes
 
-    def _format_of(self, names: list[str]) -> str:
-        for format, columns in FORMATS.items():
-            if tuple(names) == columns:
-                return format
+    def _check_header(self, names: list[str]) -> None:
+        if tuple(names) == COLUMNS:
+            return
         what = "is not a sweep"
         if names[:1] == [FORMAT_COLUMN]:
             what = (
@@ -99,8 +85,9 @@ class SweepFile:
             done.add(asked)
         return [point for asked, point in wanted.items() if asked not in done]
 
-    def _mend(self, whole_bytes: int) -> None:
+    def mend(self) -> None:
         """Leave the file ending in a whole line."""
+        whole_bytes = self._whole_bytes
         if self._stream.seek(0, os.SEEK_END) > whole_bytes:
             self._stream.truncate(whole_bytes)
         if not whole_bytes:
@@ -125,6 +112,21 @@ class SweepFile:
 @contextmanager
 def open_sweep(path: Path, points: Sequence[GridPoint]) -> Iterator[SweepFile]:
     """Begin the file or resume it, or else refuse and leave it untouched."""
+    with ExitStack() as opened:
+        stream = opened.enter_context(_locked(path))
+        if (content := migrated(stream)) is not None:
+            SweepFile(path, io.BytesIO(content), points)  # Refuses what belongs to another sweep.
+            if sys.platform == "win32":  # It cannot replace an open file, and holds no lock.
+                stream.close()
+            write_atomically(path, content)
+            stream = opened.enter_context(_locked(path))
+        file = SweepFile(path, stream, points)
+        file.mend()
+        yield file
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[BinaryIO]:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not an ordinary file. Give --out a file's name.")
@@ -133,7 +135,7 @@ def open_sweep(path: Path, points: Sequence[GridPoint]) -> Iterator[SweepFile]:
         raise InputError(f"Cannot write {path}: {error.strerror}. Give another --out.") from None
     with stream:
         _lock(stream, path)
-        yield SweepFile(path, stream, points)
+        yield stream
 
 
 def _lock(stream: BinaryIO, path: Path) -> None:
@@ -149,13 +151,6 @@ def _lock(stream: BinaryIO, path: Path) -> None:
             ) from None
         except OSError:
             pass  # Some network file systems have no locks.
-
-
-def _cells(line: bytes) -> list[str]:
-    try:
-        return next(csv.reader([line.decode("utf-8-sig", errors="replace")]), [])
-    except csv.Error:
-        return []
 
 
 def _differences(found: Mapping[str, str], wanted: Mapping[str, str]) -> str:

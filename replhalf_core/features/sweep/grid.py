@@ -13,25 +13,22 @@ import numpy as np
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS, OWN
 from replhalf_core.data.table import Table
-from replhalf_core.measurement.settings import AUTO, PAIRS, SETTINGS, Settings
+from replhalf_core.measurement.settings import PAIRS, SETTINGS, Settings
 from replhalf_core.runtime.errors import InputError
 
 MAX_POINTS = 10_000
-_UNSPELLED = {(name, AUTO) for name in ("blocks", "codebook-size", "tuning")}
 
 
 @dataclass(frozen=True)
 class GridPoint:
     settings: Settings
-    #: None counts until the interval is tight enough to judge the promise.
+    #: None counts until the verdict is decided.
     pairs: int | None
 
     @property
     def asked(self) -> dict[str, str]:
         """Everything that decides the point's result, as text."""
         asked = self.settings.spelled() | {"pairs": PAIRS.spell(self.pairs)}
-        # Format 1 had no such settings, and its files must still resume.
-        asked = {name: text for name, text in asked.items() if (name, text) not in _UNSPELLED}
         if self.settings.data == OWN and self.settings.table is not None:
             asked["table"] = _digest_of_values(self.settings.table)
         return asked

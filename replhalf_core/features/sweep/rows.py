@@ -15,22 +15,19 @@ from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number, duration
 from replhalf_core.runtime.workers import Tick, no_tick
 
-FORMAT_COLUMN, FORMAT = "replhalf_sweep_format", "2"
+FORMAT_COLUMN, FORMAT = "replhalf_sweep_format", "3"
 COUNTED, REFUSED = "counted", "refused"
 # fmt: off
 #: `status` is last, so a line that ends with one is whole.
 COLUMNS = (
     FORMAT_COLUMN, "learner", "rounding", "data", "table", "classes", "jitter", "d", "tau", "eps",
     "rho", "L", "blocks", "codebook_size", "k", "batches", "batch_size", "samples", "seed",
-    "data_seed", "samples_per_run",
+    "data_seed", "without", "noise", "drift", "turn", "samples_per_run",
     "agreement", "agreement_low", "agreement_high", "predicted_agreement", "error",
     "share_within_eps", "best_linear_error", "promise_kept", "verdict", "pairs", "draws_per_pair",
     "theorem_samples", "tuning", "note", "asked", "version", "status",
 )
 # fmt: on
-_NEW_IN_2 = ("blocks", "codebook_size", "verdict")
-#: A file keeps the format that it was begun in.
-FORMATS = {"1": tuple(name for name in COLUMNS if name not in _NEW_IN_2), FORMAT: COLUMNS}
 
 
 def count_row(point: GridPoint, tick: Tick = no_tick) -> dict[str, Any]:
@@ -67,6 +64,6 @@ def _results(measurement: Measurement) -> dict[str, Any]:
         "tuning": urlencode(
             {name: plan.parameters[name] for name in plan.parameters if name not in PLAN_KEYS}
         ),
-        "note": " ".join(measurement.experiment.warnings),
+        "note": " ".join(filter(None, (*measurement.experiment.warnings, report["caveat"]))),
         "status": COUNTED,
     }
