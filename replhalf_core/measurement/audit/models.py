@@ -83,7 +83,7 @@ def read_model(model: Any, test: Rows, labels: Any, place: str) -> Reading:
     if any(each.dtype.kind == "f" and np.isnan(each).any() for each in scores):
         raise InputError(f"Your model's scores include NaN {place}. Make every score a number.")
     # Equal weights are not enough, since a model may scale its input first.
-    found = (getattr(model, name, None) for name in ("coef_", "intercept_"))
+    found = (getattr(model, name) for name in ("coef_", "intercept_") if hasattr(model, name))
     linear = [each.toarray() if sparse.issparse(each) else np.array(each) for each in found]
     return Reading(predictions.ravel(), "scores" if scores else "predictions", (*scores, *linear))
 
