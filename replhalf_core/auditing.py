@@ -35,7 +35,7 @@ class AuditReport(Figures):
     """What `audit` counted. Its own figures are those of the largest size."""
 
     sizes: tuple[Figures, ...]
-    #: What must be said beside the figures, if the labs were dealt rows of one table.
+    #: What must be said beside the figures, if the labs drew on one table.
     caveat: str | None
 
     @property

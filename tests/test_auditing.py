@@ -194,6 +194,23 @@ def test_settings_give_each_lab_new_points_of_that_distribution():
     assert (report.error, report.caveat) == (0, None)
 
 
+def test_a_bundled_table_that_is_resampled_says_so():
+    report = audit(first_axis, Settings(data="iris"), rows=200, pairs=1)
+    assert "150 rows, drawn with replacement" in repr(report).replace("\n", " ")
+
+
+def test_altered_settings_reach_the_labs_and_leave_the_test_labels_true():
+    means = []
+
+    def second_axis(X, y, seed):
+        means.append(np.mean(y * X[:, 1] > 0))
+        return [0, 1]
+
+    settings = Settings(d=2, turn=90, drift=180, noise=0.2, without="rounding")
+    assert audit(second_axis, settings, rows=2500, pairs=1).error == 0
+    assert means == pytest.approx([0.8, 0.2], abs=4 * math.sqrt(0.16 / 2500))
+
+
 def test_a_list_of_sizes_gives_a_table_and_a_figure_of_the_same_counts():
     report = audit(rounded_mean, clouds, rows=np.array([400, 10]), pairs=40)
     table = report.table

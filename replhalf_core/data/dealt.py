@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from replhalf_core.data.population import Population, Sample
+from replhalf_core.data.population import Population, Sample, count_wrong
 from replhalf_core.data.table import Table
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.mechanisms.streams import numbered, permutation, uniform
@@ -96,8 +96,9 @@ class _Rows(Population):
         return Sample(self._whole.geometry.signed[rows] * labels[:, np.newaxis], labels, rows)
 
     def errors(self, weights: Floats, key: int, count: int) -> Floats:
-        margins = weights.astype(np.float32) @ self._whole.geometry.signed[self.rows].T
-        errors: Floats = np.mean(margins <= 0, axis=1)
+        errors: Floats = count_wrong(weights, self._whole.geometry.signed[self.rows]) / len(
+            self.rows
+        )
         return errors
 
     def _rows(self, keys: Keys, m: int) -> Ints:

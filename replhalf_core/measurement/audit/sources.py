@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from replhalf_core.data.altered import altered
 from replhalf_core.data.population import Population
+from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.learners.protocol import Plan
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import MAX_SEED, Settings, without_overrides
@@ -126,7 +128,10 @@ class _OurData:
 
     @property
     def caveat(self) -> str:
-        return _unplanned(self.settings).population.caveat
+        population = _unplanned(self.settings).population
+        if isinstance(population, TablePopulation) and not population.caveat:
+            return f"The labs share one table. {population.sampling}"
+        return population.caveat
 
     def check(self, rows: int) -> None:
         _unplanned(self.settings).population.most_labs(rows)
@@ -138,13 +143,14 @@ class _OurData:
             for run in (0, 1)
         )
         test_key = key_of("test", self.settings.data_seed, pair)
-        return first, second, _labelled(experiment.population.for_testing(), test_key, TEST_ROWS)
+        truth = altered(experiment.population.for_testing(), experiment.degrees(0), noise=0)
+        return first, second, _labelled(truth, test_key, TEST_ROWS)
 
 
 @lru_cache(maxsize=2)
 def _unplanned(settings: Settings) -> Experiment:
     """Only the data is wanted, and the constant learner needs no pilot."""
-    return prepare(replace(without_overrides(settings), learner="constant"))
+    return prepare(replace(without_overrides(settings), learner="constant", without=None))
 
 
 def _labelled(population: Population, key: int, rows: int) -> Rows:
