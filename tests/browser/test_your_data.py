@@ -60,7 +60,7 @@ def test_a_messy_file_reaches_a_verdict_and_its_model_goes_to_another_lab(open_a
     expect(outcome).to_contain_text("cut short")
 
 
-def test_a_picked_point_changes_the_answer_and_the_model_until_the_table_changes(open_app):
+def test_a_point_and_a_rounding_change_the_answer_and_the_model_until_the_table_changes(open_app):
     page = open_app("/your_data")
     page.get_by_role("button", name="Try the example").click()
     verdict, model = page.locator(".st-key-own-verdict"), page.locator(".st-key-own-model")
@@ -70,10 +70,25 @@ def test_a_picked_point_changes_the_answer_and_the_model_until_the_table_changes
 
     page.get_by_role("slider", name="Pick a point").press("End")
     expect(verdict).to_contain_text("Only at a high error")
+    expect(verdict).to_contain_text("Your own model")
     expect(model).not_to_contain_text(suggested)
+    choose(page, "Way of rounding", "Foams")
+    expect(verdict).to_contain_text("Only the rounding chosen below was tried: Foams")
     choose(page, "Against", "all the rest")
     expect(verdict).to_contain_text("178 rows in each lab")
+    expect(verdict).not_to_contain_text("Foams")
+    expect(page.get_by_role("combobox", name="Way of rounding")).to_have_value(re.compile("best"))
     expect(page.locator(".st-key-own-trade-off")).to_contain_text("(suggested)")
+
+
+def test_noise_is_offered_no_model(open_app):
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 2)), columns=["x", "y"])
+    content = rows.assign(label=["ill", "well"] * 50).to_csv(index=False).encode()
+    page = open_app("/your_data")
+    upload(page, "table", file("noise.csv", content))
+    expect(page.locator(".st-key-own-verdict")).to_contain_text("No useful model")
+    expect(page.locator(".st-key-own-model")).to_contain_text("no model to send")
+    expect(page.get_by_role("button", name="Download the model")).to_have_count(0)
 
 
 def test_lab_b_picks_its_own_label_classes_and_sheet(open_app):

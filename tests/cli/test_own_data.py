@@ -62,6 +62,31 @@ def test_the_text_report_is_honest_about_size(frame, capsys):
     assert "Promise" not in text
 
 
+def test_a_deciding_column_of_words_gets_a_yes_that_other_labs_bear_out(frame, capsys):
+    def lab(seed):
+        generator = np.random.default_rng(seed)
+        soil = generator.choice(["clay", "sand", "loam", "peat"], 2000, p=[0.4, 0.3, 0.25, 0.05])
+        tree = np.where(np.isin(soil, ["clay", "peat"]), "oak", "elm")
+        return pd.DataFrame({"soil": soil, "mass": generator.normal(5e4, 1e4, 2000), "tree": tree})
+
+    lab(0).to_csv("trees.csv", index=False)
+    report = json.loads(printed(capsys, "measure --data trees.csv --label tree --json"))
+    assert report["two_labs"]["answer"] == "yes"
+    estimator, pairs, same = (
+        ReplicableHalfspaceClassifier(**report["two_labs"]["estimator"]),
+        100,
+        0,
+    )
+    for pair in range(pairs):
+        fingerprints = set()
+        for rows in (lab(2 * pair + 1), lab(2 * pair + 2)):
+            encoded = pd.get_dummies(rows, prefix_sep=" = ", columns=["soil"])
+            estimator.set_params(random_state=pair).fit(encoded[report["features"]], rows["tree"])
+            fingerprints.add(estimator.fingerprint_)
+        same += len(fingerprints) == 1
+    assert same / pairs >= 0.9 - 2 * np.sqrt(0.9 * 0.1 / pairs)
+
+
 def test_noise_gets_no_figure_of_agreement_and_no_model(frame, capsys, tmp_path):
     frame[["size 0"]].assign(kind=["ash", "elm"] * 45).to_csv("noise.csv", index=False)
     text = printed(capsys, "measure --data noise.csv")

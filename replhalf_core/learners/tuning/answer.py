@@ -55,7 +55,7 @@ def answer_for(frontier: Frontier, index: int) -> Answer:
         rows = big_number(float(f"{needed:.2g}"))
         remedy = f"To agree {100 * goal:.3g}% of the time, each lab would need about {rows} rows"
         coarser = [each.error for each in frontier.points if each.agreement >= goal]
-        if coarser and coarser[0] < useful:
+        if coarser and coarser[0] < (frontier.best_error + frontier.commonest_error) / 2:
             remedy += (
                 ". Or keep these rows and round the model's weights more coarsely, "
                 f"which gets {coarser[0]:.1%} wrong on average"

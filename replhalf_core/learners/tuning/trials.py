@@ -17,7 +17,7 @@ from replhalf_core.data.table import Scaler, signed_on_sphere
 from replhalf_core.learners.averaging.spread import Spread
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import key_of, normal, numbered, uniform
-from replhalf_core.runtime.arrays import Floats, Ints, Keys
+from replhalf_core.runtime.arrays import Bools, Floats, Ints, Keys
 from replhalf_core.runtime.batches import Recorder
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 from replhalf_core.solvers import SVM
@@ -90,13 +90,27 @@ def run_trials(features: Floats, signs: Ints, tick: Tick) -> list[Trial]:
 
 
 def _scalings(features: Floats, signs: Ints) -> Iterator[Scaling]:
-    """Each feature in its own unit, all in one unit, and as they are."""
+    """Each feature in its own unit, all in one unit, a mixture of those, and as they are."""
     scalers = [_shortened(Scaler.fit(features, standardise)) for standardise in (True, False)]
-    for scaler in (*scalers[: features.shape[1]], None):
+    is_flag = ((features == 0) | (features == 1)).all(axis=0)
+    if is_flag.any() and not is_flag.all():
+        scalers.append(_shortened(_with_flags_as_they_are(features, is_flag)))
+    for scaler in (*scalers[: 1 if features.shape[1] == 1 else None], None):
         intercept = scaler is not None or features.shape[1] == 1
         signed = signed_on_sphere(features, signs, scaler, intercept)
         directions = normal(numbered(key_of("tune", "directions"), _DIRECTIONS), signed.shape[1])
         yield Scaling(scaler, intercept, signed, directions, directions @ signed.T)
+
+
+def _with_flags_as_they_are(features: Floats, is_flag: Bools) -> Scaler:
+    """Standardising a column of 0 and 1 makes a rare word huge, and its weight is mostly noise.
+
+    So only the other columns are, to the spread of a fair coin (Gelman, 2008).
+    """
+    units = np.where(is_flag, 1.0, 2 * features.std(axis=0))
+    units[units == 0] = 1
+    in_one_unit = Scaler.fit(features / units, standardise=False)
+    return Scaler(in_one_unit.centre * units, in_one_unit.scale * units)
 
 
 def _shortened(scaler: Scaler) -> Scaler:
