@@ -10,13 +10,12 @@ from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.terminal import planned, print_json, print_lines
 from replhalf_core.data.catalogue import OWN
 from replhalf_core.learners.averaging.learner import AVERAGING
-from replhalf_core.measurement.count import (
-    Measurement,
-    stream_measurement,
-)
+from replhalf_core.measurement.baseline import count_baseline
+from replhalf_core.measurement.count import Measurement, stream_measurement
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.reports import measurement_report
 from replhalf_core.measurement.settings import AUTO, PAIRS, SETTINGS, Settings
+from replhalf_core.measurement.wording import count_lines
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.files import check_writable, refuse_overwriting
 
@@ -72,11 +71,12 @@ def execute(arguments: argparse.Namespace) -> None:
         report = dict.fromkeys(_RUN_KEYS) | asked | {"seconds": seconds} | report
     else:
         measurement = _count(experiment, pairs)
-        report = measurement_report(measurement, time.perf_counter() - started) | report
+        baseline = count_baseline(measurement)
+        report = measurement_report(measurement, time.perf_counter() - started, baseline) | report
         if not arguments.json:
             if has_answer:
                 print("\nOn resamples of the file, which say nothing about two labs of its size:")
-            print_lines(experiment, _lines(measurement))
+            print_lines(experiment, count_lines(measurement, baseline))
     if arguments.json:
         print_json(report)
 
@@ -115,22 +115,3 @@ def _count(experiment: Experiment, pairs: int | None) -> Measurement:
             bar.set_postfix_str(f"{so_far.agreement:.3f} ± {so_far.half_width:.3f}", refresh=False)
             bar.update()
     return so_far
-
-
-def _lines(measurement: Measurement) -> dict[str, str]:
-    experiment, (low, high) = measurement.experiment, measurement.interval
-    predicted = experiment.plan.predicted_agreement
-    promise: str = measurement.verdict
-    if promise == "undecided":
-        promise += ": these pairs are too few to show whether it is kept. A higher --pairs may tell"
-    return {
-        "Counted": f"{measurement.pairs} pairs of samples, each under "
-        f"{measurement.draws_per_pair} draws of the shared randomness",
-        "Agreement": f"{measurement.agreement:.3f} measured (95% interval {low:.3f} to {high:.3f}),"
-        f" target {1 - experiment.settings.rho:g}"
-        + ("" if predicted is None else f", predicted {predicted:.3f}"),
-        **({"Note": caveat} if (caveat := experiment.population.caveat) else {}),
-        "Error": f"{measurement.error:.4f} on average, and at most {experiment.error_target:.3g} "
-        f"in {measurement.share_within_eps:.1%} of runs, target 95%",
-        "Promise": promise,
-    }

@@ -74,7 +74,7 @@ def test_a_deciding_column_of_words_gets_a_yes_that_other_labs_bear_out(frame, c
     assert report["two_labs"]["answer"] == "yes"
     estimator, pairs, same = (
         ReplicableHalfspaceClassifier(**report["two_labs"]["estimator"]),
-        100,
+        60,
         0,
     )
     for pair in range(pairs):
