@@ -77,10 +77,19 @@ class Readout:
 
 @dataclass(frozen=True, eq=False)
 class Widget:
-    """A picture computed in the browser, by the script that registered `name`, from `data`."""
+    """A picture computed in the browser, by the script that registered `name`, from `data`.
+
+    Steps that hold the very same `data` share one widget, which moves to each one's `view` in its
+    `seconds`. With `captions`, its own words replace a step's caption, unless that is empty.
+    """
 
     name: str
     data: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    view: str = ""
+    seconds: float = 0.0
+    captions: bool = False
+    sliders: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +101,8 @@ class Step:
     picture, or without one the whole slide. `notes` are for the speaker, and the player never shows
     them. `controls` are the ids of the stage's controls that this step shows; None shows them all.
     `id` names the step within its stage. `handle` labels a slider that moves through its frames.
-    A player that starts by itself comes to rest on a step that `holds`.
+    A player that starts by itself comes to rest on a step that `holds`. `formerly` lists the
+    addresses, as "stage/step", that stored links may have for it. New links then use its `id`.
     """
 
     caption: str
@@ -108,6 +118,7 @@ class Step:
     notes: str = ""
     handle: str = ""
     holds: bool = False
+    formerly: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from replhalf_core.player.deck import Axis, Deck, Panel, Stage, Step
+from replhalf_core.player.deck import Axis, Deck, Panel, Stage, Step, Widget
 from replhalf_core.player.marks import Image, Mark, Overview
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.arrays import Floats
@@ -83,6 +83,7 @@ class _Encoder:
     def __init__(self, deck: Deck) -> None:
         self.arrays, self.marks, self.panels, self.steps = _Pool(), _Pool(), _Pool(), _Pool()
         self.summaries = _Pool()
+        self.widgets: dict[int, dict[str, Any]] = {}
         self._encoded: dict[int, int] = {}
         self._decimals: dict[int, int] = {}
         for panel in _panels(deck):
@@ -128,6 +129,11 @@ class _Encoder:
         marks = [self.mark(mark) for mark in panel.marks]
         return self.panels.add({k: v for k, v in entry.items() if v} | {"marks": marks})
 
+    def widget(self, widget: Widget) -> dict[str, Any]:
+        # By identity: comparing large records would take longer than sending them.
+        self.widgets.setdefault(id(widget.data), dict(widget.data))
+        return {**vars(widget), "data": list(self.widgets).index(id(widget.data))}
+
     def step(self, step: Step) -> int:
         frames = [
             {
@@ -139,7 +145,6 @@ class _Encoder:
             }
             for frame in step.frames
         ]
-        widget = step.widget and {"name": step.widget.name, "data": dict(step.widget.data)}
         return self.steps.add(
             {
                 "id": step.id,
@@ -152,7 +157,8 @@ class _Encoder:
                 "prose": [step.prose] if isinstance(step.prose, str) else list(step.prose),
                 "formula": step.formula,
                 "figures": [asdict(figure) for figure in step.figures],
-                "widget": widget,
+                "widget": step.widget and self.widget(step.widget),
+                "formerly": list(step.formerly),
                 "controls": None if step.controls is None else list(step.controls),
             }
         )
@@ -179,6 +185,7 @@ def encode_deck(deck: Deck) -> dict[str, Any]:
         "stages": stages,
         "overview": encoder.summary(deck.overview),
         "summaries": encoder.summaries.values,
+        "widgets": list(encoder.widgets.values()),
         "steps": encoder.steps.values,
         "panels": encoder.panels.values,
         "marks": encoder.marks.values,

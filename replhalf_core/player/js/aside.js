@@ -50,7 +50,7 @@ export class Aside {
     }
     options.forEach((option, i) => this.showOption[i](option));
     const parts = step.prose.length + step.formula.length + step.figures.length + controls.length;
-    this.node.hidden = !parts && !step.widget;
+    this.node.hidden = !parts && !this.widgetControls.hasChildNodes();
     this.fitFormula();
   }
 

@@ -21,6 +21,7 @@ export function decodeDeck(sent) {
   /** @type {Step[]} */
   const steps = sent.steps.map((/** @type {any} */ step) => ({
     ...step,
+    widget: step.widget && { ...step.widget, data: sent.widgets[step.widget.data] },
     frames: step.frames.map((/** @type {any} */ frame) => ({
       ...frame,
       overview: sent.summaries[frame.overview],
@@ -33,7 +34,7 @@ export function decodeDeck(sent) {
       Object.entries(stage.variants).map(([choice, positions]) => [choice, pick(steps, positions)]),
     ),
   }));
-  return { title: sent.title, palette: sent.palette, stages, overview: sent.summaries[sent.overview] ?? null };
+  return { title: sent.title, palette: sent.palette, stages, overview: sent.summaries?.[sent.overview] ?? null };
 }
 
 /**

@@ -1,5 +1,7 @@
 // What outlives a player: its place in the address, its controls and theme across a reload, and
 // the presses that were made while it was loading.
+import { writeAddress } from "./address.js";
+import { clamp } from "./layout.js";
 /** @import {Player} from "./player.js" */
 
 // Presses older than this were meant for something else.
@@ -57,9 +59,14 @@ export class Bookmark {
   linkedIndex() {
     const { timeline } = this.player;
     const query = new URLSearchParams(this.isKept ? location.search : "");
-    const first = timeline.firstOf(query.get("stage"));
-    const place = parseInt(query.get("step") ?? "") || 1;
-    return first < 0 ? first : first + Math.max(0, Math.min(place, timeline.stops[first].of) - 1);
+    const [stage, step] = [query.get("stage") ?? "", query.get("step") ?? "1"];
+    const first = timeline.firstOf(stage);
+    const found = [
+      timeline.indexOf(stage, step),
+      timeline.stops.findIndex((stop) => stop.step.formerly.includes(`${stage}/${step}`)),
+      first < 0 ? first : first + clamp(parseInt(step) || 1, 1, timeline.stops[first].of) - 1,
+    ];
+    return found.find((index) => index >= 0) ?? -1;
   }
 
   /** After Back or Forward: the step to show, or −1. Another deck's address is left for that deck. */
@@ -89,12 +96,11 @@ export class Bookmark {
     const { timeline, root } = this.player;
     if (!this.isKept || !root.isConnected || this.leftAt === timeline.index) return;
     this.leftAt = null;
-    const url = new URL(location.href);
-    const { stage, place } = timeline.stop;
-    if (timeline.index || url.searchParams.has("stage")) url.searchParams.set("stage", stage.id);
-    if (place) url.searchParams.set("step", `${place + 1}`);
-    else url.searchParams.delete("step");
-    if (`${url.searchParams}` !== `${new URLSearchParams(location.search)}`) history.replaceState(history.state, "", url);
+    const { stage, step, place } = timeline.stop;
+    const isNamed = timeline.index || new URLSearchParams(location.search).has("stage");
+    // A stage's name alone opens its first step, unless stored links gave that place to another.
+    const isImplied = !place && !timeline.stops.some((stop) => stop.step !== step && stop.step.formerly.includes(`${stage.id}/1`));
+    writeAddress({ stage: isNamed ? stage.id : null, step: isImplied ? null : step.formerly.length ? step.id : `${place + 1}` });
   }
 }
 

@@ -55,6 +55,11 @@ export class CanvasPainter {
     this.apply(ink);
   }
 
+  /** @type {Painter["bitmap"]} */
+  bitmap(image, { left, top, width, height }, opacity) {
+    Object.assign(this.context, { globalAlpha: opacity, imageSmoothingEnabled: false }).drawImage(image, left, top, width, height);
+  }
+
   /** @param {Ink} ink */
   apply(ink) {
     const { context } = this;
@@ -185,6 +190,11 @@ export class SvgPainter {
   /** @type {Painter["circle"]} */
   circle(x, y, radius, ink) {
     this.add("circle", { cx: x, cy: y, r: radius, ...SvgPainter.attributes(ink) });
+  }
+
+  /** @type {Painter["bitmap"]} */
+  bitmap(image, { left, top, width, height }, opacity) {
+    this.add("image", { x: left, y: top, width, height, opacity, href: image.toDataURL(), style: "image-rendering: pixelated" });
   }
 
   /** @type {Painter["text"]} */

@@ -43,7 +43,6 @@ export class Player {
     this.shownStop = null;
     /** @type {LiveWidget | null} */
     this.live = null;
-    this.liveKey = "null";
     this.request = 0;
     this.lastTick = 0;
     this.announced = "";
@@ -89,8 +88,7 @@ export class Player {
     this.chosenTheme = theme;
     timeline.picked = new Map(Object.entries(picked));
     timeline.reload(timeline.deck);
-    const linked = this.bookmark.linkedIndex();
-    const first = linked < 0 ? this.askedIndex() : linked;
+    const first = this.bookmark.linkedIndex();
     const start = timeline.stops[0].step.holds ? "step" : "play";
     if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) timeline.seek(0, 0, start);
     else timeline.seek(options.atEnd ? Infinity : first, 1);
@@ -101,24 +99,21 @@ export class Player {
     if (linked >= 0 && linked !== this.timeline.index) this.go(linked, 1, "still");
   }
 
-  askedIndex() {
-    const { openAt } = this.options;
-    return openAt ? this.timeline.indexOf(openAt.stage, openAt.step) : -1;
-  }
-
   /**
    * New data. The position, the speed and the camera stay.
    * @param {any} sent
    * @param {Options} options
    */
   update(sent, options) {
-    const isAsked = JSON.stringify(options.openAt) !== JSON.stringify(this.options.openAt);
     const { title } = this.timeline.deck;
     this.options = options;
     this.sent = sent;
     this.startMorph();
     this.timeline.reload(decodeDeck(sent));
-    if (isAsked && this.askedIndex() >= 0) this.timeline.seek(this.askedIndex(), 1);
+    const { widget } = this.timeline.stop.step;
+    if (widget && this.live?.name === widget.name && this.live.widget.update) {
+      this.live.widget.update((this.live.host.data = widget.data));
+    }
     this.applyOptions();
     if (title !== this.timeline.deck.title) replayPresses(this);
   }
@@ -136,14 +131,15 @@ export class Player {
   /** @returns {PlayerState} */
   state() {
     const { index, progress, motion, picked } = this.timeline;
-    return { index, progress, motion, picked: Object.fromEntries(picked), theme: this.chosenTheme, turned: this.screen.turned };
+    const widget = this.live?.widget.state?.();
+    return { index, progress, motion, picked: Object.fromEntries(picked), theme: this.chosenTheme, turned: this.screen.turned, widget };
   }
 
   /**
    * Shows what `state` described, and moves on from there if it was moving.
    * @param {PlayerState} state
    */
-  restore({ index, progress, motion, picked, theme, turned }) {
+  restore({ index, progress, motion, picked, theme, turned, widget }) {
     const { timeline } = this;
     const isNewTheme = theme !== this.chosenTheme;
     this.chosenTheme = theme;
@@ -151,6 +147,7 @@ export class Player {
     timeline.picked = new Map(Object.entries(picked));
     timeline.reload(timeline.deck);
     this.go(index, progress, motion);
+    if (widget) this.live?.widget.restore?.(widget);
     if (isNewTheme) this.applyOptions();
   }
 
@@ -214,8 +211,12 @@ export class Player {
   go(index, progress, motion) {
     const continues = this.timeline.progress === 1 && index === this.timeline.index + 1 && !progress;
     if (!continues) this.startMorph();
+    const before = this.timeline.index;
     this.timeline.seek(index, REDUCED_MOTION.matches ? 1 : progress, motion);
     this.refresh();
+    // On a phone the reader has scrolled down through the last step, and the new one starts above.
+    const isNewOnPhone = this.timeline.index !== before && motion !== "play" && this.root.classList.contains("rh-stacked");
+    if (isNewOnPhone) this.caption.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -329,7 +330,7 @@ export class Player {
     // A tab that was hidden resumes where it was.
     const seconds = this.lastTick ? Math.min(0.25, (now - this.lastTick) / 1000) : 0;
     const resting = this.timeline.motion === "play" && this.timeline.progress === 1;
-    const changing = !resting || this.morph || this.live || !this.lastTick || this.screen.isSpace;
+    const changing = !resting || this.morph || this.live?.widget.tick || !this.lastTick || this.screen.isSpace;
     this.lastTick = now;
     this.timeline.advance(seconds * this.speed, REDUCED_MOTION.matches);
     if (this.morph && (this.morph.t += seconds / MORPH_SECONDS) >= 1) this.morph = null;
@@ -345,7 +346,7 @@ export class Player {
    * @param {(panels: Panel[]) => Picture} layOutPanels
    */
   pictureBy(layOutPanels) {
-    if (this.live) return layOutPanels(this.live.widget.panels());
+    if (this.live) return layOutPanels(this.live.widget.panels?.() ?? []);
     const { from, to, t } = this.timeline.between();
     return blend(layOutPanels(from?.panels ?? []), layOutPanels(to?.panels ?? []), t);
   }
@@ -355,8 +356,11 @@ export class Player {
       this.showStop();
       this.screen.measure(this.screen.room.em, this.screen.room.stacked);
     }
+    const [widget, arrival] = [this.live?.widget, this.morph ? ease(this.morph.t) : 1];
+    widget?.show?.(this.timeline.stop.step.widget?.view ?? "", this.timeline.progress, arrival);
+    if (widget?.caption) this.showCaption();
     const picture = this.pictureBy((panels) => this.screen.layOut(panels));
-    this.screen.show(this.morph ? blend(this.morph.from, picture, ease(this.morph.t)) : picture, this.colours);
+    this.screen.show(this.morph ? blend(this.morph.from, picture, arrival) : picture, this.colours, widget);
     this.live?.placeHandles(picture);
     this.aside.showFigures(this.live?.widget.figures?.() ?? this.timeline.stop.step.figures);
     this.transport.showMotion();
@@ -386,11 +390,14 @@ export class Player {
     root.classList.toggle("rh-slide", !hasPicture && Boolean(step.html));
     if (step.html !== this.shownHtml) this.html.innerHTML = this.shownHtml = step.html;
     this.html.hidden = !step.html;
-    setWords(this.caption, step.caption.replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
     this.showWidget();
-    const panels = this.live?.widget.panels() ?? step.frames.at(-1)?.panels ?? [];
+    this.showCaption();
+    root.classList.toggle("rh-scene", Boolean(this.live?.widget.paint));
+    root.classList.toggle("rh-no-sliders", step.widget?.sliders === false);
+    const panels = this.live?.widget.panels?.() ?? step.frames.at(-1)?.panels ?? [];
     const legends = new Set(panels.flatMap(({ marks }) => marks.flatMap(({ legend }) => legend ?? [])));
-    root.style.setProperty("--rh-stacked-height", `${stackedBoxes(panels).height + 0.02 + 0.06 * Math.ceil(legends.size / 3)}`);
+    const tall = this.live?.widget.stackedHeight ?? stackedBoxes(panels).height + 0.02 + 0.06 * Math.ceil(legends.size / 3);
+    root.style.setProperty("--rh-stacked-height", `${tall}`);
     const titles = panels.map((panel) => panel.title).filter(Boolean);
     this.screen.canvas.setAttribute("aria-label", [stage.title, ...titles].join(". "));
     this.transport.showStop();
@@ -402,20 +409,37 @@ export class Player {
     this.bookmark.writeUrl();
   }
 
+  /** The caption of this moment. */
+  words() {
+    const { caption, widget } = this.timeline.stop.step;
+    return (caption && widget?.captions && this.live?.widget.caption?.(widget.view)) || caption;
+  }
+
+  showCaption() {
+    setWords(this.caption, this.words().replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
+  }
+
   /** A widget lives on through steps and reruns that name it with the same data. */
   showWidget() {
     const { widget } = this.timeline.stop.step;
-    const key = JSON.stringify(widget);
-    if (key === this.liveKey) return;
-    this.liveKey = key;
+    const { name, host: { data } = { data: null } } = this.live ?? {};
+    const isSame = name === widget?.name && (data === widget?.data || (!widget?.view && JSON.stringify(data) === JSON.stringify(widget?.data)));
+    if (isSame) return;
     this.live?.remove();
     const host = {
       data: widget?.data,
       controls: this.aside.widgetControls,
+      layer: this.screen.layer,
+      goTo: (/** @type {string} */ view) => {
+        const index = this.timeline.stops.findIndex(({ step }) => step.widget?.view === view);
+        if (this.options.explore && index >= 0) this.seek(index, 1);
+      },
+      refresh: () => this.refresh(),
       redraw: () => this.redraw(),
       reducedMotion: () => REDUCED_MOTION.matches,
     };
-    this.live = widget && new LiveWidget(widget.name, host, this.screen.layer);
+    this.live = widget && new LiveWidget(widget.name, host);
+    this.caption.after(...(this.live?.widget.parts ?? []));
   }
 }
 

@@ -25,10 +25,11 @@ function drawSheet(player, painter, { width, height, em, captioned }) {
   const room = { width, height: height - footer - margin, em, stacked: false, margin };
   const picture = player.pictureBy((panels) => layOut(panels, room, painter));
   drawPicture({ painter, colours, em }, picture, player.screen.turned);
+  player.live?.widget.paint?.({ painter, colours, em }, { ...room, height: room.height + margin }, false);
   if (!captioned) return;
-  const { stage, step } = player.timeline.stop;
+  const { stage } = player.timeline.stop;
   const type = { size: em, colour: colours.ink };
-  const wrapped = () => wrapWords(painter, `${stage.title}. ${step.caption}`, type, width - 2 * margin);
+  const wrapped = () => wrapWords(painter, `${stage.title}. ${player.words()}`, type, width - 2 * margin);
   while (wrapped().length > CAPTION_LINES) type.size *= 0.95;
   wrapped().forEach((line, i) => {
     painter.text(line, margin, height - footer + (i + 0.5) * LINE_HEIGHT * em, type);
@@ -40,7 +41,7 @@ function drawSheet(player, painter, { width, height, em, captioned }) {
  * @param {Sheet} sheet
  */
 export function asSvg(player, sheet = FIGURE_SHEET) {
-  const painter = new SvgPainter(sheet.width, sheet.height, player.timeline.stop.step.caption);
+  const painter = new SvgPainter(sheet.width, sheet.height, player.words());
   drawSheet(player, painter, sheet);
   return painter.finish();
 }

@@ -4,6 +4,7 @@ import { drawPicture } from "./draw.js";
 import { clamp, layOut } from "./layout.js";
 import { CanvasPainter } from "./painters.js";
 /** @import {Colours, Panel, Picture, Room} from "./types.js" */
+/** @import {Widget} from "./widgets.js" */
 
 const RADIANS_A_PIXEL = 0.008;
 
@@ -68,13 +69,16 @@ export class PictureScreen {
   /**
    * @param {Picture} picture
    * @param {Colours} colours
+   * @param {Widget} [widget]
    */
-  show(picture, colours) {
+  show(picture, colours, widget) {
     const { width, height, em } = this.room;
     this.picture = picture;
     this.canvas.classList.toggle("rh-space", this.isSpace);
     if (!width || !height) return;
     this.painter.begin(width, height, devicePixelRatio);
-    drawPicture({ painter: this.painter, colours, em }, picture, this.turned);
+    const brush = { painter: this.painter, colours, em };
+    drawPicture(brush, picture, this.turned);
+    widget?.paint?.(brush, this.room, true);
   }
 }

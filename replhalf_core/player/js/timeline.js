@@ -39,7 +39,7 @@ export class Timeline {
     return this.deck.stages.flatMap((stage) => {
       const steps = stage.variants[stage.controls.map((control) => this.optionOf(control)).join()];
       return steps.map((step, place) => {
-        const seconds = step.frames.reduce((sum, frame) => sum + frame.seconds, 0);
+        const seconds = step.frames.reduce((sum, frame) => sum + frame.seconds, step.widget?.seconds ?? 0);
         return { stage, step, place, of: steps.length, seconds };
       });
     });

@@ -83,7 +83,8 @@
  * @property {string[]} prose
  * @property {string} formula
  * @property {Readout[]} figures
- * @property {{name: string, data: any} | null} widget
+ * @property {{name: string, data: any, view: string, seconds: number, captions: boolean, sliders: boolean} | null} widget
+ * @property {string[]} formerly
  * @property {string[] | null} controls
  */
 
@@ -99,8 +100,8 @@
  * @property {boolean} [stageInUrl]
  * @property {boolean} [standalone]
  * @property {boolean} [autoplay]
+ * @property {boolean} [explore] a widget may move the player to the step that shows what was dragged
  * @property {boolean} [atEnd] open on the last step
- * @property {{stage: string, step: string, token: string} | null} [openAt] gone to whenever it changes
  * @property {boolean} [keys] false for a preview, which ignores keys and leaves the address alone
  * @property {number[]} [ems] how many ems fit across and down
  * @property {boolean} [fixed] a scale model: no phone layout and no smallest type
@@ -117,6 +118,7 @@
  * @property {Record<string, number>} picked
  * @property {Theme | null} theme the one that was chosen, if any
  * @property {number[]} turned
+ * @property {unknown} [widget] what the viewer has chosen in it
  */
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Rect */
@@ -163,6 +165,7 @@
  * @property {(left: number, top: number, right: number, bottom: number, fill: string, opacity: number) => void} cell
  *   a filled rectangle, quick enough to draw by the thousand
  * @property {(x: number, y: number, radius: number, ink: Ink) => void} circle
+ * @property {(image: HTMLCanvasElement, rect: Rect, opacity: number) => void} bitmap with sharp pixels
  * @property {(words: string, x: number, y: number, type: Type) => void} text y is the middle
  * @property {(words: string, type: Type) => number} measure
  * @property {(rect: Rect, draw: () => void) => void} clipped

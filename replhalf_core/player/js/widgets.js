@@ -1,12 +1,15 @@
 // Pictures that are computed in the browser, such as points that the reader drags.
 import { element } from "./dom.js";
 import { fromPixels, toPixels } from "./project.js";
-/** @import {Readout, Panel, Picture} from "./types.js" */
+/** @import {Brush, Panel, Picture, Readout, Room} from "./types.js" */
 
 /**
  * @typedef {object} WidgetHost
  * @property {any} data what Python sent
  * @property {HTMLElement} controls a place beside the picture for the widget's own buttons
+ * @property {HTMLElement} layer lies over the picture
+ * @property {(view: string) => void} goTo asks for the step that shows this view
+ * @property {() => void} refresh draws at once
  * @property {() => void} redraw call after any change of the widget's own making
  * @property {() => boolean} reducedMotion
  */
@@ -15,7 +18,15 @@ import { fromPixels, toPixels } from "./project.js";
 
 /**
  * @typedef {object} Widget
- * @property {() => Panel[]} panels the picture as it is now
+ * @property {() => Panel[]} [panels] the picture as it is now
+ * @property {(brush: Brush, room: Room, isScreen: boolean) => void} [paint] draws it, in place of panels
+ * @property {number} [stackedHeight] of what it paints on a phone, in widths
+ * @property {(view: string, progress: number, arrival: number) => void} [show] called before each drawing
+ * @property {(view: string) => string} [caption]
+ * @property {HTMLElement[]} [parts] its own figures and sliders, which go under the picture
+ * @property {(data: any) => void} [update] takes new data for the same step, in place of starting afresh
+ * @property {() => unknown} [state]
+ * @property {(state: any) => void} [restore]
  * @property {() => Handle[]} [handles] points to move by mouse, touch or arrow keys
  * @property {(id: string, x: number, y: number) => void} [move] a handle is asked to go here
  * @property {() => Readout[]} [figures] shown instead of the step's own
@@ -41,13 +52,13 @@ export class LiveWidget {
   /**
    * @param {string} name
    * @param {WidgetHost} host
-   * @param {HTMLElement} layer lies over the canvas
    */
-  constructor(name, host, layer) {
+  constructor(name, host) {
     const make = WIDGET_MAKERS.get(name);
     if (!make) throw new Error(`No script has registered the widget "${name}".`);
     this.host = host;
-    this.layer = layer;
+    this.name = name;
+    this.layer = host.layer;
     this.widget = make(host);
     /** @type {Map<string, {node: HTMLElement, pixel: number[], goTo: (x: number, y: number) => void}>} */
     this.grips = new Map();
@@ -94,5 +105,6 @@ export class LiveWidget {
   remove() {
     this.layer.replaceChildren();
     this.host.controls.replaceChildren();
+    for (const part of this.widget.parts ?? []) part.remove();
   }
 }
