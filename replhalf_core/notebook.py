@@ -1,15 +1,14 @@
-"""One pair of labs for a notebook: every intermediate value as an array, and the player."""
+"""One pair of labs for a notebook: every intermediate value as an array, and the scene."""
 
 import html
 from functools import cached_property
 
 import numpy as np
 
-from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import PAIR, Settings
-from replhalf_core.measurement.trace import Trace, trace_pair
 from replhalf_core.mechanisms.projection import lift
-from replhalf_core.mechanisms.rounding import ThresholdRounding
+from replhalf_core.mechanisms.rounding import GridRounding, ThresholdRounding
 from replhalf_core.mechanisms.streams import numbered
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
@@ -39,28 +38,32 @@ class RunArrays:
         On fresh test points.
     """
 
-    def __init__(self, traced: Trace, number: int) -> None:
-        run = traced.runs[number]
-        self._trace, self._key = traced, traced.experiment.sample_key(traced.pair, number)
-        self.average, self.projected = run.record.average.copy(), run.projected.copy()
-        self.vertex, self.rounded = run.vertex.copy(), run.rounded.copy()
-        self.weights, self.fingerprint, self.error = run.weights.copy(), run.fingerprint, run.error
+    def __init__(self, experiment: Experiment, pair: int, run: int) -> None:
+        self._plan, self._key = experiment.averaging, experiment.sample_key(pair, run)
+        self._population = experiment.lab_population(pair, run)
+        self.average: Floats = experiment.summary(pair, run, no_tick).copy()
+        decision = self._plan.steps.decide(self.average, experiment.xi(pair, run=run))
+        self.projected, self.vertex = decision.projected[0].copy(), decision.vertex[0].copy()
+        self.rounded, self.weights = decision.rounded[0].copy(), decision.weights[0]
+        self.fingerprint = experiment.fingerprint(self.vertex, pair, run)
+        self.error = float(experiment.errors(decision.weights, pair, run)[0])
 
     @cached_property
     def sample(self) -> tuple[Floats, Ints]:
         """The points (B, m, d) and their labels (B, m), which are ±1. Drawn when asked for."""
-        count, m, d = self._trace.n_batches, self._trace.recipe.batch_size, self._trace.recipe.d
+        count, m, d = self._plan.n_batches, self._plan.recipe.batch_size, self._plan.recipe.d
         _check_fits("sample", count * m * d)
-        drawn = self._trace.experiment.population.labelled(numbered(self._key, count), m)
+        drawn = self._population.labelled(numbered(self._key, count), m)
         return drawn.points.reshape(count, m, d), drawn.labels.reshape(count, m)
 
     @cached_property
     def solutions(self) -> Floats:
-        """Every batch's unit solution, (B, d). Solved when asked for."""
-        count, recipe = self._trace.n_batches, self._trace.recipe
+        """Every batch's unit solution, (B, d), solved when asked for. Without batches, one row."""
+        if self._plan.without == "batches":
+            return self.average[np.newaxis].copy()
+        count, recipe = self._plan.n_batches, self._plan.recipe
         _check_fits("solutions", count * recipe.d)
-        population = self._trace.experiment.population
-        batches = population.batches(self._key, count, recipe.batch_size, no_tick)
+        batches = self._population.batches(self._key, count, recipe.batch_size, no_tick)
         return np.concatenate([*batches.map(lambda chunk: recipe.solver.solve(chunk, recipe.tau))])
 
     def __repr__(self) -> str:
@@ -68,7 +71,7 @@ class RunArrays:
 
 
 class TraceArrays:
-    """Two labs' `runs`, and the randomness that they share. In a notebook it shows as the player.
+    """Two labs' `runs`, and the randomness that they share. In a notebook it shows as the scene.
 
     Attributes
     ----------
@@ -84,28 +87,36 @@ class TraceArrays:
     agree : bool
     """
 
-    def __init__(self, traced: Trace) -> None:
-        self._trace, recipe, rounding = traced, traced.recipe, traced.recipe.rounding
-        self.runs = (RunArrays(traced, 0), RunArrays(traced, 1))
-        self.agree, self.tau = traced.agree, recipe.tau
-        self.projection: Floats = lift(traced.xi, np.eye(recipe.k)[np.newaxis], recipe.d)[0]
-        self.L: float | None = rounding.parameters.get("L")
-        self.offsets = traced.offsets if self.L else None
+    def __init__(self, experiment: Experiment, pair: int) -> None:
+        self._experiment, self._pair, xi = experiment, pair, experiment.xi(pair)
+        steps, recipe = experiment.averaging.steps, experiment.averaging.recipe
+        self.runs = (RunArrays(experiment, pair, 0), RunArrays(experiment, pair, 1))
+        self.agree, self.tau = self.runs[0].fingerprint == self.runs[1].fingerprint, recipe.tau
+        rows = np.eye(steps.k)
+        self.projection = lift(xi, rows[np.newaxis], recipe.d)[0] if steps.has_matrix else rows
+        self.L: float | None = None
+        self.offsets: Floats | None = None
         self.thresholds: Floats | None = None
-        if isinstance(rounding, ThresholdRounding):
-            self.thresholds = rounding.thresholds(traced.xi, recipe.k)[0]
+        rounding = recipe.rounding
+        if steps.without == "randomness":
+            self.L, self.offsets = rounding.value, np.zeros(steps.k)
+            self.thresholds = np.full(steps.k, 0.5)
+        elif steps.without != "rounding" and isinstance(rounding, GridRounding):
+            self.L, self.offsets = rounding.L, rounding.offsets(xi, steps.k)[0]
+            if isinstance(rounding, ThresholdRounding):
+                self.thresholds = rounding.thresholds(xi, steps.k)[0]
 
     def __repr__(self) -> str:
         models = "the same model" if self.agree else "different models"
-        return f"<Pair {self._trace.pair}, with {models}: {self.runs[0]} and {self.runs[1]}>"
+        return f"<Pair {self._pair}, with {models}: {self.runs[0]} and {self.runs[1]}>"
 
     def _repr_html_(self) -> str:
         # Imported here: the arrays do without the pictures.
-        from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+        from replhalf_core.features.walkthrough.pictures import scene_deck
         from replhalf_core.player import standalone_html
 
         # A frame keeps the player's keys and styles apart from the notebook's.
-        page = html.escape(standalone_html(walkthrough_deck(self._trace)))
+        page = html.escape(standalone_html(scene_deck(self._experiment, self._pair)))
         size = "width:100%;height:620px;border:0"
         return (
             f'<iframe title="The algorithm, step by step" style="{size}" srcdoc="{page}"></iframe>'
@@ -120,7 +131,7 @@ def trace(settings: Settings | None = None, pair: int = 0) -> TraceArrays:
     >>> np.allclose(t.projection @ lab.solutions.mean(axis=0), lab.projected, atol=1e-5)
     True
     """
-    return TraceArrays(trace_pair(prepare(settings or Settings()), PAIR.checked(pair)))
+    return TraceArrays(prepare(settings or Settings()), PAIR.checked(pair))
 
 
 def _check_fits(name: str, numbers: int) -> None:

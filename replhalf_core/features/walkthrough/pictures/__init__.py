@@ -8,6 +8,7 @@ from replhalf_core.features.walkthrough.pictures.overview import pair_summary
 from replhalf_core.features.walkthrough.pictures.projection import projection_steps
 from replhalf_core.features.walkthrough.pictures.rounding import rounding_steps
 from replhalf_core.features.walkthrough.pictures.samples import sample_steps
+from replhalf_core.features.walkthrough.pictures.scene import scene_deck, scene_stages
 from replhalf_core.features.walkthrough.pictures.space import Space
 from replhalf_core.features.walkthrough.pictures.verdict import verdict_steps
 from replhalf_core.measurement.experiment import Experiment
@@ -17,7 +18,14 @@ from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.player.deck import Deck, Stage
 from replhalf_core.runtime.workers import Tick, no_tick
 
-__all__ = ["OPENING", "opening_steps", "waiting_deck", "walkthrough_deck"]
+__all__ = [
+    "OPENING",
+    "opening_steps",
+    "scene_deck",
+    "scene_stages",
+    "waiting_deck",
+    "walkthrough_deck",
+]
 
 #: The id of the stage that comes before the six.
 OPENING = "labs"

@@ -1,0 +1,55 @@
+// A part of the picture that takes a mouse, a finger or the arrow keys.
+import { element } from "../../../../player/js/dom.js";
+/** @import {Rect} from "../../../../player/js/types.js" */
+
+/** @type {Record<string, number[] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * Lays an element over a rectangle of the picture, or hides it.
+ * @param {HTMLElement} node
+ * @param {Rect | undefined | false} rect
+ */
+export function layOver(node, rect) {
+  node.hidden = !rect;
+  if (rect) for (const [side, pixels] of Object.entries(rect)) node.style.setProperty(side, `${pixels}px`);
+}
+
+/**
+ * @param {string} name
+ * @param {object} how
+ * @param {(at: number[], moved: number[], isPress: boolean) => void} how.point pixels from the picture's corner, and since the last call
+ * @param {(across: number, down: number) => void} how.nudge
+ * @param {() => void} [how.release]
+ */
+export function surface(name, { point, nudge, release }) {
+  const label = `${name}. Drag, or use the arrow keys.`;
+  const node = element("div", { class: "rh-surface", role: "application", tabindex: 0, "aria-label": label, hidden: "" });
+  let last = [0, 0];
+  /** @type {(event: PointerEvent, isPress: boolean) => void} */
+  function follow({ clientX, clientY }, isPress) {
+    const box = node.getBoundingClientRect();
+    // A talk's preview is scaled as a whole.
+    const scale = node.offsetWidth / box.width;
+    const at = [node.offsetLeft + scale * (clientX - box.left), node.offsetTop + scale * (clientY - box.top)];
+    point(at, isPress ? [0, 0] : [at[0] - last[0], at[1] - last[1]], isPress);
+    last = at;
+  }
+  node.addEventListener("pointerdown", (event) => {
+    node.setPointerCapture(event.pointerId);
+    follow(event, true);
+  });
+  node.addEventListener("pointermove", (event) => node.hasPointerCapture(event.pointerId) && follow(event, false));
+  node.addEventListener("lostpointercapture", () => {
+    release?.();
+    node.closest("section")?.focus({ preventScroll: true });
+  });
+  node.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    nudge(arrow[0], arrow[1]);
+    release?.();
+  });
+  return node;
+}
