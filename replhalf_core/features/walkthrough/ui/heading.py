@@ -1,28 +1,50 @@
-"""What the first screen says before any picture."""
+"""The one line above the scene: what this is, and the menus."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-_STYLES, _NARROW_STYLES = (
-    Path(__file__).with_name(name).read_text(encoding="utf-8")
-    for name in ("home.css", "narrow.css")
-)
+from replhalf_core.data.table import Table
+from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.settings import Settings
+from replhalf_core.measurement.sharing import OWN_ROWS_FILE
+from replhalf_core.ui import presenter, state
+from replhalf_core.ui.controls import current_preset, more_settings
+
+_STYLES = Path(__file__).with_name("home.css").read_text(encoding="utf-8")
 _HEADING = """<header class="rh-heading">
 <h1>Replicable learning: different data, the same model</h1>
-<p>Can a second lab check your classifier using only its own data? Here two labs share no data, just
-a random seed, and nearly always get exactly the same model. The price: each needs more data.
-</p></header>"""
-_PAPER = """<p class="rh-paper">From <a href="https://arxiv.org/abs/2402.13857" target="_blank"
-rel="noopener">Replicable Learning of Large-Margin Halfspaces</a>, ICML&nbsp;2024</p>"""
+<p>{}</p></header>"""
+_PAPER = """So that others can check a result on data of their own.
+From <a href="https://arxiv.org/abs/2402.13857" target="_blank"
+rel="noopener">Replicable Learning of Large-Margin Halfspaces</a>, ICML&nbsp;2024"""
 
 
-def show_heading(presenting: bool) -> None:
+def show_heading(settings: Settings) -> Any:
+    """Returns the Talk menu for the page to fill, or None in presenter mode."""
     with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        narrow = 700 if presenting else 1000  # A presenter has no sidebar.
-        st.html(f"<style>{_STYLES}@media (max-width: {narrow}px) {{{_NARROW_STYLES}}}</style>")
-        if not presenting:
-            st.html(_HEADING)
-            with st.container(key="pointers", gap=None):
-                st.html(_PAPER)
-                st.page_link("pages/learn.py", label="New to this? Take the lesson →")
+        st.html(f"<style>{_STYLES}</style>")
+        if state.visit().presenting:
+            with presenter.drawer():
+                more_settings()
+            return None
+        preset = current_preset()
+        st.html(_HEADING.format(_PAPER if preset in (None, "default") else PRESETS[preset].lesson))
+        with st.container(key="menus", horizontal=True, width="content", gap="xsmall"):
+            st.page_link("pages/learn.py", label="New to this? Take the lesson →")
+            with st.popover("More settings", key="more-settings"):
+                more_settings()
+                if settings.table is not None:
+                    _offer_rows(settings.table)
+            talk_menu = st.popover("Talk")
+            presenter.present_button()
+    return talk_menu
+
+
+def _offer_rows(table: Table) -> None:
+    from replhalf_core.data.files.writing import rows_csv  # Arrow is slow to load.
+
+    st.markdown(f"The code reads `{OWN_ROWS_FILE}`, which **contains your rows**, renamed.")
+    label = f"Download {OWN_ROWS_FILE}"
+    st.download_button(label, lambda: rows_csv(table), OWN_ROWS_FILE, "text/csv", on_click="ignore")

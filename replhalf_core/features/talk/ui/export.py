@@ -1,2 +1,0 @@
-def talk_export(experiment: object, pair: int) -> None:
-    """`talk_menu` holds it."""
