@@ -12,11 +12,12 @@ from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.measurement.experiment import Experiment, population_of
 from replhalf_core.measurement.fitting import prepare_what_fits
 from replhalf_core.measurement.presets import PRESET, PRESETS
-from replhalf_core.measurement.rounding_range import codebook_sizes, predicted_range
+from replhalf_core.measurement.rounding_range import predicted_range
 from replhalf_core.measurement.settings import (
     MAX_SEED,
     PLAN_VALUES,
     SETTINGS,
+    UNALTERED,
     Settings,
     without_overrides,
 )
@@ -49,7 +50,8 @@ def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Sett
     if state.visit().presenting:
         presenter.show_settings(settings_line(state.visit().settings))
     write_url()
-    show_warnings(state.visit().notices)
+    with st.container(key="link-notices"):
+        show_warnings(state.visit().notices)
     return state.visit().settings
 
 
@@ -113,9 +115,14 @@ def page_settings(opening: Settings | None = None) -> Settings:
 
 def the_problem_alone(settings: Settings) -> Settings:
     """For a page that plans every run itself. It says so, if that leaves a choice unused."""
-    problem = without_overrides(settings)
-    if problem != settings and not state.visit().presenting:
-        st.info("This page plans every run itself, so your own L, k and sizes are not used here.")
+    planned = without_overrides(settings)
+    problem = replace(planned, **UNALTERED)
+    # One container whatever it holds, so that what follows it keeps its place.
+    with st.container(key="run-notices"):
+        if planned != settings and not state.visit().presenting:
+            st.info("This page plans each run, so your own L, k and sizes are not used here.")
+        if problem != planned:
+            st.info("This page runs the whole algorithm, with no noise, drift or turn of the data.")
     return problem
 
 
@@ -245,7 +252,7 @@ def _rounding_control(experiment: Experiment) -> None:
     hint = _CODEBOOK_HINT if is_codebook else "How coarsely a model is rounded"
     ends = " to ".join(f"{end:,g}" for end in dict.fromkeys(band or ()))
     note = f"Green: predicted to work, {ends}" if band else "No value is predicted to work here"
-    stops = codebook_sizes(plan) if is_codebook else ()
+    stops = plan.suggested.offered(plan.recipe.k) if is_codebook else ()
     value = plan.recipe.rounding.parameters[attribute]
     widgets.slider(name, hint, value, stops=stops, band=band, band_note=note)
     if getattr(experiment.settings, attribute) is not None:
