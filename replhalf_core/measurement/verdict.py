@@ -1,7 +1,7 @@
 """Whether a counted rate meets its target, by a test that may be consulted after every pair.
 
 A 95% interval that is consulted again and again clears a false target far more often than one time
-in twenty. This is a test by betting instead (Waudby-Smith and Ramdas, 2024). A gambler starts with
+in twenty. This is a test by betting instead (after Waudby-Smith and Ramdas). A gambler starts with
 1, and stakes part of it on each pair beating the target. If the true rate is at most the target,
 the game is at best fair, so the chance of ever holding 20 is at most 1 in 20 (Ville's inequality).
 That is so however the pairs differ, and whenever the count stops.
