@@ -18,7 +18,7 @@ from replhalf_core.measurement.verdict import judge, progress_to_kept
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 
 # A pair whose runs cost less than this is one task. A larger one is spread over the cores.
-_ONE_TASK_SECONDS = 0.06
+_ONE_TASK_SECONDS = 0.1
 # What a count may cost on one core, what a pair costs beside its runs, and the pairs it always has.
 _COUNT_SECONDS, _DECIDING_SECONDS, _LOWEST_CAP = 150.0, 0.03, 50
 

@@ -220,10 +220,9 @@ class Experiment:
 
     def only_needs_rounding(self, pairs: int) -> bool:
         """Whether the averages of the first so many pairs are all cached."""
-        return self.learner.name in AVERAGING and all(map(self.has_averages, range(pairs)))
-
-    def has_averages(self, pair: int) -> bool:
-        return all(self.run_key(pair, run) in _summaries for run in (0, 1))
+        return self.learner.name in AVERAGING and all(
+            self.run_key(pair, run) in _summaries for pair in range(pairs) for run in (0, 1)
+        )
 
     def run_key(self, pair: int, run: int) -> tuple[object, ...]:
         """Equal for runs that see the same sample and do the same with it before ξ."""

@@ -7,7 +7,6 @@ import numpy as np
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging import tolerance
 from replhalf_core.learners.averaging.choice import choice_of
-from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.prediction import pilot_of
@@ -36,10 +35,6 @@ def predicted_range(experiment: Experiment) -> tuple[float, float] | None:
     first, end = (bisect_left(fine_to_coarse, True, key=test) for test in (agrees, errs))
     working = fine_to_coarse[first:end]
     return (min(working), max(working)) if working else None
-
-
-def codebook_sizes(plan: AveragingPlan) -> list[int]:
-    return plan.suggested.offered(plan.recipe.k)
 
 
 @cached(megabytes=4)

@@ -115,8 +115,9 @@ def gain_sentence(count: Measurement, baseline: Measurement) -> str:
         return f"These pairs are too few to tell what leaving out {without} costs here."
     if helps:
         return f"Leaving out {without} costs {points} of agreement here."
-    instead = f": agreement is {points} higher" if found.high < 0 else ""
-    return f"Leaving out {without} costs no agreement to speak of here{instead}."
+    if found.high < 0:
+        return f"On this problem, labs agree {points} more often without {without}."
+    return f"Leaving out {without} costs no agreement to speak of here."
 
 
 def _agreement_words(count: Measurement) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 
 import pytest
@@ -22,7 +23,16 @@ def test_measure_says_what_it_counted_in_words(capsys):
     out = capsys.readouterr().out
     assert "3 pairs of samples" in out
     assert "The theorem's bound is 1.22 million" in out
-    assert "undecided: judging it takes enough pairs for ±0.02" in out
+    assert "undecided: a figure is short of its target" in out
+
+
+def test_measure_without_a_step_gives_the_whole_algorithm_s_figure_and_no_verdict(capsys):
+    assert main(["measure", "--d", "4", "--without", "sharing", "--pairs", "8"]) == 0
+    out, err = capsys.readouterr()
+    assert re.search(r"Agreement +0.000 measured", out)
+    assert re.search(r"Whole algorithm +agreement 0\.[89]", out)
+    assert re.search(r"Promise +does not apply: without sharing", out)
+    assert "the theorem no longer applies" in err
 
 
 def test_run_prints_both_fingerprints_and_errors(capsys):
@@ -45,6 +55,7 @@ def test_run_prints_both_fingerprints_and_errors(capsys):
         ("run --preset x", "Use one of default, plane"),
         ("run --d 1000 --batch-size 1000000", "at most 5,000"),
         ("run --rounding foams --tau 0.1", "it stops at k = 16"),
+        ("run --without batches --learner net", "Use the learner svm or sgd"),
         ("measure --pairs 0", "pairs is '0'"),
         ("measure --d 1000 --tau 0.05 --rho 0.01", "set a smaller --samples"),
         ("--port 70000", "port is 70000"),

@@ -6,8 +6,10 @@ from scipy import stats
 
 from replhalf_core import InputError, Settings
 from replhalf_core.data.catalogue import DISTRIBUTIONS
+from replhalf_core.data.population import count_wrong
 from replhalf_core.data.synthetic import Clouds, Lopsided, NearMargin
 from replhalf_core.measurement.experiment import population_of
+from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import numbered
 
 
@@ -73,3 +75,15 @@ def test_overlapping_classes_use_the_working_margin():
 def test_bad_classes_are_named(classes):
     with pytest.raises(InputError, match="digits has 0, 1, 2"):
         Settings(data="digits", classes=classes)
+
+
+def test_a_model_s_error_does_not_depend_on_those_tested_with_it():
+    generator = np.random.default_rng(0)
+    weights = unit(generator.normal(size=(300, 40))).astype(np.float32)
+    points = unit(generator.normal(size=(500, 40)))
+    # Points on the first model's boundary, to within float32's rounding.
+    points = (points - np.outer(points @ weights[0], weights[0])).astype(np.float32)
+    exact = np.sum(weights.astype(float) @ points.astype(float).T <= 0, axis=1)
+    assert (count_wrong(weights, points) == exact).all()
+    assert count_wrong(weights[:1], points) == exact[0]
+    assert count_wrong(np.zeros((1, 40)), points) == 500

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from replhalf_core import Settings, measure
+from replhalf_core import Settings, measure, trace
 from replhalf_core.measurement.count import Measurement, count_agreement, count_pair, most_pairs
 from replhalf_core.measurement.experiment import LIVE_SECONDS, prepare
 from replhalf_core.measurement.presets import PRESETS
-from replhalf_core.measurement.trace import trace_pair
 from replhalf_core.runtime.cache import clear_caches
+from replhalf_core.solvers import SVM
 
 
 @pytest.mark.parametrize("learner", ["svm", "sgd"])
@@ -102,21 +102,20 @@ def test_the_trace_is_the_pair_that_was_counted(learner):
     clear_caches()
     assert {pair.agree for pair in counted} == {True, False}
     for pair in counted:
-        trace = trace_pair(experiment, pair.index)
-        assert trace.agree == pair.agree == (len(set(pair.fingerprints)) == 1)
-        assert tuple(run.fingerprint for run in trace.runs) == pair.fingerprints
-        assert tuple(run.error for run in trace.runs) == pair.errors
-        assert trace.agree == np.array_equal(*(run.weights for run in trace.runs))
+        traced = trace(experiment.settings, pair=pair.index)
+        assert traced.agree == pair.agree == (len(set(pair.fingerprints)) == 1)
+        assert tuple(run.fingerprint for run in traced.runs) == pair.fingerprints
+        assert tuple(run.error for run in traced.runs) == pair.errors
+        assert traced.agree == np.array_equal(*(run.weights for run in traced.runs))
 
 
 def test_the_points_shown_are_the_ones_that_were_solved():
-    trace = trace_pair(prepare(Settings(d=5, batch_size=25, batches=40)))
-    first, second = (run.record for run in trace.runs)
-    signed = (first.shown.points * first.shown.labels[:, np.newaxis]).reshape(-1, 25, 5)
-    assert (trace.recipe.solver.solve(signed, 0.4) == first.solutions[: len(signed)]).all()
+    first, second = trace(Settings(d=5, batch_size=25, batches=40)).runs
+    points, labels = first.sample
+    assert (SVM.solve(points * labels[:, :, np.newaxis], 0.4) == first.solutions).all()
     assert first.solutions.mean(axis=0) == pytest.approx(first.average, abs=1e-6)
-    assert first.running_means[-1] == pytest.approx(first.average)
-    assert not set(map(bytes, first.shown.points)) & set(map(bytes, second.shown.points))
+    ours, theirs = (set(map(bytes, run.sample[0].reshape(-1, 5))) for run in (first, second))
+    assert not ours & theirs
 
 
 def test_a_plain_svm_replicates_on_a_small_table_unless_it_is_jittered():

@@ -8,10 +8,10 @@ import pytest
 
 from replhalf_core import Settings
 from replhalf_core.cli import main
+from replhalf_core.measurement.count import count_pair
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import SETTINGS, UNALTERED
 from replhalf_core.measurement.sharing import command, link_query, read_link, snippet
-from replhalf_core.measurement.trace import trace_pair
 
 every_kind = pytest.mark.parametrize(
     "settings",
@@ -24,7 +24,7 @@ every_kind = pytest.mark.parametrize(
 
 
 def on_screen(experiment, pair):
-    return [run.fingerprint for run in trace_pair(experiment, pair).runs]
+    return list(count_pair(experiment, pair).fingerprints)
 
 
 @every_kind
