@@ -9,24 +9,29 @@ from tqdm import tqdm
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.output import checked_suffix, write_whole
 from replhalf_core.cli.talk import build_in_terminal
-from replhalf_core.cli.terminal import planned, sample_bar
+from replhalf_core.cli.terminal import planned
 from replhalf_core.features.lesson.pictures import CHAPTER
+from replhalf_core.features.talk.computing.steps import (
+    MAP,
+    STAGE_NAMES,
+    USUAL_STAGES,
+    step_names,
+    steps_of,
+)
 from replhalf_core.features.talk.pictures.ready_talk import ready_talk
-from replhalf_core.features.walkthrough.pictures import walkthrough_deck
-from replhalf_core.measurement.settings import PAIR, STAGES, Setting
-from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.features.walkthrough.pictures import scene_deck
+from replhalf_core.measurement.settings import PAIR, Setting
 from replhalf_core.player import media
-from replhalf_core.player.deck import Deck
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.files import refuse_overwriting
 
 _TALK = ".html"
 _DRAWN = (*media.PICTURES, *media.FILMS)
-_STEP = Setting("step", int, "Step", "For a picture: which step of the stage; else its last.", 1, 9)
+_STEP = Setting(
+    "step", int, "Step", "For a picture: 1 is the stage's first step. Without it, the last.", 1, 9
+)
 _WIDTH = Setting("width", int, "Width", "For PNG, GIF and MP4: the width in pixels.", 320, 3840)
 _SPEED = Setting("speed", float, "Speed", "For GIF and MP4: how fast it plays.", 0.25, 8)
-# These stages may now have fewer steps. A released command that names their last still gets it.
-_FORMER_LAST_STEPS = {("projection", 2), ("verdict", 3)}
 #: The flags that only some kinds of file have a use for.
 _APPLIES_TO = {
     "chapters": (_TALK,),
@@ -53,7 +58,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="For a talk: the lesson's chapters, or none; else all.",
     )
     parser.add_argument(
-        "--stage", choices=STAGES, help="Without it, a picture is of rounding, a film of all six."
+        "--stage",
+        choices=[name for name in STAGE_NAMES if name != MAP],
+        help="Without it, a picture is of rounding, and a film of every stage.",
     )
     parser.add_argument("--theme", choices=("light", "dark"), help="Without it, light.")
     for setting in (_STEP, _WIDTH, _SPEED):
@@ -82,15 +89,16 @@ def execute(arguments: argparse.Namespace) -> None:
         write_whole(out, built.page.encode())
         return
 
-    experiment = planned(settings)
-    with sample_bar(2 * experiment.plan.samples) as tick:
-        deck = walkthrough_deck(trace_pair(experiment, pair, tick))
     is_picture = suffix in media.PICTURES
-    steps = _steps(deck, arguments.stage or ("rounding" if is_picture else None), step)
+    ids = _steps(arguments.stage or ("rounding" if is_picture else None), step)
+    experiment = planned(settings)
+    with tqdm(unit=" samples", unit_scale=True, leave=False) as bar:
+        deck = scene_deck(experiment, pair, bar.update)
+    every = [each.id for stage in deck.stages for each in stage.steps]
+    steps = list(map(every.index, ids))
     with media.open_player(deck, arguments.theme or "light") as player:
         if is_picture:
-            shown = steps[-1] if step else _usual_picture(deck, steps)
-            content = media.picture(player, shown, suffix, width or media.PICTURE_WIDTH)
+            content = media.picture(player, steps[-1], suffix, width or media.PICTURE_WIDTH)
         else:
             moments = media.film_moments(player, steps, suffix, speed or 1)
             with tqdm(total=len(moments), unit=" frames", leave=False) as bar:
@@ -117,16 +125,12 @@ def _chapters(text: str | None) -> list[int] | None:
     )
 
 
-def _steps(deck: Deck, stage_id: str | None, last: int | None) -> list[int]:
-    """The positions in the deck of one stage's steps up to number `last`, or of every step."""
-    owners = [stage.id for stage in deck.stages for _ in stage.steps]
-    steps = [index for index, owner in enumerate(owners) if stage_id in (None, owner)]
-    if last is not None and last > len(steps) and (stage_id, last) not in _FORMER_LAST_STEPS:
-        raise InputError(f"--step is {last}, but {stage_id} has {len(steps)}. Use that or less.")
-    return steps[:last]
-
-
-def _usual_picture(deck: Deck, steps: list[int]) -> int:
-    """The stage's outcome. A handle that follows it is of no use on paper."""
-    every = [step for stage in deck.stages for step in stage.steps]
-    return next(index for index in reversed(steps) if every[index].id != "handle")
+def _steps(stage: str | None, number: int | None) -> list[str]:
+    """The ids of the steps to draw. A picture shows the last of them."""
+    if stage is None or number is None:
+        return [id for each in ([stage] if stage else USUAL_STAGES) for id in steps_of(each)]
+    names = step_names(stage)
+    if str(number) not in names:
+        most = max(filter(str.isdigit, names))
+        raise InputError(f"--step is {number}, but {stage} goes up to {most}. Use that or less.")
+    return [names[str(number)]]

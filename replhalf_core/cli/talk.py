@@ -116,7 +116,3 @@ def _converted(page: str, suffix: str) -> bytes:
             bar.update(done - bar.n)
 
         return handouts.as_pptx(page, drawn)
-
-
-def built_with_progress(talk: Talk) -> str:
-    return build_in_terminal(lambda _: talk).page

@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 
 import pytest
 
@@ -13,16 +14,18 @@ from replhalf_core.features.talk.pictures.deck import talk_deck
 from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.features.talk.templates import TEMPLATES, template
-from replhalf_core.measurement.count import count_agreement, count_pair
+from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.pairs import count_pair
+from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.player import encode_deck
 from replhalf_core.player.marks import Badge
 from replhalf_core.runtime.workers import no_tick
 
 SMALL = "d: 4\ntau: 0.5\ndata: clouds\nbatch-size: 8"
 SETTINGS = Settings(d=4, tau=0.5, data="clouds", batch_size=8)
 PAIRS = 6
+RELEASED = Path(__file__).parents[2] / "fixtures/talks-v1"
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +39,12 @@ def slide(*lines, above=""):
 
 
 def stages_of(*slides):
-    return talk_deck(parse_talk("\n---\n".join(slides)), Gallery(no_tick)).stages
+    gallery = Gallery(no_tick)
+    return talk_deck(parse_talk("\n---\n".join(slides), check=gallery.check), gallery).stages
+
+
+def headline(step):
+    return re.sub("<.*?>", "", re.search("<h2.*?</h2>", step.html)[0])
 
 
 def badges(step):
@@ -54,13 +62,15 @@ def test_three_experiments_keep_their_order_their_counts_and_their_own_sliders()
     )
     assert [stage.id for stage in stages] == ["count", "slide", "count-2", "count-3", "verdict"]
     first, _, fine, plain, verdict = stages
-    assert first.controls == verdict.controls
+    assert verdict.steps[0].widget.sliders
     assert first.controls[0].id != plain.controls[0].id
     for stage, changes in ((first, {"seed": 2}), (fine, {"L": 0.02}), (plain, {})):
         counted = count_agreement(prepare(replace(SETTINGS, **changes)), PAIRS)
         (step,) = usual_steps(stage)
         assert step.figures[0].value == f"{counted.agreement:.1%}"
         assert f"{counted.agreement:.0%} of {PAIRS * counted.draws_per_pair:,} trials" in step.html
+        assert "d = 4 · margin τ = 0.5" in step.html
+        assert ("L = 0.02" in step.html) == (stage is fine)
         if stage is fine:
             assert badges(step) == [each for pair in counted.results for each in pair.fingerprints]
 
@@ -95,14 +105,80 @@ def test_steps_are_picked_by_name_number_and_range_in_the_order_given():
         stages_of(slide("show: lesson", "chapter: 2", "steps: guess"))
 
 
+@pytest.mark.parametrize(
+    ("lines", "steps"),
+    [
+        ("show: labs", "surprise"),
+        ("show: walkthrough", "surprise first many gather close turn grid snap verdict"),
+        ("show: walkthrough; stage: samples, batches", "first many"),
+        ("show: walkthrough; stage: samples; steps: svm, data", "surprise first"),
+        ("show: walkthrough; stage: projection; steps: matrix, shadow", "turn"),
+        ("show: walkthrough; stage: rounding; steps: snap, grid", "snap grid"),
+        ("show: walkthrough; stage: rounding; steps: 1-4", "grid snap"),
+        ("show: walkthrough; stage: verdict; steps: lift, last", "verdict"),
+        ("show: walkthrough; stage: map; steps: map", "map"),
+        ("show: overview; steps: 1-6", "first many close turn snap verdict"),
+        ("show: overview; steps: average", "close"),
+        ("show: failure; L: 0.02; steps: cut, 3", "grid verdict"),
+    ],
+)
+def test_present_and_stored_names_pick_the_nearest_steps_of_the_scene(lines, steps):
+    stages = stages_of(slide(*lines.split("; "), SMALL))
+    assert [step.widget.view for stage in stages for step in stage.steps] == steps.split()
+
+
+def test_a_step_that_is_not_there_is_named_with_the_other_mistakes():
+    with pytest.raises(TalkError, match=r"Line 5: .*Did you mean snap.*\nLine 9: the formula"):
+        stages_of(slide("show: walkthrough", "stage: rounding", "steps: snpa"), "$\\frac{a}$")
+
+
+def test_slides_of_one_pair_share_one_record():
+    first, second = (
+        stage.steps[0].widget.data
+        for stage in stages_of(slide("show: labs", SMALL), slide("show: overview", SMALL))
+    )
+    assert first is second
+
+
 def test_a_typical_pair_is_one_that_agreed_and_the_notes_give_the_rule():
     fine = replace(SETTINGS, L=0.03)
-    lines = (SMALL, "L: 0.03", "pair: typical", "stage: verdict", "steps: verdict")
-    (stage,) = stages_of(slide("show: walkthrough", *lines))
-    shown = int(re.search(r"This is pair (\d+)\. A preset opens", stage.steps[0].notes)[1])
-    first, typical = (count_pair(prepare(fine), pair) for pair in (0, shown))
-    assert (first.agree, typical.agree) == (False, True)
-    assert set(badges(stage.steps[0])) == set(typical.fingerprints)
+    (stage,) = stages_of(slide("show: labs", SMALL, "L: 0.03", "pair: typical"))
+    shown = stage.steps[0].widget.data["pair"]
+    assert f"pair {shown}. A preset opens" in stage.steps[0].notes
+    assert [count_pair(prepare(fine), pair).agree for pair in (0, shown)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("line", "changes", "start"),
+    [
+        ("without: sharing", {"without": "sharing"}, "Without sharing, two labs"),
+        ("noise: 0.2", {"noise": 0.2}, "20% of labels flipped, two labs"),
+        ("drift: 30\nturn: 10", {"drift": 30, "turn": 10}, "Labs 30° apart, turned by 10°, two"),
+    ],
+)
+def test_an_altered_run_is_counted_beside_the_whole_algorithm(line, changes, start):
+    count, scene = (
+        stage.steps[0]
+        for stage in stages_of(slide("show: count", SMALL, line), slide("show: labs", SMALL, line))
+    )
+    altered, whole = (
+        count_agreement(prepare(replace(SETTINGS, **each)), PAIRS).agreement
+        for each in (changes, {"turn": changes.get("turn", 0)})
+    )
+    assert altered < whole
+    assert headline(count).startswith(start)
+    assert [figure.value for figure in count.figures[::2]] == [f"{altered:.1%}", f"{whole:.1%}"]
+    drawn = [[*scene.widget.data[name].values()] for name in ("counts", "wholeCounts")]
+    assert [each["agreement"] for (each,) in drawn] == pytest.approx([altered, whole], abs=1e-6)
+    assert all("theorem no longer applies" in step.html for step in (count, scene))
+
+
+def test_a_count_of_dealt_images_gives_its_caveat_and_no_interval():
+    (stage,) = stages_of(slide("show: count", "preset: clothes"))
+    caveat = prepare(Settings(data="clothes", rounding="codebook")).population.caveat
+    assert caveat
+    assert escape(caveat) in stage.steps[0].html
+    assert "interval" not in stage.steps[0].figures[0].note
 
 
 def test_the_full_plan_runs_where_it_fits_the_budget_and_a_smaller_one_says_so():
@@ -125,20 +201,32 @@ def test_a_setting_without_a_plan_is_refused_before_anything_is_counted(monkeypa
         parse_talk(text, check=Gallery(no_tick).check)
 
 
+#: Each kind's own lines, its first headline, and what draws it: a panel's id or a widget's name.
+EVERY_KIND = {
+    "labs": ((SMALL,), "Many labs", "scene"),
+    "overview": ((SMALL,), "The whole algorithm", "scene"),
+    "walkthrough": ((SMALL, "stage: rounding"), "Rounding", "scene"),
+    "count": ((SMALL, "L-slider: on"), r"Two labs got the same model in \d+% .*", "Agreement.*"),
+    "failure": ((SMALL, "batches: 1"), "A pair that failed", "scene"),
+    "bounds": ((SMALL, "view: chart"), ".*bound.*", ".+"),
+    "compare": (("learners: svm",), ".*samples.*", ".+"),
+    "tradeoffs": ((SMALL, "budget: 0.1"), r".*\?", ".+"),
+}
+
+
 @pytest.mark.parametrize("rounding", ["alon-klartag", "codebook"])
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_becomes_slides(kind, rounding):
-    problem = (SMALL, f"rounding: {rounding}")
-    lines = {
-        "lesson": ("chapter: 3",),
-        "lab": ("address: https://example.org/",),
-        "bounds": (*problem, "view: chart"),
-        "compare": (f"rounding: {rounding}", "learners: svm"),
-        "tradeoffs": (*problem, "budget: 0.1"),
-        "count": (*problem, "L-slider: on"),
-    }.get(kind, problem)
-    deck = talk_deck(parse_talk(slide(f"show: {kind}", *lines)), Gallery(no_tick))
-    assert all("rh-headline" in step["html"] for step in encode_deck(deck)["steps"])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("lesson", "lab")])
+def test_every_kind_draws_its_own_picture_under_its_own_headline(kind, rounding):
+    lines, words, drawn_by = EVERY_KIND[kind]
+    (stage,) = stages_of(slide(f"show: {kind}", f"rounding: {rounding}", *lines))
+    step = usual_steps(stage)[0]
+    assert re.fullmatch(words, headline(step))
+    if step.widget:
+        assert (step.widget.name, step.widget.data["rounding"]["name"]) == (drawn_by, rounding)
+    else:
+        panel = step.frames[-1].panels[0]
+        assert re.fullmatch(drawn_by, panel.id)
+        assert any(len(mark.coordinates()) for mark in panel.marks)
 
 
 def test_the_qr_codes_hold_the_talks_address_and_the_labs_round():
@@ -152,19 +240,53 @@ def test_the_qr_codes_hold_the_talks_address_and_the_labs_round():
 
 
 @pytest.mark.parametrize("minutes", TEMPLATES)
-def test_a_template_is_slides_with_notes_and_every_step_that_it_names_exists(minutes):
-    talk = parse_talk(template(minutes))
-    assert talk.minutes == minutes
+def test_a_template_builds_with_no_remark_and_is_no_longer_than_the_released_one(minutes):
+    gallery = Gallery(no_tick)
+    talk = parse_talk(template(minutes), check=gallery.check)
+    assert (talk.minutes, talk.remarks, gallery.remarks) == (minutes, [], [])
     assert all(each.notes for each in (talk, *talk.slides))
+    settings = [each.show.settings for each in talk.slides if each.show]
+    assert any(each.without for each in settings)
+    assert any(each.data == "clothes" for each in settings)
+    assert len(talk.slides) <= len(parse_talk(released(minutes)).slides)
+    for step in (step for stage in cheaply_built(talk) for step in usual_steps(stage)):
+        assert headline(step)
+        assert not (step.prose or step.caption)  # noqa: PT018
 
+
+@pytest.mark.parametrize("minutes", TEMPLATES)
+def test_a_released_template_opens_with_every_headline_picture_and_note(minutes):
+    talk = parse_talk(released(minutes), check=Gallery(no_tick).check)
+    assert talk.remarks == []
+    assert len(talk.slides) == released(minutes).count("\n---\n") - 1
+    _, *stages, _ = cheaply_built(talk)
+    for written, stage in zip(talk.slides, stages, strict=True):
+        for step in usual_steps(stage):
+            assert written.headline in step.html
+            assert step.notes.startswith(written.notes)
+            assert not written.show or step.frames or step.widget or "<table" in step.html
+
+
+def released(minutes):
+    return (RELEASED / f"{minutes}.md").read_text(encoding="utf-8")
+
+
+def cheaply_built(talk):
     def cheaper(show):
-        return show and replace(
-            show, budget=1 if show.kind == "tradeoffs" else 10, learners=["svm"]
-        )
+        is_dear = show and show.kind in ("tradeoffs", "compare")
+        return replace(show, budget=1, learners=["svm"]) if is_dear else show
 
     slides = [replace(each, show=cheaper(each.show)) for each in talk.slides]
-    for stage in talk_deck(replace(talk, slides=slides), Gallery(no_tick)).stages:
-        for step in usual_steps(stage):
-            assert "rh-headline" in step.html
-            assert not step.prose
-            assert not step.caption
+    return talk_deck(replace(talk, slides=slides), Gallery(no_tick)).stages
+
+
+def test_the_templates_claims_hold_of_the_labs_that_they_show():
+    for preset in ("default", "plane", "clothes"):
+        (stage,) = stages_of(slide("show: labs", f"preset: {preset}", "pair: typical"))
+        record, experiment = stage.steps[0].widget.data, prepare(PRESETS[preset].settings)
+        labs = range(len(record["labs"]))
+        models = {
+            experiment.models(record["pair"], lab, 1, no_tick).identity.tobytes() for lab in labs
+        }
+        assert len(labs) > 2
+        assert len(models) == 1

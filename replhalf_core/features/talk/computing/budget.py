@@ -3,19 +3,21 @@
 import math
 from dataclasses import dataclass, replace
 
-from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.measurement.count import Measurement, count_agreement
 from replhalf_core.measurement.experiment import Experiment, prepare
-from replhalf_core.measurement.grid_lengths import count_each_grid_length, grid_lengths
+from replhalf_core.measurement.ladder import Scope, ladder_of
 from replhalf_core.measurement.prediction import deciding_seconds
 from replhalf_core.measurement.settings import Setting
 from replhalf_core.runtime.workers import Tick
 
 BUDGET = Setting("budget", float, "Budget", "Seconds of one core for each experiment.", 0.1, 36_000)
 USUAL_BUDGET = 120.0
-_FEWEST_PAIRS, _MOST_PAIRS = 8, 150
+_FEWEST_PAIRS, _MOST_PAIRS = 8, 400
 # A smaller run leaves room for about so many pairs.
 _USUAL_PAIRS = 40
+# What a slider's stops, or the map's cells, may take of the budget, and their most pairs.
+_NEIGHBOURS_SHARE = 0.25
+_NEIGHBOURS_PAIRS = {"cross": 40, "map": 20}
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,17 @@ class Sized:
         return math.ceil(2 * _FEWEST_PAIRS * self.planned.plan.seconds)
 
     def count(self, tick: Tick) -> Measurement:
-        return count_agreement(self.experiment, tick=tick, at_most=self._affordable_pairs())
+        seconds = 2 * self.experiment.plan.seconds + deciding_seconds(self.experiment)
+        most = max(_FEWEST_PAIRS, min(_MOST_PAIRS, int(self.budget / seconds)))
+        return count_agreement(self.experiment, tick=tick, at_most=most)
 
-    def count_each_length(self, tick: Tick) -> list[Measurement]:
-        return count_each_grid_length(self.experiment, self._affordable_pairs(), tick)
-
-    def _affordable_pairs(self) -> int:
-        experiment = self.experiment
-        seconds = 2 * experiment.plan.seconds
-        if isinstance(experiment.plan, AveragingPlan):
-            lengths = len(grid_lengths(experiment)) if has_grid(experiment) else 1
-            seconds += lengths * deciding_seconds(experiment)
-        return max(_FEWEST_PAIRS, min(_MOST_PAIRS, int(self.budget / max(seconds, 1e-9))))
-
-
-def has_grid(experiment: Experiment) -> bool:
-    return isinstance(experiment.plan, AveragingPlan) and "L" in experiment.plan.parameters
+    def pairs_for(self, scope: Scope) -> int:
+        """At the other sizes and values that a slider or the map can be moved to."""
+        experiment, ladder = self.experiment, ladder_of(self.experiment)
+        seconds = 2 * experiment.at(ladder.sizes[-1]).plan.seconds
+        seconds += len(ladder.cells(scope)) * deciding_seconds(experiment)
+        affordable = int(_NEIGHBOURS_SHARE * self.budget / seconds)
+        return max(_FEWEST_PAIRS // 2, min(_NEIGHBOURS_PAIRS[scope], _MOST_PAIRS, affordable))
 
 
 def sized(planned: Experiment, budget: float, tick: Tick) -> Sized:

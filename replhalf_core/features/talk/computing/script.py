@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from replhalf_core.features.talk.computing import foreign, limits
 from replhalf_core.features.talk.computing.fields import Fields
-from replhalf_core.features.talk.computing.files import Album, Files, Folder, Image, Uploads
+from replhalf_core.features.talk.computing.files import Album, Files, Image, Uploads
 from replhalf_core.features.talk.computing.front_matter import (
     read_front_matter,
     report_unread_front_matter,
@@ -158,7 +158,3 @@ def _with_loose_notes(slides: Sequence[Slide], has_title: bool) -> list[Slide]:
     if not has_title and kept[1:]:
         kept[:2] = Slide(), replace(kept[1], notes=kept[0].notes + kept[1].notes)
     return kept
-
-
-def read_talk(path: Path, *, lab: str | None = None) -> Talk:
-    return parse_talk(read_text(path), Folder(path.parent), lab=lab)

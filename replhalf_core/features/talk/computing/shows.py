@@ -15,10 +15,11 @@ from replhalf_core.features.talk.computing.budget import BUDGET, USUAL_BUDGET
 from replhalf_core.features.talk.computing.fields import Fields
 from replhalf_core.features.talk.computing.files import Files
 from replhalf_core.features.talk.computing.mistakes import TalkError, use_one_of
+from replhalf_core.features.talk.computing.steps import STAGE_NAMES, USUAL_STAGES, on_offer
 from replhalf_core.features.tradeoffs.computing.questions import QUESTION_NAMES
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.presets import PRESET, PRESETS, Preset
-from replhalf_core.measurement.settings import PAIR, SETTINGS, STAGES, Setting, Settings
+from replhalf_core.measurement.settings import PAIR, SETTINGS, UNALTERED, Setting, Settings
 from replhalf_core.runtime.errors import InputError
 
 Words = Literal["none", "caption", "all"]
@@ -26,8 +27,8 @@ Words = Literal["none", "caption", "all"]
 BLOCK = "replhalf"
 TYPICAL = "typical"
 _OF_A_FILE = ("label", "decimal", "sheet", "encoding", "features", "drop", "missing", "separator")
-_PROBLEM = (PRESET.name, *SETTINGS, *_OF_A_FILE)
-_RUN = (*_PROBLEM, BUDGET.name)
+_PROBLEM = (PRESET.name, *(name for name in SETTINGS if name not in UNALTERED), *_OF_A_FILE)
+_RUN = (*_PROBLEM, *UNALTERED, BUDGET.name)
 #: What each kind of picture may be given, beside `show` and `words`.
 KINDS = {
     "labs": (*_RUN, "pair", "steps"),
@@ -38,7 +39,7 @@ KINDS = {
     "lesson": ("chapter", "steps", "controls", "guesses"),
     "bounds": (*_PROBLEM, "view", "learners"),
     "compare": (*_PROBLEM, "view", "learners", "most-samples"),
-    "tradeoffs": (*_RUN, "question"),
+    "tradeoffs": (*_PROBLEM, BUDGET.name, "question"),
     "lab": ("address", "round"),
 }
 OF_AN_EXPERIMENT = ("labs", "overview", "walkthrough", "count", "failure")
@@ -68,7 +69,7 @@ class Show:
     preset: Preset = PRESETS["default"]
     #: None is the pair that the app would open on, for the preset's lesson.
     pair: int | None = 0
-    stages: Sequence[str] = STAGES
+    stages: Sequence[str] = USUAL_STAGES
     chapter: int = 1
     #: Numbers, ranges and names. Empty means all.
     steps: Sequence[str] = ()
@@ -84,6 +85,12 @@ class Show:
     L_slider: bool = False
     guesses: bool = False
 
+    @property
+    def scene_steps(self) -> list[str]:
+        """The ids of the scene's steps that it shows."""
+        usual, names = on_offer(self.kind, self.stages)
+        return picked_steps(self, names) or list(dict.fromkeys(usual))
+
     def line(self, name: str = "show") -> int:
         return self.lines.get(name, self.lines.get("show", 0))
 
@@ -98,11 +105,11 @@ def read_show(fields: Fields, front: Fields, files: Files) -> Show:
     fields.allow_only(("show", WORDS.name, *KINDS[kind]), f"show: {kind}")
     if kind == "lesson" and CHAPTER.name not in fields.texts:
         fields.refuse("show", f"show: lesson needs chapter: and {CHAPTER.allowed}.")
-    stages = _listed(fields, "stage", STAGES) if "stage" in fields.texts else STAGES
+    stages = _listed(fields, "stage", STAGE_NAMES) if "stage" in fields.texts else USUAL_STAGES
     if kind == "walkthrough" and "steps" in fields.texts and len(stages) > 1:
         fields.refuse(
             "steps",
-            f"steps are counted within one stage. Give stage: and one of {', '.join(STAGES)}.",
+            f"steps are named within one stage. Give stage: and one of {', '.join(USUAL_STAGES)}.",
         )
     views = VIEWS.get(kind, ("",))
     round_number = fields.get(ROUND, FIRST_ROUND)

@@ -1,57 +1,89 @@
 """The count as a slide: a tile for each pair of labs, and a claim that is read from the count."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
+from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.measurement.count import Measurement
-from replhalf_core.player.deck import Panel, Readout
+from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.wording import alterations, gain_sentence, settings_line
+from replhalf_core.player.deck import Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Badge, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
-from replhalf_core.runtime.formatting import counted, percent
+from replhalf_core.runtime.formatting import big_number, counted, percent
 
 _MOST_TILES = 24
 # A tile's width and height, and the side of each of its two badges.
 _ACROSS, _DOWN, _SIDE = 2.9, 2.25, 1.05
 
 
-def count_headline(count: Measurement) -> str:
-    who = "With too few samples, two labs" if count.experiment.is_undersized else "Two labs"
+def count_step(count: Measurement, baseline: Measurement | None, panels: Sequence[Panel]) -> Step:
+    """`baseline` is the count with nothing left out or disturbed, where this one has."""
+    prose, figures = _explanation(count), _figures(count)
+    if baseline:
+        is_a_step_out = count.experiment.settings.without
+        name = "The whole algorithm" if is_a_step_out else "With no noise or drift"
+        error = f"same model, with {percent(baseline.error)} error"
+        figures.append(Readout(name, f"{baseline.agreement:.1%}", error))
+        prose += [gain_sentence(count, baseline)] if is_a_step_out else []
+    return Step(_headline(count), [Frame(panels)], prose=prose, figures=figures)
+
+
+def count_settings(experiment: Experiment, *, with_value: bool) -> str:
+    """A count holds for one problem and one plan, so its slide names them."""
+    settings, rounding = experiment.settings, experiment.averaging.recipe.rounding
+    parts = [f"Synthetic data ({settings.data})"] if settings.data in DISTRIBUTIONS else []
+    parts += [
+        settings_line(replace(settings, L=None)),
+        f"{settings.learner.upper()}, {big_number(experiment.plan.samples)} samples a lab",
+    ]
+    if settings.without != "rounding":
+        value = f", {rounding.parameter.symbol} = {rounding.value:g}" if with_value else ""
+        name = "fixed grid" if settings.without == "randomness" else rounding.label
+        parts.append(f"rounding: {name}{value}")
+    return " · ".join(parts)
+
+
+def _headline(count: Measurement) -> str:
+    experiment = count.experiment
+    changes = [] if experiment.settings.is_promised else alterations(experiment.settings)
+    changes += ["with too few samples"] * experiment.is_undersized
+    start = ", ".join([*changes, "two labs"])
     trials = counted(count.pairs * count.draws_per_pair, "trial")
-    return f"{who} got the same model in {count.agreement:.0%} of {trials}"
+    return f"{start[0].upper()}{start[1:]} got the same model in {count.agreement:.0%} of {trials}"
 
 
-def count_notes(count: Measurement) -> list[str]:
+def _explanation(count: Measurement) -> list[str]:
     experiment = count.experiment
     outcome = {
         "kept": "Both aims were met.",
         "missed": "This run fell short.",
         "undecided": "So few pairs do not settle whether both aims were met.",
+        None: "The theorem promises neither here.",
     }
+    samples = "a fresh deal of the rows" if experiment.population.caveat else "fresh samples"
     return [
-        f"One pair proves little, so we count {count.pairs:,}, each on fresh samples and under "
+        f"One pair proves little, so we count {count.pairs:,}, each on {samples} and under "
         f"{counted(count.draws_per_pair, 'shared seed')}.",
         f"The aims were {1 - experiment.settings.rho:.0%} agreement, and an error of at most "
         f"{percent(experiment.error_target)} in 95% of runs. {outcome[count.verdict]}",
     ]
 
 
-def count_figures(count: Measurement) -> list[Readout]:
-    """One that misses its aim is marked, unless the run was too small to be judged."""
-    is_missed = count.verdict == "missed" and not count.experiment.is_undersized
+def _figures(count: Measurement) -> list[Readout]:
+    """One that misses its aim is marked, unless the run was not one to be judged."""
+    is_judged = count.verdict is not None and not count.experiment.is_undersized
     low, high = count.interval
     trials = f"{counted(count.pairs, 'pair')} of labs, {counted(count.draws_per_pair, 'seed')} each"
+    if not count.experiment.population.caveat:
+        trials += f"; 95% interval {low:.1%} to {high:.1%}"
     return [
-        Readout(
-            "Same model",
-            f"{count.agreement:.1%}",
-            f"{trials}; 95% interval {low:.1%} to {high:.1%}",
-            "bad" if is_missed and not count.keeps_agreement else "ink",
-        ),
-        Readout(
-            "Mean error",
-            percent(count.error),
-            "of new points are misclassified",
-            "bad" if is_missed and not count.keeps_error else "ink",
-        ),
+        Readout(label, value, note, "bad" if is_judged and verdict == "missed" else "ink")
+        for label, value, note, verdict in (
+            ("Same model", f"{count.agreement:.1%}", trials, count.agreement_verdict),
+            ("Mean error", percent(count.error), "of new points are wrong", count.error_verdict),
+        )
     ]
 
 

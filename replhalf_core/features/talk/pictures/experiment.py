@@ -1,66 +1,43 @@
-"""The pictures of one experiment: its labs, its overview, its walkthrough, its count, a failure."""
+"""The pictures of one experiment: steps of its scene, its count, and a pair that failed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 
-from replhalf_core.features.lesson.pictures.tradeoff import (
-    grid_control,
-    measured_figures,
-    tradeoff_panels,
-)
-from replhalf_core.features.talk.computing.budget import Sized, has_grid
+from replhalf_core.features.talk.computing.budget import Sized
 from replhalf_core.features.talk.computing.shows import KINDS, Show
-from replhalf_core.features.talk.pictures.count import (
-    count_figures,
-    count_headline,
-    count_notes,
-    pair_tiles,
-)
-from replhalf_core.features.talk.pictures.stages import (
-    under_control,
-    usual_steps,
-    with_each_step,
-    with_picked_steps,
-)
+from replhalf_core.features.talk.computing.steps import MAP
+from replhalf_core.features.talk.pictures.count import count_settings, count_step, pair_tiles
+from replhalf_core.features.talk.pictures.stages import under_control
+from replhalf_core.features.talk.pictures.tradeoff import rounding_control, tradeoff_panels
 from replhalf_core.features.walkthrough.computing.opening_pair import RULE, opening_pair
-from replhalf_core.features.walkthrough.pictures import walkthrough_deck
-from replhalf_core.features.walkthrough.pictures.opening import opening_steps
-from replhalf_core.features.walkthrough.pictures.overview import overview_step, overview_steps
-from replhalf_core.measurement.count import Measurement
-from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.trace import trace_pair, train_labs
+from replhalf_core.features.walkthrough.pictures import scene_stages
+from replhalf_core.measurement.baseline import count_baseline
+from replhalf_core.measurement.count import Measurement, count_agreement
+from replhalf_core.measurement.ladder import Scope, ladder_of
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
-from replhalf_core.mechanisms.codebook import Codebook
-from replhalf_core.player.cells import CODEBOOK_LABEL
-from replhalf_core.player.deck import Control, Frame, Panel, Readout, Stage, Step
+from replhalf_core.player.deck import Panel, Stage, Step
 from replhalf_core.runtime.formatting import big_number
-from replhalf_core.runtime.workers import Tick, thread_count
+from replhalf_core.runtime.workers import Tick
 
-_AFTER_THE_GRID = ("rounding", "verdict")
+_TITLES = {"overview": "The whole algorithm", "failure": "A pair that failed"}
 
 
 class ExperimentPictures:
-    """Slides with equal settings share one of these, and so one count."""
+    """Slides with equal settings share one of these, and so one count and one record of a pair."""
 
     def __init__(self, sized: Sized, tick: Tick) -> None:
         self.sized, self.experiment, self.tick = sized, sized.experiment, tick
+        self._scenes: dict[tuple[int, tuple[Scope, ...]], list[Stage]] = {}
 
     @cached_property
     def own_count(self) -> Measurement:
         return self.sized.count(self.tick)
 
-    @cached_property
-    def counts(self) -> list[Measurement]:
-        return self.sized.count_each_length(self.tick)
-
     @property
     def failed_pairs(self) -> list[int]:
         return [result.index for result in self.own_count.results if not result.agree]
-
-    @property
-    def slider(self) -> Control:
-        return grid_control("L", self.counts, self.experiment.averaging.recipe.grid.L)
 
     @property
     def facts(self) -> list[str]:
@@ -71,9 +48,14 @@ class ExperimentPictures:
     @property
     def caveats(self) -> list[str]:
         """For the room, on every slide of this experiment."""
-        caveats = list(self.experiment.warnings)
-        if self.experiment.settings.rounding == Codebook.name:
-            caveats.append(f"With codebook rounding, {CODEBOOK_LABEL}.")
+        caveats, rounding = (
+            list(self.experiment.warnings),
+            self.experiment.averaging.recipe.rounding,
+        )
+        if not rounding.is_proved:
+            caveats.append(
+                f"Rounding by {rounding.name} is this project's addition: counted, not proved."
+            )
         if self.sized.is_smaller or self.experiment.is_undersized:
             full = max(self.sized.planned.plan.samples, self.experiment.planned_samples)
             caveats.append(
@@ -86,77 +68,94 @@ class ExperimentPictures:
     def facts_of(self, show: Show) -> list[str]:
         if "pair" not in KINDS[show.kind]:
             return self.facts
-        return [*self.facts, f"This is pair {self._pair(show)}. {RULE * (show.pair is None)}"]
+        pair = f"Labs A and B are pair {self._pair(show)}. {RULE * (show.pair is None)}"
+        return [*self.facts, pair]
 
-    def labs(self, show: Show) -> list[Stage]:
-        wait = self.sized.budget / thread_count()
-        labs = train_labs(self.experiment, self._pair(show), self.tick, wait)
-        return [with_picked_steps(Stage("labs", "Many labs", opening_steps(labs)), show)]
+    def caveats_of(self, show: Show) -> list[str]:
+        if show.kind != "count":
+            return self.caveats
+        settings = count_settings(self.experiment, with_value=not self._has_slider(show))
+        return [settings, self.experiment.population.caveat, *self.caveats]
 
-    def overview(self, show: Show) -> list[Stage]:
-        trace = trace_pair(self.experiment, self._pair(show), self.tick)
-        steps = overview_steps(trace) if show.steps else [overview_step(trace)]
-        return [with_picked_steps(Stage("overview", "The whole algorithm", steps), show)]
+    def stages(self, show: Show) -> list[Stage]:
+        if show.kind == "count":
+            return [self._count(show)]
+        stages = self._failure(show) if show.kind == "failure" else self._scene(show)
+        if show.kind not in _TITLES:
+            return stages
+        steps = [step for stage in stages for step in stage.steps]
+        return [Stage(show.kind, _TITLES[show.kind], steps)]
 
-    def walkthrough(self, show: Show) -> list[Stage]:
+    def _scene(self, show: Show) -> list[Stage]:
+        """With the count wherever that is the point: under a slider, or with a step left out."""
+        scopes: tuple[Scope, ...] = ()
+        if MAP in show.scene_steps:
+            scopes = ("cell", "cross", "map")
+        elif show.L_slider:
+            scopes = ("cell", "cross")
+        elif not show.settings.is_promised:
+            scopes = ("cell",)
         pair = self._pair(show)
-        own = self._stages(self.experiment, pair)
-        stages = {id: with_picked_steps(own[id], show) for id in show.stages}
-        sliding = [id for id in show.stages if id in _AFTER_THE_GRID and show.L_slider]
-        if sliding and has_grid(self.experiment):
-            each = [(self._stages(count.experiment, pair), count) for count in self.counts]
-            for id in sliding:
-                variants = [
-                    _beside(with_picked_steps(its[id], show), measured_figures(count))
-                    for its, count in each
-                ]
-                stages[id] = under_control(self.slider, variants)
-        return list(stages.values())
-
-    def count(self, show: Show) -> list[Stage]:
-        def stage(count: Measurement, panels: Sequence[Panel]) -> Stage:
-            step = Step(
-                count_headline(count),
-                [Frame(panels)],
-                prose=count_notes(count),
-                figures=count_figures(count),
+        if (pair, scopes) not in self._scenes:
+            counted = [
+                (scope, self.own_count.pairs if scope == "cell" else self.sized.pairs_for(scope))
+                for scope in scopes
+            ]
+            self._scenes[pair, scopes] = scene_stages(
+                self.experiment, pair, self.tick, counted=counted
             )
+
+        def shown(step: Step) -> Step:
+            widget = step.widget and replace(step.widget, sliders="cross" in scopes)
+            # A talk's address counts the steps that it has picked.
+            return replace(step, widget=widget, formerly=(), holds=False)
+
+        steps = {
+            step.id: (each, step) for each in self._scenes[pair, scopes] for step in each.steps
+        }
+        return [
+            replace(stage, steps=[shown(steps[id][1]) for id in ids])
+            for stage, ids in groupby(show.scene_steps, lambda id: steps[id][0])
+        ]
+
+    def _has_slider(self, show: Show) -> bool:
+        return show.L_slider and len(ladder_of(self.experiment).values) > 1
+
+    def _count(self, show: Show) -> Stage:
+        def stage(count: Measurement, panels: Sequence[Panel]) -> Stage:
+            step = count_step(count, count_baseline(count, self.tick), panels)
             return Stage("count", "How often it works", [step])
 
-        if not (show.L_slider and has_grid(self.experiment)):
-            return [stage(self.own_count, [pair_tiles(self.own_count)])]
-        counts = self.counts
-        each = [stage(count, tradeoff_panels(counts, at)) for at, count in enumerate(counts)]
-        return [under_control(self.slider, each)]
-
-    def failure(self, show: Show) -> list[Stage]:
-        """The first counted pair that failed: where it parted, and its two models."""
-        count, failed = self.own_count, self.failed_pairs
-        if not failed:
-            words = f"None of the {count.pairs:,} pairs that were counted failed."
-            return [Stage("failure", "No pair failed", [Step(words)])]
-        stages = self._stages(self.experiment, failed[0])
-        rounding, judged = (usual_steps(stages[id]) for id in _AFTER_THE_GRID)
-        how_often = (
-            f"With one shared seed each, {len(failed):,} of the {count.pairs:,} pairs ended with "
-            f"two different models. This is the first of them, pair {failed[0]}."
-        )
-        steps = [
-            replace(step, prose=[how_often, *step.prose])
-            for step in (*rounding, *judged)
-            if step.id in ("cut", "snap", "verdict")
+        own = self.own_count
+        if not self._has_slider(show):
+            return stage(own, [pair_tiles(own)])
+        ladder, pairs = ladder_of(self.experiment), self.sized.pairs_for("cross")
+        batches, own_value = ladder.own
+        counts = [
+            own
+            if value == own_value
+            else count_agreement(self.experiment.at(batches, value), pairs, self.tick)
+            for value in ladder.values
         ]
-        return [with_picked_steps(Stage("failure", "A pair that failed", steps), show)]
+        each = [stage(count, tradeoff_panels(counts, at)) for at, count in enumerate(counts)]
+        return under_control(rounding_control(counts, own_value), each)
+
+    def _failure(self, show: Show) -> list[Stage]:
+        """The first counted pair that failed."""
+        pairs, failed = self.own_count.pairs, self.failed_pairs
+        if not failed:
+            words = f"None of the {pairs:,} pairs that were counted failed."
+            return [Stage("failure", "", [Step(words)])]
+        how_often = (
+            f"With one shared seed each, {len(failed):,} of the {pairs:,} pairs ended with two "
+            f"different models. Labs A and B are the first of them, pair {failed[0]}."
+        )
+        return [
+            replace(stage, steps=[replace(step, prose=[how_often]) for step in stage.steps])
+            for stage in self._scene(replace(show, pair=failed[0]))
+        ]
 
     def _pair(self, show: Show) -> int:
         if show.pair is None:
             return opening_pair(show.preset, self.experiment, self.tick)
         return show.pair
-
-    def _stages(self, experiment: Experiment, pair: int) -> dict[str, Stage]:
-        deck = walkthrough_deck(trace_pair(experiment, pair, self.tick))
-        return {stage.id: stage for stage in deck.stages}
-
-
-def _beside(stage: Stage, figures: Sequence[Readout]) -> Stage:
-    return with_each_step(stage, lambda step: replace(step, figures=[*step.figures, *figures]))

@@ -19,7 +19,7 @@ from replhalf_core.features.talk.pictures.stages import (
 from replhalf_core.features.tradeoffs.computing.study import counted_chart
 from replhalf_core.features.tradeoffs.pictures.slides import chart_step
 from replhalf_core.measurement.experiment import Experiment, prepare
-from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.player.deck import Stage
 from replhalf_core.runtime.formatting import percent
@@ -46,13 +46,24 @@ class Gallery:
         self.remarks: list[Message] = []
 
     def check(self, show: Show) -> None:
-        """Refuse what cannot be shown. Planning is quick, and nothing is counted yet."""
+        """Refuse what cannot be shown. Planning is quick, and no experiment is counted yet."""
         if show.kind in OF_AN_EXPERIMENT:
+            self._remark_on_numbers(show, show.scene_steps)
             self.experiment(show)
-        elif show.kind in ("lesson", "bounds"):
+        elif show.kind == "lesson":
+            self._remark_on_numbers(show, self._lesson_steps(show))
+        elif show.kind == "bounds":
             self.picture(show)
         elif show.kind != "lab":
             self._problem(show)
+
+    def _remark_on_numbers(self, show: Show, ids: Sequence[str]) -> None:
+        if show.kind in ("walkthrough", "lesson") and any(part[0].isdigit() for part in show.steps):
+            remark = (
+                "numbers count the steps of an earlier version, and the nearest are shown. Name "
+                f"them instead, as in steps: {', '.join(ids)}."
+            )
+            self.remarks.append(Message(show.line("steps"), remark))
 
     def experiment(self, show: Show) -> ExperimentPictures:
         key = (show.settings, show.budget)
@@ -61,7 +72,10 @@ class Gallery:
             planned.averaging  # noqa: B018 (refuses a learner that has other steps)
             run = sized(planned, show.budget, self.tick)
             self.experiments[key] = ExperimentPictures(run, self.tick)
-            remarks = list(run.experiment.warnings)
+            # A speaker who leaves a step out need not be told that they have.
+            remarks = list(
+                prepare(replace(run.experiment.settings, **UNALTERED), self.tick).warnings
+            )
             if run.is_smaller:
                 remarks.append(
                     f"The full plan does not fit a budget of {show.budget:g} seconds, so a smaller "
@@ -84,21 +98,20 @@ class Gallery:
 
     def _of_experiment(self, show: Show) -> Picture:
         pictures = self.experiment(show)
-        draw = {
-            "labs": pictures.labs,
-            "overview": pictures.overview,
-            "walkthrough": pictures.walkthrough,
-            "count": pictures.count,
-            "failure": pictures.failure,
-        }[show.kind]
         number = list(self.experiments.values()).index(pictures)
-        stages = [with_own_controls(each, f"-{number + 1}" * bool(number)) for each in draw(show)]
-        return Picture(stages, show.kind == "count", pictures.facts_of(show), pictures.caveats)
+        stages = [
+            with_own_controls(each, f"-{number + 1}" * bool(number))
+            for each in pictures.stages(show)
+        ]
+        return Picture(
+            stages, show.kind == "count", pictures.facts_of(show), pictures.caveats_of(show)
+        )
+
+    def _lesson_steps(self, show: Show) -> list[str]:
+        return picked_steps(show, step_names(show.chapter, self.tick, guesses=show.guesses))
 
     def _lesson(self, show: Show) -> Picture:
-        picked = (
-            picked_steps(show, step_names(show.chapter, self.tick, guesses=show.guesses)) or None
-        )
+        picked = self._lesson_steps(show) or None
         return Picture([chapter_stage(show.chapter, self.tick, steps=picked, guesses=show.guesses)])
 
     def _problem(self, show: Show) -> Experiment:

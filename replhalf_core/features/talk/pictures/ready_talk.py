@@ -8,6 +8,7 @@ from replhalf_core.features.lesson.pictures.theorem import AUTHORS, TITLE
 from replhalf_core.features.talk.computing.script import Talk
 from replhalf_core.features.talk.computing.shows import Show
 from replhalf_core.features.talk.computing.slides import Slide
+from replhalf_core.features.talk.computing.steps import MAP, USUAL_STAGES
 from replhalf_core.features.talk.pictures import layouts
 from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
 from replhalf_core.features.talk.pictures.gallery import Gallery
@@ -24,15 +25,19 @@ def ready_talk(
     numbers = sorted(CHAPTERS if chapters is None else set(map(CHAPTER.checked, chapters)))
     lesson = [Slide(show=Show(kind="lesson", chapter=number, guesses=True)) for number in numbers]
     closing = [lesson.pop()] if _CLOSING_CHAPTER in numbers else []
-    run = Show(kind="walkthrough", settings=settings, pair=pair, L_slider=True)
+    run = Show(kind="walkthrough", settings=settings, pair=pair)
     run = replace(run, preset=PRESETS[preset_of(settings) or "default"])
     pictures = gallery.experiment(run)
-    shown = [Slide(show=replace(run, kind=kind)) for kind in ("walkthrough", "count", "failure")]
+    shows = (
+        replace(run, stages=(*USUAL_STAGES, MAP), L_slider=True),
+        replace(run, kind="count"),
+        replace(run, kind="failure"),
+    )
     return Talk(
         title=TITLE,
         subtitle="Two samples, one classifier",
         event=f"{AUTHORS}. ICML 2024.",
-        slides=[*lesson, _setting(pictures), *shown, *closing],
+        slides=[*lesson, _setting(pictures), *(Slide(show=show) for show in shows), *closing],
         as_lesson=True,
     )
 

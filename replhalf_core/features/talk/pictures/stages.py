@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from replhalf_core.features.talk.computing.shows import Show, picked_steps
 from replhalf_core.player.deck import Control, Stage, Step
 
 Variants = Mapping[tuple[int, ...], Sequence[Step]]
@@ -26,14 +25,6 @@ def with_each_step(stage: Stage, change: Callable[[Step], Step]) -> Stage:
 
 def without_controls(stage: Stage) -> Stage:
     return Stage(stage.id, stage.title, usual_steps(stage))
-
-
-def with_picked_steps(stage: Stage, show: Show) -> Stage:
-    """For a stage that has no controls."""
-    steps = {step.id or str(place): step for place, step in enumerate(stage.steps, 1)}
-    ids = {id: id for id in steps} | {str(n): id for n, id in enumerate(steps, 1)}
-    picked = picked_steps(show, ids | {"last": list(steps)[-1]})
-    return replace(stage, steps=[steps[id] for id in picked or steps])
 
 
 def under_control(control: Control, stages: Sequence[Stage]) -> Stage:

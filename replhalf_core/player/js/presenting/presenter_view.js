@@ -57,7 +57,10 @@ export class PresenterView {
     if (index !== this.shownIndex) this.notes.scrollTop = 0;
     this.shownIndex = index;
     if (stop.step.notes !== this.shownNotes) this.notes.innerHTML = this.shownNotes = stop.step.notes;
-    next.restore({ ...player.state(), index: index + 1, progress: 1, motion: "still" });
+    // What was dragged on this slide carries over only to another step of the same run.
+    const { widget, ...state } = player.state();
+    const isSameRun = stops[index + 1]?.step.widget?.data === stop.step.widget?.data;
+    next.restore({ ...state, widget: isSameRun ? widget : undefined, index: index + 1, progress: 1, motion: "still" });
     next.seek(index + 1, 1);
     next.root.style.visibility = atEnd ? "hidden" : "";
     setWords(this.nextLabel, atEnd ? "This is the last slide." : `Next: ${index + 2} of ${stops.length}`);
