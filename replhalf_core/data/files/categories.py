@@ -25,7 +25,7 @@ def holds_words(column: Column) -> bool:
     is_number = ~np.isnan(column.values)
     if is_number.all() or column.missing.all():
         return False
-    words = np.count_nonzero(~is_number & ~column.missing)
+    words = int(np.count_nonzero(~is_number & ~column.missing))
     if words >= np.count_nonzero(is_number):
         return True
     if np.isin(column.values[is_number], (0, 1)).all() and says_yes_or_no(column):
@@ -57,7 +57,7 @@ def one_hot(column: Column, rows: Bools, known: tuple[str, ...], unseen: list[st
     words = [GAP if class_key(word) in gaps else word for word in words]
     found = np.array([places.get(class_key(word), -1) for word in words], dtype=int)
     codes = found[encoded.indices.to_numpy(), np.newaxis]
-    if count := np.count_nonzero(codes < 0):
+    if count := int(np.count_nonzero(codes < 0)):
         new = {category_name(word): None for word, at in zip(words, found, strict=True) if at < 0}
         unseen.append(
             f"Column {quoted(column.name)} has {listed(list(new))} in {counted(count, 'row')}, "

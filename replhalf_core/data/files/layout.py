@@ -170,7 +170,8 @@ class _Head:
         """As in "400,402,404,class" from a spectrometer."""
         row, words = self.rows[index], self.words[index]
         is_new = any(
-            self._vote(index, column) < 0 for column in np.flatnonzero(words & ~self.numeric)
+            self._vote(index, column) < 0
+            for column in np.flatnonzero(words & ~self.numeric).tolist()
         )
         return is_new or any(not re.search(r"\b\d", word) for word in row[words & self.numeric])
 

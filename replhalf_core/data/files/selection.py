@@ -53,7 +53,7 @@ def make_table(
         words = [each for each in columns if holds_words(each)]
     else:
         words = [sheet.column(name) for name, _ in model]
-    keep = _complete_rows(sheet, [c for c in columns if c not in words], signs != 0, notes)
+    keep = _complete_rows(sheet, columns, words, signs != 0, notes)
     signs = signs[keep]
     counts = {class_names[0]: (signs < 0).sum(), class_names[1]: (signs > 0).sum()}
     if len(signs) < MIN_ROWS or not all(counts.values()):
@@ -109,7 +109,7 @@ def feature_matrix(
 
 
 def rows_of_classes(sheet: Sheet, label: str, classes: tuple[str, ...] | None) -> Bools:
-    return _signs(sheet, sheet.column(label), classes, [])[0] != 0
+    return _signs(sheet, sheet.column(label), classes, [])[0].astype(bool)
 
 
 def code_notes(columns: Sequence[Column]) -> list[str]:
@@ -130,8 +130,10 @@ def _numbers(column: Column) -> Floats:
     return np.where(np.abs(column.values) > LARGEST_VALUE, np.nan, column.values)
 
 
-def _complete_rows(sheet: Sheet, columns: list[Column], rows: Bools, notes: list[str]) -> Bools:
-    gaps = np.array([np.isnan(_numbers(each)) & rows for each in columns]).reshape(-1, len(rows))
+def _complete_rows(
+    sheet: Sheet, columns: list[Column], words: list[Column], rows: Bools, notes: list[str]
+) -> Bools:
+    gaps = np.array([rows & (c not in words and np.isnan(_numbers(c))) for c in columns])
     if gaps.any():
         notes.append(_lost_rows(sheet, columns, gaps.T))
     return np.asarray(rows & ~gaps.any(axis=0))

@@ -61,7 +61,7 @@ def doubts_about(
     The errors are those of the refit and of the original model, on these rows.
     """
     refit, count = fit.record, len(signs)
-    commonest = min(np.mean(signs > 0), np.mean(signs < 0))
+    commonest = float(min(np.mean(signs > 0), np.mean(signs < 0)))
     usual = original.summary.error if original.summary else math.nan
     noise = math.sqrt(error * (1 - error) * (1 / count + 1 / original.rows))
     if 1 - original_error < min(0.5 - 1.5 / math.sqrt(count), max(commonest, _HIGH_ERROR)):

@@ -80,8 +80,9 @@ def test_other_labs_match_about_as_often_as_predicted():
     trials, same, predicted = 100, 0, 0.0
     for seed in range(trials):
         ours = fitted(lab(2 * seed, 1500), random_state=seed)
-        same += bool(ReplicableModel.from_estimator(ours).replicate(lab(2 * seed + 1, 1500)))
-        predicted += ours[-1].predicted_agreement_
+        model = ReplicableModel.from_estimator(ours)
+        same += bool(model.replicate(lab(2 * seed + 1, 1500)))
+        predicted += model._record.predicted_agreement
     assert same > trials / 2
     assert abs(same - predicted) <= 3 * np.sqrt(trials / 4)
 
