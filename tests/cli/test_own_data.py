@@ -72,11 +72,8 @@ def test_a_deciding_column_of_words_gets_a_yes_that_other_labs_bear_out(frame, c
     lab(0).to_csv("trees.csv", index=False)
     report = json.loads(printed(capsys, "measure --data trees.csv --label tree --json"))
     assert report["two_labs"]["answer"] == "yes"
-    estimator, pairs, same = (
-        ReplicableHalfspaceClassifier(**report["two_labs"]["estimator"]),
-        60,
-        0,
-    )
+    estimator = ReplicableHalfspaceClassifier(**report["two_labs"]["estimator"])
+    pairs, same = 60, 0
     for pair in range(pairs):
         fingerprints = set()
         for rows in (lab(2 * pair + 1), lab(2 * pair + 2)):
