@@ -362,12 +362,11 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
 def plain_labels(y: Any) -> Any:
     """Labels in NumPy's types: scikit-learn would turn pandas's nullable ones into floats."""
     if isinstance(y, pd.DataFrame):
-        return y.apply(np.asarray)
-    return (
-        np.asarray(y)
-        if isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray)
-        else y
-    )
+        return y.apply(plain_labels)
+    if not isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        return y
+    labels, is_missing = np.asarray(y), np.asarray(pd.isna(y))
+    return np.where(is_missing, np.array(None), labels) if is_missing.any() else labels
 
 
 def signs_of(targets: Any) -> tuple[Any, Ints]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, file, upload
+from tests.browser.actions import choose, file, go_to, upload
 
 NASTY = "<b>x</b> **y** $z$ :smile: %{y}"
 
@@ -133,10 +133,9 @@ def test_choices_survive_an_error_and_a_change_of_page(open_app):
     expect(main).to_contain_text("119 of “not cultivar 1”")
     page.get_by_text("How is this model made?").click()
     page.get_by_role("link", name="Watch the algorithm").press("Enter")
-    page.get_by_role("button", name="Details").click()
-    expect(page.locator(".rh-plan").last).to_contain_text("wine.csv, not cultivar 1 against")
-    page.keyboard.press("Escape")
-    page.get_by_role("link", name="Your data").click()
+    expect(page).to_have_url(re.compile(r"/\?(.*&)?data=own"))
+    expect(main).not_to_contain_text("Would another lab get your model?")
+    go_to(page, "Your data")
     expect(main).to_contain_text("119 of “not cultivar 1”")
 
     upload(page, "table", file("broken.csv", b"x,cultivar\n"))

@@ -124,6 +124,8 @@ def test_frames_and_string_labels_give_the_model_of_the_arrays(dtype):
 def test_a_missing_label_is_named():
     with pytest.raises(ValueError, match="no label in row 2"):
         classifier().fit(np.eye(4), np.array(["a", "b", None, "a"], dtype=object))
+    with pytest.raises(ValueError, match="no label in row 2"):
+        classifier().fit(np.eye(4), pd.Series([True, False, None, True], dtype="boolean"))
 
 
 def test_rows_sorted_by_label_do_no_harm():
