@@ -8,7 +8,6 @@ from starlette.routing import Route
 from replhalf_core.features.pocket_lab.ui.route import serve_lab
 from replhalf_core.ui.closing import CLOSING
 from replhalf_core.ui.feed import FEED
-from replhalf_core.ui.pacing import REPORTS
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_loaded
 from replhalf_core.ui.uploads import keep_uploads_in_memory
@@ -20,6 +19,12 @@ SECTIONS = {
     "Experiments": {"compare": "Compare", "tradeoffs": "Trade-offs"},
     "Teach": {"talk": "Talk", "pocket_lab": "Pocket lab"},
 }
+
+
+def warm_up() -> None:
+    from replhalf_core.features.walkthrough.computing import home_run
+
+    home_run.warm_up()
 
 
 def main() -> None:
@@ -40,6 +45,6 @@ def main() -> None:
 
 
 keep_uploads_in_memory()
-start_loading()
+start_loading(warm_up)
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
-app = st.App(main, routes=under_any_base(FEED, CLOSING, REPORTS, Route("/lab.html", serve_lab)))
+app = st.App(main, routes=under_any_base(FEED, CLOSING, Route("/lab.html", serve_lab)))

@@ -17,5 +17,5 @@ def open_walkthrough(browser, server):
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(120_000)
     page.goto(server.url)
-    page.wait_for_selector('[data-test-script-state="notRunning"] [data-counting="false"]')
+    page.wait_for_selector('[data-counting="false"]')
     return page

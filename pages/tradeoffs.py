@@ -5,6 +5,7 @@ import streamlit as st
 from replhalf_core.features.tradeoffs.computing.study import run_study
 from replhalf_core.features.tradeoffs.pictures.slides import study_deck
 from replhalf_core.features.tradeoffs.ui.views import Views, study_of
+from replhalf_core.features.walkthrough.ui.scene import show_map
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.ui import state
 from replhalf_core.ui.controls import sidebar, the_problem_alone
@@ -29,4 +30,6 @@ with st.container(horizontal=True, wrap=False):
     )
     present_button()
 views = Views(start)
+with views.map:
+    show_map(start.settings)
 bar.follow(run_study, start, views.draw, views.places)

@@ -1,7 +1,7 @@
-"""One bounded pool of threads for the whole process, shared fairly.
+"""One bounded pool of threads for the whole process.
 
-Work arrives as short tasks. The caller that has had the least service goes first, so a first
-picture overtakes a long count, and nobody's huge plan holds up the rest.
+Work arrives as short tasks, and each caller has only a few in flight, so nobody's huge plan holds
+up the rest. The tasks of long work wait a little, so that a first picture overtakes them.
 """
 
 import itertools
@@ -18,7 +18,6 @@ from typing import Any, TypeAlias, TypeVar
 from joblib import cpu_count
 
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.turns import Turns
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,10 +27,6 @@ Tick: TypeAlias = Callable[[int], None]
 
 _HEARTBEAT_SECONDS = 0.1
 _BEHIND_SECONDS = 0.3
-# More than any picture that is shown unasked can cost.
-_BACKGROUND_SECONDS = 10.0
-# Several times what a usual picture takes. A costly one carries on beside the next in the queue.
-_TURN_SECONDS = 1.5
 
 
 def no_tick(samples: int) -> None:
@@ -51,8 +46,6 @@ def thread_count() -> int:
 class _ThreadState(threading.local):
     is_worker = False
     is_behind = False
-    #: The seconds of work done for this thread. Each rerun of a page has a new thread.
-    served = 0.0
 
 
 class _Pool:
@@ -62,14 +55,13 @@ class _Pool:
         self._arrivals = itertools.count()
         self._lock = threading.Lock()
         self._threads = 0
-        self.turns = Turns(_TURN_SECONDS)
 
-    def submit(self, task: Callable[[], Result], served: float) -> Future[tuple[Result, float]]:
+    def submit(self, task: Callable[[], Result]) -> Future[Result]:
         with self._lock:
             while self._threads < thread_count():
                 threading.Thread(target=self._work, name="replhalf-worker", daemon=True).start()
                 self._threads += 1
-        future: Future[tuple[Result, float]] = Future()
+        future: Future[Result] = Future()
         due = time.monotonic() + (_BEHIND_SECONDS if _this_thread.is_behind else 0.0)
         self._tasks.put((due, next(self._arrivals), task, future))
         return future
@@ -82,9 +74,8 @@ class _Pool:
     @staticmethod
     def _run(task: Callable[[], Any], future: Future[Any]) -> None:
         if future.set_running_or_notify_cancel():
-            started = time.perf_counter()
             try:
-                future.set_result((task(), time.perf_counter() - started))
+                future.set_result(task())
             except BaseException as error:
                 future.set_exception(error)
 
@@ -109,51 +100,25 @@ def ordered_map(
         yield from map(function, items)
         return
     remaining = iter(items)
-    in_flight: deque[Future[tuple[Result, float]]] = deque()
+    in_flight: deque[Future[Result]] = deque()
     window = 2 * thread_count()
     try:
         while True:
-            while _this_thread.served >= _BACKGROUND_SECONDS and _pool.turns.has_queue:
-                tick(0)
-                time.sleep(_HEARTBEAT_SECONDS)
             for item in itertools.islice(remaining, window - len(in_flight)):
-                in_flight.append(_pool.submit(partial(function, item), _this_thread.served))
+                in_flight.append(_pool.submit(partial(function, item)))
             if not in_flight:
                 return
             while not wait([in_flight[0]], _HEARTBEAT_SECONDS).done:
                 tick(0)
-            result, seconds = in_flight.popleft().result()
-            _this_thread.served += seconds
-            yield result
+            yield in_flight.popleft().result()
     finally:
         for future in in_flight:
             future.cancel()
 
 
-def take_turn(tick: Tick = no_tick) -> None:
-    """Wait behind those who asked for a picture earlier. Long work pauses while anyone waits."""
-    _pool.turns.take(max(2, thread_count()), lambda: tick(0))
-
-
-def end_turn() -> None:
-    _pool.turns.end()
-
-
-def give_way() -> None:
-    """Queue this thread's further work behind everyone who is still waiting for a first answer."""
-    end_turn()
-    queue_behind_others()
-    _this_thread.served += _BACKGROUND_SECONDS
-
-
 def queue_behind_others() -> None:
     """From now on, this thread's tasks let those of other threads go first, for a while."""
     _this_thread.is_behind = True
-
-
-def is_crowded() -> bool:
-    """Whether someone else is waiting for a picture, so that extras are better left out."""
-    return _pool.turns.is_wanted_by_others
 
 
 def on_pool(task: Callable[[], Result], tick: Tick = no_tick) -> Result:

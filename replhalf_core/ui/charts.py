@@ -1,7 +1,6 @@
 """Still charts, with buttons that save them."""
 
 import base64
-import itertools
 from collections.abc import Callable
 from html import escape
 from typing import Any, TypeVar
@@ -15,7 +14,6 @@ from replhalf_core.player.charts import new_figure
 Drawn = TypeVar("Drawn")
 
 _CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
-_drawings = itertools.count()
 
 
 def show_chart(
@@ -26,8 +24,7 @@ def show_chart(
     A saved picture leaves its page behind, so it is headed by `alt` and `settings`.
     """
     with st.container(gap=None):
-        key = f"chart-{name if settings else next(_drawings)}"
-        st.plotly_chart(figure, theme=None, config=_CONFIG, alt=alt, key=key)
+        st.plotly_chart(figure, theme=None, config=_CONFIG, alt=alt, key=f"chart-{name}")
         heading = "\n".join([alt, *settings.splitlines()])
         extras = dict.fromkeys(("svg", "png"), f' data-heading="{escape(heading)}"')
         if csv is not None:

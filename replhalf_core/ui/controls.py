@@ -1,18 +1,15 @@
-"""The sidebar that pages share."""
+"""The controls that pages share."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from html import escape
-from typing import Any
 
 import streamlit as st
 
 from replhalf_core.data.catalogue import BUNDLED, DATA_LABELS, DISTRIBUTIONS, OWN
 from replhalf_core.learners.averaging.learner import AVERAGING
-from replhalf_core.measurement.experiment import Experiment, population_of
-from replhalf_core.measurement.fitting import prepare_what_fits
+from replhalf_core.measurement.experiment import population_of
 from replhalf_core.measurement.presets import PRESET, PRESETS
-from replhalf_core.measurement.rounding_range import predicted_range
 from replhalf_core.measurement.settings import (
     MAX_SEED,
     PLAN_VALUES,
@@ -23,80 +20,56 @@ from replhalf_core.measurement.settings import (
 )
 from replhalf_core.measurement.wording import settings_line
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
-from replhalf_core.mechanisms.codebook import Codebook
-from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.workers import Tick, on_pool
+from replhalf_core.runtime.workers import Tick
 from replhalf_core.ui import presenter, state, widgets
 from replhalf_core.ui.address import write_url
 from replhalf_core.ui.class_boxes import class_boxes
 from replhalf_core.ui.jobs import outcome, watch
-from replhalf_core.ui.progress import interruptible, progress
-from replhalf_core.ui.text import plain, show_warnings
+from replhalf_core.ui.text import show_warnings
 
 _SOLVERS = {name: learner.label for name, learner in AVERAGING.items()}
 # About evenly spaced on a logarithmic scale.
 _DIMENSIONS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400, 500, 700, 1000)
 _MARGIN_HINT = "The empty gap between the classes"
-_CODEBOOK_HINT = "How finely a model is rounded. This project's addition: counted, not proved."
 
 
 def sidebar(opening: Settings | None = None, hide: Collection[str] = ()) -> Settings:
     """Draw the controls of the problem, and return the settings.
 
     A page shows `opening` until the visitor chooses something. `hide` takes any of "preset",
-    "data" (with d and τ), "learner", "rounding" and "seeds".
+    "data" (with d and τ), "learner" and "rounding".
     """
-    _draw(opening, hide)
-    if state.visit().presenting:
-        presenter.show_settings(settings_line(state.visit().settings))
-    write_url()
-    with st.container(key="link-notices"):
-        show_warnings(state.visit().notices)
-    return state.visit().settings
-
-
-def planned_sidebar(hide: Collection[str] = ()) -> Experiment:
-    """`sidebar`, with L and the plan's overrides too. If no plan is possible, it says why."""
-    grid_slot, plan_slot = _draw(None, hide)
-    visit = state.visit()
-    with st.container(key="notices"):
-        try:
-            experiment = _plan(visit)
-        except InputError as error:
-            st.error(plain(str(error)))
-            experiment = None
-        write_url()
-        show_warnings(visit.notices)
-    if experiment:
-        with grid_slot:
-            _rounding_control(experiment)
+    settings, visit = page_settings(opening), state.visit()
     if visit.presenting:
-        presenter.show_settings(
-            settings_line(experiment.pinned() if experiment else visit.settings)
-        )
+        with presenter.drawer(), st.container(key="controls"):
+            _problem_controls(settings, hide)
+        presenter.show_settings(settings_line(settings))
     else:
-        with plan_slot:
-            _plan_controls(visit.settings, experiment.plan.pinned if experiment else {})
-    if experiment is None:
-        st.stop()
-    return experiment
+        with st.sidebar, st.container(key="controls"):
+            if "preset" not in hide:
+                _preset_control()
+            _problem_controls(settings, hide)
+            if "data" not in hide:
+                _data_controls(visit)
+            _seed_buttons(settings)
+            with st.expander("More settings"):
+                _algorithm_controls(hide)
+                _seed_boxes()
+    with st.container(key="link-notices"):
+        show_warnings(visit.notices)
+    return settings
 
 
-def more_settings(planned: Mapping[str, Any] | None = None) -> None:
-    """Every control but those of d, τ, ε, ρ and L, in the container that is open.
-
-    `planned` is `Plan.pinned`, if it is known yet. An empty box then says what the plan chose.
-    """
+def more_settings() -> None:
+    """Every control but those of d, τ, ε, ρ and L, in the container that is open."""
     visit = state.visit()
     with st.container(key="controls"):
         _preset_control()
         _data_controls(visit)
-        widgets.radio("rounding", SETTINGS["rounding"].choices or {})
-        widgets.radio("learner", _SOLVERS)
-        _plan_controls(visit.settings, planned or {})
+        _algorithm_controls()
+        _plan_controls(visit.settings)
         _seed_buttons(visit.settings)
-        widgets.whole_number("seed")
-        widgets.whole_number("data-seed")
+        _seed_boxes()
 
 
 def page_settings(opening: Settings | None = None) -> Settings:
@@ -130,42 +103,6 @@ def current_preset() -> str | None:
     """The preset that is showing, whatever the seeds."""
     unseeded = replace(state.visit().settings, seed=0, data_seed=0)
     return next((name for name, each in PRESETS.items() if each.settings == unseeded), None)
-
-
-def _plan(visit: state.Visit) -> Experiment:
-    with progress("Working out how many samples a lab needs") as tick:
-        experiment, notices = prepare_what_fits(visit.settings, tick)
-    visit.settings = experiment.settings
-    visit.notices += notices
-    return experiment
-
-
-def _draw(opening: Settings | None, hide: Collection[str]) -> tuple[Any, Any]:
-    """Returns the places kept for the controls that need a plan."""
-    visit = state.visit()
-    page_settings(opening)
-    if visit.presenting:
-        with presenter.drawer(), st.container(key="controls"):
-            _problem_controls(visit.settings, hide)
-            return st.container(), None
-    with st.sidebar, st.container(key="controls"):
-        if "preset" not in hide:
-            _preset_control()
-        _problem_controls(visit.settings, hide)
-        grid_slot = st.container()
-        if "data" not in hide:
-            _data_controls(visit)
-        if "seeds" not in hide:
-            _seed_buttons(visit.settings)
-        with st.expander("More settings"):
-            if "rounding" not in hide:
-                widgets.radio("rounding", SETTINGS["rounding"].choices or {})
-            if "learner" not in hide:
-                widgets.radio("learner", _SOLVERS)
-            plan_slot = st.container()
-            widgets.whole_number("seed")
-            widgets.whole_number("data-seed")
-    return grid_slot, plan_slot
 
 
 def _preset_control() -> None:
@@ -242,29 +179,22 @@ def _seed_buttons(settings: Settings) -> None:
         st.button(label, help=words, on_click=state.change, kwargs=following, width="stretch")
 
 
-def _rounding_control(experiment: Experiment) -> None:
-    """L, or the codebook's size: the one value that changes the rounding and not the runs."""
-    plan = experiment.averaging
-    is_codebook = isinstance(plan.recipe.rounding, Codebook)
-    name, symbol = ("codebook-size", "N") if is_codebook else ("L", "L")
-    attribute = SETTINGS[name].attribute
-    band = on_pool(lambda: predicted_range(experiment), interruptible)
-    hint = _CODEBOOK_HINT if is_codebook else "How coarsely a model is rounded"
-    ends = " to ".join(f"{end:,g}" for end in dict.fromkeys(band or ()))
-    note = f"Green: predicted to work, {ends}" if band else "No value is predicted to work here"
-    stops = plan.suggested.offered(plan.recipe.k) if is_codebook else ()
-    value = plan.recipe.rounding.parameters[attribute]
-    widgets.slider(name, hint, value, stops=stops, band=band, band_note=note)
-    if getattr(experiment.settings, attribute) is not None:
-        label = f"Follow the suggested {symbol} = {plan.suggested.parameters[attribute]:,g}"
-        st.button(label, on_click=state.change, kwargs={attribute: None}, type="tertiary")
+def _seed_boxes() -> None:
+    widgets.whole_number("seed")
+    widgets.whole_number("data-seed")
 
 
-def _plan_controls(settings: Settings, planned: Mapping[str, Any]) -> None:
+def _algorithm_controls(hide: Collection[str] = ()) -> None:
+    for name, labels in (("rounding", SETTINGS["rounding"].choices or {}), ("learner", _SOLVERS)):
+        if name not in hide:
+            widgets.radio(name, labels)
+
+
+def _plan_controls(settings: Settings) -> None:
     rounding = ROUNDINGS[settings.rounding]
     own = [name for name in rounding.setting_names() if name != rounding.parameter.attribute]
     for name in (*own, "batch-size", "batches", "k"):
-        widgets.whole_number(name, planned.get(SETTINGS[name].attribute))
+        widgets.whole_number(name)
     released = dict.fromkeys(PLAN_VALUES)
     is_planned = without_overrides(settings) == settings
     st.button("Follow the plan", on_click=state.change, kwargs=released, disabled=is_planned)

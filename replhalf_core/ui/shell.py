@@ -10,7 +10,6 @@ from replhalf_core.player import bundle
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.ui import state
 from replhalf_core.ui.address import open_page
-from replhalf_core.ui.pacing import this_tab
 from replhalf_core.ui.presenter import lay_out_bar
 from replhalf_core.ui.widgets import open_widgets
 
@@ -22,14 +21,7 @@ def _asset(name: str) -> str:
 
 @cache
 def _script(name: str) -> Any:
-    return st.components.v2.component(
-        f"replhalf_{name}", js=bundle(name) if name == "visit" else _asset(f"{name}.js")
-    )
-
-
-def _show_picked_pair() -> None:
-    if (pair := st.session_state["page-actions"].get("pair")) is not None:
-        state.show_pair(pair)
+    return st.components.v2.component(f"replhalf_{name}", js=bundle(name))
 
 
 def prepare_page(name: str, can_present: bool) -> None:
@@ -49,8 +41,6 @@ def prepare_page(name: str, can_present: bool) -> None:
         _script("actions")(
             key="page-actions",
             data=state.theme().encode(),
-            on_pair_change=_show_picked_pair,
             on_theme_change=lambda: None,  # The rerun is all that is needed.
         )
-        _script("loading")(key="page-loading", data=this_tab().address.encode())
     lay_out_bar(visit.presenting)

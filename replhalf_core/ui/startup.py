@@ -7,37 +7,43 @@ import gc
 import sys
 import threading
 import time
-from functools import cache
+from collections.abc import Callable
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
 _QUIET_SECONDS = 1.0
+_FIRST_PAGE_SECONDS = 3.0
+
+_loading: list[threading.Thread] = []
 
 
-@cache
-def start_loading() -> threading.Thread:
-    loading = threading.Thread(target=_load, name="replhalf-loading", daemon=True)
-    loading.start()
-    return loading
+def start_loading(*warm_ups: Callable[[], None]) -> threading.Thread:
+    """The thread that loads. The first call starts it, on what the first page needs."""
+    if not _loading:
+        _loading.append(threading.Thread(target=_load, args=warm_ups, daemon=True))
+        _loading[0].start()
+    return _loading[0]
 
 
-def _load() -> None:
+def _load(*warm_ups: Callable[[], None]) -> None:
     # The server, and later a worker between two kernels, waits this long for the GIL.
     sys.setswitchinterval(0.001)
     gc.disable()  # Nearly all that is loaded stays, so collecting it is time lost.
     try:
-        from replhalf_core.measurement.experiment import prepare
-        from replhalf_core.measurement.settings import Settings
-        from replhalf_core.measurement.trace import trace_pair, train_labs
-
+        for warm_up in warm_ups:
+            warm_up()
         threadpool_limits(1, "blas")  # Our own workers fill the cores.
-        opening = prepare(Settings())  # Loads the kernels or, the first time, compiles them.
-        trace_pair(opening)
-        train_labs(opening)
         gc.freeze()
     finally:
         gc.enable()
+    threading.Timer(_FIRST_PAGE_SECONDS, _load_charts).start()  # A daemon, as this thread is.
+
+
+def _load_charts() -> None:
+    from replhalf_core.player.charts import new_figure
+
+    new_figure("light")
 
 
 def wait_until_loaded() -> None:

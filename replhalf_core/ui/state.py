@@ -14,7 +14,6 @@ from replhalf_core.measurement.settings import (
     PAIR,
     PLAN_VALUES,
     SETTINGS,
-    STAGES,
     Setting,
     Settings,
 )
@@ -26,10 +25,6 @@ from replhalf_core.runtime.errors import InputError
 PRESENT = Setting("present", bool, "Present", "Only the pictures, in large type. Escape leaves.")
 #: The URL parameters that every page shares.
 SHARED_NAMES = (*SETTINGS, PAIR.name, PRESET.name, PRESENT.name, FULL.name)
-_WALKTHROUGH = ""  # The default page has no path.
-_STAGE = Setting(
-    "stage", str, "Stage", "Where the player opens.", choices={s: s for s in ("labs", *STAGES)}
-)
 # A change to any of these makes another problem, which calls for another plan.
 _PROBLEM_VALUES = {"d", "tau", "eps", "rho", "data", "classes", "jitter", "learner", "rounding"}
 _SIZE_VALUES = {"batches", "batch_size", "samples"}
@@ -45,8 +40,6 @@ class Visit:
     pair: int = 0
     #: False while a preset is still to open on a pair that shows its lesson.
     has_pair: bool = False
-    #: Whether the pair was picked by its tile, and the player is yet to answer that.
-    is_new_pick: bool = False
     presenting: bool = False
     #: Whether to run a plan that is too long to be run unasked.
     in_full: bool = False
@@ -75,8 +68,6 @@ class Visit:
         self.chosen = any(name in parameters for name in (*SETTINGS, PRESET.name, PAIR.name))
         self.presenting = read_value(PRESENT, parameters, False, problems)
         self.in_full = read_value(FULL, parameters, False, problems)
-        if self.page == _WALKTHROUGH:  # The player reads it. This only explains a bad one.
-            read_value(_STAGE, parameters, None, problems)
         self.by_hand, self.unclaimed, self.page_values[self.page] = set(), dict(parameters), {}
         self.notices = [_LOST_TABLE] * is_lost + [unused_in_link(each) for each in problems]
 
@@ -131,12 +122,6 @@ def start_from(settings: Settings) -> None:
     current = visit()
     current.settings, current.chosen, current.in_full = settings, True, False
     current.pair, current.has_pair, current.by_hand, current.notices = 0, False, set(), []
-
-
-def show_pair(pair: int) -> None:
-    current = visit()
-    current.pair, current.has_pair, current.chosen = PAIR.checked(pair), True, True
-    current.is_new_pick = True
 
 
 def use_table(table: Table) -> None:

@@ -6,7 +6,6 @@ from html import escape
 from itertools import chain, count
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from replhalf_core.measurement.settings import AUTO, SETTINGS
@@ -96,10 +95,10 @@ def _distinct(texts: Iterable[str]) -> list[str]:
 
 
 def _arguments(
-    name: str, shown: Any = None, labels: Mapping[str, str] | None = None, part: str = "setting"
+    name: str, labels: Mapping[str, str] | None = None, part: str = "setting"
 ) -> dict[str, Any]:
     setting, key = SETTINGS[name], f"{part}-{name}"
-    value = getattr(visit().settings, setting.attribute) if shown is None else shown
+    value = getattr(visit().settings, setting.attribute)
 
     def report(new: Any) -> None:
         change(**{setting.attribute: new})
@@ -111,38 +110,23 @@ def _arguments(
     return {"label": setting.label, "help": setting.help, **binding}
 
 
-def slider(
-    name: str,
-    hint: str,
-    shown: float | None = None,
-    *,
-    stops: Sequence[int] = (),
-    band: tuple[float, float] | None = None,
-    band_note: str = "",
-    label: str | None = None,
-) -> None:
-    """A box to type in over a slider, which moves among `stops` if given and may mark a `band`."""
+def slider(name: str, hint: str, *, stops: Sequence[int] = (), label: str | None = None) -> None:
+    """A box to type in over a slider, which moves among `stops` if given."""
     setting = SETTINGS[name]
     low, high = setting.kind(setting.low), setting.kind(setting.high)
     step, written = (1, "%d") if setting.kind is int else (0.01, "%g")
     limits: dict[str, Any] = {"min_value": low, "max_value": high, "step": step}
     labelled: dict[str, Any] = {"label": label or setting.label, "help": None}
     with st.container(key=f"control-{name}", gap=None):
-        st.number_input(format=written, **limits, **_arguments(name, shown, part="box") | labelled)
-        sliding = _arguments(name, shown) | labelled
+        st.number_input(format=written, **limits, **_arguments(name, part="box") | labelled)
+        sliding = _arguments(name) | labelled
         sliding["label_visibility"] = "collapsed"
         if stops:
             stops = sorted({*stops, sliding["value"]})
             st.select_slider(options=stops, **sliding)
         else:
             st.slider(**limits, **sliding)
-        mark = ""
-        if band:
-            scale = stops or (low, high)
-            start, end = np.interp(band, scale, np.linspace(0, 1, len(scale)))
-            mark = f'<i class="rh-band"><i style="left:{start:.1%};right:{1 - end:.1%}"></i></i>'
-        note = f'<span class="{"rh-good" if band else ""}">{escape(band_note)}</span>'
-        st.html(f'<p class="rh-hint" title="{escape(setting.help)}">{mark}{escape(hint)}{note}</p>')
+        st.html(f'<p class="rh-hint" title="{escape(setting.help)}">{escape(hint)}</p>')
 
 
 def choice(name: str, labels: Mapping[str, str]) -> None:
@@ -158,7 +142,7 @@ def switch(name: str) -> None:
     st.toggle(**_arguments(name))
 
 
-def whole_number(name: str, planned: int | None = None) -> None:
+def whole_number(name: str) -> None:
     """A box for a whole number. Left empty, an optional one follows the plan."""
     setting = SETTINGS[name]
     if not setting.optional:
@@ -176,9 +160,6 @@ def whole_number(name: str, planned: int | None = None) -> None:
     st.text_input(
         setting.label,
         help=setting.help,
-        placeholder="planned" if planned is None else f"planned: {planned:,}",
+        placeholder="planned",
         **bound(f"setting-{name}", "" if value is None else str(value), report),
     )
-
-
-reset_on_new_page = open_widgets

@@ -51,7 +51,7 @@ def counted(open_app):
 
     def open_and_wait(path, **options):
         page = open_app(path, reduced_motion="reduce", **options)
-        expect(page.locator('.rh-board[data-counting="false"]')).to_be_visible()
+        expect(page.locator('.rh-measured[data-counting="false"]')).to_be_visible()
         return page
 
     return open_and_wait

@@ -1,6 +1,5 @@
 import math
 import threading
-import time
 
 import numpy as np
 import pytest
@@ -8,15 +7,7 @@ import pytest
 from replhalf_core import InputError
 from replhalf_core.runtime import workers
 from replhalf_core.runtime.cache import BoundedCache, cached
-from replhalf_core.runtime.turns import Turns
-from replhalf_core.runtime.workers import (
-    give_way,
-    is_crowded,
-    on_pool,
-    ordered_map,
-    take_turn,
-    thread_count,
-)
+from replhalf_core.runtime.workers import on_pool, ordered_map, thread_count
 
 
 def test_results_keep_their_order():
@@ -33,7 +24,7 @@ def busy_pool(monkeypatch):
     monkeypatch.setenv("REPLHALF_THREADS", "1")
     monkeypatch.setattr(workers, "_pool", workers._Pool())
     started, release = threading.Event(), threading.Event()
-    workers._pool.submit(lambda: started.set() or release.wait(), served=0)
+    workers._pool.submit(lambda: started.set() or release.wait())
     started.wait()
     yield release
     release.set()
@@ -48,7 +39,7 @@ def test_stopping_cancels_the_tasks_that_are_still_queued(busy_pool):
     with pytest.raises(KeyboardInterrupt):
         next(ordered_map(ran.append, range(10**9), stop))
     busy_pool.set()
-    workers._pool.submit(int, served=math.inf).result()  # After all that was queued.
+    workers._pool.submit(int).result()  # After all that was queued.
     assert ran == []
 
 
@@ -69,64 +60,6 @@ def test_a_newcomer_overtakes_whoever_queues_behind_others(busy_pool, monkeypatc
     for thread in threads:
         thread.join()
     assert ran == ["newcomer", "earlier"]
-
-
-@pytest.fixture
-def endless_turns(monkeypatch):
-    """Turns that never run out, however slow the test."""
-    monkeypatch.setattr(workers._pool, "turns", Turns(math.inf))
-    return workers._pool.turns
-
-
-@pytest.mark.usefixtures("endless_turns")
-@pytest.mark.parametrize(("then", "is_waiting"), [(int, True), (give_way, False)])
-def test_the_pool_is_crowded_only_while_someone_else_awaits_a_picture(then, is_waiting):
-    asked, release, seen_by_itself = threading.Event(), threading.Event(), []
-
-    def ask():
-        take_turn()
-        then()
-        seen_by_itself.append(is_crowded())
-        asked.set()
-        release.wait()
-
-    other = threading.Thread(target=ask)
-    other.start()
-    asked.wait()
-    seen = is_crowded()
-    release.set()
-    other.join()
-    assert seen == is_waiting
-    assert not is_crowded()
-    assert seen_by_itself == [False]
-
-
-def test_a_count_pauses_while_anyone_queues_for_a_picture(endless_turns):
-    queued, paused, events = threading.Event(), threading.Event(), []
-
-    def count():
-        give_way()
-        on_pool(lambda: events.append("counted"), tick=lambda _: paused.set())
-        paused.set()
-
-    endless_turns.take(1, int)
-    visitor = threading.Thread(target=endless_turns.take, args=(1, queued.set))
-    visitor.start()
-    queued.wait()
-    counter = threading.Thread(target=count)
-    counter.start()
-    paused.wait()
-    events.append("the queue moves")
-    endless_turns.end()
-    visitor.join()
-    counter.join()
-    assert events == ["the queue moves", "counted"]
-
-
-def test_a_caller_is_charged_for_its_tasks():
-    before = workers._this_thread.served
-    on_pool(lambda: time.sleep(0.02))
-    assert workers._this_thread.served >= before + 0.015
 
 
 def test_a_task_s_error_reaches_its_caller():

@@ -26,16 +26,18 @@ _STYLE = f"""<style>
 [class*="st-key-answer-"] p {{ font-size: 1.15rem; line-height: 1.35; }}
 [class*="st-key-tradeoff-"] h3 {{ padding: 0 0 0.8rem; scroll-margin-top: 7rem; }}
 [class*="st-key-tradeoff-"] {{ margin-bottom: 1.5rem; }}
+div:has(> .st-key-tradeoff-map) {{ position: sticky; top: 5.7rem; }}
 </style>"""
 _REPLANNED = (
     "Each point is a plan of its own. The lower panel is what counting it gave, over the dotted "
     "targets."
 )
 _BOUNDED = f"{_REPLANNED} The theorem's bound is drawn with constants and logarithms dropped."
+_ON_THE_MAP = "This crosses the map at the planned sample size: only the rounding changes."
 _METHODS = {
-    **{knob.name: "Only the rounding changes, on the same samples." for knob in KNOBS},
-    "batches": "Only the number of batches changes. Disagreement cannot pass 100%, which bends the "
-    "curve at the left.",
+    **{knob.name: _ON_THE_MAP for knob in KNOBS},
+    "batches": "This crosses the map at the planned rounding: only the number of batches changes. "
+    "Disagreement cannot pass 100%, which bends the curve at the left.",
     "d": f"{_REPLANNED} Hollow markers there are without projection, which keeps k = d.",
     "k": "Only k changes. Fewer coordinates blur the margin, but on a grid are easier to agree on.",
     "tau": _BOUNDED,
@@ -65,8 +67,12 @@ class Views:
         st.html(_STYLE)
         preload_charts()
         self._notices, self._charts = st.container(key="notices"), []
-        for chart in start.charts:
-            with st.container(key=f"tradeoff-{chart.question.name}", gap="xsmall"):
+        # The first two questions are the map's two directions, so it stays beside them.
+        beside, first_two = st.columns(2, gap="medium")
+        self.map = beside.container(key="tradeoff-map", gap="xsmall")
+        for at, chart in enumerate(start.charts):
+            parent = first_two if at < 2 else st
+            with parent.container(key=f"tradeoff-{chart.question.name}", gap="xsmall"):
                 st.subheader(chart.question.title, anchor=chart.question.name)
                 self._charts.append(st.container(gap="xsmall"))
         st.markdown(_VERDICTS)

@@ -1,7 +1,7 @@
-// Buttons in plain markup, which a page may redraw many times while it counts.
+// What every page does in the browser: saving a chart, leaving presenter mode, following the theme.
 
 const page = /** @type {Window & {replhalfActions?: AbortController, replhalfPressedByMouse?: boolean,
-  replhalfTile?: string, replhalfTheme?: string}} */ (window);
+  replhalfTheme?: string}} */ (window);
 
 const LINE_PIXELS = 20;
 
@@ -55,23 +55,6 @@ function withHeading(source, heading, layout) {
   return new XMLSerializer().serializeToString(svg);
 }
 
-/** @param {HTMLElement} button */
-async function copyLink(button) {
-  const query = new URLSearchParams(button.dataset.link);
-  for (const [name, text] of new URLSearchParams(location.search)) {
-    if (name === "stage" || name === "step") query.set(name, text);
-  }
-  const link = `${location.origin}${location.pathname}?${query}`;
-  try {
-    await navigator.clipboard.writeText(link);
-    button.textContent = "Copied ✓";
-    setTimeout(() => (button.textContent = "Copy link"), 1500);
-  } catch {
-    // Browsers keep the clipboard from pages served over plain HTTP, as a classroom's is.
-    window.prompt("Copy this link:", link);
-  }
-}
-
 /** @param {KeyboardEvent} event */
 function leaveOnEscape({ key }) {
   // An open drawer or list takes the key for itself.
@@ -79,21 +62,8 @@ function leaveOnEscape({ key }) {
   /** @type {HTMLElement | null} */ (document.querySelector(".st-key-leave-presenter button"))?.click();
 }
 
-/** A redraw replaces the tile that had the focus. @param {AbortSignal} signal */
-function keepTileFocused(signal) {
-  /** @param {Event} event */
-  const note = ({ target }) => (page.replhalfTile = target instanceof HTMLElement ? target.dataset.pair : undefined);
-  for (const type of ["focusin", "pointerdown"]) document.addEventListener(type, note, { signal });
-  const observer = new MutationObserver(() => {
-    if (!page.replhalfTile || document.activeElement !== document.body) return;
-    /** @type {HTMLElement | null} */ (document.querySelector(`[data-pair="${page.replhalfTile}"]`))?.focus();
-  });
-  observer.observe(document.body, { childList: true, subtree: true });
-  signal.addEventListener("abort", () => observer.disconnect());
-}
-
 /**
- * @typedef {(name: string, value: number | string) => void} Report
+ * @typedef {(name: string, value: string) => void} Report
  * @param {{data: ArrayBuffer, setTriggerValue: Report}} component
  */
 export default function ({ data, setTriggerValue }) {
@@ -101,7 +71,6 @@ export default function ({ data, setTriggerValue }) {
   page.replhalfActions?.abort();
   const listening = (page.replhalfActions = new AbortController());
   const { signal } = listening;
-  keepTileFocused(signal);
 
   // Charts are coloured on the server, and Streamlit does not rerun for a new theme. It calls this.
   const theme = getComputedStyle(document.querySelector(".stApp") ?? document.body).colorScheme;
@@ -111,9 +80,7 @@ export default function ({ data, setTriggerValue }) {
   /** @param {MouseEvent} event */
   function act(event) {
     const button = event.target instanceof Element ? event.target.closest("button") : null;
-    if (button?.dataset.pair) setTriggerValue("pair", Number(button.dataset.pair));
-    else if (button?.dataset.save) saveChart(button);
-    else if (button?.dataset.link) copyLink(button);
+    if (button?.dataset.save) saveChart(button);
   }
   // A redraw between press and release would swallow a click, so the mouse acts on the press. Only
   // the press says what the pointer is: after a touch, iOS Safari calls the click a mouse's.
