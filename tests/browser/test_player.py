@@ -10,10 +10,6 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from replhalf_core.features.walkthrough.pictures import walkthrough_deck
-from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import STAGES, Settings
-from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.player import encode_deck, standalone_html
 from replhalf_core.player.deck import Axis, Control, Deck, Frame, Panel, Readout, Stage, Step
 from replhalf_core.player.marks import Points, Text
@@ -256,61 +252,6 @@ def test_markup_is_a_slide_and_notes_are_never_shown(open_deck):
     expect(page.locator(".rh-html h2 math")).to_be_visible()
     expect(page.locator(".rh-picture")).to_be_hidden()
     expect(page.locator(".rh-player")).not_to_contain_text("Only for me")
-
-
-@pytest.fixture(scope="module")
-def walkthrough():
-    experiment = prepare(Settings(d=10, tau=0.5))
-    return walkthrough_deck(trace_pair(experiment), labs=train_labs(experiment))
-
-
-def test_the_overview_s_columns_open_their_stages(open_deck, walkthrough):
-    page = open_deck(deck=walkthrough)
-    lefts = []
-    for stage in (*STAGES, "labs"):
-        column = page.locator(f"[data-stage-id={stage}]")
-        column.click()
-        expect(page.locator(".rh-player")).to_have_attribute("data-stage", stage)
-        lefts.append(column.bounding_box()["x"])
-    assert lefts[-1] < lefts[0]
-    assert lefts[:-1] == sorted(set(lefts[:-1]))
-    page.add_script_tag(content=AXE.read_text(encoding="utf-8"))
-    assert page.evaluate("async () => (await axe.run()).violations") == []
-
-
-def test_the_handle_redraws_the_badges_and_the_overview_before_the_next_frame(
-    open_deck, walkthrough
-):
-    page = open_deck("?stage=rounding&step=9", deck=walkthrough)
-    frames = walkthrough.stages[-2].steps[-1].frames
-    shown = page.evaluate("""() => {
-        const { input } = player.handle;
-        return player.handle.options.map((_, frame) => {
-            input.value = frame;
-            input.dispatchEvent(new Event("input"));
-            const { marks } = player.screen.picture.panels.find(({ panel }) => panel.id === "card");
-            const badges = marks.flatMap((mark) => mark.fingerprint ?? []);
-            const said = player.navigation.canvas.getAttribute("aria-label");
-            return [badges, input.valueAsNumber, said];
-        });
-    }""")
-    expected = [frame.overview["fingerprints"] for frame in frames]
-    assert [each[:2] for each in shown] == [[pair, i] for i, pair in enumerate(expected)]
-    said = [words.endswith("are identical.") for *_, words in shown]
-    assert said == [first == second for first, second in expected]
-    assert len(set(said)) == 2
-
-
-def test_a_new_request_opens_the_named_step_once(open_deck, walkthrough):
-    page = open_deck(deck=walkthrough)
-    ask = """(token) => {
-        const openAt = { stage: "rounding", step: "cut", token };
-        player.update(player.sent, { ...player.options, openAt });
-        const { id } = player.timeline.stop.step;
-        player.seek(0, 1);
-        return id;
-    }"""
-    assert [page.evaluate(ask, token) for token in "778"] == ["cut", "surprise", "cut"]
 
 
 def test_badges_differ_without_their_colours(browser):

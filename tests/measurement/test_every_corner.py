@@ -1,27 +1,28 @@
 """Any setting, and any link, gives a true result or a clear message, with bounded work."""
 
 import json
+import re
 import tracemalloc
 from contextlib import contextmanager
 
-import numpy as np
-from hypothesis import example, given
+import pytest
+from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from replhalf_core import InputError, Settings
 from replhalf_core.data.catalogue import OWN
-from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.features.walkthrough.pictures import scene_stages
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.reports import measurement_report
 from replhalf_core.measurement.settings import SETTINGS
 from replhalf_core.measurement.sharing import read_link
-from replhalf_core.measurement.trace import trace_pair
-from replhalf_core.player import encode_deck
 
 # Time is capped through the counted cost and the samples drawn, so that no clock is involved.
 MOST_PREDICTED_SECONDS, MOST_NUMBERS, MOST_BYTES = 4, 6e8, 400e6
+# Any problem made of these alone has a plan.
+NEVER_REFUSED = {"d", "tau", "eps", "rho", "L", "seed", "data-seed", "noise", "drift", "turn"}
 HOSTILE = [
     "nan",
     "inf",
@@ -65,11 +66,14 @@ def memory_cap():
         tracemalloc.stop()
 
 
-def check(settings):
+def check(parameters):
+    settings = read_link(parameters).settings
     try:
         experiment = prepare(settings).live()
     except InputError as error:
-        assert len(str(error).split(". ")) >= 2, "a cause and a remedy"  # noqa: PT017
+        refusal = str(error)
+        assert parameters.keys() - NEVER_REFUSED, refusal
+        assert re.search(r"\. (Use|Raise|Lower|Set|Give|Name)\b[^.]", refusal), refusal
         return
     assert experiment.plan.seconds <= MOST_PREDICTED_SECONDS
     assert experiment.plan.samples * experiment.population.d <= MOST_NUMBERS
@@ -78,23 +82,35 @@ def check(settings):
     assert 0 <= report["agreement_low"] <= report["agreement"] <= report["agreement_high"] <= 1
     assert 0 <= report["error"] <= 1
     if settings.learner in ("svm", "sgd"):
-        trace = trace_pair(experiment)
-        assert trace.agree == counted.results[0].agree
-        assert np.isfinite(trace.runs[0].weights).all()
-        json.dumps(encode_deck(walkthrough_deck(trace)), allow_nan=False)
+        json.dumps(scene_stages(experiment, labs=2)[0].steps[0].widget.data, allow_nan=False)
 
 
 @examples(max_examples=60)
 @given(links(allowed_texts), st.sampled_from(["svm", "sgd", None]))
-@example({"d": "1000", "tau": "0.05", "eps": "0.01", "rho": "0.01", "L": "0.01"}, "svm")
-@example({"d": "1000", "tau": "0.05", "eps": "0.01", "data": "near-margin"}, "sgd")
-@example({"d": "2", "tau": "0.9", "eps": "0.3", "rho": "0.5", "L": "2"}, "svm")
-@example({"d": "2", "tau": "0.05", "data": "near-margin", "batch-size": "1000000"}, "svm")
-@example({"d": "3", "k": "4"}, "svm")
-@example({"k": "1", "batches": "1", "batch-size": "1"}, "sgd")
 def test_the_whole_range_of_the_settings(parameters, learner):
     with memory_cap():
-        check(read_link(parameters | ({"learner": learner} if learner else {})).settings)
+        check(parameters | ({"learner": learner} if learner else {}))
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"d": "1000", "tau": "0.05", "eps": "0.01", "rho": "0.01", "L": "0.01"},
+        {"d": "1000", "tau": "0.05", "eps": "0.01", "data": "near-margin", "learner": "sgd"},
+        {"d": "2", "tau": "0.9", "eps": "0.3", "rho": "0.5", "L": "2"},
+        {"d": "2", "tau": "0.05", "data": "near-margin", "batch-size": "1000000"},
+        {"k": "1", "batches": "1", "batch-size": "1", "learner": "sgd"},
+    ],
+)
+def test_the_corners_run(parameters):
+    prepare(read_link(parameters).settings)  # None of these is refused.
+    with memory_cap():
+        check(parameters)
+
+
+def test_a_refusal_names_the_value_and_what_to_use():
+    with pytest.raises(InputError, match=r"k is 4.*\b3\b"):
+        prepare(Settings(d=3, k=4))
 
 
 @given(links(lambda setting: st.sampled_from(HOSTILE) | st.text(max_size=8)))

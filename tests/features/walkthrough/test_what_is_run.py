@@ -2,17 +2,25 @@ from dataclasses import replace
 
 import pytest
 
-from replhalf_core import Settings
-from replhalf_core.features.walkthrough.computing import sizes
-from replhalf_core.features.walkthrough.computing.opening_pair import opening_pair, shows_lesson
-from replhalf_core.features.walkthrough.pictures.scoreboard import scoreboard_html
-from replhalf_core.measurement.count import count_agreement
+from replhalf_core import Settings, measure, run_pair
+from replhalf_core.features.walkthrough.computing import record, sizes
+from replhalf_core.features.walkthrough.computing.counts import Counts
+from replhalf_core.features.walkthrough.computing.details import about_count, about_run
+from replhalf_core.features.walkthrough.computing.home_run import home_run
+from replhalf_core.features.walkthrough.computing.opening_pair import opening_pair
 from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.ladder import ladder_of
 from replhalf_core.measurement.presets import PRESETS
-from replhalf_core.measurement.rounding_range import predicted_range
-from replhalf_core.measurement.trace import trace_pair
+from replhalf_core.runtime.workers import no_tick
 
-SMALL = Settings(d=20, tau=0.5, rho=0.2)
+SMALL = Settings(d=6, tau=0.5, rho=0.2)
+
+
+def counted(settings, pairs):
+    experiment = prepare(settings)
+    counts = Counts(experiment, ladder_of(experiment))
+    list(counts.count([("cell", pairs)], no_tick))
+    return about_count(counts, False, no_tick)
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -20,25 +28,33 @@ def test_a_preset_opens_on_the_first_pair_that_shows_its_lesson(name):
     preset = PRESETS[name]
     experiment = prepare(preset.settings)
     pair = opening_pair(preset, experiment)
-    shown = [shows_lesson(preset, trace_pair(experiment, index)) for index in range(pair + 1)]
-    assert shown == [False] * pair + [True]
-    assert trace_pair(experiment, pair).agree == (name != "too-fine")
+    runs = [run_pair(preset.settings, index) for index in range(pair + 1)]
+    ends = [
+        (len(set(run["fingerprints"])) == 1, run["errors"][0] <= experiment.error_target)
+        for run in runs
+    ]
+    assert ends.index((preset.labs_agree, preset.is_accurate)) == pair
 
 
 @pytest.mark.parametrize("settings", [Settings(tau=0.1), Settings(d=1000)])
-def test_a_plan_of_a_few_seconds_is_run_unasked(settings):
+def test_a_plan_of_a_few_seconds_is_run_unasked_and_opens_before_its_labs_have_trained(settings):
     asked = prepare(settings)
     assert sizes.size_to_show(asked, in_full=False) is asked
+    labs = next(home_run(settings, 0, False, tick=no_tick))["record"]["labs"]
+    assert 2 <= len(labs) < record.MOST_LABS
+    assert {lab["means"]["base64"] for lab in labs} == {""}
 
 
-def test_a_longer_plan_waits_to_be_asked_for_and_its_smaller_run_is_known_from_its_link():
+def test_a_longer_plan_waits_to_be_asked_for_and_its_link_says_the_same_of_the_smaller_run():
     asked = prepare(Settings(rho=0.01))
     smaller = sizes.size_to_show(asked, in_full=False)
     assert sizes.size_to_show(asked, in_full=True) is asked
     linked = prepare(smaller.pinned())
-    assert (linked.is_undersized, linked.planned_samples) == (True, asked.plan.samples)
-    assert all(0 < each.plan.seconds <= sizes.UNASKED_SECONDS for each in sizes.other_sizes(linked))
-    assert sizes.predicted_curve(linked)[-1] == (asked.plan.samples, asked.plan.predicted_agreement)
+    (sent,), (received,) = (about_run(each, shown, 0, False, [])["notices"] for each, shown in
+                            ((asked, smaller), (linked, linked)))  # fmt: skip
+    assert sent["words"] == received["words"]
+    assert "A smaller run" in sent["words"]
+    assert ladder_of(linked) == ladder_of(smaller)
 
 
 def test_a_fine_grid_or_one_batch_short_is_not_undersized():
@@ -46,30 +62,44 @@ def test_a_fine_grid_or_one_batch_short_is_not_undersized():
     assert not prepare(Settings(batches=batches - 1, L=0.01)).is_undersized
 
 
-@pytest.mark.parametrize(
-    ("rounding", "name"), [("alon-klartag", "L"), ("codebook", "codebook_size")]
-)
-def test_the_predicted_range_holds_the_plan_and_ends_where_agreement_falls_short(rounding, name):
-    settings = replace(SMALL, rounding=rounding)
-    experiment = prepare(settings)
-    low, high = predicted_range(experiment)
-    assert low <= experiment.plan.parameters[name] <= high
-    inside, outside = (low, low - 0.01) if name == "L" else (high, 2 * high)
-    agreements = [
-        prepare(replace(settings, **{name: each})).plan.predicted_agreement
-        for each in (inside, outside)
-    ]
-    assert agreements[0] >= 1 - settings.rho > agreements[1]
+def test_the_labs_and_the_ordinary_samples_do_not_depend_on_the_threads(monkeypatch):
+    for threads in ("1", "16"):
+        monkeypatch.setenv("REPLHALF_THREADS", threads)
+        assert record.labs_to_show(prepare(Settings())) == 12
+        assert record.ordinary_samples(prepare(Settings())) == prepare(Settings()).plan.samples
+        assert record.labs_to_show(prepare(Settings(d=1000))) < 12
 
 
-def test_counts_keep_the_error_within_the_range_of_l_and_miss_it_beyond():
-    low, high = predicted_range(prepare(SMALL))
-    inside, beyond = (prepare(replace(SMALL, L=L)) for L in ((low + high) / 2, 1.3 * high))
-    assert count_agreement(inside, 30).within_eps_interval[1] >= 0.95
-    assert count_agreement(beyond, 30).within_eps_interval[1] < 0.95
+def test_the_job_ends_with_measure_s_count_and_a_map_that_reaches_past_the_plan():
+    *_, parts = home_run(SMALL, 0, False, tick=no_tick)
+    scene, counts, report = parts["record"], parts["count"]["counts"], measure(SMALL)
+    own = counts[f"{scene['batches']}/{scene['rounding']['value']:g}"]
+    assert (own["pairs"], own["verdicts"]) == (report["pairs"], ["kept", "kept"])
+    assert own["agreement"] == pytest.approx(report["agreement"], abs=1e-6)
+    assert len(counts) == len(scene["sizes"]) * len(scene["rounding"]["values"])
+    assert scene["sizes"][-1] > scene["plannedBatches"]
+    assert sum("verdicts" in count for count in counts.values()) == 1
 
 
-def test_no_mark_is_given_before_there_is_a_verdict():
-    count = count_agreement(prepare(SMALL))
-    assert scoreboard_html(count, None, counting=False).count("✓") == 2
-    assert not {"✓", "✗"} & set(scoreboard_html(count.first(2), None, counting=True))
+def test_moving_on_the_map_keeps_the_runs_and_anything_else_does_not():
+    def name(**changes):
+        return record.runs_name(prepare(replace(SMALL, **changes)))
+
+    assert name() == name(L=0.02, batches=3)
+    others = [{"seed": 1}, {"data_seed": 1}, {"k": 2}, {"noise": 0.1}, {"without": "sharing"}]
+    assert len({name(), *(name(**changes) for changes in others)}) == 1 + len(others)
+
+
+@pytest.mark.parametrize("changes", [{"batches": 2}, {"without": "rounding"}, {"drift": 20}])
+def test_a_run_that_the_promise_is_not_about_is_not_judged(changes):
+    (count,) = counted(replace(SMALL, **changes), 12)["counts"].values()
+    assert "verdicts" not in count
+
+
+def test_a_step_that_does_not_help_says_so_and_one_that_does_stays_silent():
+    (notice,) = counted(replace(SMALL, without="randomness"), 20)["notices"]
+    lucky = replace(SMALL, without="randomness", turn=float(notice["changes"]["turn"]))
+    on_edge = counted(lucky, 20)
+    (count,), (whole,) = on_edge["counts"].values(), on_edge["wholeCounts"].values()
+    assert count["agreement"] < whole["agreement"]
+    assert counted(replace(SMALL, without="sharing"), 20)["notices"] == []
