@@ -2,25 +2,25 @@
 
 Every step of a walkthrough is played in a window of the dashboard's size. The ceiling is an empty
 animation in the same browser. "Script" is the player's own time a frame; the rest of a slow frame
-is Chromium filling pixels without a GPU. "Handle" is its slowest answer to a move of the handle
-for B, which should fit in a frame (16.7 ms).
+is Chromium filling pixels without a GPU. "Drag" is its slowest answer to one move of the slider
+for L (or the codebook's size) or for B, figures included, which should take under 50 ms.
 """
 
 from benchmarks.harness import chromium, print_table
-from replhalf_core.features.walkthrough.pictures import walkthrough_deck
+from replhalf_core.features.walkthrough.pictures import scene_stages
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.measurement.trace import trace_pair, train_labs
 from replhalf_core.player import standalone_html
+from replhalf_core.player.deck import Deck
 
 CASES = {
-    "2-D, d = 2": PRESETS["plane"].settings,
-    "2-D, d = 50": PRESETS["default"].settings,
-    "2-D, digits": PRESETS["digits"].settings,
-    "3-D, d = 3": PRESETS["projection"].settings,
-    "2-D, codebook": Settings(rounding="codebook"),
-    "2-D, d = k = 1,000": Settings(d=1000, k=1000, batches=200),
+    "d = 2": PRESETS["plane"].settings,
+    "d = 50": PRESETS["default"].settings,
+    "d = 1,000": Settings(d=1000, batches=200),
+    "codebook": Settings(rounding="codebook"),
+    "foams, d = 5": Settings(d=5, rounding="foams"),
+    "clothes": PRESETS["clothes"].settings,
 }
 
 PLAY_EVERY_STEP = """async () => {
@@ -46,14 +46,18 @@ PLAY_EVERY_STEP = """async () => {
         steps.push({ stage: stage.id, ...await framesWhile(() => player.timeline.progress < 1) });
     }
     const played = script;
-    player.seek(player.timeline.indexOf("rounding", "handle"), 1);
-    const answers = player.handle.options.map((_, frame) => {
-        const start = performance.now();
-        player.handle.input.value = frame;
-        player.handle.input.dispatchEvent(new Event("input"));
-        return performance.now() - start;
-    });
-    return { idle, steps, script: played, handle: Math.max(...answers) };
+    player.seek(player.timeline.indexOf("rounding", "snap"), 1);
+    const answers = [];
+    for (const { input, values } of [player.live.widget.batches, player.live.widget.value]) {
+        for (const stop of values.keys()) {
+            await nextFrame();
+            const start = performance.now();
+            input.value = stop;
+            input.dispatchEvent(new Event("input"));
+            answers.push(performance.now() - start);
+        }
+    }
+    return { idle, steps, script: played, drag: Math.max(...answers) };
 }"""
 
 
@@ -62,9 +66,8 @@ def rate(*spells):
 
 
 def measured(browser, name, settings):
-    page = browser.new_page(viewport={"width": 730, "height": 600})
-    experiment = prepare(settings)
-    deck = walkthrough_deck(trace_pair(experiment), labs=train_labs(experiment, seconds=1e6))
+    page = browser.new_page(viewport={"width": 1280, "height": 620})
+    deck = Deck(name, scene_stages(prepare(settings), counted=[("map", 1)]))
     page.set_content(standalone_html(deck))
     played = page.evaluate(PLAY_EVERY_STEP)
     page.close()
@@ -76,7 +79,7 @@ def measured(browser, name, settings):
         f"{rate(slowest):.0f} ({slowest['stage']})",
         f"{rate(played['idle']):.0f}",
         f"{played['script'] / sum(step['frames'] for step in steps):.1f}",
-        f"{played['handle']:.1f}",
+        f"{played['drag']:.1f}",
     )
 
 
@@ -89,7 +92,7 @@ if __name__ == "__main__":
                 "Slowest step",
                 "Ceiling",
                 "Script, ms a frame",
-                "Handle, ms",
+                "Drag, ms",
             ),
             [measured(browser, name, settings) for name, settings in CASES.items()],
         )

@@ -9,20 +9,22 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.harness import chromium, open_walkthrough, running_server
+from benchmarks.harness import chromium, running_server
 from replhalf_core.player.media import gif
 
 TARGET = Path(__file__).parents[1] / "docs/images/walkthrough.gif"
-#: For each step that is shown, by its id: its frames, and the seconds for which its last one stays.
+#: For each step, by its id: its frames, and the seconds for which its last one stays.
 STORYBOARD = {
-    "surprise": (18, 4),
-    "many": (8, 1.5),
-    "gather": (8, 1.5),
-    "matrix": (8, 1.5),
-    "cut": (1, 2),
-    "snap": (6, 2),
-    "handle": (20, 2),
-    "verdict": (1, 3),
+    "surprise": (10, 4),
+    "first": (6, 1.5),
+    "many": (10, 1.5),
+    "gather": (6, 1.5),
+    "close": (12, 2),
+    "turn": (14, 2),
+    "grid": (8, 2),
+    "snap": (8, 2.5),
+    "verdict": (10, 2.5),
+    "map": (4, 4),
 }
 FRAME_SECONDS = 0.16
 NOTCHES = 100  # of the scrubber, to a step
@@ -38,16 +40,18 @@ def screenshots(page):
 
     for step in range(int(player.get_attribute("data-steps"))):
         seek(step, 1)
-        frames, rest = STORYBOARD.get(player.get_attribute("data-step-id"), (0, 0))
+        frames, rest = STORYBOARD[player.get_attribute("data-step-id")]
         for frame in range(1, frames + 1):
-            # The first fifth of a step fades from the one before, which may have been skipped.
-            seek(step, 0.2 + 0.8 * frame / frames)
+            seek(step, frame / frames)
             image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
             yield image, rest if frame == frames else FRAME_SECONDS
 
 
 if __name__ == "__main__":
     with running_server() as server, chromium() as browser:
-        images, seconds = zip(*screenshots(open_walkthrough(browser, server)), strict=True)
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(server.url)
+        page.wait_for_selector('.rh-measured[data-counting="false"]', timeout=600_000)
+        images, seconds = zip(*screenshots(page), strict=True)
     TARGET.write_bytes(gif(images, seconds))
     print(f"{len(images)} frames, {sum(seconds):.0f} s, {TARGET.stat().st_size / 1e6:.2f} MB")

@@ -52,17 +52,11 @@ class Panel:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A keyframe, reached from the one before in `seconds`, gently or at a `steady` pace.
-
-    `option` is what the step's handle reads here. `overview` replaces parts of the deck's.
-    """
+    """A keyframe, reached from the one before in `seconds`, gently or at a `steady` pace."""
 
     panels: Sequence[Panel]
     seconds: float = 0.8
     steady: bool = False
-    _: KW_ONLY
-    option: str = ""
-    overview: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -100,7 +94,7 @@ class Step:
     that is trusted: escape a user's text before it goes there. `html` is a headline over the
     picture, or without one the whole slide. `notes` are for the speaker, and the player never shows
     them. `controls` are the ids of the stage's controls that this step shows; None shows them all.
-    `id` names the step within its stage. `handle` labels a slider that moves through its frames.
+    `id` names the step within its stage.
     A player that starts by itself comes to rest on a step that `holds`. `formerly` lists the
     addresses, as "stage/step", that stored links may have for it. New links then use its `id`.
     """
@@ -116,7 +110,6 @@ class Step:
     id: str = ""
     html: str = ""
     notes: str = ""
-    handle: str = ""
     holds: bool = False
     formerly: Sequence[str] = ()
 
@@ -162,12 +155,8 @@ class Stage:
 
 @dataclass(frozen=True, eq=False)
 class Deck:
-    """With an `overview`, a pair's summary, that picture stands in for the row of stages."""
-
     title: str
     stages: Sequence[Stage]
-    _: KW_ONLY
-    overview: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         ids = [stage.id for stage in self.stages]

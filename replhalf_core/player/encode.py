@@ -1,20 +1,20 @@
 """A deck as compact JSON. `types.js` describes the result and `decode.js` undoes the sharing."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from replhalf_core.player.deck import Axis, Deck, Panel, Stage, Step, Widget
-from replhalf_core.player.marks import Image, Mark, Overview
+from replhalf_core.player.marks import Image, Mark
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.arrays import Floats
 
 # Coordinates are kept to this fraction of the closest view that shows them: under a pixel.
 RESOLUTION = 1 / 2000
-_GEOMETRY = {"at", "start", "end", "values", "summary"}
+_GEOMETRY = {"at", "start", "end", "values"}
 
 
 class _Pool:
@@ -82,7 +82,6 @@ def _axis(axis: Axis | None) -> dict[str, Any] | None:
 class _Encoder:
     def __init__(self, deck: Deck) -> None:
         self.arrays, self.marks, self.panels, self.steps = _Pool(), _Pool(), _Pool(), _Pool()
-        self.summaries = _Pool()
         self.widgets: dict[int, dict[str, Any]] = {}
         self._encoded: dict[int, int] = {}
         self._decimals: dict[int, int] = {}
@@ -96,9 +95,6 @@ class _Encoder:
             raise ValueError(f"Mark {mark.id!r} holds a value that is not finite.")
         return self.arrays.add(values.round(decimals) + 0.0)  # adding zero clears −0.0
 
-    def summary(self, summary: Mapping[str, Any] | None) -> int | None:
-        return None if summary is None else self.summaries.add(dict(summary))
-
     def mark(self, mark: Mark) -> int:
         if id(mark) not in self._encoded:
             entry = {"kind": type(mark).__name__.lower(), **_style(mark)}
@@ -106,8 +102,6 @@ class _Encoder:
             if isinstance(mark, Image):
                 values = np.asarray(mark.values, dtype=float)
                 entry |= {"values": self.array(mark, values, 2), "columns": values.shape[1]}
-            if isinstance(mark, Overview):
-                entry["summary"] = self.summary(mark.summary)
             self._encoded[id(mark)] = self.marks.add(entry)
         return self._encoded[id(mark)]
 
@@ -140,8 +134,6 @@ class _Encoder:
                 "panels": [self.panel(panel) for panel in frame.panels],
                 "seconds": _finite(frame.seconds, ".3g"),
                 "steady": frame.steady,
-                "option": frame.option,
-                "overview": self.summary(frame.overview),
             }
             for frame in step.frames
         ]
@@ -151,7 +143,6 @@ class _Encoder:
                 "caption": step.caption,
                 "html": step.html,
                 "notes": step.notes,
-                "handle": step.handle,
                 "holds": step.holds,
                 "frames": frames,
                 "prose": [step.prose] if isinstance(step.prose, str) else list(step.prose),
@@ -183,8 +174,6 @@ def encode_deck(deck: Deck) -> dict[str, Any]:
         "title": deck.title,
         "palette": PALETTE,
         "stages": stages,
-        "overview": encoder.summary(deck.overview),
-        "summaries": encoder.summaries.values,
         "widgets": list(encoder.widgets.values()),
         "steps": encoder.steps.values,
         "panels": encoder.panels.values,

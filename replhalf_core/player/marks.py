@@ -4,9 +4,8 @@ A mark that keeps its `id`, its class and its number of points from one keyframe
 there. Any other fades out or in. All text is drawn as text.
 """
 
-from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -164,16 +163,6 @@ class Badge(_Spanning):
     _: KW_ONLY
     named: bool = False
     pinned: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Overview(_Spanning):
-    """The whole algorithm between two corners, from a `PairSummary` (see `js/overview.js`).
-
-    `shown` is the share of its six steps that are drawn.
-    """
-
-    summary: Mapping[str, Any]
 
 
 def bars(

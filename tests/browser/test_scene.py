@@ -75,7 +75,9 @@ def counted_scene(open_scene):
 
 
 def fingerprints(page):
-    return page.evaluate("player.live.widget.situation.outcomes.map((lab) => lab.model.fingerprint)")
+    return page.evaluate(
+        "player.live.widget.situation.outcomes.map((lab) => lab.model.fingerprint)"
+    )
 
 
 def drawn_words(page):
@@ -210,7 +212,7 @@ def test_the_grid_can_be_stopped_between_labs_is_then_not_counted_and_goes_back(
     assert len(set(fingerprints(page))) == 2
     assert not set(before) & set(fingerprints(page))
     expect(page.get_by_role("status", name="Agreement")).not_to_contain_text("%")
-    expect(page.get_by_text("Moved by hand")).to_be_visible()
+    expect(page.get_by_text("Moved by hand, not counted")).to_be_visible()
     page.get_by_role("button", name="Put the grid back").click()
     assert fingerprints(page) == before
     expect(page.get_by_role("status", name="Agreement")).to_contain_text("measured on 3 pairs")
@@ -228,7 +230,9 @@ def test_every_drag_works_by_keys_and_by_touch(counted_scene, how):
             box = part.bounding_box()
             for kind, share in (("touchStart", 0.6), ("touchMove", 0.3), ("touchEnd", None)):
                 at = share and {"x": box["x"] + share * box["width"], "y": box["y"] + 9}
-                touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at] * bool(at)})
+                touch.send(
+                    "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at] * bool(at)}
+                )
         page.wait_for_function(
             "([choice, before]) => `${player.state().widget[choice]}` !== `${before[choice]}`",
             arg=[choice, before],
@@ -242,6 +246,7 @@ def test_a_second_player_shows_what_was_dragged_in_the_first(counted_scene):
     assert page.evaluate("""() => {
         const copy = player.preview(document.body.appendChild(document.createElement("div")));
         copy.restore(player.state());
+        copy.seek(player.timeline.index, 1);
         return copy.svg() === player.svg() && copy.words() === player.words();
     }""")
 
@@ -257,9 +262,18 @@ def test_every_address_of_the_release_opens_the_nearest_step(open_scene):
         "verdict": ["verdict", "verdict"],
     }
     page = open_scene(query="?stage=samples")
+    expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "first")
     for stage, steps in released.items():
         for number, step in enumerate(steps, 1):
-            page.goto(f"{page.url.partition('?')[0]}?stage={stage}&step={number}")
+            page.evaluate(
+                """(query) => {
+                    player.seek(-1, 1);
+                    history.replaceState(null, "", query);
+                    player.open();
+                    player.refresh();
+                }""",
+                f"?stage={stage}&step={number}",
+            )
             expect(page.locator(".rh-player")).to_have_attribute("data-step-id", step)
             assert nearest_step(stage, number).id == step
     page.evaluate(f"player.seek({PLACES['snap']}, 1)")

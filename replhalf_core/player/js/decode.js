@@ -11,7 +11,6 @@ export function decodeDeck(sent) {
     ...mark,
     at: sent.arrays[mark.at],
     values: sent.arrays[mark.values],
-    summary: sent.summaries[mark.summary],
   }));
   /** @type {Panel[]} */
   const panels = sent.panels.map((/** @type {any} */ panel) => ({
@@ -24,7 +23,6 @@ export function decodeDeck(sent) {
     widget: step.widget && { ...step.widget, data: sent.widgets[step.widget.data] },
     frames: step.frames.map((/** @type {any} */ frame) => ({
       ...frame,
-      overview: sent.summaries[frame.overview],
       panels: pick(panels, frame.panels),
     })),
   }));
@@ -34,7 +32,7 @@ export function decodeDeck(sent) {
       Object.entries(stage.variants).map(([choice, positions]) => [choice, pick(steps, positions)]),
     ),
   }));
-  return { title: sent.title, palette: sent.palette, stages, overview: sent.summaries?.[sent.overview] ?? null };
+  return { title: sent.title, palette: sent.palette, stages };
 }
 
 /**

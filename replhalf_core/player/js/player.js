@@ -3,18 +3,16 @@ import { Aside } from "./aside.js";
 import { blend, ease } from "./blend.js";
 import { decodeDeck } from "./decode.js";
 import { element, setWords } from "./dom.js";
-import { FrameHandle } from "./handle.js";
 import { listenToKeys } from "./keys.js";
 import { clamp, stackedBoxes } from "./layout.js";
 import { Bookmark, awaitDeck, keepPress, replayPresses } from "./memory.js";
-import { Navigation } from "./navigation.js";
 import { PresentingTools } from "./presenting/tools.js";
 import { asBitmap, asSvg } from "./save.js";
 import { PictureScreen } from "./screen.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 import { LiveWidget } from "./widgets.js";
-/** @import {Control, Frame, Options, Panel, Picture, PlayerState, Theme} from "./types.js" */
+/** @import {Control, Options, Panel, Picture, PlayerState, Theme} from "./types.js" */
 /** @import {Sheet} from "./save.js" */
 /** @import {Stop} from "./timeline.js" */
 
@@ -47,19 +45,15 @@ export class Player {
     this.lastTick = 0;
     this.announced = "";
     this.shownHtml = "";
-    /** @type {Frame["overview"] | null} what the overview was last drawn with; null asks for a new drawing */
-    this.shownOverview = null;
 
     this.bookmark = new Bookmark(this);
     this.screen = new PictureScreen(() => this.redraw());
     this.aside = new Aside((control, option) => this.pick(control, option));
     this.transport = new Transport(this);
-    this.navigation = new Navigation(this.transport.stages);
-    this.handle = new FrameHandle((frame) => this.seek(this.timeline.index, this.timeline.progressAt(frame)));
     this.html = element("div", { class: "rh-html", hidden: "" });
     this.caption = element("p", { class: "rh-caption", "aria-live": "polite", "aria-atomic": "true" });
     const body = element("div", { class: "rh-body" }, this.screen.node, this.aside.node);
-    const parts = [this.navigation.node, this.html, body, this.handle.node, this.caption, this.transport.bar];
+    const parts = [this.transport.stages, this.html, body, this.caption, this.transport.bar];
     this.root = parent.appendChild(element("section", { class: "rh-player", tabindex: -1 }, ...parts));
 
     this.open();
@@ -364,19 +358,8 @@ export class Player {
     this.live?.placeHandles(picture);
     this.aside.showFigures(this.live?.widget.figures?.() ?? this.timeline.stop.step.figures);
     this.transport.showMotion();
-    this.showFrame();
     if (this.timeline.motion !== "still" || this.morph) this.root.dataset.moving = "true";
     this.announce();
-  }
-
-  /** What follows the nearest keyframe: the handle, and the overview's numbers. */
-  showFrame() {
-    const { deck, stop, nearestFrame } = this.timeline;
-    this.handle.showFrame(nearestFrame);
-    const changes = stop.step.frames[nearestFrame]?.overview;
-    if (changes === this.shownOverview) return;
-    this.shownOverview = changes;
-    this.navigation.show(deck.overview && { ...deck.overview, ...changes }, this.colours);
   }
 
   /** Everything around the canvas that changes from step to step. */
@@ -401,9 +384,6 @@ export class Player {
     const titles = panels.map((panel) => panel.title).filter(Boolean);
     this.screen.canvas.setAttribute("aria-label", [stage.title, ...titles].join(". "));
     this.transport.showStop();
-    this.handle.show(step);
-    this.shownOverview = null;
-    this.showFrame();
     const controls = stage.controls.filter(({ id }) => step.controls?.includes(id) ?? true);
     this.aside.show(step, controls, controls.map((control) => timeline.optionOf(control)));
     this.bookmark.writeUrl();

@@ -1,8 +1,6 @@
 // Draws one mark whose points are already pixels.
 import { badgeOf, drawBadge } from "./badge.js";
 import { clamp } from "./layout.js";
-import { drawOverview } from "./overview.js";
-import { drawFitted } from "./overview_cells.js";
 import { corners } from "./painters.js";
 /** @import {Brush, Ink, Mark} from "./types.js" */
 
@@ -135,8 +133,10 @@ function drawBadgeMark(brush, { fingerprint = "", size: scale = 1, named }, pixe
   const side = Math.min(rect.width, rect.height - line);
   const top = rect.top + (rect.height - line - side) / 2;
   drawBadge(brush.painter, fingerprint, { ...rect, top, height: side }, opacity);
-  const under = { ...rect, top: top + side, height: line };
-  if (size) drawFitted(brush, badgeOf(fingerprint).words, under, { bold: true, size, opacity });
+  if (!size) return;
+  const [{ words }, type] = [badgeOf(fingerprint), { size: size * brush.em, bold: true, colour: brush.colours.ink, opacity }];
+  type.size *= Math.min(1, (rect.width - 2) / brush.painter.measure(words, type));
+  brush.painter.text(words, rect.left + rect.width / 2, top + side + line / 2, { ...type, align: "center" });
 }
 
 /** @type {Drawer} */
@@ -168,9 +168,6 @@ export const DRAWERS = {
   image: drawImage,
   badge: drawBadgeMark,
   text: null,
-  overview(brush, { summary, shown }, pixels, opacity) {
-    if (summary) drawOverview(brush, summary, rectBetween(pixels), { shown, opacity });
-  },
   line(brush, mark, pixels, opacity) {
     brush.painter.path(partOfPath(pixels, mark.shown ?? 1), false, lineInk(brush, mark, opacity));
   },

@@ -110,22 +110,6 @@ export class Timeline {
     return Math.max(1.2, words / WORDS_A_SECOND - (instant ? 0 : seconds));
   }
 
-  /** Which of the step's keyframes this moment is nearest to. */
-  get nearestFrame() {
-    const { frames } = this.stop.step;
-    const { to, t } = this.between();
-    return Math.max(0, frames.findIndex((frame) => frame === to) - (t < 0.5 ? 1 : 0));
-  }
-
-  /**
-   * The progress at which one of the step's keyframes is reached.
-   * @param {number} frame
-   */
-  progressAt(frame) {
-    const { step, seconds } = this.stop;
-    return step.frames.slice(0, frame + 1).reduce((sum, each) => sum + each.seconds, 0) / seconds;
-  }
-
   /**
    * The two keyframes around this moment, and how far it is from one to the other.
    * @returns {{from?: Frame, to?: Frame, t: number}}

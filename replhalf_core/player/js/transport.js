@@ -12,7 +12,7 @@ export class Transport {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.stages = element("div", { class: "rh-stages", role: "group", "aria-label": "Stages" });
+    this.stages = element("div", { class: "rh-stages rh-navigation", role: "group", "aria-label": "Stages" });
     this.listed = "";
     this.play = button(icon("play"), () => player.toggle(), "Play");
     this.play.className = "rh-play";
@@ -75,7 +75,6 @@ export class Transport {
   /** Where the names do not all fit, only the current stage keeps its own. */
   fitStages() {
     this.stages.classList.remove("rh-tight");
-    if (this.player.timeline.deck.overview) return;
     this.stages.classList.toggle("rh-tight", this.stages.scrollWidth > this.stages.clientWidth + 1);
   }
 

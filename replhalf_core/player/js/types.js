@@ -1,5 +1,4 @@
 // The shapes that cross the player's files. `deck.py` and `marks.py` explain the fields.
-/** @import {PairSummary} from "./overview.js" */
 
 /** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"positive"|"negative"|"above"|"below"|"ink"|"muted"|"faint"|"paper"} Role */
 /** @typedef {Record<Role, string>} Colours */
@@ -9,7 +8,7 @@
  * `at` is flat: x, y, x, y, or x, y, z in a space. Segments, arrows, boxes and images take their
  * points in pairs.
  * @typedef {object} Mark
- * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"|"badge"|"overview"} kind
+ * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"|"badge"} kind
  * @property {string} id
  * @property {Role} role
  * @property {number[]} at
@@ -36,7 +35,6 @@
  * @property {boolean} [border]
  * @property {string} [fingerprint]
  * @property {boolean} [named]
- * @property {PairSummary} [summary]
  */
 
 /** @typedef {{label: string, log?: boolean, ticks?: [number, string][] | null}} Axis */
@@ -65,8 +63,6 @@
  * @property {Panel[]} panels
  * @property {number} seconds
  * @property {boolean} steady
- * @property {string} option
- * @property {Partial<PairSummary>} [overview]
  */
 
 /** @typedef {{label: string, value: string, note?: string, role?: Role}} Readout */
@@ -77,7 +73,6 @@
  * @property {string} caption
  * @property {string} html
  * @property {string} notes
- * @property {string} handle
  * @property {boolean} holds
  * @property {Frame[]} frames
  * @property {string[]} prose
@@ -90,7 +85,7 @@
 
 /** @typedef {{id: string, label: string, options: string[], default: number, kind: string}} Control */
 /** @typedef {{id: string, title: string, controls: Control[], variants: Record<string, Step[]>}} Stage */
-/** @typedef {{title: string, palette: Record<Theme, Colours>, stages: Stage[], overview: PairSummary | null}} Deck */
+/** @typedef {{title: string, palette: Record<Theme, Colours>, stages: Stage[]}} Deck */
 
 /**
  * @typedef {object} Options

@@ -92,14 +92,14 @@ def test_moving_on_the_map_keeps_the_runs_and_anything_else_does_not():
 
 @pytest.mark.parametrize("changes", [{"batches": 2}, {"without": "rounding"}, {"drift": 20}])
 def test_a_run_that_the_promise_is_not_about_is_not_judged(changes):
-    (count,) = counted(replace(SMALL, **changes), 12)["counts"].values()
-    assert "verdicts" not in count
+    counts = counted(replace(SMALL, **changes), 12)["counts"].values()
+    assert {"verdicts" in count for count in counts} == {False}
 
 
 def test_a_step_that_does_not_help_says_so_and_one_that_does_stays_silent():
     (notice,) = counted(replace(SMALL, without="randomness"), 20)["notices"]
     lucky = replace(SMALL, without="randomness", turn=float(notice["changes"]["turn"]))
     on_edge = counted(lucky, 20)
-    (count,), (whole,) = on_edge["counts"].values(), on_edge["wholeCounts"].values()
-    assert count["agreement"] < whole["agreement"]
+    ((cell, whole),) = on_edge["wholeCounts"].items()
+    assert on_edge["counts"][cell]["agreement"] < whole["agreement"]
     assert counted(replace(SMALL, without="sharing"), 20)["notices"] == []

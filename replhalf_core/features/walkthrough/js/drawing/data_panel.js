@@ -165,10 +165,10 @@ function drawKey({ record, at }, pen, shown) {
   const [xs, [bottom]] = [pen.span(0), pen.span(1)];
   const [opacity, inset] = [shown * (1 - at("map")), (0.8 * pen.em) / pen.scale];
   [-1, 1].forEach((label, side) => {
-    const [place, name] = [[xs[side] - label * inset, bottom + inset], record.classNames[side]];
+    const [place, name] = [[xs[side] - label * inset, bottom + inset], record.classNames[side].replace(/^(.{13}).{2,}$/su, "$1…")];
     const colour = side ? pen.colours.positive : pen.colours.negative;
     drawPoint(pen, place, label, 0.22, opacity);
-    pen.label(/^\p{L}/u.test(name) ? name : `class ${name}`, place, { colour, opacity, size: 0.8, align: side ? "right" : "left", by: [-0.55 * label, 0] });
+    pen.label(/\p{L}{2}/u.test(name) ? name : `class ${name}`, place, { colour, opacity, size: 0.8, align: side ? "right" : "left", by: [-0.55 * label, 0] });
   });
 }
 

@@ -31,7 +31,7 @@ function drawSide(moment, rect, { title, samples, colour, models }, start, opaci
   const line = Math.min(1, rect.height / (17 * brush.em));
   /** @type {(words: string, down: number, look: object) => void} */
   const say = (words, down, look) =>
-    write(brush, words, rect.left + rect.width / 2, rect.top + down * rect.height, { colour: colours.ink, opacity, fit: rect.width - 8, ...look });
+    write(brush, words, rect.left + rect.width / 2, rect.top + down * rect.height, { colour: colours.ink, opacity, fit: rect.width - brush.em, ...look });
   /** @type {(lab: number) => number} */
   const arrived = (lab) => opacity * at("surprise", start + lab / 30, start + lab / 30 + 0.1);
   outline(brush, rect, opacity);

@@ -50,6 +50,7 @@ export class Pen {
     this.colours = brush.colours;
     this.em = brush.em;
     this.rect = rect;
+    this.focus = focus;
     this.scale = Math.min(focus.width, focus.height) / 2 / camera.half;
     this.steps = [this.scale, -flip * this.scale];
     this.origin = [focus.left + focus.width / 2 - camera.x * this.scale, focus.top + focus.height / 2 + camera.y * this.scale];
@@ -143,7 +144,7 @@ export class Pen {
   label(words, place, look) {
     const { by = [0, 0], size = 0.9, bold, align = "center", upright } = look;
     const [{ left, top, width, height }, [x, y]] = [this.rect, this.pixel(place)];
-    const long = Math.min(width - 8, this.painter.measure(words, { size: size * this.em, bold }));
+    const long = Math.min(look.fit ?? width - 8, this.painter.measure(words, { size: size * this.em, bold }));
     const [wide, tall] = upright ? [this.em, long] : [long, 1.2 * this.em];
     const middle = x + by[0] * this.em + { left: wide / 2, center: 0, right: -wide / 2 }[align];
     /** @type {(at: number, low: number, room: number, extent: number) => number} */
@@ -154,9 +155,9 @@ export class Pen {
     write(this.brush, words, across, down, { ...look, align: "center", fit: long });
   }
 
-  /** Words along the top of the view, or its foot. @type {(words: string, look: Lettering, isFoot?: boolean) => void} */
-  headline(words, look, isFoot = false) {
-    this.label(words, [this.span(0)[0], this.span(1)[isFoot ? 0 : 1]], { align: "left", by: [0.4, 0], ...look });
+  /** Words along the top of the view. @type {(words: string, look: Lettering) => void} */
+  headline(words, look) {
+    this.label(words, [this.span(0)[0], this.span(1)[1]], { align: "left", by: [0.4, 0], fit: this.focus.width - 1.2 * this.em, ...look });
   }
 
   /**
