@@ -1,16 +1,19 @@
-"""Thirty visitors on one server, on loopback, each changing a setting every ten seconds.
+"""A class on one server, on loopback, each visitor changing a setting every ten seconds.
 
-Visitors speak Streamlit's own protocol, because thirty browsers would take the cores that are
-being measured. A picture has arrived when the player's data has. Its count goes on until that
-visitor's next change. One visitor asks for a huge plan and runs it in full. At the end every tab
-closes, and the server should fall idle.
+Visitors speak Streamlit's protocol and follow their jobs as `follow.js` does, because thirty
+browsers would take the cores that are being measured. A picture has arrived when its data has, and
+its count goes on until that visitor's next change. One more visitor runs a huge plan in full.
+`benchmarks.waits` runs this, and also on a release that sent its pictures through Streamlit.
 """
 
 import asyncio
+import json
+import math
 import random
 import re
 import time
-from urllib.request import ProxyHandler, build_opener
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 import numpy as np
 import psutil
@@ -18,133 +21,144 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from benchmarks.harness import print_table, running_server
+from benchmarks.harness import running_server
 
-VISITORS, EVERY_SECONDS, CHANGES = 30, 10, 12
+EVERY_SECONDS = 10
 MOVES = {
-    "Dimensions d": lambda dice: dice.randint(2, 100),
-    "Margin τ": lambda dice: dice.randint(30, 60) / 100,
-    "Error allowed ε": lambda dice: dice.randint(3, 15) / 100,
-    "Disagreement allowed ρ": lambda dice: dice.randint(8, 30) / 100,
-    "Grid length L": lambda dice: dice.randint(10, 100) / 100,
+    "d": lambda dice: dice.randint(2, 100),
+    "tau": lambda dice: dice.randint(30, 60) / 100,
+    "eps": lambda dice: dice.randint(3, 15) / 100,
+    "rho": lambda dice: dice.randint(8, 30) / 100,
+    "L": lambda dice: dice.randint(10, 100) / 100,
 }
-HUGE_PLAN = "d=300&tau=0.25&rho=0.05"
+HUGE_PLAN = {"d": 300, "tau": 0.25, "rho": 0.05, "full": "on"}
+
+
+@dataclass
+class Change:
+    asked: float = field(default_factory=time.perf_counter)
+    #: Seconds until its picture came, and until its visitor was told of a place in the queue.
+    picture: float = math.inf
+    queued: float = math.inf
+    pairs: int = 0
+
+    def note(self, name):
+        setattr(self, name, min(getattr(self, name), time.perf_counter() - self.asked))
 
 
 class Visitor:
-    def __init__(self, url, socket, query):
-        self.url, self.socket, self.query = url, socket, query
-        self.widgets, self.waits, self.errors, self.pairs = {}, [], [], []
-        self.asked_at, self.is_answering = None, False
+    def __init__(self, url, socket):
+        self.port, self.socket = int(url.rpartition(":")[2]), socket
+        self.changes, self.errors, self.following, self.is_answering = [], 0, None, False
 
-    async def ask(self, label=None, value=None):
+    async def ask(self, settings):
+        """As Back does, which is the same in both versions and needs no widget."""
+        self.stop_following()
         message = BackMsg()
-        message.rerun_script.query_string = self.query
-        if label:
-            widget = message.rerun_script.widget_states.widgets.add(id=self.widgets[label])
-            if value is None:
-                widget.trigger_value = True
-            else:
-                widget.double_value = value
-        self.give_up()
-        self.pairs.append(0)
-        self.asked_at, self.is_answering = time.perf_counter(), False
+        message.rerun_script.query_string = urlencode(settings | {"returned": len(self.changes)})
+        self.changes.append(Change())
+        self.is_answering = False
         await self.socket.send(message.SerializeToString())
 
-    def give_up(self):
-        if self.asked_at is not None:
-            self.waits.append(np.inf)
+    def stop_following(self):
+        if self.following:
+            self.following.cancel()
 
-    def report_ready(self, address):
-        """As a browser does. Without it, the server would hold this visitor's counts back."""
-        build_opener(ProxyHandler({})).open(f"{self.url}/{address}/ready", data=b"").close()
+    async def request(self, method, path):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        try:
+            writer.write(f"{method} /{path} HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            return (await reader.read()).partition(b"\r\n\r\n")[2]
+        finally:
+            writer.close()
+
+    async def follow(self, address, change):
+        query = {"have": ""}
+        while body := await self.request("GET", f"{address}?{urlencode(query)}"):
+            answer = json.loads(body)
+            status, parts = answer["status"], answer["parts"]
+            self.errors += status["state"] == "failed"
+            if status["state"] == "queued":
+                change.note("queued")
+            if "record" in parts:
+                change.note("picture")
+            for cell in parts.get("count", {}).get("counts", {}).values():
+                change.pairs = max(change.pairs, cell["pairs"])
+            if status["state"] in ("done", "failed"):
+                return
+            query["seen"] = f"{status['state']}-{status['version']}"
+            query["have"] = " ".join(map(":".join, status["digests"].items()))
+            await asyncio.sleep(status["pause"] / 1000)
 
     async def listen(self):
         async for raw in self.socket:
-            message = ForwardMsg.FromString(raw)
-            self.is_answering |= message.HasField("new_session") and self.asked_at is not None
-            if message.HasField("page_info_changed"):
-                self.query = message.page_info_changed.query_string
+            message, change = ForwardMsg.FromString(raw), self.changes[-1]
+            self.is_answering |= message.HasField("new_session")
             element = message.delta.new_element
-            kind = element.WhichOneof("type")
-            if kind in ("number_input", "button"):
-                self.widgets[getattr(element, kind).label] = getattr(element, kind).id
-            elif kind == "exception":
-                self.errors.append(element.exception.message)
+            name, data = element.bidi_component.component_name, element.bidi_component.bytes
+            self.errors += element.HasField("exception")
+            if "loading" in name:  # The release holds a count back until the browser says this.
+                await self.request("POST", f"{data.decode()}/ready")
+            elif not self.is_answering:
+                continue
+            elif "scene" in name:
+                self.stop_following()
+                address = json.loads(data)["address"]
+                self.following = asyncio.create_task(self.follow(address, change))
+            elif "player" in name:
+                change.note("picture")
             elif counted := re.search(r'data-pairs="(\d+)"', element.html.body):
-                self.pairs[-1] = int(counted[1])
-            elif "loading" in element.bidi_component.component_name:
-                await asyncio.to_thread(self.report_ready, element.bidi_component.bytes.decode())
-            elif "player" in element.bidi_component.component_name and self.is_answering:
-                self.waits.append(time.perf_counter() - self.asked_at)
-                self.asked_at, self.is_answering = None, False
+                change.pairs = int(counted[1])
 
 
-async def visit(url, number):
-    dice, is_greedy = random.Random(number), number == VISITORS
-    await asyncio.sleep(EVERY_SECONDS * number / (VISITORS + 1))
+async def visit(url, number, visitors, changes):
+    dice, is_greedy = random.Random(number), number == visitors
+    settings = HUGE_PLAN if is_greedy else {"data-seed": number}
+    await asyncio.sleep(0 if is_greedy else EVERY_SECONDS * number / visitors)
     address = url.replace("http", "ws") + "/_stcore/stream"
-    async with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
-        visitor = Visitor(url, socket, HUGE_PLAN if is_greedy else f"data-seed={number}")
+    options = {"max_size": None, "proxy": None, "open_timeout": None, "ping_interval": None}
+    async with connect(address, subprotocols=["streamlit"], **options) as socket:
+        visitor = Visitor(url, socket)
+        await visitor.ask(settings)
         listening = asyncio.create_task(visitor.listen())
-        await visitor.ask()
-        for change in range(CHANGES):
+        for _ in range(changes):
             await asyncio.sleep(EVERY_SECONDS)
             if not is_greedy:
-                label = dice.choice(list(MOVES))
-                await visitor.ask(label, MOVES[label](dice))
-            elif change == 1:
-                await visitor.ask("Run the full plan")
+                name = dice.choice(list(MOVES))
+                settings = settings | {name: MOVES[name](dice)}
+                await visitor.ask(settings)
         await asyncio.sleep(EVERY_SECONDS)
-        visitor.give_up()
         listening.cancel()
+        visitor.stop_following()
     return visitor
 
 
-async def lesson(server):
+async def lesson(server, visitors, changes):
     process, peak = psutil.Process(server.process.pid), 0
-    everyone = asyncio.gather(*(visit(server.url, number) for number in range(VISITORS + 1)))
+    process.cpu_percent()
+    everyone = asyncio.gather(
+        *(visit(server.url, number, visitors, changes) for number in range(visitors + 1))
+    )
     while not everyone.done():
         peak = max(peak, process.memory_info().rss)
         await asyncio.sleep(0.25)
-    await asyncio.sleep(2)
-    return everyone.result(), peak, process.cpu_percent(interval=2)
+    return everyone.result(), peak, process.cpu_percent() / 100
 
 
-def main():
-    with running_server() as server:
-        time.sleep(8)  # The teacher starts the server before the class.
-        visitors, peak, busy = asyncio.run(lesson(server))
-        errors = sum(len(each.errors) for each in visitors) + server.log.read_text().count(
-            "Traceback"
-        )
-    waits = [wait for visitor in visitors[:VISITORS] for wait in visitor.waits]
-    quantiles = np.quantile(waits, [0.5, 0.95, 1], method="higher")
-    print_table(
-        [
-            "pictures",
-            "within 5 s",
-            "median",
-            "95%",
-            "worst",
-            "pairs counted, median",
-            "errors",
-            "peak memory",
-            "CPU once all have left",
-        ],
-        [
-            [
-                len(waits),
-                f"{np.mean(np.array(waits) <= 5):.1%}",
-                *(f"{q:.1f} s" if q < np.inf else f"over {EVERY_SECONDS} s" for q in quantiles),
-                f"{np.median([each.pairs for each in visitors[:VISITORS]]):.0f}",
-                errors,
-                f"{peak / 1e6:.0f} MB",
-                f"{busy:.0f}%",
-            ]
-        ],
-    )
-
-
-if __name__ == "__main__":
-    main()
+def measure(env, visitors, changes=3):
+    with running_server(env=env) as server:
+        time.sleep(6)  # The teacher starts the server before the class.
+        everyone, peak, cores = asyncio.run(lesson(server, visitors, changes))
+        errors = sum(each.errors for each in everyone) + server.log.read_text().count("Traceback")
+    made = [change for visitor in everyone[:visitors] for change in visitor.changes]
+    figures = {
+        "the median wait for a picture, s": np.median([each.picture for each in made]),
+        "changes that get a picture, %": 100 * np.mean([each.picture < math.inf for each in made]),
+        "a picture or a place in the queue within 5 s, %": 100
+        * np.mean([min(each.picture, each.queued) <= 5 for each in made]),
+        "pairs counted, median": np.median([each.pairs for each in made]),
+        "cores at work": cores,
+        "peak memory, MB": peak / 1e6,
+        "errors": errors,
+    }
+    return {f"{visitors} visitors: {name}": float(value) for name, value in figures.items()}
