@@ -236,9 +236,8 @@ def unfinished_jobs() -> int:
 
 
 def is_crowded() -> bool:
-    """Whether somebody else is waiting for a first picture, so that extras are better left out."""
-    with _lock:
-        return any(not run.is_long and run is not _this_thread.run for run in _runs)
+    """Whether there are more jobs than can run at once, so that extras are better put off."""
+    return len(_runs) > max(2, thread_count())
 
 
 def _schedule() -> None:
