@@ -20,7 +20,7 @@ def test_a_link_opens_a_chapter_and_a_reader_goes_on_from_there(open_app):
     expect_chapter(page, 6)
     page.get_by_role("button", name="Skip to chapter 7").click()
     expect_chapter(page, 7)
-    expect(page.locator("[data-handle=run1]")).to_be_visible()
+    expect(page.locator(".rh-caption")).to_contain_text("exactly the same model")
     page.get_by_role("button", name="8 Theorem").click()
     expect_chapter(page, 8)
     page.get_by_role("button", name="Cite the paper").click()
@@ -63,7 +63,7 @@ def test_back_returns_to_the_chapter_and_a_reload_keeps_the_step_and_the_control
     expect(player).to_have_attribute("data-step", "3")
     expect(slider).to_have_attribute("aria-valuetext", "0.45")
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
-    page.get_by_role("button", name="4 Batch").click()
+    page.get_by_role("button", name="4 Batches").click()
     expect_chapter(page, 4)
     page.go_back()
     expect_chapter(page, 2)
@@ -72,11 +72,25 @@ def test_back_returns_to_the_chapter_and_a_reload_keeps_the_step_and_the_control
     expect_chapter(page, 4)
 
 
-def test_on_a_phone_the_next_step_is_in_view_with_the_picture(open_app):
-    page = open_app("/learn?chapter=2", width=390, height=844, reduced_motion="reduce")
-    expect_chapter(page, 2)
-    expect(page.locator(".rh-picture")).to_be_in_viewport()
-    expect(page.get_by_role("button", name="Next step")).to_be_in_viewport()
+def test_a_stored_link_opens_the_step_that_it_named_and_is_rewritten_by_name(open_app):
+    page = open_app("/learn?chapter=1&stage=why&step=4", reduced_motion="reduce")
+    player = page.locator(".rh-player")
+    expect(player).to_have_attribute("data-step-id", "definition")
+    expect(page).to_have_url(re.compile("step=definition"))
+    page.reload()
+    expect(player).to_have_attribute("data-step-id", "definition")
+
+
+def test_on_a_phone_every_new_caption_is_in_view_with_the_next_button(open_app):
+    page = open_app("/learn?chapter=3", width=390, height=844, reduced_motion="reduce")
+    player, next_step = page.locator(".rh-player"), page.get_by_role("button", name="Next step")
+    expect_chapter(page, 3)
+    for step in ("margin", "no-margin", "batches", "hinge"):
+        page.get_by_role("button", name="Symbols so far").scroll_into_view_if_needed()
+        next_step.click()
+        expect(player).to_have_attribute("data-step-id", step)
+        expect(page.locator(".rh-caption")).to_be_in_viewport(ratio=1)
+        expect(next_step).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])

@@ -65,7 +65,10 @@ def _stage(number: int, steps: tuple[str, ...] | None, guesses: bool, tick: Tick
     if steps is not None and (not steps or set(steps) - names.keys()):
         raise InputError(f"Chapter {number} has the steps {', '.join(ids)}. Pick among those.")
     picked = dict.fromkeys(names[name] for name in steps or ids)
-    return stage_of(chapter.id, chapter.title, [makers[id] for id in picked])
+    # A stored link's number counts the release's steps, unless a talk has picked among them.
+    numbered = [names[old] for old in RELEASED_STEPS[number] if old in names]
+    is_whole = list(picked) == ids and numbered != ids
+    return stage_of(chapter.id, chapter.title, [makers[id] for id in picked], numbered * is_whole)
 
 
 @cached(megabytes=16)

@@ -1,17 +1,18 @@
 """Chapter 5: why the average of many batches stays accurate, and why it concentrates."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from replhalf_core.data.synthetic import Clouds
 from replhalf_core.features.lesson.computing.averages import PAIRS, Averages, average_pairs
-from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, formula
-from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane, safe_wedge
-from replhalf_core.mechanisms.streams import key_of
+from replhalf_core.features.lesson.computing.leaving_out import counted
+from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, fixed, formula
+from replhalf_core.features.lesson.pictures.counts import count_bars
+from replhalf_core.features.lesson.pictures.scenes import scene
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
-from replhalf_core.player.marks import Arrow, Line, Mark, Points, Segments
-from replhalf_core.player.style import RUNS, span_of
+from replhalf_core.player.marks import Line, Mark, Points, Segments
+from replhalf_core.player.style import RUNS
 from replhalf_core.runtime.formatting import number, percent
 from replhalf_core.runtime.workers import Tick
 
@@ -20,35 +21,32 @@ _BATCH_SIZE = 8
 _COUNTS = (1, 4, 16, 64, 256)
 _FEW, _MANY = _COUNTS.index(1), _COUNTS.index(64)
 _SHOWN_PAIRS = 30
-_B = Control("batches", "Batches B", [*map(str, _COUNTS)], default=_MANY)
+_B = Control("more-batches", "Batches B", [*map(str, _COUNTS)], default=_MANY)
 
 
-def _accurate(averages: Averages, option: int) -> Step:
-    count = _COUNTS[option]
-    solutions, mean = averages.solutions[0, 0, :count], averages.means[0, 0, option]
-    every_run = averages.means[:, :, [0, option]].reshape(-1, 2)
-    errors = _POPULATION.errors(every_run, key_of("lesson", "test"), 4000).reshape(-1, 2).mean(0)
-    answers = [
-        safe_wedge(_POPULATION.tau),
-        Segments("rays", ORIGIN, solutions, role="run1", size=0.4, opacity=0.4, grow=True),
-        Points("answers", solutions, role="run1", grow=True, legend="one batch's answer"),
-    ]
-    average = Arrow("mean", ORIGIN, mean, size=2, grow=True, legend="their average w̄")
-    every = np.vstack([(0, -0.6), (1.1, 0.6), solutions])
-    view = {"x": span_of(every[:, 0]), "y": span_of(every[:, 1])}
+def _average(tick: Tick) -> Step:
     return Step(
-        "Averaging stays accurate: answers that lean too far one way are outweighed by the rest."
-        if count > 1
-        else "With one batch there is nothing to average: w̄ is that answer, errors and all.",
-        [Frame([plane("fan", marks, "", **view)], 1.2) for marks in (answers, [*answers, average])],
+        "Each lab averages the answers of its own batches. That brings the labs close, but never "
+        "to exactly the same numbers.",
+        widget=scene(prepare(Settings(), tick), "close", tick),
         prose=[
-            "Split the sample into B batches, solve each, and call the answers' average w̄.",
-            "A point's score under w̄ is the average of its scores. If most answers give it a good "
-            "margin, so does w̄.",
+            "With B batches, call the answers' average w̄.",
+            "It stays accurate: a point's score under w̄ is the average of its scores, so the many "
+            "good answers outweigh the few bad ones.",
         ],
-        figures=[
-            Readout("Error of one answer", percent(errors[0]), f"measured, {2 * PAIRS} labs"),
-            Readout("Error of w̄", percent(errors[1]), "in the same labs"),
+    )
+
+
+def _without_batches(tick: Tick) -> Step:
+    whole, one_fit = counted(Settings(), tick), counted(Settings(), tick, without="batches")
+    return Step(
+        "Leave the batches out, and fit once to the same sample. The labs land further apart, so "
+        f"after rounding they disagree {percent(1 - one_fit.agreement)} of the time, against "
+        f"{percent(1 - whole.agreement)}.",
+        count_bars({"The whole algorithm": whole, "Without batches": one_fit}),
+        prose=[
+            "An SVM depends only on the few points nearest to its boundary. An average depends a "
+            "little on every batch, so its gap shrinks on any data."
         ],
     )
 
@@ -94,10 +92,7 @@ def _steps(tick: Tick) -> list[StepMaker]:
         f"Guess first: go from 1 batch per lab to {_COUNTS[_MANY]}. How much does the gap between "
         "the two labs shrink?",
         [Frame([_pairs(averages, _FEW), _gaps(averages, _FEW, revealed=False)])],
-        prose=[
-            "Now bring back lab B. Here the gap is the distance between the tips of the two labs' "
-            "arrows. With one batch each, it is often wide."
-        ],
+        prose=["The gap is the distance between the tips of two labs' arrows, here in the plane."],
     )
 
     def concentrated(option: int) -> Step:
@@ -123,9 +118,10 @@ def _steps(tick: Tick) -> list[StepMaker]:
         )
 
     return [
-        StepMaker("average", lambda option: _accurate(averages, option), [_B]),
+        fixed("average", _average(tick)),
         guess.ask(question),
-        StepMaker("gap", concentrated, [replace(_B, id="more-batches")], guess),
+        StepMaker("gap", concentrated, [_B], guess),
+        fixed("without-batches", _without_batches(tick)),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Chapter 4: how SGD solves one batch."""
+"""Chapter 4: why the sample is cut into batches, and how SGD solves one."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,8 +6,11 @@ import numpy as np
 
 from replhalf_core.data.synthetic import Lopsided
 from replhalf_core.features.lesson.computing.descent import hinge_loss, margin_loss
-from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, formula
+from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, fixed, formula
 from replhalf_core.features.lesson.pictures.plane import ORIGIN, plane
+from replhalf_core.features.lesson.pictures.scenes import scene
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Image, Line, Mark, Points
@@ -77,6 +80,19 @@ def _surface(batch: Floats, loss: Loss, marks: Sequence[Mark], *, alone: bool = 
     return plane("surface", [image, *marks], title, box=None if alone else _RIGHT)
 
 
+def _why_batches(tick: Tick) -> Step:
+    experiment = prepare(Settings(), tick)
+    return Step(
+        "Why cut the sample into batches? One fit gives one answer, which a few points can sway. "
+        "Batches give many independent answers, like flips of the coin, and those can be averaged.",
+        widget=scene(experiment, "many", tick),
+        prose=[
+            f"Lab A fits each batch of {experiment.averaging.recipe.batch_size} points on its "
+            "own. Every answer is a boundary among the data, and also a dot: the tip of its arrow."
+        ],
+    )
+
+
 def _hinge() -> Step:
     batch = _batches(_USUAL)[0]
     best = Points("best", _POPULATION.w_star, role="good", shape="star", size=2, label="no loss")
@@ -115,7 +131,7 @@ def _descent(size: int, number: int) -> Step:
         prose=[
             "Stochastic gradient descent (SGD) takes the points in turn, and steps downhill on "
             "each one's loss. Its answer is the path's average, scaled to length 1.",
-            "The paper can use an SVM here too.",
+            "An SVM will do too, and our labs use one.",
         ],
         figures=[
             Readout("Error of this answer", percent(errors[number]), "on 4,000 new points"),
@@ -126,9 +142,10 @@ def _descent(size: int, number: int) -> Step:
 
 def _steps(tick: Tick) -> list[StepMaker]:
     return [
+        fixed("batches", _why_batches(tick)),
         StepMaker("hinge", _hinge),
         StepMaker("descent", _descent, [_SIZE, _ANOTHER]),
     ]
 
 
-CHAPTER = Chapter("batch", "Solving one batch", "Batch", _steps)
+CHAPTER = Chapter("batch", "Many small batches", "Batches", _steps)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from replhalf_core.features.lesson.computing.factors import Factor, factors
-from replhalf_core.features.lesson.pictures.chapter import StepMaker, formula
+from replhalf_core.features.lesson.pictures.chapter import StepMaker, formula, switched
 from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
@@ -132,6 +132,5 @@ def steps(tick: Tick) -> list[StepMaker]:
         "theorem": _theorem,
     }
     return [
-        StepMaker(id, [build(plan) for plan in plans].__getitem__, [_SOLVER])
-        for id, build in builders.items()
+        switched(id, _SOLVER, [build(plan) for plan in plans]) for id, build in builders.items()
     ]

@@ -24,6 +24,15 @@ class StepMaker:
     is_question: bool = False
 
 
+def fixed(id: str, step: Step) -> StepMaker:
+    return StepMaker(id, lambda: step)
+
+
+def switched(id: str, control: Control, steps: Sequence[Step]) -> StepMaker:
+    """One of `steps` for each option of the control."""
+    return StepMaker(id, steps.__getitem__, [control])
+
+
 @dataclass(frozen=True)
 class Guess:
     """A question to commit to before the run. It can be passed over, as a clicker must."""
@@ -62,8 +71,13 @@ class Chapter:
     steps: Callable[[Tick], Sequence[StepMaker]]
 
 
-def stage_of(id: str, title: str, makers: Sequence[StepMaker]) -> Stage:
-    """Every variant of the steps. A step is built once for each choice that it depends on."""
+def stage_of(
+    id: str, title: str, makers: Sequence[StepMaker], numbered: Sequence[str] = ()
+) -> Stage:
+    """Every variant of the steps. A step is built once for each choice that it depends on.
+
+    `numbered` holds the step that each number in a stored link opens.
+    """
     controls = {control.id: control for maker in makers for control in maker.controls}
 
     @cache
@@ -74,7 +88,9 @@ def stage_of(id: str, title: str, makers: Sequence[StepMaker]) -> Stage:
             unmarked = built(number, options, 0)
             return maker.answers.mark(unmarked, guessed) if is_as_asked else unmarked
         shown = [control.id for control in maker.controls]
-        return replace(maker.build(*options), id=maker.id, controls=shown)
+        places = (place for place, step in enumerate(numbered, start=1) if step == maker.id)
+        formerly = [f"{id}/{name}" for name in (maker.id, *places)] if numbered else []
+        return replace(maker.build(*options), id=maker.id, controls=shown, formerly=formerly)
 
     def steps(chosen: dict[str, int]) -> list[Step]:
         return [

@@ -1,28 +1,16 @@
 """Counts side by side: the algorithm, and the same samples with one thing changed."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
 
-from replhalf_core.measurement.count import Measurement, count_agreement
-from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import Settings
-from replhalf_core.player.deck import Axis, Frame, Panel
+from replhalf_core.measurement.count import Measurement
+from replhalf_core.player.deck import Axis, Frame, Panel, Readout
 from replhalf_core.player.marks import Boxes, Mark, Segments, Text
 from replhalf_core.runtime.formatting import percent
-from replhalf_core.runtime.workers import Tick
-
-PAIRS = 20
 
 
-def counted(settings: Settings, tick: Tick, **changes: Any) -> Measurement:
-    """The plan is made for `settings`, and held fixed under the `changes`."""
-    fixed = replace(prepare(settings, tick).pinned(), **changes)
-    return count_agreement(prepare(fixed, tick), PAIRS, tick)
-
-
-def how_counted(count: Measurement) -> str:
-    return f"{count.pairs} pairs of labs, each tried under {count.draws_per_pair} shared seeds"
+def count_figure(name: str, count: Measurement) -> Readout:
+    note = f"error {percent(count.error)}, over {count.pairs} pairs"
+    return Readout(name, f"{percent(count.agreement)} identical", note)
 
 
 def count_bars(rows: Mapping[str, Measurement]) -> list[Frame]:
@@ -41,6 +29,9 @@ def count_bars(rows: Mapping[str, Measurement]) -> list[Frame]:
                      legend="95% interval"),
         ]  # fmt: skip
     axis = Axis(ticks={0: "0%", 0.5: "50%", 1: "100%"})
-    title = f"Measured on {how_counted(next(iter(rows.values())))}"
+    title = (
+        f"Measured on {count.pairs} pairs of labs, each tried under {count.draws_per_pair} "
+        "shared seeds"
+    )
     view = (-0.02, 1.04), (0.55 - len(rows), 0.5)
     return [Frame([Panel("counts", marks, *view, title=title, x_axis=axis)])]

@@ -7,48 +7,58 @@ import numpy as np
 
 from replhalf_core.data.synthetic import Clouds
 from replhalf_core.features.lesson.computing.distortion import PROJECTIONS, Distortion, distort
-from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, formula
+from replhalf_core.features.lesson.computing.leaving_out import counted
+from replhalf_core.features.lesson.pictures.chapter import Chapter, Guess, StepMaker, fixed, formula
+from replhalf_core.features.lesson.pictures.counts import count_bars
 from replhalf_core.features.lesson.pictures.plane import signed
-from replhalf_core.mechanisms.projection import project, unit
-from replhalf_core.mechanisms.streams import key_of, normal, numbered, shared_randomness
+from replhalf_core.features.lesson.pictures.scenes import scene
+from replhalf_core.measurement.baseline import where_it_helps
+from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
-from replhalf_core.player.marks import Boxes, Line, Mark, Points, bars
-from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.formatting import percent
+from replhalf_core.player.marks import Boxes, Line, Mark, Points
 from replhalf_core.runtime.workers import Tick
 
 _TAU = 0.4
 _DS = (200, 1000)
 _KS = (2, 5, 10, 20, 40, 80)
 _USUAL = _KS.index(40)
-_EACH_FAILS, _FEW_FLIP = 0.01, 0.01
-_K = Control("kept", "Coordinates kept k", [*map(str, _KS)], default=_USUAL)
+_FEW_FLIP = 0.01
+_K = Control("scores-kept", "Coordinates kept k", [*map(str, _KS)], default=_USUAL)
 _D = Control("dimensions", "Dimensions d", [f"{d:,}" for d in _DS], default=1, kind="choice")
 
 
-def _shadow(option: int) -> Step:
-    d, k = _DS[0], _KS[option]
-    w = unit(normal(numbered(key_of("lesson", "arrow"), 1), d).astype(float))
-    shadow = project(shared_randomness(0), w, k)[0, 0]
-    reach = 1.1 * float(np.abs(shadow).max(initial=np.abs(w).max()))
-
-    def coordinates(id: str, values: Floats, title: str, top: float) -> Panel:
-        marks = [bars("bars", np.arange(len(values)), values, 0.8, role="run1", fill=1)]
-        return Panel(id, marks, (-1, d), (-reach, reach), title=title, box=(0, top, 1, 0.5))
-
-    whole = coordinates("whole", w[0], f"An arrow w with d = {d} coordinates, as bars", 0)
-    kept = coordinates("kept", shadow, f"Its shadow Aw, with k = {k}", 0.5)
+def _projection(tick: Tick) -> Step:
+    experiment = prepare(Settings(), tick)
     return Step(
         "Two labs must round every coordinate alike, and each is a chance to fail. So first cut "
-        "down their number.",
-        [Frame([whole], 0.6), Frame([whole, kept])],
+        f"down their number: here from {experiment.population.d} to "
+        f"{experiment.averaging.recipe.k}.",
+        widget=scene(experiment, "turn", tick),
         prose=[
-            "Real data has many dimensions, d. The shared seed picks a random projection A, which "
-            "mixes them into just k coordinates."
+            "Real data has many dimensions, d. The shared seed picks a random projection A: it "
+            "turns the space, and keeps just k coordinates.",
+            "Close labs stay close, and the classes stay apart.",
         ],
-        figures=[
-            Readout(f"All {count} match, predicted", percent((1 - _EACH_FAILS) ** count), note)
-            for count, note in ((d, f"if each fails {_EACH_FAILS:.0%} of the time"), (k, ""))
+    )
+
+
+def _without_projection(tick: Tick) -> Step:
+    helped = replace(where_it_helps(prepare(Settings(without="projection"), tick)), without=None)
+    rows, losses = {}, []
+    for settings in (Settings(), helped):
+        whole, without = counted(settings, tick), counted(settings, tick, without="projection")
+        problem, k = f"d = {settings.d}, τ = {settings.tau:g}", whole.experiment.averaging.recipe.k
+        rows |= {f"{problem}: k = {k} kept": whole, f"{problem}: no projection": without}
+        losses.append(100 * (whole.agreement - without.agreement))
+    return Step(
+        f"Leave the projection out. At d = {Settings.d} that costs only {losses[0]:.0f} points of "
+        f"agreement, but at d = {helped.d} it costs {losses[1]:.0f}.",
+        count_bars(rows),
+        prose=[
+            "Projection matters only where d is far above k. It is why the sample size need not "
+            "grow with d.",
+            "It also adds error, so without it the cells could be a little wider.",
         ],
     )
 
@@ -133,9 +143,10 @@ def _steps(tick: Tick) -> list[StepMaker]:
         )
 
     return [
-        StepMaker("shadow", _shadow, [_K]),
+        fixed("projection", _projection(tick)),
         guess.ask(question),
-        StepMaker("scores", distorted, [replace(_K, id="scores-kept"), _D], guess),
+        StepMaker("scores", distorted, [_K, _D], guess),
+        fixed("without-projection", _without_projection(tick)),
     ]
 
 

@@ -3,23 +3,23 @@
 #: For each chapter, its steps in their order then, each with the step that is nearest to it now.
 RELEASED_STEPS = {
     1: {
-        "survey": "survey",
-        "guess": "guess",
-        "retraining": "retraining",
+        "survey": "labs",
+        "guess": "labs",
+        "retraining": "labs",
         "definition": "definition",
         "constant": "constant",
-        "goal": "goal",
+        "goal": "labs",
     },
     2: {id: id for id in ("concentrate", "discretise", "guess", "edge", "shift")},
     3: {"halfspace": "halfspace", "margin": "margin", "guess": "margin", "cost": "margin"},
     4: {"counting": "hinge", "hinge": "hinge", "gradient": "descent", "descent": "descent"},
     5: {"average": "average", "guess": "guess", "gap": "gap"},
-    6: {"shadow": "shadow", "guess": "guess", "scores": "scores"},
+    6: {"shadow": "projection", "guess": "guess", "scores": "scores"},
     7: {
-        "areas": "unbiased",
+        "areas": "rounding",
         "unbiased": "unbiased",
         "shared-dart": "shared-thresholds",
-        "own-darts": "shared-thresholds",
+        "own-darts": "without-sharing",
     },
     8: {
         "algorithm": "algorithm",

@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 
 from replhalf_core.features.lesson.pictures import bound, published
-from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker
+from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, fixed
 from replhalf_core.features.lesson.pictures.codebook import codebook_step
-from replhalf_core.features.lesson.pictures.tradeoff import (
-    grid_control,
-    grid_length,
-    measured_figures,
-    tradeoff_panels,
-    verdict,
-)
+from replhalf_core.features.lesson.pictures.scenes import scene
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.grid_lengths import count_each_grid_length
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Text
@@ -34,7 +27,6 @@ BIBTEX = """@inproceedings{kalavasis2024replicable,
 }"""
 
 _SETTINGS = Settings(d=12, tau=0.5, batch_size=20)
-_MOST_PAIRS = 400
 
 
 def _moves(title: str, role: Role, moves: Sequence[str], first: int) -> Panel:
@@ -82,31 +74,23 @@ def _credits() -> Step:
     )
 
 
-def _steps(tick: Tick) -> list[StepMaker]:
+def _grid_length(tick: Tick) -> Step:
     experiment = prepare(_SETTINGS, tick)
-    counts = count_each_grid_length(experiment, _MOST_PAIRS, tick)
-    planned = experiment.averaging.recipe.grid.L
-    codebook = codebook_step(next(each for each in counts if grid_length(each) == planned), tick)
+    return Step(
+        "Wide cells catch both labs, but move the arrow further. Drag the dot to where the labs "
+        f"agree and are accurate. Here d = {_SETTINGS.d}, and each pair of labs is tried under "
+        f"{experiment.plan.draws_per_pair} shared seeds.",
+        widget=scene(experiment, "map", tick),
+    )
 
-    def balance(option: int) -> Step:
-        count = counts[option]
-        return Step(
-            f"With L = {grid_length(count):g}, {verdict(count)}",
-            [Frame(tradeoff_panels(counts, option))],
-            prose=[
-                "Wide cells catch both labs, but move the arrow further. The promise is 90% "
-                "agreement, with at most 5% error.",
-                f"This problem has {_SETTINGS.d} dimensions.",
-            ],
-            figures=measured_figures(count),
-        )
 
+def _steps(tick: Tick) -> list[StepMaker]:
     return [
         StepMaker("algorithm", _algorithm),
-        StepMaker("grid-length", balance, [grid_control("balance", counts, planned)]),
+        fixed("grid-length", _grid_length(tick)),
         *bound.steps(tick),
         *published.STEPS,
-        StepMaker("codebook", lambda: codebook),
+        fixed("codebook", codebook_step(_SETTINGS, tick)),
         StepMaker("credits", _credits),
     ]
 

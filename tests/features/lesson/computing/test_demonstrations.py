@@ -1,42 +1,24 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from replhalf_core import measure
 from replhalf_core.data.synthetic import Clouds
 from replhalf_core.features.lesson.computing import averages, coin, crowding, distortion
 from replhalf_core.features.lesson.computing.descent import hinge_loss, margin_loss
 from replhalf_core.features.lesson.computing.factors import factors
-from replhalf_core.features.lesson.computing.retraining import retrain
-from replhalf_core.learners.baselines import fit_plain
+from replhalf_core.features.lesson.computing.leaving_out import counted
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.solvers import SVM
-
-PLANE = Settings(d=2, tau=0.3, data="clouds", batch_size=8, k=2)
+from replhalf_core.runtime.workers import no_tick
 
 
-def signed(sample):
-    return sample.points * sample.labels[:, np.newaxis]
-
-
-def test_the_plain_classifier_is_fitted_to_the_points_that_are_drawn():
-    plain = retrain(replace(PLANE, learner="plain-svm", samples=10))
-    for run in (0, 1):
-        refitted = fit_plain(SVM, signed(plain.sample(3, run)), PLANE.tau)
-        assert np.array_equal(refitted, plain.weights(3, run))
-
-
-def test_the_replicable_runs_that_are_drawn_are_the_ones_that_were_counted():
-    paper = retrain(PLANE)
-    experiment, plan = paper.experiment, paper.experiment.plan
-    batches = signed(paper.sample(2, 1)).reshape(plan.n_batches, plan.recipe.batch_size, 2)
-    average = SVM.solve(batches, PLANE.tau).mean(axis=0)
-    assert average == pytest.approx(experiment.summary(2, 1, lambda _: None), abs=1e-6)
-    for pair in paper.results:
-        drawn = [paper.weights(pair.index, run) for run in (0, 1)]
-        assert np.array_equal(*drawn) == pair.agree
+def test_a_count_with_a_change_keeps_the_plan_and_is_that_of_the_command():
+    settings = Settings(d=5, tau=0.5)
+    whole, box = (counted(settings, no_tick, **changes) for changes in ({}, {"rounding": "box"}))
+    assert box.experiment.plan.parameters == whole.experiment.plan.parameters
+    assert whole.agreement == measure(settings, pairs=whole.pairs)["agreement"]
 
 
 def test_a_fixed_grid_fails_half_the_time_on_an_edge_and_a_shifted_one_does_not():

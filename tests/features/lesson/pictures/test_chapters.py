@@ -22,7 +22,7 @@ EXPLANATIONS = {
     "⟨w, x⟩": "written ⟨w, x⟩",
     "y": "its label y",
     "τ": "margin τ (“tau”)",
-    "B": "into B batches",
+    "B": "With B batches",
     "w̄": "average w̄",
     "d": "dimensions, d",
     "A": "projection A",
@@ -123,7 +123,6 @@ def test_agreement_never_stands_without_error(number):
 @pytest.mark.parametrize(
     ("number", "right"),
     [
-        (1, "almost none"),
         (2, "half the time"),
         (5, "about 8 times"),
         (6, "almost none"),
@@ -196,4 +195,6 @@ def test_a_stored_name_or_number_opens_one_step_and_itself_if_it_still_exists(nu
         (step,) = next(iter(stage.every_variant().values()))
         assert step.id == names[id]
         assert step.id == id or id not in today
+        linked = [s.id for s in opening_steps(number) if f"{stage.id}/{place}" in s.formerly]
+        assert not guesses or (linked or [today[place - 1]]) == [step.id]
     assert names["last"] == names[stored[-1]]

@@ -12,7 +12,7 @@ from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Step
-from replhalf_core.player.marks import Badge, Points, Text
+from replhalf_core.player.marks import Points, Text
 
 
 def numbers(text):
@@ -62,20 +62,6 @@ def positions():
     return found
 
 
-def weights_are_equal(at):
-    first, second = (numbers(panel.title) for panel in at.panels[:2])
-    return first == second
-
-
-def labs_are_marked_truly(at):
-    """The boxed tile and the badges say "identical" exactly when the weights are."""
-    tile = at.mark("shown").start + 0.5
-    same = at.mark("same").at if at.mark("same") else np.empty((0, 2))
-    badges = {m.fingerprint for panel in at.panels for m in panel.marks if type(m) is Badge}
-    is_marked = bool((same == tile).all(axis=1).any())
-    return len(same) == at.figures[0] and is_marked == (len(badges) == 1) == weights_are_equal(at)
-
-
 def beside(key, value):
     return next(each for each in positions()[key] if each.value == value)
 
@@ -87,11 +73,6 @@ def states(at, value):
 
 # What each caption claims, held against the picture and the figures that stand beside it.
 CLAIMS = {
-    (1, "retraining"): lambda at: labs_are_marked_truly(at) and at.figures[0] == 0,
-    (1, "constant"): lambda at: labs_are_marked_truly(at) and weights_are_equal(at),
-    (1, "goal"): lambda at: (
-        labs_are_marked_truly(at) and at.says("identical weights") == weights_are_equal(at)
-    ),
     (2, "concentrate"): lambda at: states(at, at.value) and at.figures[0] < 15,
     (2, "edge"): lambda at: (
         abs(at.figures[0] - 50) < 8
@@ -107,23 +88,26 @@ CLAIMS = {
         and states(at, len(at.mark(f"wrong {at.value:.0f}").at))
     ),
     (4, "descent"): lambda at: (at.figures[1] > 5) == (at.value < 80),
-    (5, "average"): lambda at: at.says("stays accurate") == (at.figures[1] < at.figures[0]),
     (5, "gap"): lambda at: (
         at.says("far apart")
         if at.value == 1
         else states(at, beside((5, "gap"), 1).figures[0] / at.figures[0])
     ) and (at.value == 64 or not at.says("You guessed")),
-    (6, "shadow"): lambda at: at.figures[1] > at.figures[0],
     (6, "scores"): lambda at: (
         at.figures[0] <= 3
         if at.says("absorbs") or at.says("almost none")
         else at.figures[0] > 3 and states(at, at.figures[0])
     ),
     (7, "shared-thresholds"): lambda at: thresholds_are_told_truly(at),
-    (8, "grid-length"): lambda at: (
-        at.says("too rarely") == (at.figures[0] < 90)
-        and (not at.says("is kept") or at.figures[1] < 5)
-        and (at.says("are poor") or at.figures[1] < 5)
+    (7, "rounding"): lambda at: (
+        at.figures[0] > 85
+        and at.figures[1:] == [0] * at.says("never identical")
+        and at.step.widget.data["without"] == "rounding" * (at.chosen == ("left out",))
+    ),
+    # On an edge each lab falls either way, so half of 20 pairs agree, give or take 11 points.
+    (7, "without-randomness"): lambda at: (
+        at.figures[0] > 85
+        and (at.figures[1] == 100 if at.says("well inside") else abs(at.figures[1] - 50) < 34)
     ),
     (8, "bound-grid"): lambda at: table(at) == [6.25, plan(at)["k"], 0.4, plan(at)["L"]],
     (8, "bound-batches"): lambda at: table(at)[4:] == [3906, plan(at)["n_batches"]],
@@ -169,6 +153,27 @@ def test_box_rounding_agrees_as_often_with_less_error_or_more_often_with_as_much
     assert wider[1] == pytest.approx(paper[1], rel=0.25)
 
 
+def test_the_counts_bear_out_what_is_said_of_leaving_each_step_out():
+    (batches,), (projection,), (sharing,) = (
+        positions()[key]
+        for key in ((5, "without-batches"), (6, "without-projection"), (7, "without-sharing"))
+    )
+    assert batches.mark("interval 1").end[0] < batches.mark("interval 0").start[0]
+    assert states(batches, 100 - bars(batches)[1][0])
+    few, few_without, _, _ = bars(projection)
+    assert 0 <= few[0] - few_without[0] < 5
+    assert few_without[1] < few[1]
+    assert projection.mark("interval 3").end[0] < projection.mark("interval 2").start[0]
+    assert sharing.figures[1] == 0
+    errors = [numbers(figure.note)[0] for figure in sharing.step.figures]
+    assert errors[1] == pytest.approx(errors[0], rel=0.25)
+
+
+def test_a_learner_that_ignores_its_data_always_agrees_and_is_half_wrong():
+    (at,) = positions()[1, "constant"]
+    assert at.figures == pytest.approx([100, 50], abs=3)
+
+
 def test_the_error_of_one_batch_varies_with_the_batch():
     assert len({at.figures[0] for at in positions()[4, "descent"]}) > 6
 
@@ -185,10 +190,7 @@ def test_the_caption_is_true(key):
 
 def test_the_codebook_disagrees_less_than_the_grid_on_the_same_samples():
     (at,) = positions()[8, "codebook"]
-    on_grid, on_codebook = at.figures
-    planned = next(each for each in positions()[8, "grid-length"] if each.says("is kept"))
-    assert on_grid == pytest.approx(100 - planned.figures[0], abs=0.1)
-    assert states(at, on_grid / on_codebook)
+    on_grid, on_codebook = (100 - agreement for agreement in at.figures)
     assert on_grid > 1.5 * on_codebook
     assert all(numbers(figure.note)[0] < 5 for figure in at.step.figures)
     assert "counted, not proved" in at.step.prose[0]
