@@ -145,8 +145,6 @@ _TABLE = (
 SETTINGS = {setting.name: setting for setting in _TABLE}
 #: Which pair is shown. It is read like a setting, but is no part of the experiment.
 PAIR = Setting("pair", int, "Pair", "Which pair of samples, counting from 0.", 0, 10**6)
-#: Links and the export command name the walkthrough's stages by these, so they must not change.
-STAGES = ("samples", "batches", "average", "projection", "rounding", "verdict")
 PAIRS = Setting(
     "pairs", int, "Pairs", "How many pairs. auto is enough for a verdict.", 1, 10**5, optional=True
 )
