@@ -12,10 +12,14 @@ export class Slider {
     /** @type {number[]} */
     this.values = [];
     this.isHeld = false;
+    this.isTyping = false;
     this.name = element("span");
     this.box = isTyped ? element("input", { type: "number", step: "any", class: "rh-typed" }) : null;
     this.shown = this.box ?? element("b");
+    this.box?.addEventListener("input", () => (this.isTyping = true));
+    this.box?.addEventListener("blur", () => (this.isTyping = false));
     this.box?.addEventListener("change", ({ target }) => {
+      this.isTyping = false;
       const { valueAsNumber } = /** @type {HTMLInputElement} */ (target);
       if (Number.isNaN(valueAsNumber)) this.say(this.values[this.input.valueAsNumber]);
       else release(valueAsNumber);
@@ -52,8 +56,7 @@ export class Slider {
    * @param {number} value
    */
   show(values, value) {
-    const isTyping = this.box?.matches(":focus") && value === this.values[this.input.valueAsNumber];
-    if (this.isHeld || isTyping) return;
+    if (this.isHeld || this.isTyping) return;
     this.values = values.includes(value) ? values : [...values, value].sort((a, b) => a - b);
     this.input.max = `${this.values.length - 1}`;
     this.input.valueAsNumber = this.values.indexOf(value);
