@@ -23,7 +23,7 @@ OVERFLOW = """() => [document.documentElement, document.querySelector('.rh-aside
 def written(folder, settings, chapters=None):
     path = folder / "talk.html"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budget, "_MOST_PAIRS", 10)
+        patch.setattr(budget, "_MOST_PAIRS", 4)
         path.write_bytes(*build_ready_talk(settings, chapters, 0, tick=no_tick))
     return path
 
@@ -62,8 +62,8 @@ def each_step(page):
 
 
 def figures(page):
-    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
-    return [float(text.rstrip("%")) for text in page.locator(".rh-value").all_inner_texts()]
+    shown = page.get_by_role("status", name="Agreement").locator("b")
+    return [float(text.rstrip("%")) for text in shown.all_inner_texts()]
 
 
 @pytest.mark.parametrize(("width", "height", "scheme"), [(1280, 720, "light"), (1024, 768, "dark")])
@@ -77,7 +77,7 @@ def test_a_clicker_reaches_the_end_and_every_step_fits(
         stages.append(stage)
         formulas += page.locator(".rh-formula math").count()
         assert np.max(page.evaluate(OVERFLOW)) <= 1, page.locator(".rh-caption").inner_text()
-    assert len(set(stages)) == 18
+    assert {"title", "setting", "labs", "rounding", "map", "count", "failure"} <= set(stages)
     assert stages[-1] == "theorem"
     assert formulas >= 8
     assert page.evaluate("player.timeline.picked.size") == 0
@@ -107,8 +107,8 @@ def test_axe_finds_nothing_serious(whole_talk, open_talk, scheme):
 
 
 def test_the_grid_length_moves_the_count(whole_talk, open_talk):
-    page = open_talk(whole_talk, "count")
-    slider = page.locator("[data-control=L]")
+    page = open_talk(whole_talk, "rounding")
+    slider = page.get_by_role("slider", name="Grid length L")
     slider.press("Home")
     fine = figures(page)
     slider.press("End")

@@ -99,7 +99,7 @@ def test_every_tab_adds_the_step_on_screen_to_the_one_draft_once(page):
     for text in ("# One", "# Two"):
         box(page).fill(text)
         expect(preview(page)).to_contain_text(text[2:])
-    tab = another_tab(page, "/?d=4&tau=0.5&stage=average&step=2&pair=2")
+    tab = another_tab(page, "/?d=4&tau=0.5&stage=average&step=close&pair=2")
     expect(tab.locator(".rh-player")).to_have_attribute("data-step-id", "close")
     tab.get_by_role("button", name="Talk").click()
     for answer in ("Added at the end", "already the last slide"):

@@ -39,8 +39,18 @@ show: lesson
 chapter: 7
 steps: unbiased
 ```
+---
+```replhalf
+show: walkthrough
+d: 4
+tau: 0.5
+batch-size: 8
+stage: rounding
+steps: snap
+L-slider: on
+```
 """
-STEPS = 4
+STEPS = 5
 LIVE = "main > .rh-player"
 FITS = """[...document.querySelectorAll('main > .rh-player :is(.rh-html, .rh-text)')].every(
     (node) => node.scrollHeight <= node.clientHeight + 2)"""
@@ -95,7 +105,6 @@ def test_the_two_windows_stay_in_step_whichever_takes_the_keys(projector):
 
     notes.keyboard.press("PageDown")
     expect_step(3, projector, notes)
-    expect(notes.locator(".rh-next")).to_contain_text("This is the last slide.")
     handles = "player.live.widget.handles()[0].x"
     start = projector.evaluate(handles)
     notes.locator(f"{LIVE} .rh-handle").first.press("Shift+ArrowLeft")
@@ -185,6 +194,18 @@ def test_too_many_words_shrink_to_fit(projector, width, height):
     projector.keyboard.press("PageDown")
     expect(projector.locator(f"{LIVE} .rh-html")).to_contain_text("Each lab has")
     assert projector.evaluate("player.html.style.getPropertyValue('--fit')") == ""
+
+
+def test_the_scene_is_dragged_in_one_window_and_follows_in_the_other(projector):
+    notes = open_notes(projector)
+    notes.keyboard.press("End")
+    expect_step(STEPS - 1, projector, notes)
+    expect(notes.locator(".rh-next")).to_contain_text("This is the last slide.")
+    figure = projector.get_by_role("status", name="Agreement")
+    before = figure.inner_text()
+    notes.locator(LIVE).get_by_role("slider", name="Grid length L").press("Home")
+    expect(figure).not_to_have_text(before, use_inner_text=True)
+    assert projector.evaluate("player.state().widget") == notes.evaluate("player.state().widget")
 
 
 def test_up_and_down_step_even_from_a_slider(projector):

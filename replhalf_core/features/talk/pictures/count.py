@@ -24,7 +24,7 @@ def count_step(count: Measurement, baseline: Measurement | None, panels: Sequenc
     if baseline:
         is_a_step_out = count.experiment.settings.without
         name = "The whole algorithm" if is_a_step_out else "With no noise or drift"
-        error = f"same model, with {percent(baseline.error)} error"
+        error = f"at {percent(baseline.error)} error"
         figures.append(Readout(name, f"{baseline.agreement:.1%}", error))
         prose += [gain_sentence(count, baseline)] if is_a_step_out else []
     return Step(_headline(count), [Frame(panels)], prose=prose, figures=figures)
