@@ -27,9 +27,6 @@ from replhalf_core.runtime.files import refuse_overwriting
 
 _TALK = ".html"
 _DRAWN = (*media.PICTURES, *media.FILMS)
-_STEP = Setting(
-    "step", int, "Step", "For a picture: 1 is the stage's first step. Without it, the last.", 1, 9
-)
 _WIDTH = Setting("width", int, "Width", "For PNG, GIF and MP4: the width in pixels.", 320, 3840)
 _SPEED = Setting("speed", float, "Speed", "For GIF and MP4: how fast it plays.", 0.25, 8)
 #: The flags that only some kinds of file have a use for.
@@ -63,7 +60,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="Without it, a picture is of rounding, and a film of every stage.",
     )
     parser.add_argument("--theme", choices=("light", "dark"), help="Without it, light.")
-    for setting in (_STEP, _WIDTH, _SPEED):
+    parser.add_argument(
+        "--step",
+        metavar="NAME",
+        help="For a picture: a step of the stage, such as grid; else its last.",
+    )
+    for setting in (_WIDTH, _SPEED):
         add_flag(parser, setting)
     add_flag(parser, PAIR, default="0")
     add_settings(parser)
@@ -73,13 +75,9 @@ def execute(arguments: argparse.Namespace) -> None:
     out: Path = arguments.out
     suffix = _checked_suffix(arguments)
     pair = PAIR.parse(arguments.pair)
-    step, width, speed = (
+    width, speed = (
         None if text is None else setting.parse(text)
-        for setting, text in (
-            (_STEP, arguments.step),
-            (_WIDTH, arguments.width),
-            (_SPEED, arguments.speed),
-        )
+        for setting, text in ((_WIDTH, arguments.width), (_SPEED, arguments.speed))
     )
     chapters = _chapters(arguments.chapters)
     refuse_overwriting([out], [arguments.data])
@@ -90,7 +88,7 @@ def execute(arguments: argparse.Namespace) -> None:
         return
 
     is_picture = suffix in media.PICTURES
-    ids = _steps(arguments.stage or ("rounding" if is_picture else None), step)
+    ids = _steps(arguments.stage or ("rounding" if is_picture else None), arguments.step)
     experiment = planned(settings)
     with tqdm(unit=" samples", unit_scale=True, leave=False) as bar:
         deck = scene_deck(experiment, pair, bar.update)
@@ -125,12 +123,11 @@ def _chapters(text: str | None) -> list[int] | None:
     )
 
 
-def _steps(stage: str | None, number: int | None) -> list[str]:
+def _steps(stage: str | None, step: str | None) -> list[str]:
     """The ids of the steps to draw. A picture shows the last of them."""
-    if stage is None or number is None:
+    if stage is None or step is None:
         return [id for each in ([stage] if stage else USUAL_STAGES) for id in steps_of(each)]
-    names = step_names(stage)
-    if str(number) not in names:
-        most = max(filter(str.isdigit, names))
-        raise InputError(f"--step is {number}, but {stage} goes up to {most}. Use that or less.")
-    return [names[str(number)]]
+    if (id := step_names(stage).get(step.strip())) is None:
+        known = ", ".join(steps_of(stage))
+        raise InputError(f"--step is {step[:40]!r}, which {stage} lacks. Use one of {known}.")
+    return [id]

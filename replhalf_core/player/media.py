@@ -114,7 +114,7 @@ def _bitmap(
 ) -> bytes:
     url: str = page.evaluate(
         """([step, progress, sheet, density, kind]) => {
-            player.timeline.seek(step, progress);
+            player.seek(step, progress);
             return player.bitmap(sheet, density, kind);
         }""",
         [moment.step, moment.progress, sheet, width / sheet["width"], kind],

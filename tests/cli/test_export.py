@@ -30,8 +30,10 @@ def test_the_pdf_is_one_page_of_vectors(tmp_path):
     assert b"/Subtype /Image" not in pdf
 
 
-def test_the_png_has_the_width_and_theme_asked_for(tmp_path):
-    assert export(tmp_path / "a.PNG", "--width", "440", "--theme", "dark", "--step", "1") == 0
+def test_the_png_has_the_step_width_and_theme_asked_for(tmp_path):
+    for name, step in (("a.PNG", "1"), ("b.png", "snap")):
+        assert export(tmp_path / name, "--width", "440", "--theme", "dark", "--step", step) == 0
+    assert (tmp_path / "a.PNG").read_bytes() != (tmp_path / "b.png").read_bytes()
     with Image.open(tmp_path / "a.PNG") as image:
         assert image.width == 440
         assert max(image.getpixel((0, 0))[:3]) < 40
@@ -60,7 +62,7 @@ def test_the_mp4_moves(tmp_path):
         ("a.svg", ["--speed", "2"], "--speed is for .gif, .mp4"),
         ("a.html", ["--chapters", "1,9"], "from 1 to 8"),
         ("a.png", ["--width", "nan"], "from 320 to 3,840"),
-        ("a.svg", ["--step", "9"], "Use that or less"),
+        ("a.svg", ["--step", "9"], "Use one of grid, snap"),
     ],
 )
 def test_bad_input_names_the_remedy_and_writes_nothing(tmp_path, capsys, name, flags, remedy):
