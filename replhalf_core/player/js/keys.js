@@ -2,8 +2,8 @@
 /** @import {Player} from "./player.js" */
 
 const TYPED_IN = "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid]";
-const USES_ARROWS = `${TYPED_IN}, input, select, [role=slider], [role=tab], [role=radio], .rh-handle`;
-const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range]), select, .rh-handle, .rh-notes`;
+const USES_ARROWS = `${TYPED_IN}, input, select, [role=slider], [role=tab], [role=radio], .rh-handle, .rh-surface`;
+const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range]), select, .rh-handle, .rh-surface, .rh-notes`;
 const USES_SPACE = `${TYPED_IN}, input:not([type=range]), select, button, summary, [role=button]`;
 
 /** @type {Record<string, number[] | undefined>} pixels of drag that a key stands for */

@@ -13,9 +13,10 @@ const quoted = (text) => (/^\w[\w.,=+-]*$/.test(text) ? text : JSON.stringify(te
  */
 function blockOf(kind, { settings, pair }) {
   const player = /** @type {HTMLElement | null} */ (document.querySelector(".rh-player:not(.rh-copy *)"));
-  const { stage, stepId, settings: dragged = "{}" } = player?.dataset ?? {};
+  const { stage, stepId } = player?.dataset ?? {};
   const place = stage === "labs" ? { show: stage, steps: stepId } : { show: "walkthrough", stage, steps: stepId };
-  const values = { ...(kind === "step" ? place : { show: kind }), ...settings, ...JSON.parse(dragged) };
+  /** @type {Record<string, string | undefined>} */
+  const values = { ...(kind === "step" ? place : { show: kind }), ...settings };
   if (kind === "step" || kind === "walkthrough") values.pair = pair;
   const lines = Object.entries(values).flatMap(([name, text]) => (text ? [`${name}: ${quoted(`${text}`)}`] : []));
   return ["```replhalf", ...lines, "```", ""].join("\n");

@@ -17,7 +17,9 @@ _ASKED = "talk-asked-for"
 
 
 def talk_menu(settings: Settings, pair: int | None) -> None:
-    """No `pair` means the one that a preset opens on."""
+    """No `pair` means the one that the home page opens on."""
+    if pair is None and not preset_of(settings):
+        pair = 0
     spelled = TYPICAL if pair is None else str(pair)
     mount("menu", {"settings": block_settings(settings), "pair": spelled})
     with st.expander("Export a talk"):
