@@ -1,7 +1,7 @@
 """Settings, resolved: a population, a learner and a plan."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any
@@ -200,9 +200,7 @@ class Experiment:
             means = np.array([_summaries.get((key, n), partial(alone, n)) for n in sizes])
         return turned(means, self.population, self.degrees(run))
 
-    def summary(
-        self, pair: int, run: int, tick: Tick, known: Callable[[], Any] | None = None
-    ) -> Any:
+    def summary(self, pair: int, run: int, tick: Tick) -> Any:
         """What the learner keeps of one sample. It does not depend on k, L or ξ, and is cached."""
 
         def summarise() -> Any:
@@ -211,7 +209,7 @@ class Experiment:
             population = self.lab_population(pair, run)
             return self.learner.summarise(population, self.plan, self.sample_key(pair, run), tick)
 
-        return _summaries.get(self.run_key(pair, run), known or summarise)
+        return _summaries.get(self.run_key(pair, run), summarise)
 
     def models(self, pair: int, run: int, draws: int, tick: Tick) -> Models:
         """One lab's model under each of its first draws of ξ."""

@@ -51,13 +51,7 @@ class Codebook(Rounding):
     blocks: int
     codebook_size: int
     name, label = "codebook", "Codebook (this project's addition)"
-    parameter = Parameter(
-        "codebook_size",
-        "N",
-        "Shared directions N",
-        "How finely a model is rounded. This project's addition: counted, not proved.",
-        False,
-    )
+    parameter = Parameter("codebook_size", "N", "Shared directions N")
     parts, is_random, is_proved = "blocks", False, False
 
     def offered(self, k: int) -> list[int]:

@@ -1,6 +1,5 @@
 """The replicable mean of values in [0, 1] (Impagliazzo, Lei, Pitassi and Sorrell, 2022)."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,12 +24,6 @@ class ReplicableMean:
     def cell_width(self) -> float:
         """2·tolerance / (1 + ρ − 2δ): half a cell and the sample's error make the tolerance."""
         return 2 * self.tolerance / (1 + self.rho - 2 * self.delta)
-
-    @property
-    def samples_needed(self) -> int:
-        """ln(2/δ) / 2t² for an error of t, by Hoeffding's inequality."""
-        allowed = self.cell_width * (self.rho - 2 * self.delta) / 2
-        return math.ceil(math.log(2 / self.delta) / (2 * allowed**2))
 
     def offsets(self, xi: Keys) -> Floats:
         """The shift of the cells, for each draw of ξ."""

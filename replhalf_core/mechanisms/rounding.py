@@ -25,9 +25,6 @@ class Parameter:
     attribute: str
     symbol: str
     label: str
-    hint: str
-    #: Whether a larger value gives more agreement and more error.
-    larger_is_coarser: bool
 
     @property
     def name(self) -> str:
@@ -122,7 +119,7 @@ class GridRounding(Rounding):
     L: float
     #: The variance of one rounded coordinate, in units of L².
     variance: ClassVar[float]
-    parameter = Parameter("L", "L", "Grid length L", "How coarsely a model is rounded", True)
+    parameter = Parameter("L", "L", "Grid length L")
     parts = "coordinates"
 
     def offered(self, k: int) -> list[float]:

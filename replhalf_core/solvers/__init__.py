@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.solvers.sgd import sgd_path, solve_sgd
+from replhalf_core.solvers.sgd import solve_sgd
 from replhalf_core.solvers.svm import solve_svm, svm_passes
 
 
@@ -17,10 +17,8 @@ class Solver:
     solve: Callable[[Floats, float], Floats]
     #: How often it touches each point. Costs are counted, not timed, so that they are repeatable.
     passes: Callable[[Floats, float], float]
-    #: The iterates of one batch (m, d), where they are worth drawing.
-    path: Callable[[Floats, float], Floats] | None = None
 
 
 SVM = Solver("svm", solve_svm, svm_passes)
-SGD = Solver("sgd", solve_sgd, lambda batches, tau: 2.0, sgd_path)
+SGD = Solver("sgd", solve_sgd, lambda batches, tau: 2.0)
 SOLVERS = {solver.name: solver for solver in (SVM, SGD)}

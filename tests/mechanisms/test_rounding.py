@@ -79,7 +79,9 @@ def test_foams_refuse_many_coordinates():
 
 def test_the_replicable_mean_needs_its_shift_on_a_cell_s_edge():
     mean = ReplicableMean(tolerance=0.1, rho=0.2)
-    edge, n = 2 * mean.cell_width, mean.samples_needed
+    # Hoeffding's inequality asks for ln(2/δ) / 2t² samples, for an error of t.
+    allowed = mean.cell_width * (mean.rho - 2 * mean.delta) / 2
+    edge, n = 2 * mean.cell_width, int(np.log(2 / mean.delta) / (2 * allowed**2)) + 1
     first, second = np.random.default_rng(0).binomial(n, edge, (2, DRAWS)) / n
     offsets = mean.offsets(XI)
     assert np.mean(mean.round(first, offsets) != mean.round(second, offsets)) <= mean.rho
