@@ -73,7 +73,7 @@ class Job(Generic[Result]):
     def cause(self) -> str | None:
         """Why it failed, for people."""
         if self.error is None or isinstance(self.error, InputError):
-            return self.error and str(self.error)
+            return str(self.error) if self.error else None
         return f"The computation failed. {type(self.error).__name__}: {self.error}"
 
     def keep(self, viewer: Hashable, seconds: float) -> None:
@@ -150,7 +150,8 @@ class _Run:
         self.may_go.wait()
 
     def _work(self) -> None:
-        job, error = self.job, None
+        job = self.job
+        error: Exception | None = None
         _this_thread.run = self
         with suppress(_Stopped):
             try:

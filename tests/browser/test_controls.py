@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from replhalf_core.measurement.settings import SETTINGS
 from tests.browser.actions import choose, go_to
 
 LINK = "/compare?learners=constant&data=iris&classes=versicolor,setosa&eps=0.2&rho=0.3&seed=7"
@@ -230,3 +231,20 @@ def test_any_value_can_be_typed_and_the_slider_of_d_is_logarithmic(open_app):
     expect(page).to_have_url(re.compile(r"\?d=13&tau=0\.555&"))
     slider.press("ArrowRight")
     expect(page.get_by_role("spinbutton", name="Dimensions d")).to_have_value("15")
+
+
+def test_a_linked_override_shows_in_its_box_which_explains_a_bad_value_and_can_be_emptied(open_app):
+    page = open_app("/?d=6&tau=0.6&rho=0.3&k=4")
+    page.get_by_role("button", name="More settings").click()
+    box = page.get_by_role("textbox", name="Coordinates kept k")
+    expect(box).to_have_value("4")
+    box.fill("two")
+    box.press("Enter")
+    expect(page.get_by_text("k is 'two'. Use a whole number")).to_be_visible()
+    expect(box).to_have_value("4")
+    box.fill("")
+    box.press("Enter")
+    expect(page).to_have_url(re.compile("&k=auto&"))
+    expect(page.get_by_role("textbox", name="Blocks M")).to_have_count(0)
+    page.get_by_text(SETTINGS["rounding"].choices["codebook"]).click()
+    expect(page.get_by_role("textbox", name="Blocks M")).to_be_visible()

@@ -142,7 +142,7 @@ def count_size(experiment: Experiment, tick: Tick) -> Count:
         agreement=estimates.agreement(so_far),
         error=estimates.mean_error(so_far),
         share_within_eps=estimates.share_within_eps(so_far),
-        verdict=so_far.verdict,
+        verdict=so_far.verdict or "undecided",
     )
 
 

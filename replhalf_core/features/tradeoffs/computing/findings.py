@@ -34,7 +34,7 @@ VERDICT_WORDS = {
 }
 _HALVED = {"tau": "the margin", "eps": "the error allowed", "rho": "the disagreement allowed"}
 _PLANNED = "These sizes are planned."
-_MOST_SURPRISES = 3
+_MOST_CONTRARY = 3
 _MEASURED = {"agreement": agreement, "error": mean_error, "share_within_eps": share_within_eps}
 _PROBLEM = ("learner", "rounding", "data", "d", "tau", "eps", "rho", "seed", "data_seed")
 
@@ -123,20 +123,25 @@ def _window(chart: Chart, base: Experiment) -> str:
         words, spell = "Small cells part the labs, and large ones spoil the model.", "{:.2f}".format
     else:
         words, spell = "Many directions part the labs, and few spoil the model.", "{:,.0f}".format
-    span, (low, high) = f"no {symbol}", window or (math.inf, 0)
-    if window and math.isclose(low, chart.points[0].x):
-        span = f"every {symbol} drawn up to {spell(high)}"
+    span = f"no {symbol}"
+    if window and math.isclose(window[0], chart.points[0].x):
+        span = f"every {symbol} drawn up to {spell(window[1])}"
     elif window:
-        span = f"{symbol} from {spell(low)} to {spell(high)}"
-    surprises = [
+        span = f"{symbol} from {spell(window[0])} to {spell(window[1])}"
+    if counts := _contrary_counts(chart):
+        return f"{words} The counts differ from the prediction, which was {span}. {counts}"
+    return f"{words} Both targets are predicted to hold for {span}."
+
+
+def _contrary_counts(chart: Chart) -> str:
+    """The points that missed the promise inside the predicted band, or kept it outside."""
+    low, high = fits.predicted_window(chart.points) or (math.inf, 0)
+    contrary = [
         point
         for point in chart.points
         if point.verdict == ("missed" if low - 1e-9 <= point.x <= high * (1 + 1e-9) else "kept")
     ]
-    if not surprises:
-        return f"{words} Both targets are predicted to hold for {span}."
-    counts = " ".join(_counts_at(chart, point) for point in surprises[:_MOST_SURPRISES])
-    return f"{words} The counts differ from the prediction, which was {span}. {counts}"
+    return " ".join(_counts_at(chart, point) for point in contrary[:_MOST_CONTRARY])
 
 
 def _counts_at(chart: Chart, point: Point) -> str:
@@ -208,6 +213,8 @@ def _gain_and_cost(chart: Chart, base: Experiment) -> str:
             f"At {'the planned ' * (point is planned)}k = {point.x:,}, the {how} agreement is "
             f"{agreed:.1%} and the error {error:.1%}."
         )
+    if counts := _contrary_counts(chart):
+        sentences.append(f"The counts differ from the predicted band. {counts}")
     return " ".join(sentences)
 
 
