@@ -19,7 +19,6 @@ from replhalf_core.learners.saved.record import Columns, ModelSpec, Record, Summ
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.codebook import MAX_SIZE, Codebook
 from replhalf_core.mechanisms.projection import lift, unit
-from replhalf_core.mechanisms.rounding import GRIDS
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
@@ -180,11 +179,15 @@ def _spec(file: "_Fields") -> ModelSpec:
         "fit_intercept": intercept,
         "seed": settings.one("seed", "a seed", _whole(0, 2**32 - 1)),
     }
-    if checked["rounding"] in GRIDS:
-        checked["L"] = float(settings.one("L", "a positive number", _number(1e-9, 1e9)))
-    else:
-        checked["blocks"] = settings.one("blocks", "at most k / 2", _whole(1, checked["k"] // 2))
-        checked["codebook_size"] = settings.one("codebook_size", "a count", _whole(1, MAX_SIZE))
+    limits = {
+        "L": ("a positive number", _number(1e-9, 1e9)),
+        "blocks": ("at most k / 2", _whole(1, checked["k"] // 2)),
+        "codebook_size": ("a count", _whole(1, MAX_SIZE)),
+    }
+    for name in ROUNDINGS[checked["rounding"]].setting_names():
+        checked[name] = settings.one(name, *limits[name])
+    if "L" in checked:  # A JSON tool may have written 1.0 as 1.
+        checked["L"] = float(checked["L"])
     scaler = None
     if not file.is_null("scaler"):
         lists, count = _Fields(file.one("scaler", "an object", _is(dict))), d - intercept
