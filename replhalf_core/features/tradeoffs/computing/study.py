@@ -29,7 +29,7 @@ OPENING_SECONDS = 17.0
 #: A costlier point is not offered at all.
 LONGEST_POINT_SECONDS = 1200.0
 # What the charts that hold one plan may count before the others are planned.
-_HEAD_START_SECONDS = 4.0
+_HEAD_START_SECONDS = 7.0
 # Every point gets this many pairs for its figure, and at most that many for its verdict.
 _CURVE_PAIRS, _MOST_PAIRS = 30, 400
 # A point is first shown at so many pairs: at five, its interval could be ±50%. Then it is
