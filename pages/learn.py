@@ -43,7 +43,7 @@ def show_footer(number: int) -> None:
         else:
             with st.popover("Cite the paper"):
                 st.code(BIBTEX, language=None, wrap_lines=True)
-            st.page_link("pages/walkthrough.py", label="Now watch two labs run it")
+            st.page_link("pages/walkthrough.py", label="Now run it yourself")
 
 
 def show_chapter(number: int, stage: Stage, *, presenting: bool) -> None:

@@ -32,7 +32,8 @@ def _value(value: float) -> str:
 
 def _problem(experiment: Experiment) -> str:
     settings = experiment.settings
-    return f"At d = {settings.d}, τ = {settings.tau:g}, ε = {settings.eps:g}, ρ = {settings.rho:g}"
+    targets = f"τ = {settings.tau:g}, ε = {settings.eps:g}, ρ = {settings.rho:g}"
+    return f"The bound as we reconstruct it, at d = {settings.d}, {targets}"
 
 
 def _table(experiment: Experiment, newest: Sequence[int]) -> list[Frame]:
@@ -60,8 +61,8 @@ def _grid(experiment: Experiment) -> Step:
         _table(experiment, [0, 1]),
         prose=[
             "Projecting moves a score by about 1/√k, and rounding by about L.",
-            "This derivation is our reconstruction, with constants and logarithms dropped. Our "
-            "plan finds its values by trial runs instead.",
+            "This is our reconstruction of the proof, without constants or logarithms. Our plan "
+            "is what our labs really use, found by trial runs.",
         ],
     )
 

@@ -18,7 +18,7 @@ def codebook_step(settings: Settings, tick: Tick) -> Step:
     rarer = (1 - on_grid.agreement) / (1 - on_codebook.agreement)
     return Step(
         "Two labs disagree only if a cell's edge falls between them, so use rounder cells. On the "
-        f"same samples, disagreement falls by a factor of {number(rarer)}.",
+        f"same samples at d = {settings.d}, disagreement falls by a factor of {number(rarer)}.",
         [Frame([grid.panel, codebook.panel])],
         prose=[
             f"Codebook rounding is {CODEBOOK_LABEL}. It moves an arrow to the nearest of many "
