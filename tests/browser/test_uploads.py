@@ -1,4 +1,5 @@
 import sys
+import time
 from pathlib import Path
 
 import psutil
@@ -9,28 +10,40 @@ from tests.browser.actions import file, upload
 from tests.harness import running_server
 
 MEGABYTE = 1 << 20
-# A server that holds up the run for the first upload, as a busy machine may, until the browser has
-# asked for the next. If the two ran side by side, the earlier values would now replace the later.
+# A server that holds up the run for the first upload, as a busy machine may. If the run for the
+# second could start beside it, the earlier values would then replace the later ones. The page is
+# given time for its jobs, because the run that follows a job would bring the lost value back.
 HELD_UP_SERVER = """
-import sys, threading, time
+import sys, threading
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state.session_state import SessionState
 from replhalf_core.cli import main
+from replhalf_core.features.own_data.ui import session
 
-both, ask, begin = threading.Event(), AppSession.request_rerun, SessionState.on_script_will_rerun
+asked, first_began, second_began = (threading.Event() for _ in range(3))
+ask, begin = AppSession.request_rerun, SessionState.on_script_will_rerun
 
 def request_rerun(self, state):
     ask(self, state)
     if "model.json" in str(state):
-        both.set()
+        asked.set()
 
 def on_script_will_rerun(self, widgets, **options):
-    if "table.csv" in str(widgets) and "model.json" not in str(widgets):
-        both.wait()
-        time.sleep(1)
-    begin(self, widgets, **options)
+    has_table, has_model = ("table.csv" in str(widgets)), ("model.json" in str(widgets))
+    if has_table and not has_model:
+        print("held up", flush=True)
+        asked.wait()
+        second_began.wait(2)
+    try:
+        begin(self, widgets, **options)
+    finally:
+        if has_table:
+            (second_began if has_model else first_began).set()
+    if has_model:
+        first_began.wait()
 
 AppSession.request_rerun, SessionState.on_script_will_rerun = request_rerun, on_script_will_rerun
+session._MOMENT_SECONDS = 60
 sys.exit(main())
 """
 
@@ -62,7 +75,9 @@ def test_a_model_uploaded_straight_after_a_table_is_not_lost(browser):
         page.goto(f"{server.url}/your_data")
         expect(page.locator(".st-key-upload-model input[type=file]")).to_be_attached()
         upload(page, "table", file("table.csv", b"x,label\n"))
-        state = "data-test-script-state"
-        expect(page.get_by_test_id("stApp")).not_to_have_attribute(state, "notRunning")
+        deadline = time.monotonic() + 120
+        while "held up" not in server.log.read_text():
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(50)
         upload(page, "model", file("model.json", model))
         expect(page.get_by_test_id("stMain")).to_contain_text("was fitted to 200 rows")
