@@ -33,18 +33,15 @@ TIMED = """async ([id, isDone]) => {
     return (performance.now() - started) / 1000;
 }"""
 TRAINED = "document.getElementById('lab').dataset.trainings === '1'"
-PRECISE = """(() => {
-    const numbers = (id) => document.getElementById(id).textContent.match(/\\d+\\.\\d/g) ?? [];
-    const [[agreement], [low, high]] = [numbers("agreement"), numbers("interval")];
-    return Math.max(agreement - low, high - agreement) <= 3 && numbers("error-words").length;
-})()"""
+PRECISE = "document.querySelector('.rh-measured')?.dataset.halfWidth <= 0.03"
+SCENE = "document.querySelector('.rh-measured')"
 # The handler and the layout that it causes, for each position of a drag.
 DRAG = """async () => {
-    const [slider, took] = [document.getElementById("L-slider"), []];
+    const [slider, took] = [document.querySelector("[aria-label='Grid length L']"), []];
     for (let step = 1; step <= 40; step++) {
         await new Promise(requestAnimationFrame);
         const started = performance.now();
-        slider.value = step / 20;
+        slider.value = step % slider.max;
         slider.dispatchEvent(new Event("input"));
         document.body.offsetHeight;
         took.push(performance.now() - started);
@@ -79,7 +76,7 @@ def first_press(browser, path, button, is_done, **options):
 def moving_the_grid_length(browser, path, slowdown):
     with phone(browser, path, real_workers=True) as page:
         page.click("#to-explore")
-        page.wait_for_selector('[data-tested="60"]')
+        page.wait_for_selector('.rh-measured[data-pairs="60"]')
         slow_down(page, slowdown)
         return f"{statistics.median(page.evaluate(DRAG)):.1f} ms"
 
@@ -87,6 +84,7 @@ def moving_the_grid_length(browser, path, slowdown):
 def rows(browser, path):
     yield "Its size", f"{path.stat().st_size / 1e6:.2f} MB", "1 MB"
     yield "Train, slowed", first_press(browser, path, "train", TRAINED), "1 s"
+    yield "Explore's scene, slowed", first_press(browser, path, "to-explore", SCENE), ""
     yield "Explore to ±0.03, slowed", first_press(browser, path, "to-explore", PRECISE), "5 s"
     yield "Moving L, 60 pairs", moving_the_grid_length(browser, path, 1), "16.7 ms"
     yield "Moving L, 60 pairs, slowed", moving_the_grid_length(browser, path, SLOWDOWN), ""

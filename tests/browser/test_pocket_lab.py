@@ -1,5 +1,6 @@
 """The lab's one file, opened from disk as phones open it."""
 
+import json
 import re
 from collections import Counter
 from dataclasses import replace
@@ -19,10 +20,12 @@ from tests.browser.conftest import PATIENCE_MS
 from tests.other_browsers import OTHER_BROWSERS, opened
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+STORYBOARD = Path(__file__).parents[2] / "replhalf_core/features/walkthrough/storyboard.json"
+STEPS = json.loads(STORYBOARD.read_text(encoding="utf-8"))
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 #: Enough of the table for a quick setting, a slow one, and one beyond a phone's reach.
 STOPS = {"d": (2, 100), "tau": (0.2,), "eps": (), "rho": ()}
-FIGURES = ("agreement", "interval", "error")
+COUNTED = '.rh-measured[data-pairs="60"][data-counting="false"]'
 QUICK = "?view=explore&batches=20"
 
 #: Calls a round and trains, by the page's own controls, and gives both fingerprints.
@@ -80,8 +83,13 @@ def train(page, times=1):
 
 
 def counted(page):
-    expect(page.locator("#explore")).to_have_attribute("data-tested", "60")
-    return [page.locator(f"#{name}").text_content() for name in FIGURES]
+    """The agreement and the error."""
+    expect(page.locator(f"#scene:not(.is-stale) {COUNTED}")).to_be_visible()
+    return page.locator(".rh-measured b").all_text_contents()
+
+
+def fingerprints(page):
+    return re.findall("[0-9a-f]{16}", page.locator(".rh-fingerprints").text_content())
 
 
 def share(text):
@@ -158,41 +166,61 @@ def test_a_split_is_explained_and_no_rho_is_promised_for_an_own_plan(open_phone)
 def test_explore_counts_what_python_counts(open_phone):
     experiment = prepare(replace(OPENING, batches=100))
     page = open_phone(f"?view=explore&{link_query(experiment, 0)}")  # A link copied from the app.
-    agreement, interval, error = counted(page)
-    low, high = (float(end) / 100 for end in re.findall(r"\d+\.\d", interval))
+    agreement, error = counted(page)
+    half_width = float(page.locator(".rh-measured").get_attribute("data-half-width"))
     python = count_agreement(experiment, 60)
     # Two independent counts: their difference has √2 times the spread of either.
-    assert share(agreement) == pytest.approx(python.agreement, abs=2 * (high - low) / np.sqrt(2))
-    assert high - low == pytest.approx(python.interval[1] - python.interval[0], rel=0.4)
+    assert share(agreement) == pytest.approx(python.agreement, abs=2 * np.sqrt(2) * half_width)
+    assert half_width == pytest.approx(python.half_width, rel=0.4)
     assert share(error) == pytest.approx(python.error, abs=0.002)
     expect(page.locator("#notices")).to_be_empty()
 
 
-def test_moving_the_grid_length_answers_at_once_and_as_a_fresh_visit_would(open_phone):
-    page = open_phone(QUICK)
-    before = counted(page)
-    at_once = page.evaluate(
-        """() => {
-            const slider = Object.assign(document.getElementById("L-slider"), {value: 2});
-            slider.dispatchEvent(new Event("input"));
-            return ["agreement", "picture"].map((id) => document.getElementById(id).textContent);
-        }"""
-    )
-    after = counted(page)
-    assert share(after[0]) > share(before[0])
-    assert share(after[2]) > share(before[2])
-    page.wait_for_url("**L=2")
+def test_the_whole_scene_plays_and_ends_on_the_rooms_model(open_phone):
+    page = open_phone("?view=explore&seed=2", reduced_motion="reduce")
+    captions = set()
+    for step in STEPS:
+        expect(page.locator(".rh-player")).to_have_attribute("data-step-id", step["id"])
+        captions.add(page.locator(".rh-caption").text_content())
+        page.keyboard.press("PageDown")
+    assert len(captions) == len(STEPS)
+    assert fingerprints(page) == [python_fingerprint(2)] * 2
+    for part in (".rh-caption", ".rh-measured", "[aria-label='Grid length L']"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.wait_for_url("**stage=map**")
     page.reload()
-    assert counted(page) == after
-    assert at_once == [after[0], page.locator("#picture").text_content()]
-    page.locator("#L-planned").tap()
-    assert counted(page) == before
+    expect(page.locator(".rh-player")).to_have_attribute("data-stage", "map")
+    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+@pytest.mark.parametrize(("name", "position"), [("Grid length L", 99), ("Batches B", 0)])
+def test_a_drag_answers_before_release_and_as_a_fresh_visit_would(open_phone, name, position):
+    page = open_phone(QUICK, reduced_motion="reduce")
+    before, slider = counted(page), page.get_by_role("slider", name=name)
+    at_once = slider.evaluate(
+        """(slider, position) => {
+            slider.value = position;
+            slider.dispatchEvent(new Event("input"));
+            return [...document.querySelectorAll(".rh-measured b")].map((b) => b.textContent);
+        }""",
+        position,
+    )
+    assert at_once != before
+    models = fingerprints(page)
+    slider.dispatch_event("change")
+    page.wait_for_url(re.compile("L=2|batches=1&"))
+    page.reload()
+    assert (counted(page), fingerprints(page)) == (at_once, models)
+    page.get_by_role("button", name="Back to the planned").tap()
+    expect(page.locator("#plan")).to_contain_text(f"uses {prepare(OPENING).plan.samples:,} points")
+    plan = prepare(OPENING).averaging
+    cell = f"{plan.n_batches}/{plan.recipe.grid.L}"
+    expect(page.locator(".rh-measured")).to_have_attribute("data-cell", cell)
 
 
 def test_a_sliders_focus_ring_covers_no_words(open_phone):
     page = open_phone(QUICK)
-    counted(page)
-    for name in ("L", "d", "tau", "eps", "rho"):
+    for name in ("d", "tau", "eps", "rho"):
         slider = page.locator(f"#{name}-slider")
         slider.press("Shift")
         width, offset = slider.evaluate(
@@ -205,44 +233,64 @@ def test_a_sliders_focus_ring_covers_no_words(open_phone):
 
 
 def test_a_failed_pair_is_the_pair_that_is_drawn(open_phone):
-    page = open_phone(QUICK)
+    page = open_phone(QUICK, reduced_motion="reduce")
     counted(page)
-    for state in ("different", "identical"):
+    for state, models in (("different", 2), ("identical", 1)):
         page.locator(f"#tiles .{state}").last.tap()
-        expect(page.locator("#picture")).to_contain_text(state)
-        expect(page.locator("#picture")).to_be_in_viewport(ratio=0.9)
+        counted(page)
+        assert len(set(fingerprints(page))) == models
+        expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "snap")
+        expect(page.locator("#scene")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_step_is_left_out_beside_the_whole_algorithms_figure(open_phone):
+    page = open_phone(f"{QUICK}&stage=rounding&step=snap", reduced_motion="reduce")
+    whole = counted(page)
+    page.get_by_text("Leave a step out, or break").tap()
+    page.get_by_label("Leave out").select_option("sharing")
+    assert counted(page)[0] == "0.0%"
+    assert len(set(fingerprints(page))) == 2
+    expect(page.get_by_role("status", name="Agreement")).to_contain_text(
+        f"whole algorithm: {share(whole[0]):.0%}"
+    )
+    expect(page.get_by_text("the theorem no longer applies")).to_be_visible()
+    expect(page.get_by_text("Be a lab at this setting")).to_be_hidden()
+    page.get_by_label("Leave out").select_option("")
+    assert counted(page) == whole
+    page.get_by_role("slider", name="Drift").fill("30")
+    assert share(counted(page)[0]) < share(whole[0]) / 2
 
 
 def test_a_change_stops_the_work_and_a_setting_out_of_reach_says_so(open_phone):
     page = open_phone("?view=explore&d=100")
-    page.wait_for_function("() => Number(document.getElementById('explore').dataset.tested) > 0")
+    expect(page.locator(".rh-measured")).to_be_visible()
     place, training = page.locator("#tau-slider").bounding_box(), page.workers[0]
     with training.expect_event("close"):
         page.locator("#tau-slider").evaluate(
             "(slider) => { slider.value = 0; slider.dispatchEvent(new Event('input')); }"
         )
-    expect(page.locator("#picture")).to_contain_text("beyond a phone’s reach")
-    expect(page.locator("#agreement")).to_have_text("–")
+    expect(page.locator("#scene")).to_contain_text("beyond a phone’s reach")
+    expect(page.locator(".rh-measured")).to_have_count(0)
     assert page.locator("#tau-slider").bounding_box() == place
     expect(page.get_by_text("Be a lab at this setting")).to_be_hidden()
-    for_app = page.locator("#picture code").last.text_content()
+    for_app = page.locator("#scene code").last.text_content()
     link = read_link(dict(parse_qsl(urlsplit(for_app).query)))
     assert (link.settings, link.problems) == (replace(OPENING, d=100, tau=0.2), ())
 
     page.locator("#d-slider").fill("0")
-    counted(page)
+    expect(page.locator(".rh-measured")).to_be_visible()
     samples = prepare(replace(OPENING, d=2, tau=0.2)).plan.samples
     expect(page.locator("#plan")).to_contain_text(f"uses {samples:,} points")
 
 
 def test_exploring_does_not_part_a_phone_from_its_room(open_phone):
     page = open_phone("?seed=7")
-    fingerprints = train(page)
+    trained = train(page)
     page.get_by_role("link", name="Explore").tap()
     page.locator("#d-slider").fill("0")
     page.wait_for_url("**d=2&**")
     page.go_back()
-    expect(page.locator("#lab .fingerprint")).to_have_text(fingerprints)
+    expect(page.locator("#lab .fingerprint")).to_have_text(trained)
     page.go_forward()
     expect(page.locator("#d-value")).to_have_text("2")
     page.get_by_role("link", name="Be a lab", exact=True).tap()
@@ -297,14 +345,14 @@ def test_no_link_and_no_step_back_leads_to_an_earlier_round(open_phone):
 
 def test_back_puts_a_held_badge_down_and_stays_in_the_lab(open_phone):
     page = open_phone("?seed=4")
-    fingerprints, held = train(page), page.get_by_role("dialog")
+    trained, held = train(page), page.get_by_role("dialog")
     for put_down in (page.go_back, held.get_by_role("button", name="Close").tap, page.go_back):
         page.locator("#replicable").tap()
         expect(held).to_be_visible()
         put_down()
         expect(held).to_be_hidden()
         page.wait_for_function("() => history.state === null")
-        expect(page.locator("#lab .fingerprint")).to_have_text(fingerprints)
+        expect(page.locator("#lab .fingerprint")).to_have_text(trained)
     page.go_back()
     assert page.url == "about:blank"
 
@@ -340,10 +388,13 @@ def test_bad_links_are_explained(open_phone):
         ("batches=1000000000000000", "beyond a phone’s reach", False),
         ("data=constructor", "draws only clouds", False),
         ("rounding=codebook", "only the rounding alon-klartag", False),
+        ("without=luck", "Use one of batches, projection", True),
+        ("noise=0.1", "Explore can run this", False),
+        ("view=explore&without=batches&noise=0.1", "one fit on", False),
         ("preset=digits", "no presets", False),
     ]:
         page.goto(f"{home}?{query}")
-        expect(page.locator("#notices")).to_contain_text(words)
+        expect(page.locator("main")).to_contain_text(words, use_inner_text=True)
         assert page.locator("#train").is_visible() == can_train
 
 
@@ -366,6 +417,7 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(open_phone, them
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Explore").tap()
     counted(page)
+    page.get_by_text("Leave a step out, or break").tap()
     check()
 
 
@@ -376,10 +428,10 @@ def test_other_browsers_get_the_same_models_and_counts(name, lab_file, open_phon
         page.run(seeded_secrets(0))
         trained = [page.run(f"return ({TRAIN})({each})") for each in (1, 1, 2)]
         page.goto(lab_file.as_uri() + QUICK)
-        page.wait("document.getElementById('explore').dataset.tested === '60'")
-        texts = [page.run(f"return document.getElementById('{id}').textContent") for id in FIGURES]
-        assert texts == in_chromium
-        assert page.run("return document.querySelector('#picture svg').clientHeight") > 300
+        page.wait(f"document.querySelector('{COUNTED}')")
+        texts = "[...document.querySelectorAll('.rh-measured b')].map((b) => b.textContent)"
+        assert page.run(f"return {texts}") == in_chromium
+        assert page.run("return document.querySelector('.rh-body canvas').clientHeight") > 300
     ordinary, replicable = zip(*trained, strict=True)
     assert len(set(ordinary)) == 3
     assert list(replicable) == [python_fingerprint(each) for each in (1, 1, 2)]

@@ -33,7 +33,7 @@ def row(**settings):
 def test_flags_go_on_top_of_the_opening_and_the_table_stays_the_planners(tmp_path):
     found = carried(tmp_path, "--d 7 --L 1.5 --seed 0")
     opening = {"d": 7, "tau": 0.5, "eps": 0.05, "rho": 0.05, "seed": 0, "data-seed": 0}
-    assert found["opening"] == opening
+    assert found["opening"] == opening | {"noise": 0, "drift": 0, "turn": 0}
     assert found["openingPlan"] == row(d=7, tau=0.5, rho=0.05, L=1.5)
     assert found["plans"] == [row(d=7, tau=0.5, rho=rho) for rho in (0.05, 0.2)]
 
@@ -50,6 +50,7 @@ def test_a_preset_replaces_the_opening(tmp_path):
         ("--out lab.html --data iris", "Use one of clouds"),
         ("--out lab.html --learner sgd", "runs only svm"),
         ("--out lab.html --rounding codebook", "runs only alon-klartag"),
+        ("--out lab.html --without rounding", "Leave --without out"),
         ("--out lab.html --samples 2000000", "a phone manages"),
         ("--out lab.html --batch-size 200000 --batches 1", "too large for a phone"),
         ("--out lab.html --address https://a.test", "are for --site"),

@@ -19,10 +19,15 @@ from replhalf_core.measurement.settings import without_overrides
 from replhalf_core.measurement.sharing import read_link
 from replhalf_core.mechanisms.rounding import exact_agreement
 from replhalf_core.runtime.workers import no_tick
+from tests.javascript import exports_script
 
 DOCS = Path(__file__).parents[3] / "docs"
 #: Never looked up: the browser is handed the files. Unlike loopback, it is no secure context.
 HOST = "http://school.test/course/"
+COUNTING = (
+    *(f"features/pocket_lab/js/{name}.js" for name in ("page/link", "page/study", "maths/count")),
+    "features/walkthrough/js/words.js",
+)
 TALK = "# Hello\n\n---\n```replhalf\nshow: lab\n```\n"
 
 
@@ -68,19 +73,19 @@ def page(browser, site):
         yield context.new_page()
 
 
-def counts(page, links):
-    """Each link's agreement and mean error, as shown, after checking them against Python's."""
-    shown = []
-    for link in links:
-        page.goto(HOST + link)
-        page.wait_for_selector('[data-tested="60"]')
-        texts = (page.text_content(f"#{name}") for name in ("agreement", "error"))
-        agreement, error = (float(re.search(r"[\d.]+", text)[0]) / 100 for text in texts)
-        python = count_agreement(experiment_of(link), 60)
-        assert agreement == pytest.approx(python.agreement, abs=np.sqrt(2) * python.half_width)
-        shown.append((agreement, error))
-    agreements, errors = np.transpose(shown)
-    return agreements, "mean errors of {:.1%}, {:.1%} and {:.1%}".format(*errors)
+def figures_of(page, link):
+    """The agreement and the error that a link counts, without the rest of its map."""
+    return page.evaluate(
+        """(search) => {
+            const carried = JSON.parse(document.getElementById("carried").textContent);
+            const {experiment} = readLink(new URLSearchParams(search), carried);
+            const job = {experiment, sizes: [experiment.batches], lengths: [experiment.L]};
+            const pairs = Array.from({length: PAIRS}, (_, pair) => countPair({...job, pair}, () => {}));
+            const {agreement, error} = pooled(pairs.flat(2));
+            return [percent(agreement, 1), percent(error, 1)];
+        }""",
+        urlsplit(link).query,
+    )
 
 
 def test_every_page_opens_from_the_index_and_the_key_is_not_among_them(page, site):
@@ -115,13 +120,22 @@ def test_the_fingerprints(page):
         assert page.text_content("#replicable .fingerprint") == usual
 
 
-def test_the_grid_lengths(page):
-    links, answer = exercise(2)
-    agreements, errors = counts(page, links)
-    assert (
-        "agree in {:.1%}, {:.1%} and {:.1%} of trials, with {}".format(*agreements, errors)
-        in answer
-    )
+@pytest.mark.parametrize("number", [2, 4, 6, 7])
+def test_the_tables_are_what_the_links_count_and_near_what_python_does(page, number):
+    links, answer = exercise(number)
+    page.goto(HOST + "lab.html")
+    page.add_script_tag(content=exports_script(*COUNTING))
+    rows = re.findall(r"\| ([\d.]+%) \| ([\d.]+%) \|", answer)
+    assert [tuple(figures_of(page, link)) for link in links] == rows
+    for link, (agreement, _) in zip(links, rows, strict=True):
+        python = count_agreement(experiment_of(link), 60)
+        assert float(agreement[:-1]) / 100 == pytest.approx(
+            python.agreement, abs=np.sqrt(2) * python.half_width
+        )
+
+    page.goto(HOST + links[1])
+    page.wait_for_selector('.rh-measured[data-pairs="60"]')
+    assert tuple(page.locator(".rh-measured b").all_text_contents()) == rows[1]
 
 
 def test_the_rounding_by_hand(page):
@@ -132,14 +146,7 @@ def test_the_rounding_by_hand(page):
     chances = [f"{chance:.0%}" for chance in (exact_agreement(first, second, 1.0), separate)]
     assert re.findall(r"= (\d+%)", answer) == chances
     page.goto(HOST + link)
-    expect(page.get_by_text("one each", exact=True)).to_be_visible(timeout=120_000)
-
-
-def test_the_batches(page):
-    links, answer = exercise(4)
-    agreements, errors = counts(page, links)
-    words = "disagree in {:.1%}, {:.1%} and {:.1%} of trials, with {}"
-    assert words.format(*1 - agreements, errors) in answer
+    expect(page.get_by_text("each lab's own", exact=True)).to_be_visible(timeout=120_000)
 
 
 def test_the_plans(page):

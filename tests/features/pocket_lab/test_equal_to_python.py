@@ -1,5 +1,6 @@
 """The browser's implementation of the algorithm, held to Python's."""
 
+import itertools
 import json
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import ks_2samp, kstest, norm
 
+from replhalf_core.data.altered import altered as altered_population
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing.plans import OPENING
 from replhalf_core.learners.baselines import PLAIN_TOLERANCE, fit_plain
@@ -24,16 +26,16 @@ from tests.javascript import ROOT, exports_script
 
 #: It needs a quarter of the opening's samples.
 QUICK = replace(OPENING, rho=0.1)
-DRAWS = 100
+DRAWS, TESTED_DRAWS = 100, 5
 
 
 @pytest.fixture(scope="module")
 def js(browser):
     """Evaluates an expression, with the given values as its names, beside the lab's mathematics."""
     page = browser.new_page()
-    maths = (ROOT / "replhalf_core").glob("**/js/maths/*.js")
+    maths = sorted((ROOT / "replhalf_core").glob("**/js/maths/*.js"))
     modules = [path.relative_to(ROOT / "replhalf_core").as_posix() for path in maths]
-    page.add_script_tag(content=exports_script(*modules))
+    page.add_script_tag(content=exports_script(*modules, "features/pocket_lab/js/page/study.js"))
 
     def evaluate(expression, **values):
         given = json.dumps(values, default=np.ndarray.tolist)
@@ -47,7 +49,8 @@ def js(browser):
 def spelled(experiment):
     """`Experiment`, of maths/runs.js."""
     settings, plan = experiment.settings, experiment.averaging
-    same = {name: getattr(settings, name) for name in ("data", "d", "tau", "eps", "rho", "seed")}
+    names = ("data", "d", "tau", "eps", "rho", "seed", "noise", "drift", "turn")
+    same = {name: getattr(settings, name) for name in names} | {"without": settings.without or ""}
     sizes = {"batches": plan.n_batches, "batchSize": plan.recipe.batch_size, "k": plan.recipe.k}
     return {**same, **sizes, "L": plan.recipe.grid.L, "dataSeed": settings.data_seed}
 
@@ -185,7 +188,7 @@ def test_a_browser_and_python_agree_as_often_as_the_plan_predicts(js):
     recipe = experiment.averaging.recipe
     browsers = js(
         """Array.from({length: pairs}, (_, pair) => {
-            const average = solveAndAverage(new Sampler(e, keyOf("browser", pair)), e, e.batches);
+            const [average] = averagesOf(e, pair, 0, [e.batches]);
             return [...sharedRandomness(e.seed, pair, DRAWS)].map((xi) => {
                 const {vertex} = projectAndRound(average, sharedDraw(xi, e), e.L);
                 return replicableFingerprint(e, vertex, xi);
@@ -205,27 +208,76 @@ def test_a_browser_and_python_agree_as_often_as_the_plan_predicts(js):
     assert abs(rates.mean() - experiment.plan.predicted_agreement) < 4 * standard_error < 0.025
 
 
-def test_the_same_pairs_give_the_same_count_interval_and_error(js):
-    experiment, pairs = prepare(replace(QUICK, L=0.9, batches=40)), 20
-    averages = [[experiment.summary(pair, lab, no_tick) for lab in (0, 1)] for pair in range(pairs)]
-    counted, tests = js(
-        """[averages.map((pair) => pair.map((w) => new Float64Array(w)))].flatMap((pairs) => [
-            countAgreement(pairs.map((pair, index) => projectPair(e, index, pair)), e.L),
-            pairs.map((averages, index) => testPair({experiment: e, index, averages})),
-        ])""",
+ALTERED = [
+    {},
+    {"without": "batches"},
+    {"without": "projection"},
+    {"without": "rounding"},
+    {"without": "sharing"},
+    {"without": "randomness", "turn": 27.0},
+    {"noise": 0.1},
+    {"drift": 8.0, "turn": 40.0},
+]
+
+
+@pytest.mark.parametrize("altered", ALTERED, ids=str)
+def test_the_same_runs_give_the_same_counts_intervals_and_errors(js, altered):
+    experiment = prepare(replace(QUICK, k=6, batch_size=20, batches=40, **altered))
+    pairs, sizes, lengths = range(8), [3, 40], [0.3, 0.9]
+    runs = [[experiment.averages(pair, lab, sizes, no_tick) for lab in (0, 1)] for pair in pairs]
+    counted = js(
+        """runs.map((labs, pair) => compareLabs({experiment: e, pair, sizes, lengths},
+            labs.map((averages) => averages.map((w) => new Float64Array(w)))))""",
         e=spelled(experiment),
-        averages=averages,
+        sizes=sizes,
+        lengths=lengths,
+        runs=runs,
     )
-    python = count_agreement(experiment, pairs)
-    assert python.draws_per_pair == DRAWS
-    assert counted["matches"] == [count_pair(experiment, pair).matches for pair in range(pairs)]
-    assert counted["agreement"] == pytest.approx(python.agreement)
-    assert counted["interval"] == pytest.approx(python.interval, abs=1e-8)
-    # The models are the same, and each pair's 4,000 test points are not.
-    noise = np.sqrt(2 * python.error / (4000 * pairs))
-    assert np.mean([test["error"] for test in tests]) == pytest.approx(python.error, abs=4 * noise)
-    within = np.mean([test["withinEps"] for test in tests])
-    assert within == pytest.approx(python.share_within_eps, abs=0.01)
+    for (i, size), (j, L) in itertools.product(enumerate(sizes), enumerate(lengths)):
+        cell, ours = experiment.at(size, L), [pair[i][j] for pair in counted]
+        python, found = count_agreement(cell, len(pairs)), js("pooled(ours)", ours=ours)
+        assert [(each["matches"], each["agree"]) for each in ours] == [
+            (each.matches, each.agree) for each in python.results
+        ]
+        assert found["agreement"] == pytest.approx(python.agreement)
+        assert (found["low"], found["high"]) == pytest.approx(python.interval, abs=1e-8)
+        # The models that are tested are the same, and each pair's 1,000 test points are not.
+        tested = min(TESTED_DRAWS, python.draws_per_pair)
+        error = np.mean([count_pair(cell, pair, draws=tested).mean_error for pair in pairs])
+        noise = np.sqrt(2 * max(error, 1e-4) / (1000 * len(pairs)))
+        assert found["error"] == pytest.approx(error, abs=4 * noise)
+        accurate = sum(count_pair(cell, pair, draws=tested).accurate for pair in pairs)
+        models = 2 * tested * len(pairs)
+        assert found["within"] == pytest.approx(accurate / models, abs=1 / np.sqrt(models))
+
+
+@pytest.mark.parametrize("altered", [ALTERED[1], *ALTERED[-2:]], ids=str)
+def test_altered_runs_land_where_pythons_do(js, altered):
+    experiment, pairs = prepare(replace(QUICK, batch_size=20, batches=10, **altered)), 150
+    ours = js(
+        "Array.from({length: pairs}, (_, pair) => averagesOf(e, pair, 1, [10])[0])",
+        e=spelled(experiment),
+        pairs=pairs,
+    )
+    python = np.array([experiment.summary(pair, 1, no_tick) for pair in range(pairs)])
+    for axis in range(3):
+        assert ks_2samp(np.array(ours)[:, axis], python[:, axis]).pvalue > 1e-4
+
+
+@pytest.mark.parametrize(("d", "tau", "m"), [(2, 0.2, 50), (10, 0.5, 20), (100, 0.3, 400)])
+def test_the_same_noisy_batch_gives_the_same_solution(js, d, tau, m):
+    population = altered_population(DISTRIBUTIONS["lopsided"](d, tau), 0, 0.15)
+    batches = population.draw(streams.numbered(5, 10), m)
+    found = js(
+        "batches.map((batch) => new SoftSvm(m, d, tau).solve(new Float64Array(batch)))",
+        batches=batches.reshape(len(batches), -1),
+        d=d,
+        tau=tau,
+        m=m,
+    )
+    # An objective that is strongly convex, and within t of its least, puts w within about √t.
+    apart = angle_between(np.array(found), solve_svm(batches, tau, 1e-5))
+    assert apart.max() < np.sqrt(TOLERANCE)
 
 
 def test_the_interval_at_its_extremes(js):

@@ -10,7 +10,7 @@ from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing.links import FIRST_ROUND
 from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick, no_tick
@@ -75,6 +75,12 @@ def _checked_plan(settings: Settings) -> AveragingPlan:
         if getattr(settings, name) != only:
             raise InputError(
                 f"{name} is {getattr(settings, name)}, and the lab runs only {only}. Leave it out."
+            )
+    for name, usual in UNALTERED.items():
+        if getattr(settings, name) != usual:
+            raise InputError(
+                f"A room runs the whole algorithm on data that is not altered. Leave --{name} "
+                "out: the lab's Explore has a control for it."
             )
     if (settings.batch_size or 0) * settings.d > MOST_BATCH_NUMBERS:
         raise InputError(

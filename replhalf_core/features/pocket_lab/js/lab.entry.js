@@ -9,10 +9,11 @@ import { byId, notice } from "./page/parts.js";
 
 /** @type {import("./page/link.js").Carried} */
 const carried = JSON.parse(byId("carried").textContent);
-const [running, testing] = [0, 1].map(() => new Background(byId("worker").textContent));
+const background = new Background(byId("worker").textContent, (cause) => {
+  byId("notices").replaceChildren(notice(`This browser could not finish (${cause}). Reload the page.`));
+});
 const address = new Address(show);
-const change = address.change.bind(address);
-const views = { lab: new BeALab(carried, running, change), explore: new Explore(carried, { running, testing }, change) };
+const views = { lab: new BeALab(carried, background, (values) => address.change(values)), explore: new Explore(carried, background, address) };
 let shown = address.view;
 
 /** Where each of the page's links leads just now. */
@@ -33,7 +34,7 @@ function show() {
     byId(`to-${name}`).setAttribute("aria-current", name === shown ? "page" : "false");
   }
   for (const [id, target] of Object.entries(LINKS)) byId(id, "a").search = String(target());
-  byId("to-own-lab").hidden = !reading.experiment;
+  byId("to-own-lab").hidden = !readLink(address.asOwnLab, carried).experiment;
   byId("away").hidden = !address.query.has("room") || sameModels(reading, readLink(address.inRoom, carried));
   views[shown].show(reading);
 }
@@ -46,7 +47,4 @@ for (const [id, target] of Object.entries(LINKS)) {
     scrollTo(0, 0);
   };
 }
-addEventListener("unhandledrejection", ({ reason }) => {
-  byId("notices").replaceChildren(notice(`This browser could not finish (${reason}). Reload the page.`));
-});
 show();

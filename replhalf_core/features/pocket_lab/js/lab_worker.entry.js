@@ -1,9 +1,10 @@
 // Does the page's long jobs, one at a time. The page stops a job by ending the worker.
 
-import { runPair, testPair, trainLab } from "./maths/runs.js";
+import { countPair } from "./maths/count.js";
+import { sceneAverages, sceneOpening, trainLab } from "./maths/runs.js";
 
 /** @typedef {typeof JOBS} Jobs */
-const JOBS = { trainLab, runPair, testPair };
+const JOBS = { trainLab, sceneOpening, sceneAverages, countPair };
 const PROGRESS_MS = 100;
 
 self.onmessage = (/** @type {MessageEvent<{name: keyof typeof JOBS, job: any}>} */ { data }) => {

@@ -8,12 +8,13 @@ from typing import Any
 from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.computing.plans import PlanTable
 from replhalf_core.learners.averaging.learner import AveragingPlan
+from replhalf_core.learners.averaging.steps import WITHOUT
 from replhalf_core.measurement.settings import PAIR, SETTINGS
-from replhalf_core.player.page import bundle
+from replhalf_core.player.page import bundle, player_css
 from replhalf_core.player.palette import PALETTE
 
 _HERE = Path(__file__).parent
-_OPENING = ("d", "tau", "eps", "rho", "seed", "data-seed")
+_OPENING = ("d", "tau", "eps", "rho", "seed", "data-seed", "noise", "drift", "turn")
 _IN_LINKS = (
     *(SETTINGS[name] for name in (*_OPENING, "L", "k", "batches", "batch-size", "samples")),
     PAIR,
@@ -23,7 +24,7 @@ _IN_LINKS = (
 def lab_html(table: PlanTable, *, app: str | None = None) -> str:
     """`app` is the full app's address, for settings that a phone cannot run."""
     return Template(_text("lab.html")).substitute(
-        css=styles("lab.css"),
+        css=styles("lab.css") + player_css(),
         carried=json.dumps(_carried(table, app), separators=(",", ":")),
         worker=f'"use strict";\n{bundle("lab_worker")}',
         script=bundle("lab"),
@@ -63,6 +64,7 @@ def _carried(table: PlanTable, app: str | None) -> dict[str, Any]:
         "stops": table.stops,
         "plans": [_row(plan) for plan in table.plans],
         "fixed": plans.FIXED,
+        "omissions": WITHOUT,
         "reach": {
             "work": plans.MOST_WORK,
             "batchNumbers": plans.MOST_BATCH_NUMBERS,

@@ -24,13 +24,17 @@ export function hashOf(identity, spelled) {
 }
 
 /**
+ * What a fingerprint hashes after ξ.
+ * @param {Recipe} recipe
+ */
+export const recipeTerms = ({ d, tau, batchSize, k, L }) => ['"svm"', '"alon-klartag"', d, pythonFloat(tau), batchSize, k, pythonFloat(L)];
+
+/**
  * @param {Recipe} recipe
  * @param {ArrayLike<number>} vertex
  * @param {bigint} xi
  */
-export function replicableFingerprint({ d, tau, batchSize, k, L }, vertex, xi) {
-  return hashOf(vertex, [xi, '"svm"', '"alon-klartag"', d, pythonFloat(tau), batchSize, k, pythonFloat(L)]);
-}
+export const replicableFingerprint = (recipe, vertex, xi) => hashOf(vertex, [xi, ...recipeTerms(recipe)]);
 
 /**
  * Of every bit of the weights: in few dimensions, different ordinary SVMs lie very close together.

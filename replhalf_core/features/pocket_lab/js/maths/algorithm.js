@@ -3,58 +3,86 @@
 
 import { Projection } from "../../../../player/js/maths/projection.js";
 import { roundToGrid, sharedGrid } from "../../../../player/js/maths/rounding.js";
-import { Svm } from "./svm.js";
 import { unit } from "../../../../player/js/maths/vectors.js";
-
-/** @import { Sampler } from "./sample.js" */
+import { SoftSvm } from "./soft_svm.js";
+import { Svm } from "./svm.js";
 
 /**
- * What labs must agree on beforehand, beside ξ. The number of batches is no part of it.
- * @typedef {import("../../../../player/js/maths/fingerprint.js").Recipe} Recipe
+ * @import { Experiment } from "./runs.js"
+ * @import { Sampler } from "./sample.js"
+ * @typedef {ReturnType<typeof sharedDraw>} Shared
  */
 
+/** @type {Record<"project" | "lift", (vector: Float64Array) => Float64Array>} */
+const NO_MATRIX = { project: (vector) => vector, lift: (point) => point.slice() };
+
+/** @param {Experiment} experiment */
+export const hasMatrix = ({ without }) => without !== "projection" && without !== "randomness";
+
 /**
- * w̄ = (w₁ + … + w_B) / B, where wᵢ is the unit vector that solves batch i.
+ * Flipped labels leave no margin, so they need the soft one.
+ * @param {Experiment} experiment
+ * @param {number} size
+ */
+export const solverFor = ({ d, tau, noise }, size) => (noise ? new SoftSvm(size, d, tau) : new Svm(size, d));
+
+/**
+ * w̄ = (w₁ + … + w_B) / B, where wᵢ is the unit vector that solves batch i, for each of several B.
  * @param {Sampler} sampler
- * @param {Recipe} recipe
- * @param {number} batches
+ * @param {Experiment} experiment
+ * @param {number[]} sizes numbers of batches, in rising order
  * @param {(index: number, points: Float64Array, solution: Float64Array) => void} [watch]
  */
-export function solveAndAverage(sampler, recipe, batches, watch) {
-  const svm = new Svm(recipe.batchSize, recipe.d);
-  const points = new Float64Array(recipe.batchSize * recipe.d);
-  const total = new Float64Array(recipe.d);
-  for (let index = 0; index < batches; index++) {
-    // 1. Solve each batch.
-    const solution = svm.solve(sampler.draw(points));
-    // 2. Average. Two labs' averages are about 1/√B apart.
-    for (let j = 0; j < total.length; j++) total[j] += solution[j];
-    watch?.(index, points, solution);
-  }
-  return total.map((sum) => sum / batches);
+export function solveAndAverage(sampler, experiment, sizes, watch) {
+  const { batchSize, d } = experiment;
+  const svm = solverFor(experiment, batchSize);
+  const points = new Float64Array(batchSize * d);
+  const total = new Float64Array(d);
+  let index = 0;
+  return sizes.map((batches) => {
+    for (; index < batches; index++) {
+      // 1. Solve each batch.
+      const solution = svm.solve(sampler.draw(points));
+      // 2. Average. Two labs' averages are about 1/√B apart.
+      for (let j = 0; j < d; j++) total[j] += solution[j];
+      watch?.(index, points, solution);
+    }
+    return total.map((sum) => sum / batches);
+  });
 }
 
 /**
- * Everything that one draw of ξ decides.
+ * Everything that one draw of ξ decides, or what stands in for a step that is left out.
  * @param {bigint} xi
- * @param {Recipe} recipe
+ * @param {Experiment} experiment
  */
-export function sharedDraw(xi, { d, k }) {
-  return { projection: new Projection(xi, d, k), grid: sharedGrid(xi, k) };
+export function sharedDraw(xi, experiment) {
+  const { d, without } = experiment;
+  const k = hasMatrix(experiment) ? experiment.k : d;
+  const fixedGrid = () => ({ shifts: new Float64Array(k), thresholds: new Float64Array(k).fill(0.5) });
+  return {
+    projection: hasMatrix(experiment) ? new Projection(xi, d, k) : NO_MATRIX,
+    grid: without === "rounding" ? null : without === "randomness" ? fixedGrid() : sharedGrid(xi, k),
+  };
 }
 
 /**
  * w = Aᵀb / ‖Aᵀb‖, where b is A·w̄ rounded.
  * @param {Float64Array} average
- * @param {ReturnType<typeof sharedDraw>} shared
+ * @param {Shared} shared
  * @param {number} L
  */
-export function projectAndRound(average, { projection, grid }, L) {
+export function projectAndRound(average, shared, L) {
   // 3. Project to k coordinates with the random matrix A.
-  const projected = projection.project(average);
+  const projected = shared.projection.project(average);
   // 4. Round on a randomly shifted grid. Points that are close most likely get one vertex.
-  const { vertex, rounded } = roundToGrid(projected, grid, L);
+  const { vertex, rounded } = round(projected, shared, L);
   // 5. Lift the vertex back to d coordinates, and scale it to length 1.
-  const weights = unit(projection.lift(rounded));
-  return { projected, vertex, rounded, weights };
+  return { vertex, weights: lift(rounded, shared) };
 }
+
+/** @type {(projected: Float64Array, shared: Shared, L: number) => ReturnType<typeof roundToGrid>} */
+export const round = (projected, { grid }, L) => (grid ? roundToGrid(projected, grid, L) : { vertex: projected.slice(), rounded: projected.slice() });
+
+/** @type {(rounded: Float64Array, shared: Shared) => Float64Array} */
+export const lift = (rounded, { projection }) => unit(projection.lift(rounded));

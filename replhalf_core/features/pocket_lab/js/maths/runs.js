@@ -1,69 +1,33 @@
-// Whole runs: what one phone trains, and what Explore counts. The worker does these.
+// Whole runs: what one phone trains, and the labs of Explore. The worker does these.
 
-import { projectAndRound, sharedDraw, solveAndAverage } from "./algorithm.js";
 import { ordinaryFingerprint, replicableFingerprint } from "../../../../player/js/maths/fingerprint.js";
-import { errorOnFreshPoints, Sampler } from "./sample.js";
-import { keyOf, sharedRandomness } from "../../../../player/js/maths/streams.js";
-import { Svm } from "./svm.js";
+import { keyOf, numbered, sharedRandomness } from "../../../../player/js/maths/streams.js";
+import { projectAndRound, sharedDraw, solveAndAverage, solverFor } from "./algorithm.js";
+import { errorOnFreshPoints, Sampler, turned } from "./sample.js";
 
 /**
- * @import { Recipe } from "./algorithm.js"
+ * @import { Recipe } from "../../../../player/js/maths/fingerprint.js"
  * @import { Population } from "./sample.js"
- * @typedef {Recipe & Population & {batches: number, eps: number, rho: number, seed: number, dataSeed: number}} Experiment
- * @typedef {{fingerprint: string, error: number}} Model
+ * @typedef {{without: string, noise: number, drift: number, turn: number}} Alterations
+ * @typedef {Recipe & Population & Alterations & {batches: number, eps: number, rho: number, seed: number, dataSeed: number}} Experiment
  * @typedef {(share: number) => void} Progress
  */
 
-/** How many draws of ξ a count tries on each pair of samples. */
-export const DRAWS = 100;
-const SHOWN_POINTS = 160;
-const SHOWN_SOLUTIONS = 6;
-// As for Python's plain SVM, which holds its sample in memory.
-const ORDINARY_NUMBERS = 5e6;
+/** A sample that is fitted whole is held in memory. */
+export const WHOLE_NUMBERS = 5e6;
+// One fit takes far longer where the classes overlap.
+const OVERLAPPING_SAMPLES = 2000;
+const [OWN_POINTS, SCENE_POINTS, SCENE_SOLUTIONS] = [160, 240, 150];
 
 /**
+ * The ordinary SVM gets a lab's whole sample wherever that is quick.
  * @param {Experiment} experiment
- * @param {(string | number)[]} name
  */
-function testOf(experiment, ...name) {
-  return errorOnFreshPoints(experiment, keyOf("test", ...name), Math.max(4000, Math.ceil(100 / experiment.eps)));
-}
+export const ordinarySamples = ({ batches, batchSize, d, noise }) =>
+  Math.min(batches * batchSize, noise ? OVERLAPPING_SAMPLES : Infinity, Math.floor(WHOLE_NUMBERS / d));
 
-/**
- * Steps 1 and 2 on one sample, keeping its first `keep` points and its first few solutions.
- * @param {Experiment} experiment
- * @param {bigint} key
- * @param {number} keep
- * @param {Progress} progress
- */
-function summarise(experiment, key, keep, progress) {
-  const { d, batches, batchSize } = experiment;
-  const points = new Float64Array(Math.min(keep, batches * batchSize) * d);
-  /** @type {Float64Array[]} */
-  const solutions = [];
-  const average = solveAndAverage(new Sampler(experiment, key), experiment, batches, (index, batch, solution) => {
-    const start = index * batch.length;
-    if (start < points.length) points.set(batch.subarray(0, points.length - start), start);
-    if (index < SHOWN_SOLUTIONS) solutions.push(solution.slice());
-    progress(index / batches);
-  });
-  return { points, solutions, average };
-}
-
-/**
- * Some labelled points in a flat view, as [across, up, y]. Learners see only y·x, so any y will do.
- * @param {Float64Array} signed
- * @param {number} d
- * @returns {[number, number, number][]}
- */
-function shownPoints(signed, d) {
-  return Array.from({ length: Math.min(SHOWN_POINTS, signed.length / d) }, (_, i) => {
-    const label = i % 2 ? 1 : -1;
-    const [across, second, third] = signed.subarray(i * d, (i + 1) * d);
-    // Seen along the second axis alone, a lopsided cluster is a speck.
-    return [label * across, label * (d > 2 ? 0.6 * second + 0.8 * third : second), label];
-  });
-}
+/** Learners see only y·x, so any labels will do for the signed points. @param {number} i */
+const labelOf = (i) => (i % 2 ? 1 : -1);
 
 /**
  * An ordinary SVM and the replicable learner, both on the one sample that `secret` names.
@@ -71,61 +35,106 @@ function shownPoints(signed, d) {
  * @param {Progress} progress
  */
 export function trainLab({ experiment, secret }, progress) {
-  const { d, L, seed } = experiment;
-  const { points, average } = summarise(experiment, keyOf("sample", secret), Math.floor(ORDINARY_NUMBERS / d), progress);
+  const { d, L, seed, batches, eps } = experiment;
+  const points = new Float64Array(ordinarySamples(experiment) * d);
+  const [average] = solveAndAverage(new Sampler(experiment, keyOf("sample", secret)), experiment, [batches], (index, batch) => {
+    const start = index * batch.length;
+    if (start < points.length) points.set(batch.subarray(0, points.length - start), start);
+    progress(index / batches);
+  });
   const [xi] = sharedRandomness(seed);
   const { vertex, weights } = projectAndRound(average, sharedDraw(xi, experiment), L);
-  const ordinary = new Svm(points.length / d, d).solve(points);
-  const errorOf = testOf(experiment, "room"); // One test for all, so identical models show one error.
+  const ordinary = solverFor(experiment, points.length / d).solve(points);
+  // One test for all, so identical models show one error.
+  const errorOf = errorOnFreshPoints(experiment, keyOf("test", "room"), Math.max(4000, Math.ceil(100 / eps)));
   return {
-    points: shownPoints(points, d),
+    points: flatView(points, d),
     ordinary: { fingerprint: ordinaryFingerprint(ordinary), error: errorOf(ordinary) },
     replicable: { fingerprint: replicableFingerprint(experiment, vertex, xi), error: errorOf(weights) },
   };
 }
 
 /**
- * Everything that two averages need to be rounded under each draw of ξ, for any L.
- * @param {Experiment} experiment
- * @param {number} index
- * @param {Float64Array[]} averages
+ * Some labelled points, as [across, up, y].
+ * @param {Float64Array} signed
+ * @param {number} d
  */
-export function projectPair(experiment, index, averages) {
-  return Array.from(sharedRandomness(experiment.seed, index, DRAWS), (xi) => {
-    const { projection, grid } = sharedDraw(xi, experiment);
-    return { grid, projected: averages.map((average) => projection.project(average)) };
+function flatView(signed, d) {
+  return Array.from({ length: Math.min(OWN_POINTS, signed.length / d) }, (_, i) => {
+    const [across, second, third] = signed.subarray(i * d, (i + 1) * d);
+    // Seen along the second axis alone, a lopsided cluster is a speck.
+    return [labelOf(i) * across, labelOf(i) * (d > 2 ? 0.6 * second + 0.8 * third : second), labelOf(i)];
   });
 }
 
 /**
- * Two labs on independent samples, up to the rounding.
- * @param {{experiment: Experiment, index: number}} job
+ * How far this lab's population is turned. Only the second lab of a pair drifts.
+ * @type {(experiment: Experiment, lab: number) => number}
+ */
+export const degreesOf = ({ turn, drift }, lab) => turn + (lab === 1 ? drift : 0);
+
+/**
+ * This lab's draws of ξ, which all labs share unless that is what is left out.
+ * @type {(experiment: Experiment, pair: number, lab: number, draws: number) => bigint[]}
+ */
+export function drawsOf({ seed, without }, pair, lab, draws) {
+  if (without === "randomness") return [0n];
+  return [...(without === "sharing" && lab ? numbered(keyOf("own xi", seed, pair, lab), draws) : sharedRandomness(seed, pair, draws))];
+}
+
+/**
+ * Before any turn: turning a sample turns its solutions with it.
+ * @type {(experiment: Experiment, pair: number, lab: number) => Sampler}
+ */
+const samplerOf = (experiment, pair, lab) => new Sampler(experiment, keyOf("sample", experiment.dataSeed, pair, lab), experiment.noise);
+
+/**
+ * One SVM on each of several starts of a lab's sample.
+ * @type {(experiment: Experiment, pair: number, lab: number, counts: number[]) => Float64Array[]}
+ */
+function wholeFits(experiment, pair, lab, counts) {
+  const { d } = experiment;
+  const points = samplerOf(experiment, pair, lab).draw(new Float64Array(Math.max(...counts) * d));
+  return counts.map((count) => turned(solverFor(experiment, count).solve(points.subarray(0, count * d)), degreesOf(experiment, lab)));
+}
+
+/**
+ * A lab's w̄ after each number of batches. Without batches, its one fit on as many points.
+ * @type {(experiment: Experiment, pair: number, lab: number, sizes: number[], progress?: Progress) => Float64Array[]}
+ */
+export function averagesOf(experiment, pair, lab, sizes, progress) {
+  if (experiment.without === "batches") return wholeFits(experiment, pair, lab, sizes.map((batches) => batches * experiment.batchSize));
+  const most = Math.max(...sizes);
+  const averages = solveAndAverage(samplerOf(experiment, pair, lab), experiment, sizes, progress && ((index) => progress(index / most)));
+  return averages.map((average) => turned(average, degreesOf(experiment, lab)));
+}
+
+/**
+ * The labs of the scene. The first two are the pair that is counted.
+ * @param {{experiment: Experiment, pair: number, labs: number, sizes: number[]}} job
  * @param {Progress} progress
  */
-export function runPair({ experiment, index }, progress) {
-  const labs = [0, 1].map((lab) => {
-    const key = keyOf("sample", experiment.dataSeed, index, lab);
-    const run = summarise(experiment, key, SHOWN_POINTS, (share) => progress((lab + share) / 2));
-    return { ...run, points: shownPoints(run.points, experiment.d) };
-  });
-  const averages = labs.map((lab) => lab.average);
-  return { labs, draws: projectPair(experiment, index, averages) };
+export function sceneAverages({ experiment, pair, labs, sizes }, progress) {
+  return Array.from({ length: labs }, (_, lab) => averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / labs)));
 }
 
 /**
- * Over both labs and all draws of ξ: the mean error, and the share of models within ε.
- * @param {{experiment: Experiment, index: number, averages: Float64Array[]}} job
+ * Those labs' ordinary SVMs, and the start of lab A's run.
+ * @param {{experiment: Experiment, pair: number, labs: number}} job
  */
-export function testPair({ experiment, index, averages }) {
-  const errorOf = testOf(experiment, experiment.dataSeed, index);
-  const errors = Array.from(sharedRandomness(experiment.seed, index, DRAWS)).flatMap((xi) => {
-    const shared = sharedDraw(xi, experiment);
-    const [first, second] = averages.map((average) => projectAndRound(average, shared, experiment.L));
-    const error = errorOf(first.weights);
-    return [error, first.vertex.every((cells, i) => cells === second.vertex[i]) ? error : errorOf(second.weights)];
-  });
+export function sceneOpening({ experiment, pair, labs }) {
+  const { d, batches, batchSize, turn } = experiment;
+  const samples = ordinarySamples(experiment);
+  const signed = samplerOf(experiment, pair, 0).draw(new Float64Array(Math.min(SCENE_POINTS, batches * batchSize) * d));
+  const labels = Array.from({ length: signed.length / d }, (_, i) => labelOf(i));
+  /** @type {Float64Array[]} */
+  const solutions = [];
+  solveAndAverage(samplerOf(experiment, pair, 0), experiment, [Math.min(SCENE_SOLUTIONS, batches)], (_, __, solution) => solutions.push(turned(solution, turn)));
   return {
-    error: errors.reduce((sum, error) => sum + error) / errors.length,
-    withinEps: errors.filter((error) => error <= experiment.eps).length / errors.length,
+    samples,
+    ordinary: Array.from({ length: labs }, (_, lab) => wholeFits(experiment, pair, lab, [samples])[0]),
+    points: labels.map((label, i) => turned(signed.subarray(i * d, (i + 1) * d), turn).map((value) => label * value)),
+    labels,
+    solutions,
   };
 }

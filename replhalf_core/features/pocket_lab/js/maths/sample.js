@@ -31,10 +31,11 @@ export class Sampler {
   /**
    * @param {Population} population
    * @param {bigint} key
+   * @param {number} noise the share of labels that are flipped
    */
-  constructor({ data, d, tau }, key) {
+  constructor({ data, d, tau }, key, noise = 0) {
     const { uniforms, push, reach } = DISTRIBUTIONS[data];
-    this.shape = { d, tau, uniforms, push: push * Math.sqrt(d), reach: reach(tau) };
+    this.shape = { d, tau, uniforms, push: push * Math.sqrt(d), reach: reach(tau), noise };
     this.state = new Int32Array(numbered(key, 2).buffer);
     this.words = new Int32Array(4096);
     this.used = this.words.length;
@@ -75,7 +76,7 @@ export class Sampler {
    * @param {Float64Array} points
    */
   draw(points) {
-    const { d, tau, push, reach } = this.shape;
+    const { d, tau, push, reach, noise } = this.shape;
     for (let start = 0; start < points.length; start += d) {
       for (let j = start + 1; j < start + d; j++) points[j] = this.normal();
       points[start + 1] += this.uniform() < MAJORITY ? push : -push;
@@ -85,6 +86,7 @@ export class Sampler {
       const scale = Math.sqrt((1 - margin * margin) / squares);
       for (let j = start + 1; j < start + d; j++) points[j] *= scale;
       points[start] = margin;
+      if (noise && this.uniform() < noise) for (let j = start; j < start + d; j++) points[j] *= -1;
     }
     return points;
   }
@@ -122,6 +124,18 @@ export class Sampler {
       if (-2 * Math.log(this.uniform()) > beyond * beyond) return TAIL + beyond;
     }
   }
+}
+
+/**
+ * A copy, rotated from the first axis towards the second, as in data/altered.py.
+ * @param {Float64Array} vector
+ * @param {number} degrees
+ */
+export function turned(vector, degrees) {
+  const [copy, cosine, sine] = [vector.slice(), Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  copy[0] = cosine * vector[0] - sine * vector[1];
+  copy[1] = sine * vector[0] + cosine * vector[1];
+  return copy;
 }
 
 /**

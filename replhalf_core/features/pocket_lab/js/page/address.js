@@ -62,6 +62,12 @@ export class Address {
 
   /** @type {import("./parts.js").Change} */
   change(values) {
+    this.note(values);
+    this.changed();
+  }
+
+  /** For what the page already shows. @type {import("./parts.js").Change} */
+  note(values) {
     for (const [name, value] of Object.entries(values)) {
       if (value === null) this.query.delete(name);
       else this.query.set(name, String(value));
@@ -71,7 +77,6 @@ export class Address {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.write("replaceState"), SLIDER_DELAY_MS);
     }
-    this.changed();
   }
 
   /** @param {URLSearchParams} query */

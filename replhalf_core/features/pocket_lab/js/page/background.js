@@ -1,42 +1,68 @@
+// Long work, off the main thread.
+
 /** @import { Jobs } from "../lab_worker.entry.js" */
 
-/** Runs jobs off the main thread. A new job, or `stop`, abandons the one in hand: it never answers. */
+/**
+ * A call of one of the worker's functions, which keeps its result.
+ * @template {keyof Jobs} Name
+ */
+export class Task {
+  /**
+   * @param {Name} name
+   * @param {Parameters<Jobs[Name]>[0]} job
+   */
+  constructor(name, job) {
+    this.name = name;
+    this.job = job;
+    /** How much of it is done. */
+    this.share = 0;
+    /** @type {ReturnType<Jobs[Name]> | undefined} */
+    this.result = undefined;
+  }
+}
+
 export class Background {
-  /** @param {string} source the worker's script */
-  constructor(source) {
+  /**
+   * @param {string} source the worker's script
+   * @param {(message: string) => void} failed
+   */
+  constructor(source, failed) {
     this.address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    /** @type {Worker | undefined} */
-    this.worker = undefined;
-    this.isBusy = false;
+    this.failed = failed;
+    /** @type {{worker?: Worker, task?: Task<any>}[]} */
+    this.places = [{}, {}];
   }
 
   /**
-   * @template {keyof Jobs} Name
-   * @param {Name} name
-   * @param {Parameters<Jobs[Name]>[0]} job
-   * @param {(share: number) => void} [progress]
-   * @returns {Promise<ReturnType<Jobs[Name]>>}
+   * Does these tasks in order, two at a time, and abandons any other that is under way.
+   * @param {Task<any>[]} tasks
+   * @param {() => void} [changed] told of each result, and of a slow task's progress
    */
-  run(name, job, progress) {
-    this.stop();
-    this.isBusy = true;
-    const worker = (this.worker ??= new Worker(this.address));
-    return new Promise((resolve, reject) => {
+  work(tasks, changed) {
+    for (const place of this.places) {
+      if (place.worker && place.task && !tasks.includes(place.task)) {
+        place.worker.onmessage = null;
+        place.worker.terminate();
+        place.worker = place.task = undefined;
+      }
+      const isNew = !place.task;
+      const task = (place.task ??= tasks.find((each) => !each.result && !this.places.some((other) => other.task === each)));
+      if (!task) continue;
+      const worker = (place.worker ??= new Worker(this.address));
+      worker.onerror = ({ message }) => this.failed(message);
       worker.onmessage = ({ data }) => {
-        if ("share" in data) return progress?.(data.share);
-        this.isBusy = false;
-        resolve(data.result);
+        Object.assign(task, data);
+        if (task.result) {
+          place.task = undefined;
+          this.work(tasks, changed);
+        }
+        changed?.();
       };
-      worker.onerror = (event) => reject(new Error(event.message));
-      worker.postMessage({ name, job });
-    });
+      if (isNew) worker.postMessage({ name: task.name, job: task.job });
+    }
   }
 
   stop() {
-    if (!this.isBusy || !this.worker) return;
-    this.worker.onmessage = null;
-    this.worker.terminate();
-    this.worker = undefined;
-    this.isBusy = false;
+    this.work([]);
   }
 }

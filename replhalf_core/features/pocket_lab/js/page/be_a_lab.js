@@ -3,6 +3,7 @@
 import { badgeOf, badgeSvg } from "../../../../player/js/badge.js";
 import { element, setWords } from "../../../../player/js/dom.js";
 import { SvgPainter } from "../../../../player/js/painters.js";
+import { Task } from "./background.js";
 import { asCount, asTarget, byId, obstacleNotice } from "./parts.js";
 
 /**
@@ -97,16 +98,18 @@ export class BeALab {
     document.body.style.setProperty("--done", `${100 * (share ?? 0)}%`);
   }
 
-  async train() {
-    if (!this.experiment || this.background.isBusy) return;
+  train() {
+    if (!this.experiment || document.body.classList.contains("is-training")) return;
     this.showProgress(0);
     const secret = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const job = { experiment: this.experiment, secret };
-    const trained = await this.background.run("trainLab", job, (share) => this.showProgress(share));
-    this.trainings.unshift(trained);
-    this.showProgress(undefined);
-    document.body.classList.add("has-trained");
-    this.draw();
+    const task = new Task("trainLab", { experiment: this.experiment, secret });
+    this.background.work([task], () => {
+      this.showProgress(task.result ? undefined : task.share);
+      if (!task.result) return;
+      this.trainings.unshift(task.result);
+      document.body.classList.add("has-trained");
+      this.draw();
+    });
   }
 
   /** @param {Kind} kind */

@@ -1,56 +1,79 @@
-// Many pairs of labs in one browser: the overview of one pair, and the count over all of them.
+// Many labs in one browser: the walkthrough's scene, drawn from this phone's own runs and counts.
 
 import { element, setWords } from "../../../../player/js/dom.js";
-import { overviewSvg, redrawRounding } from "../../../../player/js/overview.js";
-import { agrees, countAgreement } from "../maths/count.js";
-import { DRAWS } from "../maths/runs.js";
-import { spelledOut } from "./link.js";
-import { asCount, asPercent, asTarget, byId, notice, obstacleNotice } from "./parts.js";
-import { PAIRS, RunningCount } from "./running_count.js";
-import { Sliders } from "./sliders.js";
-import { summaryOf } from "./summary.js";
+import { mountPlayer } from "../../../../player/js/player.js";
+import { sceneDeck } from "../../../walkthrough/js/deck.js";
+import { DRAWS, TESTED_DRAWS } from "../maths/count.js";
+import { Controls } from "./controls.js";
+import { isPromised, spelledOut, UNALTERED } from "./link.js";
+import { asCount, byId, notice, obstacleNotice } from "./parts.js";
+import { sceneRecord } from "./record.js";
+import { PAIRS, Study } from "./study.js";
 
 /**
+ * @import { Player } from "../../../../player/js/player.js"
+ * @import { SceneRecord } from "../../../walkthrough/js/record.js"
+ * @import { Experiment } from "../maths/runs.js"
+ * @import { Address } from "./address.js"
+ * @import { Background } from "./background.js"
  * @import { Carried, Reading } from "./link.js"
- * @import { Change } from "./parts.js"
  */
 
 const COPIED_MS = 1500;
+// Pairs can come faster than anyone reads, and each drawing takes time from them.
+const REDRAW_MS = 100;
 
 export class Explore {
   /**
    * @param {Carried} carried
-   * @param {RunningCount["workers"]} workers
-   * @param {Change} change
+   * @param {Background} background
+   * @param {Address} address
    */
-  constructor(carried, workers, change) {
-    this.workers = workers;
+  constructor(carried, background, address) {
     this.carried = carried;
-    this.sliders = new Sliders(carried, change);
-    /** @type {RunningCount | undefined} */
-    this.count = undefined;
-    this.shownPair = 0;
-    /** What the picture and the agreement were last drawn from. */
-    this.drawn = { picture: "", L: 0, agreement: "" };
-    this.dark = matchMedia("(prefers-color-scheme: dark)");
-    this.dark.addEventListener("change", () => this.draw());
-    addEventListener("resize", () => this.draw());
+    this.background = background;
+    this.address = address;
+    this.controls = new Controls(carried, (values) => address.change(values));
+    /** @type {Experiment | undefined} */
+    this.experiment = undefined;
+    this.pair = 0;
+    /** @type {Study[]} the one that is shown and, if that breaks a promise, the whole algorithm's */
+    this.studies = [];
+    /** @type {{runs: Parameters<typeof sceneRecord>[0], record: SceneRecord} | undefined} */
+    this.drawn = undefined;
+    /** @type {Player | undefined} */
+    this.player = undefined;
+    this.timer = 0;
 
     this.tiles = Array.from({ length: PAIRS }, (_, pair) => {
       const tile = element("button", { type: "button" });
       tile.onclick = () => {
-        change({ pair });
-        byId("picture").scrollIntoView({ block: "nearest" });
+        address.change({ pair, stage: "rounding", step: "snap" });
+        byId("scene").scrollIntoView({ block: "nearest" });
       };
       return tile;
     });
     byId("tiles").append(...this.tiles);
     byId("copy-link").onclick = () => this.copyLink();
+    byId("scene").addEventListener("rh-scene-choice", (event) => this.keepChoice(/** @type {CustomEvent} */ (event).detail));
+    byId("scene").addEventListener("rh-change", () => this.keepStep());
+  }
+
+  /** @param {{batches: number, value: number}} choice */
+  keepChoice({ batches, value }) {
+    if (batches !== this.experiment?.batches) this.address.note({ batches, samples: null });
+    this.address.change(value === this.experiment?.L ? {} : { L: value });
+  }
+
+  keepStep() {
+    if (!this.player) return;
+    const { index, stop } = this.player.timeline;
+    if (index || this.address.query.has("stage")) this.address.note({ stage: stop.stage.id, step: stop.step.id });
   }
 
   async copyLink() {
-    if (!this.count) return;
-    const link = new URL(`?${spelledOut(this.count.experiment)}&pair=${this.shownPair}`, location.href).href;
+    if (!this.experiment) return;
+    const link = new URL(`?${spelledOut(this.experiment, this.address.query)}`, location.href).href;
     try {
       await navigator.clipboard.writeText(link);
       setWords(byId("copy-link"), "Copied ✓");
@@ -63,100 +86,90 @@ export class Explore {
 
   /** @param {Reading} reading */
   show(reading) {
-    const { experiment, values } = reading;
-    this.sliders.show(reading);
-    this.shownPair = Math.min(values.pair ?? 0, PAIRS - 1);
-    if (experiment && this.count?.differsOnlyInL(experiment)) {
-      this.count.experiment = experiment;
-    } else {
-      this.stop();
-      this.count = experiment && new RunningCount(experiment, this.workers, (share) => this.draw(share));
-      this.drawn = { picture: "", L: 0, agreement: "" };
-      for (const id of ["agreement", "error"]) setWords(byId(id), experiment ? "…" : "–");
-      for (const id of ["interval", "error-words"]) setWords(byId(id), "");
-    }
-    // Nothing above the controls changes its height, or a slider would move under the finger.
-    if (!experiment) {
-      byId("picture").replaceChildren(obstacleNotice(reading, this.carried.app));
-      byId("plan").replaceChildren(notice(`${reading.obstacle}`));
-      setWords(byId("pair-name"), "Not on this page");
-    }
-    byId("copy-link").hidden = !experiment;
+    const { experiment, planned, values } = reading;
+    this.experiment = experiment;
+    this.pair = Math.min(values.pair ?? 0, PAIRS - 1);
+    this.controls.show(reading);
     byId("explore").classList.toggle("cannot-run", !experiment);
-    this.count?.carryOn();
+    byId("copy-link").hidden = !experiment;
+    if (!experiment) {
+      this.stop();
+      byId("waiting").replaceChildren(obstacleNotice(reading, this.carried.app));
+      byId("plan").replaceChildren(notice(`${reading.obstacle}`));
+      return;
+    }
+    const { batches, batchSize, d, k } = experiment;
+    setWords(byId("plan"),
+      `Each lab uses ${asCount(batches * batchSize)} points. The plan has ${asCount(batches)} ` +
+      `${batches === 1 ? "batch" : "batches"} of ${asCount(batchSize)}, and keeps k = ${k} of a model’s ${d} numbers.`);
+
+    const plan = planned?.[1] === batchSize && planned[2] === k ? planned : undefined;
+    const wanted = isPromised(experiment) ? [experiment] : [experiment, { ...experiment, ...UNALTERED, turn: experiment.turn }];
+    this.studies = wanted.map((each) => this.studies.find((study) => study.covers(each)) ?? new Study(each, plan, this.carried.reach));
+    const [study] = this.studies;
+    study.showPair(experiment, this.pair);
+    const passes = [0, 1].flatMap((pass) => [study.averages[pass], ...this.studies.flatMap(({ passes }) => passes[pass]?.pairs ?? [])]);
+    this.background.work([study.opening, ...passes].filter((task) => task !== undefined), () => {
+      this.timer ||= setTimeout(() => this.draw(), REDRAW_MS);
+    });
     this.draw();
   }
 
   stop() {
-    this.count?.stop();
+    this.background.stop();
+    clearTimeout(this.timer);
+    this.player?.destroy();
+    [this.timer, this.player, this.drawn] = [0, undefined, undefined];
   }
 
-  /** @param {number} share of the pair in hand */
-  draw(share = 0) {
-    const { count } = this;
-    if (!count || byId("explore").hidden) return;
-    const { batches, batchSize, d, k } = count.experiment;
-    const pairs = count.pairs.length;
-    byId("explore").dataset.counted = String(pairs);
-    byId("explore").dataset.tested = String(count.tests.length);
-    setWords(byId("plan"),
-      `Each lab uses ${asCount(batches * batchSize)} points, in ${asCount(batches)} ` +
-      `${batches === 1 ? "batch" : "batches"} of ${asCount(batchSize)}, and keeps k = ${k} of its model’s ${d} numbers.`);
-    setWords(byId("projection-note"), k < d ? `Projecting shortens it from ${d} to ${k}.` : "With so few, projecting only mixes them.");
-    setWords(byId("counted"),
-      pairs < PAIRS
-        ? `Counting pair ${pairs + 1} of ${PAIRS}${share ? ` (${Math.round(100 * share)}%)` : ""}…`
-        : `✗ marks different models, under one shared seed. The figures on top count ${DRAWS} seeds for each of these ${PAIRS} pairs.`);
-    this.drawPicture(count);
-    this.drawAgreement(count);
-    drawError(count);
+  draw() {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    const { experiment, pair, studies: [study, whole] } = this;
+    if (!experiment) return;
+    const pairs = study.pairsAt(experiment);
+    this.drawTiles(pairs.map((count) => count?.agree));
+
+    const isSamePair = this.drawn?.runs.study === study && this.drawn.runs.pair === pair;
+    const opening = study.opening?.result ?? (isSamePair ? this.drawn?.runs.opening : undefined);
+    const averages = study.averages.findLast(({ result }) => result)?.result;
+    const isReady = opening && averages && averages[0].length > study.sizes.indexOf(experiment.batches);
+    const share = study.averages.find(({ result }) => !result)?.share;
+    byId("scene").classList.toggle("is-stale", !isReady);
+    setWords(byId("waiting"), isReady ? "" : `Training ${study.labs} labs${share ? ` (${Math.round(100 * share)}%)` : ""}…`);
+    if (!isReady) return;
+
+    const runs = { experiment, pair, study, opening, averages };
+    const isDrawn = Object.entries(runs).every(([name, part]) => part === /** @type {any} */ (this.drawn?.runs)?.[name]);
+    if (!this.drawn || !isDrawn) this.drawn = { runs, record: sceneRecord(runs) };
+    const counting = this.studies.some((each) => each.pairsAt(experiment).includes(undefined));
+    const record = { ...this.drawn.record, counts: study.counts(), wholeCounts: whole?.counts(), counting };
+    this.mount(record, !isSamePair);
   }
 
-  /** @param {RunningCount} count */
-  drawPicture({ experiment, pairs }) {
-    const { shownPair } = this;
-    const picture = byId("picture");
-    const theme = this.dark.matches ? "dark" : "light";
-    const isReady = shownPair < pairs.length;
-    const key = [isReady, shownPair, theme, innerWidth].join();
-    const isSamePair = key === this.drawn.picture;
-    if (isSamePair && experiment.L === this.drawn.L) return;
-    Object.assign(this.drawn, { picture: key, L: experiment.L });
-    setWords(byId("pair-name"), `Pair ${shownPair + 1}, step by step`);
-    if (!isReady) return picture.replaceChildren(element("p", {}, "Training both labs…"));
-    const { clientWidth: width, clientHeight: height } = picture;
-    const sheet = { width, height, em: width < 500 ? 13 : 15, colours: this.carried.palette[theme] };
-    const summary = summaryOf(experiment, pairs[shownPair], shownPair);
-    if (isSamePair) redrawRounding(picture.children[0], summary, sheet);
-    else picture.replaceChildren(overviewSvg(summary, sheet));
+  /**
+   * @param {SceneRecord} record
+   * @param {boolean} isNew whether to go to the step that the address names
+   */
+  mount(record, isNew) {
+    const [stage, step] = ["stage", "step"].map((name) => this.address.query.get(name) ?? "");
+    const options = { height: "100%", explore: true, autoplay: !stage, ems: [66, 34] };
+    const player = (this.player = mountPlayer(byId("stage"), sceneDeck(record, this.carried.palette), { ...options, theme: "system" }));
+    const index = step ? player.timeline.indexOf(stage, step) : player.timeline.firstOf(stage);
+    if (index >= 0 && (isNew || index !== player.timeline.index)) player.seek(index, 1);
   }
 
-  /** @param {RunningCount} count */
-  drawAgreement({ experiment: { L }, pairs }) {
-    const key = [pairs.length, L, this.shownPair].join();
-    if (key === this.drawn.agreement) return;
-    this.drawn.agreement = key;
-    this.tiles.forEach((tile, index) => {
-      const state = index < pairs.length ? (agrees(pairs[index].draws[0], L) ? "identical" : "different") : "waiting";
-      tile.setAttribute("aria-pressed", String(index === this.shownPair));
+  /** @param {(boolean | undefined)[]} agreed */
+  drawTiles(agreed) {
+    this.tiles.forEach((tile, pair) => {
+      const state = agreed[pair] === undefined ? "waiting" : agreed[pair] ? "identical" : "different";
+      tile.setAttribute("aria-pressed", String(pair === this.pair));
       if (tile.className === state) return;
-      Object.assign(tile, { className: state, disabled: state === "waiting", ariaLabel: `Pair ${index + 1}: ${state}` });
+      Object.assign(tile, { className: state, disabled: state === "waiting", ariaLabel: `Pair ${pair + 1}: ${state}` });
       setWords(tile, { identical: "✓", different: "✗", waiting: "" }[state]);
     });
-    if (!pairs.length) return;
-    const { agreement, interval } = countAgreement(pairs.map((pair) => pair.draws), L);
-    const [low, high] = interval.map((end) => (100 * end).toFixed(1));
-    setWords(byId("agreement"), asPercent(agreement));
-    setWords(byId("interval"), `95% interval: ${low}–${high}%`);
+    const seeds = this.experiment?.without === "randomness" ? "With no randomness, each pair is tried once."
+      : `The agreement counts ${DRAWS} seeds for each pair, and the error ${TESTED_DRAWS} of them.`;
+    setWords(byId("counted"), `✗ marks a pair whose models differ under the seed that is shown. ${seeds}`);
   }
-}
-
-/** @param {RunningCount} count */
-function drawError({ tests, experiment: { eps } }) {
-  // For a moment after L moves, the last figure stays, faintly.
-  byId("error-card").classList.toggle("is-stale", !tests.length);
-  if (!tests.length) return;
-  const mean = (/** @type {"error" | "withinEps"} */ part) => tests.reduce((sum, test) => sum + test[part], 0) / tests.length;
-  setWords(byId("error"), asPercent(mean("error")));
-  setWords(byId("error-words"), `${asPercent(mean("withinEps"))} of models within ${asTarget(eps)}`);
 }

@@ -4,7 +4,7 @@ import { element } from "../../../../player/js/dom.js";
 
 /**
  * @import { Reading } from "./link.js"
- * @typedef {(values: Record<string, number | null>) => void} Change sets values of the link; null removes one
+ * @typedef {(values: Record<string, number | string | null>) => void} Change sets values of the link; null removes one
  */
 
 /**
@@ -14,9 +14,6 @@ import { element } from "../../../../player/js/dom.js";
  * @param {Tag} [_tag]
  */
 export const byId = (id, _tag) => /** @type {HTMLElementTagNameMap[Tag]} */ (document.getElementById(id));
-
-/** @param {number} share */
-export const asPercent = (share) => (share > 0 && share < 0.0005 ? "under 0.1%" : `${(100 * share).toFixed(1)}%`);
 
 /** @param {number} share a setting, so with few digits */
 export const asTarget = (share) => `${Number((100 * share).toPrecision(4))}%`;
