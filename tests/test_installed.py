@@ -56,12 +56,19 @@ def test_the_command_runs_with_nowhere_to_keep_its_kernels(installed, tmp_path):
     assert json.loads(printed)["fingerprints"] == run_pair(Settings(d=5))["fingerprints"]
 
 
+def test_the_bundled_clothes_are_there(installed, tmp_path):
+    command, env = installed
+    words = [*command, "run", "--preset", "clothes", "--json"]
+    printed = subprocess.check_output(words, cwd=tmp_path, env=os.environ | env)
+    assert max(json.loads(printed)["errors"]) < 0.25
+
+
 def test_a_cold_server_opens_a_deep_link_and_then_the_walkthrough(installed, browser):
     with running_server(*installed) as server:
         page = browser.new_page()
         page.goto(f"{server.url}/learn?preset=plane")
         expect(page.locator(".rh-player")).to_be_visible(timeout=180_000)
         page.get_by_role("link", name="Walkthrough").click()
-        expect(page.locator('.rh-board[data-counting="false"]')).to_be_visible(timeout=180_000)
+        expect(page.locator(".rh-player[data-run]")).to_be_visible(timeout=180_000)
         assert "d=2&" in page.url
         assert "Traceback" not in server.log.read_text()

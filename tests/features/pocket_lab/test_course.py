@@ -80,8 +80,8 @@ def figures_of(page, link):
             const carried = JSON.parse(document.getElementById("carried").textContent);
             const {experiment} = readLink(new URLSearchParams(search), carried);
             const job = {experiment, sizes: [experiment.batches], lengths: [experiment.L]};
-            const pairs = Array.from({length: PAIRS}, (_, pair) => countPair({...job, pair}, () => {}));
-            const {agreement, error} = pooled(pairs.flat(2));
+            const count = (_, pair) => countPair({...job, pair}, () => {})[0][0];
+            const {agreement, error} = pooled(Array.from({length: PAIRS}, count));
             return [percent(agreement, 1), percent(error, 1)];
         }""",
         urlsplit(link).query,
