@@ -158,6 +158,8 @@ def test_points_drawn_by_mouse_and_keyboard_reach_a_verdict(open_app):
     expect(page.locator(".st-key-own-verdict")).to_contain_text("Too early to say, with 6 rows")
 
     pad.click(position={"x": 60, "y": 120})
+    expect(page.locator(".st-key-own-verdict")).to_contain_text("with 7 rows")
+    page.get_by_text("Does the paper's guarantee cover your data?").click()
     expect(main).to_contain_text("The theorem's guarantee does not apply")
     page.get_by_role("button", name="Undo").click()
     expect(main).to_contain_text("Yes: a measured margin")

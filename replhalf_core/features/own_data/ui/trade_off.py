@@ -15,10 +15,9 @@ from replhalf_core.features.own_data.pictures.charts import trade_off_chart
 from replhalf_core.features.own_data.ui.findings import Findings, choice_for
 from replhalf_core.learners.tuning.answer import chance
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
-from replhalf_core.player.charts import new_figure
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.ui import state
-from replhalf_core.ui.charts import show_chart
+from replhalf_core.ui.charts import drawn_once, show_chart
 from replhalf_core.ui.jobs import outcome, watch
 from replhalf_core.ui.widgets import bound, bound_choice
 
@@ -28,13 +27,6 @@ _MODELS = {
     "svm": "Ordinary SVM",
     "commonest_class": "Always guess the commonest class",
 }
-
-
-def preload_charts() -> None:
-    """Loading Plotly takes the browser seconds, so it does that while a file is being chosen."""
-    with st.container(key="own-preload"):
-        st.html("<style>.st-key-own-preload { display: none; }</style>")
-        st.plotly_chart(new_figure(state.theme()), theme=None, alt="An empty chart")
 
 
 def rounding_box(table: Table) -> None:
@@ -60,7 +52,8 @@ def show_trade_off(found: Findings) -> None:
     with picture:
         svm = outcome(watch(work.fitting_svms, table, private=True), "Fitting ordinary SVMs")
         if svm:
-            figure = trade_off_chart(frontier, found.picked, svm.error, state.theme())
+            inputs = (frontier, found.picked, svm.error, state.theme())
+            figure = drawn_once("trade-off", trade_off_chart, *inputs)
             show_chart(figure, "trade-off", "How often two labs get one model, against its error")
     with words:
         with st.container():
