@@ -54,8 +54,8 @@ def test_a_link_and_a_reload_restore_a_smaller_run_its_label_its_pair_and_its_st
 def test_a_link_of_the_release_shows_the_library_s_fingerprints_as_text(pictured):
     page = pictured(SMALL + "&pair=4&stage=verdict&step=2")
     first, second = run_pair(Settings(d=6, tau=0.5, rho=0.2), 4)["fingerprints"]
-    expect(page.locator(".rh-fingerprints")).to_have_text(f"A: {first} B: {second}")
-    page.get_by_text(first).dblclick(position={"x": 60, "y": 12})
+    expect(page.locator(".rh-fingerprints")).to_contain_text(f"A: {first} B: {second}")
+    page.get_by_text(first).dblclick(position={"x": 60, "y": 22})
     assert page.evaluate("getSelection().toString()").strip() == first
 
 

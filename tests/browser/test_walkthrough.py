@@ -110,7 +110,7 @@ def test_l_follows_the_plan_until_it_is_moved_and_then_keeps_the_runs(pictured):
     page.get_by_role("slider", name="Grid length L").press("End")
     expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "snap")
     expect_run(page, f"&L=2.0&.*{batches}")
-    expect(page.locator('[data-figure="error"]')).to_contain_text("✗ under 5% in")
+    expect(page.locator('[data-figure="error"]')).to_contain_text(re.compile(r"✗ \d+% of labs"))
     page.get_by_role("button", name="Follow the plan").click()
     expect(page).to_have_url(re.compile("L=auto"))
     planned = measure(Settings(d=6, tau=0.5, rho=0.2), pairs=1)["plan"]["L"]

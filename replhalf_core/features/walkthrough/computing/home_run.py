@@ -1,7 +1,7 @@
 """The home page's job: a first picture as soon as there can be one, then more labs, then counts."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from replhalf_core.features.walkthrough.computing import details
@@ -16,12 +16,13 @@ from replhalf_core.measurement.ladder import ladder_of
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.formatting import big_number
-from replhalf_core.runtime.jobs import doing, give_way
+from replhalf_core.runtime.jobs import doing, give_way, is_crowded
 from replhalf_core.runtime.workers import Tick, no_tick
 
 Parts = dict[str, Any]
 
 _GAP_SECONDS = 0.15
+_CROWDED_PAIRS = 6
 # What the row and column, and the whole map, may each cost: predicted seconds of one core.
 _LADDER_SECONDS = 30.0
 
@@ -51,19 +52,24 @@ def home_run(
     yield (parts := with_labs(2, own_size))
     give_way()
     doing("Counting")
-    yield (parts := with_labs(labs, own_size))
+    counts = Counts(experiment, ladder)
 
-    counts, shown = Counts(experiment, ladder), 0.0
-    first, rest = _schedule(experiment, more_pairs)
-    for schedule in (first, rest):
+    def counting(schedule: Schedule) -> Generator[Parts, None, Parts]:
+        shown = 0.0
         for _ in counts.count(schedule, tick):
             if time.monotonic() - shown > _GAP_SECONDS:
                 yield parts | {"count": details.about_count(counts, True, tick)}
                 shown = time.monotonic()
-        if schedule is first:
-            parts |= {"count": details.about_count(counts, True, tick)}
-            yield dict(parts)
-            yield (parts := with_labs(labs, ladder.sizes[-1], is_partial=False))
+        yield (latest := parts | {"count": details.about_count(counts, True, tick)})
+        return latest
+
+    first, rest = _schedule(experiment, more_pairs)
+    if is_crowded():  # A full class gets some figure before anyone gets further labs.
+        parts = yield from counting([("cell", _CROWDED_PAIRS)])
+    yield (parts := with_labs(labs, own_size))
+    parts = yield from counting(first)
+    yield (parts := with_labs(labs, ladder.sizes[-1], is_partial=False))
+    parts = yield from counting(rest)
     yield parts | {"count": details.about_count(counts, False, tick)}
 
 
@@ -72,9 +78,9 @@ def _schedule(experiment: Experiment, more_pairs: int) -> tuple[Schedule, Schedu
     pair_seconds = 2 * experiment.plan.seconds
     affordable = int(_LADDER_SECONDS / max(pair_seconds, 0.1))
     is_judged = experiment.settings.is_promised and not experiment.is_undersized
-    rough = max(2, min(affordable, 25))
+    rough = max(2, min(affordable, 28))
     own = None if is_judged else min(most_pairs(experiment), max(6, min(affordable, 50)))
-    first: Schedule = (("cell", min(rough, 4)), ("map", 1), ("cell", rough))
+    first: Schedule = (("cell", rough), ("map", 1))
     rest: Schedule = (
         ("cross", min(rough, 6)),
         ("map", min(rough, 3)),

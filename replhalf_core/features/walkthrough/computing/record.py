@@ -61,6 +61,7 @@ def scene_record(
     settings, plan, population = experiment.settings, experiment.averaging, experiment.population
     recipe, steps, own = plan.recipe, plan.steps, experiment.lab_population(pair, 0)
     ordinary = list(ordered_map(lambda run: _ordinary(experiment, pair, run), range(labs), tick))
+    unturned = [experiment.turned_back(weights, run) for run, weights in enumerate(ordinary)]
     means = [_means(experiment, pair, run, ladder, most_batches, tick) for run in range(labs)]
     sample = _start_of_sample(experiment, pair, 0, _POINTS)
     table = getattr(population, "table", None)
@@ -98,6 +99,7 @@ def scene_record(
         "batches": plan.n_batches,
         "plannedBatches": ladder.planned[0],
         "ordinarySamples": ordinary_samples(experiment),
+        "ordinaryError": float(experiment.unturned_errors(np.array(unturned), pair).mean()),
         "averagedGap": _averaged_gap(experiment, pair, labs, tick) if most_batches else None,
         "rounding": {
             "name": _STAND_INS.get(settings.without or "", recipe.rounding.name),
@@ -125,6 +127,7 @@ def scene_record(
         "labs": [lab(run) for run in range(labs)],
         "target": 1 - settings.rho,
         "errorTarget": experiment.error_target,
+        "draws": plan.draws_per_pair,
         "isDealt": bool(population.caveat),
         "counts": {},
     }

@@ -57,7 +57,7 @@ const CAPTIONS = {
   grid({ outcomes: [{ vertex, shared }], views }) {
     const { falls, target, border } = shared.rounding.words;
     if (!vertex) return "Rounding is left out, so no grid comes down.";
-    if (views.turns.size > 1) return "Each lab also draws its own grid (lab A's in blue, lab B's in orange), so they have no corner in common.";
+    if (views.turns.size > 1) return "Each lab also draws its own grid (lab A's in blue, lab B's in orange), so they have no grid point in common.";
     const luck = views.parted.length ? `here a ${border} runs between the labs` : `here no ${border} runs between the labs`;
     return `${falls}: everything in one region goes to one ${target}, and ${luck}.`;
   },

@@ -44,6 +44,7 @@
  * @property {number} batches the one that was run
  * @property {number} plannedBatches
  * @property {number} ordinarySamples
+ * @property {number} [ordinaryError] the mean over the labs, on new points
  * @property {number | null} [averagedGap] without batches: how far apart these labs' averages would be
  * @property {RoundingRecord} rounding
  * @property {string[]} classNames of −1 and +1
@@ -57,6 +58,7 @@
  * @property {LabRecord[]} labs
  * @property {number} target for the agreement: 1 − ρ
  * @property {number} errorTarget
+ * @property {number} [draws] under how many shared seeds each pair is counted
  * @property {Record<string, Count>} counts by `cellName`
  * @property {Record<string, Count>} [wholeCounts] the whole algorithm's, where this run is a variant
  * @property {boolean} [counting]

@@ -203,7 +203,12 @@ export class Scene {
     layOver(surfaces.map, at("map") === 1 && places.map?.rect);
     layOver(this.byHand, Boolean(situation.shift) && (places.grid?.rect ?? { left: 0, top: 0, width: room.width, height: room.height }));
     layOver(this.fingerprints, places.fingerprints?.rect);
-    setWords(this.fingerprints, places.fingerprints?.texts.map((text, lab) => `${"AB"[lab]}:\u00a0${text}`).join(" ") ?? "");
+    const { rect, texts = [] } = places.fingerprints ?? {};
+    const isTall = rect && rect.height > 2 * room.em;
+    // Twenty letters of a fixed width are about twelve ems.
+    if (rect) this.fingerprints.style.fontSize = `${Math.min(0.74 * room.em, rect.width / (isTall ? 12 : 24))}px`;
+    const lines = texts.map((text, lab) => `${"AB"[lab]}: ${text}`);
+    setWords(this.fingerprints, isTall ? ["Fingerprints", ...lines].join("\n") : lines.join(" "));
   }
 
   state() {

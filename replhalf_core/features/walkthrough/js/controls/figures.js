@@ -49,11 +49,13 @@ export class Figures {
       return this.error.show("…", "error", "");
     }
     const pairs = counted(count.pairs, "pair");
-    const sureness = record.isDealt ? `${counted(count.pairs, "deal")}, not independent` : `measured on ${pairs}, ±${(100 * halfWidth).toFixed(halfWidth < 0.1 ? 1 : 0)}`;
+    const seeds = (record.draws ?? 1) > 1 ? ` × ${counted(record.draws ?? 1, "seed")}` : "";
+    const interval = record.isDealt ? "" : `±${(100 * halfWidth).toFixed(halfWidth < 0.1 ? 1 : 0)} points; `;
+    const sureness = record.isDealt ? `${counted(count.pairs, "deal")}, not independent` : `measured on ${pairs}${seeds}`;
     const beside = whole ? `${record.without ? "whole algorithm" : "as planned"}: ` : "";
     const target = whole ? `${beside}${percent(whole.agreement)}` : `target ${exactPercent(record.target)}`;
-    this.agreement.show(percent(count.agreement, 1), "of lab pairs identical", `${target}\n${sureness}`, IS_MET[verdicts[0] ?? "undecided"]);
-    const within = whole ? `${beside}${percent(whole.error, 1)}` : `under ${exactPercent(record.errorTarget)} in ${percent(count.within)} of labs`;
+    this.agreement.show(percent(count.agreement, 1), "of the time, two labs end with one model", `${interval}${target}\n${sureness}`, IS_MET[verdicts[0] ?? "undecided"]);
+    const within = whole ? `${beside}${percent(whole.error, 1)}` : `${percent(count.within)} of labs stay under ${exactPercent(record.errorTarget)}`;
     this.error.show(percent(count.error, 1), "of new points wrong", within, IS_MET[verdicts[1] ?? "undecided"]);
   }
 }

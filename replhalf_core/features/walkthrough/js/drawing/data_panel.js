@@ -1,7 +1,7 @@
 // The left panel: lab A's data, and each model as the boundary that it draws there.
 import { between, direction, extentOf, mix, seenIn } from "../geometry.js";
 import { countDifferent } from "../labs.js";
-import { counted, rough } from "../words.js";
+import { counted, rough, whole } from "../words.js";
 import { drawPhoto } from "./images.js";
 import { labColour, runningMeans, snapped, solvedSoFar, turned } from "./motion.js";
 import { Pen, outline, part, write } from "./pen.js";
@@ -35,8 +35,9 @@ export function drawData(moment, rect) {
     if (back) drawAngle(moment, pen, frame);
     drawKey(moment, pen, shown);
   });
-  if (back > 0.5) return "The data, and the final boundary";
-  return turn > 0.5 && record.projects ? "The data after the same projection" : "The data: each model is a boundary line";
+  if (back > 0.5) return record.d > 2 && !at("map") ? "The data, seen where the boundary tilts most" : "The data turned back, with the boundary";
+  if (turn > 0.5 && record.projects) return "The data after the same projection";
+  return record.d > 2 ? `The data, in 2 of its ${whole(record.d)} dimensions` : "The data: each model is a boundary line";
 }
 
 /**
@@ -144,7 +145,7 @@ function drawLabLines(moment, pen, frame) {
   pen.label(`${labs} labs: close, not equal`, along(-0.3), { colour: colours.ink, bold: true, opacity: at("close", 0.7, 0.9) * (1 - at("snap", 0, 0.2)) });
   if (first.vertex) pen.label("before rounding", boundaryOf(frame, first.average.weights).place(0.3), { ...before, size: 0.8 });
   const look = { colour: isOne ? colours.good : colours.bad, bold: true, opacity: at("snap", 0.85, 1) };
-  pen.label(`${labs} labs, ${isOne ? "one line" : counted(situation.different, "line")}`, along(-0.3 - 0.4 * at("verdict")), look);
+  pen.label(`${labs} labs, ${isOne ? "one line" : counted(situation.different, "line")}`, along(-0.3 - 0.3 * at("verdict")), look);
 }
 
 /** @type {(moment: Moment, pen: Pen, frame: Frame) => void} */
@@ -157,6 +158,9 @@ function drawAngle({ at, situation }, pen, frame) {
   drawBoundary(pen, frame, situation.labs.truth, { ...look, dashed: true });
   pen.line(Array.from({ length: 25 }, (_, i) => onArc(i / 24, 0.55)), look);
   pen.label(`${rough(situation.views.degrees)}°`, onArc(0.5, 0.7), { ...look, bold: true, size: 1.1 });
+  const mistakes = situation.views.wrong.filter(Boolean).length;
+  const words = mistakes ? `${counted(mistakes, "point")} (ringed) on the wrong side` : "tilted, but every point is on its right side";
+  pen.label(words, [0, -0.88], { ...look, size: 0.8, opacity: look.opacity * (1 - at("map")) });
   pen.label("best boundary", [0, 1], { ...look, size: 0.8, align: y > 0 ? "left" : "right", by: [y > 0 ? 0.4 : -0.4, 0] });
 }
 

@@ -84,7 +84,7 @@ export function drawModels(moment, rect, opacity) {
   const { names } = situation.views.plane;
   const seen = record.k > 2 ? `, in ${names.length > 1 ? `2 of ${record.k} coordinates` : names[0]}` : "";
   const isTurned = turned(moment) > 0.5 && record.projects;
-  return { words: isTurned ? `The models after the projection${seen}` : "The models: each boundary is one dot", scale: pen.scale };
+  return { words: isTurned ? `The models after the projection${seen}` : "The models: each boundary line is one dot", scale: pen.scale };
 }
 
 /** The grid, or the grids of labs A and B where they do not share one. @type {(moment: Moment, dots: Dots, rect: Rect, camera: Camera, focus: Rect, labelled: boolean) => void} */
@@ -109,7 +109,7 @@ function drawAxes(moment, pen, { first, cloud }, opacity) {
   const axes = Math.max(opacity * (1 - at("many", 0, 0.2)), at("turn", 0, 0.2) * (1 - at("grid", 0, 0.4)));
   for (const side of [0, 1]) pen.across(side, 0, { colour: colours.muted, opacity: 0.6 * axes });
   pen.arrow([[0, 0], cloud[0]], pointing, 0.4);
-  pen.label("the same arrow as on the data", between([0, 0], cloud[0], 0.45), { ...pointing, size: 0.8, by: [0, 1.1] });
+  pen.label("the direction that the boundary faces", between([0, 0], cloud[0], 0.45), { ...pointing, size: 0.8, by: [0, 1.1] });
   if (!at("turn") || !record.projects) return;
   const turn = turned(moment);
   const { at: frameAt } = situation.views.turns.get(first.shared) ?? { at: () => first.frame };
@@ -122,6 +122,8 @@ function drawAxes(moment, pen, { first, cloud }, opacity) {
   pen.arrow(trail, look, 0.7);
   pen.label("before", trail[0], { ...look, colour: colours.muted, align: "left", by: [0.6, 0] });
   const words = situation.views.turns.size > 1 ? "lab A's own random turn" : "one random turn, the same for all labs";
+  const fewer = record.k < record.d ? "fewer numbers, so fewer chances to differ" : `with only ${record.d} numbers, none is dropped`;
+  pen.label(fewer, [pen.span(0)[0], pen.span(1)[0]], { ...look, size: 0.85, align: "left", by: [0.4, 0] });
   pen.headline(words, { ...look, bold: true });
   pen.label("after", first.place, { ...look, colour: colours.run1, bold: true, by: [0, trail[14][1] > first.place[1] ? 1.4 : -1.4], opacity: look.opacity * at("turn", 0.8, 1) });
 }
@@ -133,7 +135,8 @@ function drawCloud(moment, pen, { cloud, first }) {
   const [shown, gathered] = [cloud.slice(0, count), at("gather", 0.1, 0.8)];
   const opacity = mix(0.6, 0.3, gathered) * mix(1, 0.5, at("close", 0, 0.2)) * (1 - at("grid", 0, 0.4));
   const pulling = { colour, opacity: 0.45 * at("gather", 0, 0.2) * (1 - at("close", 0, 0.15)) };
-  for (const place of shown.slice(0, SPOKES)) pen.arrow([place, between(place, first.place, 0.85 * gathered)], pulling);
+  const [bottom, top] = pen.span(1);
+  for (const place of shown.filter(([, y]) => y > bottom && y < top).slice(0, SPOKES)) pen.arrow([place, between(place, first.place, 0.85 * gathered)], pulling);
   for (const place of shown) pen.dot(place, 0.17, { colour, opacity: opacity * at("many", 0, 0.1) });
   const latest = { colour, opacity: at("first", 0.7, 0.9) * (1 - at("many", 0.6, 0.9)) };
   pen.dot(shown[shown.length - 1], 0.4, latest);
@@ -168,6 +171,7 @@ function drawLabs(moment, pen, { labs, first, placeOf }) {
   pen.label(averaged, aside, { ...pointing, bold: true, size: 1, align: "left", by: [0.3, 0] });
   if (!first.vertex) return;
   const isShared = situation.views.turns.size === 1;
+  if (isShared) pen.headline(`all labs share ${words.thing}`, { colour: colours.ink, bold: true, opacity: at("grid", 0.8, 1) * (1 - at("snap", 0, 0.2)) });
   const away = [0, first.corner[1] > first.place[1] ? -1.2 : 1.2];
   const aimed = { colour: colours.good, opacity: at("grid", 0.8, 1) * (1 - at("snap", 0, 0.2)) };
   pen.dot(first.corner, 0.5, { ...aimed, hollow: true });
@@ -198,7 +202,7 @@ function drawMagnifier(moment, main, dots, rect) {
   const pen = new Pen(brush, rect, camera);
   const opacity = at("close", 0.7, 0.95);
   if (!opacity || pen.scale < LEAST_ZOOM * main.scale) return;
-  const [[x, y], ring] = [main.pixel([around.x, around.y]), Math.max(0.75 * em, camera.half * main.scale)];
+  const [[x, y], ring] = [main.pixel([around.x, around.y]), Math.max(0.62 * em, camera.half * main.scale)];
   const look = { colour: colours.muted, opacity: 0.7 * opacity };
   main.stroke(corners({ left: x - ring, top: y - ring, width: 2 * ring, height: 2 * ring }), true, look);
   main.stroke([x + ring, y - ring, rect.left, rect.top], false, { ...look, opacity: 0.4 * opacity });
@@ -220,6 +224,7 @@ function drawMagnifier(moment, main, dots, rect) {
   pen.stroke(corners(rect), true, { colour: colours.ink, opacity, width: 0.08 });
   const lettering = { colour: colours.ink, size: 0.8, opacity, fit: rect.width - 6 };
   write(brush, `magnified ×${rough(pen.scale / main.scale)}`, rect.left + rect.width / 2, rect.top + 0.7 * em, { ...lettering, bold: true });
-  const words = at("snap") > 0.25 && dots.first.vertex ? "the labs, before rounding" : "close, but not equal";
+  const going = moment.situation.different > 1 ? "they round apart" : "all head for one point";
+  const words = at("snap") > 0.25 && dots.first.vertex ? going : "close, but not equal";
   write(brush, words, rect.left + rect.width / 2, rect.top + rect.height - 0.7 * em, lettering);
 }

@@ -54,7 +54,7 @@ export function drawScene(moment, room) {
 
   if (!room.stacked || mapped < 0.5) title(drawData(moment, places.data), places.data, 1);
   if (opened < 0.5) {
-    title("The models: one dot and one badge for each lab", places.models, 1 - 2 * opened);
+    title(room.stacked ? "Each lab's model, as a dot and a badge" : "Each lab's model, as a dot and a badge (equal models, equal badges)", places.models, 1 - 2 * opened);
     drawOpening(moment, places.models, 1 - 2 * opened);
   }
   if (opened < 0.5 || !situation.isReady) return {};

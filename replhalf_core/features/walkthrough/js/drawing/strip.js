@@ -45,7 +45,7 @@ export function drawStrip(moment, panel) {
   if (mixing) {
     const before = { ...bars, top: bars.top - 1.8 * row * mixing };
     drawBars(brush, average, before, most, colours.muted, mixing);
-    name(`before: ${counted(record.d, "number")}`, before.top + row / 2, colours.muted, mixing);
+    name(`a model: ${counted(record.d, "number")}`, before.top + row / 2, colours.muted, mixing);
     name("mixed at random", before.top + 1.4 * row, colours.accent, mixing);
     /** @type {(count: number) => number[]} */
     const someOf = (count) => Array.from({ length: Math.min(count, MIXING_LINES) }, (_, i) => {
@@ -65,7 +65,7 @@ export function drawStrip(moment, panel) {
   for (const part of parted) mark(part, colours.bad, 0.4 * at("grid", 0.8, 1));
   drawBars(brush, between(z, point, snapped(moment)), bars, most, colours.run1, record.projects ? turn : opacity);
   const isParted = parted.length && at("grid") > 0.8;
-  const words = mixing > 0.5 ? `after: ${counted(record.k, "number")}` : `lab A's ${counted(record.k, "coordinate")}`;
+  const words = mixing > 0.5 || record.k <= 2 ? `kept: ${counted(record.k, "number")}` : `lab A's ${record.k} (grey: in view)`;
   name(isParted ? `labs part in ${parted.length} of ${shared.rounding.spans.length}` : words, bars.top + row / 2, isParted ? colours.bad : colours.run1, opacity);
   return { rect, bars };
 }

@@ -74,11 +74,14 @@ function drawBadges(moment, name, row, opacity) {
   const colour = snapped(moment) > 0.9 ? (different === 1 ? colours.good : colours.bad) : colours.ink;
   const lettering = { colour, bold: true, size: 1.1, opacity, fit: name.width };
   write(brush, `${models.length} labs, ${modelsInWords(different)}`, name.left, name.top + name.height / 2, { ...lettering, align: "left" });
-  const side = Math.min(row.height - 2, each - 1.1 * em + (row.width < 34 * em ? 0.4 * em : 0));
+  const side = Math.min(row.height - 2, each - 0.5 * em);
   models.forEach((model, lab) => {
     const [left, top] = [row.left + lab * each, row.top + (row.height - side) / 2];
-    write(brush, situation.outcomes[lab].name, left + 0.3 * em, top + side / 2, { colour: labColour(colours, lab), bold: true, size: 0.7, opacity });
-    drawModel(moment, model, { left: left + 0.65 * em, top, width: side, height: side }, opacity);
+    const radius = 0.2 * side;
+    drawModel(moment, model, { left: left + radius, top, width: side, height: side }, opacity);
+    brush.painter.circle(left + radius, top + radius, radius, { fill: labColour(colours, lab), stroke: colours.paper, opacity });
+    const type = { size: 1.4 * radius, colour: colours.paper, bold: true, opacity };
+    brush.painter.text(situation.outcomes[lab].name, left + radius, top + radius, { ...type, align: "center" });
   });
   return models;
 }

@@ -138,7 +138,7 @@ export class Home {
         && (before?.labs.length ?? 0) >= record.labs.length && `${before?.sizes} ${before?.rounding.values}` === `${record.sizes} ${record.rounding.values}`;
       const labs = before && isCovered ? { ...record, labs: before.labs, rounding: { ...record.rounding, blocks: before.rounding.blocks } } : record;
       /** @type {(name: "counts" | "wholeCounts") => Record<string, Count>} */
-      const pooled = (name) => mostCounted(isSameRuns ? before?.[name] : {}, count?.[name]);
+      const pooled = (name) => mostCounted(isSameRuns ? before?.[name] : {}, count?.[name], count?.counting);
       const counted = { counts: pooled("counts"), wholeCounts: pooled("wholeCounts"), counting: !update.cause && (count?.counting ?? true) };
       this.shown = { problem: this.page.problem, run, record: { ...labs, ...counted } };
       const player = this.mount();
@@ -209,10 +209,12 @@ export class Home {
 }
 
 /**
- * A new job counts the same pairs again from the first, so each cell keeps its furthest count.
+ * A new job counts the same pairs again from the first, so each cell keeps its furthest count,
+ * until the job ends with a verdict on its own.
  * @param {Record<string, Count>} known
  * @param {Record<string, Count>} fresh
  */
-function mostCounted(known = {}, fresh = {}) {
-  return { ...known, ...Object.fromEntries(Object.entries(fresh).filter(([cell, { pairs }]) => pairs >= (known[cell]?.pairs ?? 0))) };
+function mostCounted(known = {}, fresh = {}, isCounting = true) {
+  const newer = Object.entries(fresh).filter(([cell, { pairs, verdicts }]) => pairs >= (known[cell]?.pairs ?? 0) || (verdicts && !isCounting));
+  return { ...known, ...Object.fromEntries(newer) };
 }

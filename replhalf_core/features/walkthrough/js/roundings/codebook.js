@@ -75,7 +75,7 @@ export const codebook = (_, k, record) => {
       if (labelled) pen.label("another shared direction", at(turns[1], radius), { colour, opacity, size: 0.8, by: [0.7, 0], align: "left" });
     },
     words: {
-      thing: "set of directions",
+      thing: "one list of directions",
       target: "shared direction",
       border: "border",
       falls: "All labs hold the same list of directions (a codebook: this project's addition, counted, not proved)",

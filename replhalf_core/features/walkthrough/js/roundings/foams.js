@@ -91,10 +91,10 @@ export const foams = (xi, k) => {
       drawCorners(pen, shifts, around);
     },
     words: {
-      thing: "grid",
-      target: "corner",
+      thing: "one grid and its regions",
+      target: "grid point",
       border: "border",
-      falls: `The shared seed also lays down a grid, with a rounded region for each corner${isDrawn ? "" : ` (too slow to draw above k = ${MOST_DRAWN})`}`,
+      falls: `The shared seed also lays down a grid, with a rounded region for each of its points${isDrawn ? "" : ` (too slow to draw above k = ${MOST_DRAWN})`}`,
     },
   };
 };

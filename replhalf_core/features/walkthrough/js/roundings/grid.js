@@ -55,9 +55,10 @@ export function drawCorners(pen, shifts, { value: L, plane, colour, opacity }) {
 /**
  * @param {Grid} grid
  * @param {string} falls
+ * @param {string} thing
  * @returns {Rounding}
  */
-function thresholdRounding(grid, falls) {
+function thresholdRounding(grid, falls, thing = "one grid") {
   const coordinates = coordinatePlane(grid.shifts.length);
   return {
     ...coordinates,
@@ -90,9 +91,15 @@ function thresholdRounding(grid, falls) {
       });
       if (around.labelled && L * pen.scale > 5 * pen.em) {
         pen.label("threshold", [xs[0], (ys[0] + ys[1]) / 2], { colour, opacity, size: 0.8, upright: true, by: [-0.7, 0] });
+        const [x, y = 0] = plane.parts.map((part) => L * (grid.shifts[part] + roundCoordinate(z, part, grid, L)));
+        const end = [x + (x > z[plane.parts[0]] ? L : -L), y];
+        const look = { colour: pen.colours.accent, opacity, width: 0.1 };
+        pen.arrow([[(x + end[0]) / 2, y], end], look, 0.4);
+        pen.arrow([[(x + end[0]) / 2, y], [x, y]], look, 0.7);
+        pen.label("L", [(x + end[0]) / 2, y], { ...look, bold: true });
       }
     },
-    words: { thing: "grid", target: "corner", border: "threshold", falls },
+    words: { thing, target: "grid point", border: "threshold", falls },
   };
 }
 
@@ -101,12 +108,12 @@ const filled = (k, value) => new Float64Array(k).fill(value);
 
 /** @type {RoundingMaker} */
 export const alonKlartag = (xi, k) =>
-  thresholdRounding(sharedGrid(xi, k), "The shared seed also lays down a grid, with random thresholds (Alon–Klartag rounding)");
+  thresholdRounding(sharedGrid(xi, k), "The shared seed also lays down a grid, with random thresholds (Alon–Klartag rounding)", "one grid and its random thresholds");
 
 /** @type {RoundingMaker} */
 export const box = (xi, k) =>
-  thresholdRounding({ ...sharedGrid(xi, k), thresholds: filled(k, 0.5) }, "The shared seed also shifts a grid, with thresholds halfway between its corners");
+  thresholdRounding({ ...sharedGrid(xi, k), thresholds: filled(k, 0.5) }, "The shared seed also shifts a grid, with thresholds halfway between its points");
 
 /** @type {RoundingMaker} */
 export const fixedGrid = (_, k) =>
-  thresholdRounding({ shifts: filled(k, 0), thresholds: filled(k, 0.5) }, "This grid is fixed, with thresholds halfway between its corners");
+  thresholdRounding({ shifts: filled(k, 0), thresholds: filled(k, 0.5) }, "This grid is fixed, with thresholds halfway between its points");
