@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from replhalf_core.features.talk.ui.menu import talk_menu
 from replhalf_core.features.walkthrough.ui.heading import show_heading
 from replhalf_core.features.walkthrough.ui.scene import show_scene
 from replhalf_core.ui import state
@@ -13,5 +12,7 @@ with st.container(key="screen", gap="xsmall"):
     menu = show_heading(settings)
     show_scene(settings)
 if menu:
+    from replhalf_core.features.talk.ui.menu import talk_menu  # Slow, so after the job has begun.
+
     with menu:
         talk_menu(settings, visit.pair if visit.has_pair else None)

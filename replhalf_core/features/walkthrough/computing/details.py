@@ -85,11 +85,11 @@ def about_count(counts: Counts, is_counting: bool, tick: Tick) -> dict[str, Any]
 
 def _method(own: Measurement) -> list[str]:
     (low, high), experiment = own.interval, own.experiment
+    seeds = f", each rounded under {own.draws_per_pair:,} shared seeds"
     allowed = "ε" if experiment.population.has_margin else "the best linear error plus ε"
     return [
         f"A pair is two labs, each with its own data. Agreement is counted on "
-        f"{counted(own.pairs, 'pair')}, each rounded under "
-        f"{counted(own.draws_per_pair, 'shared seed')}. "
+        f"{counted(own.pairs, 'pair')}{seeds * (own.draws_per_pair > 1)}. "
         + (experiment.population.caveat or f"Its 95% interval is {low:.1%} to {high:.1%}."),
         f"Error is measured on new points. The promise is that {1 - DELTA:.0%} of labs stay within "
         f"{allowed}. A ✓ or ✗ appears only once the count has decided.",

@@ -62,6 +62,7 @@
  * @property {Record<string, Count>} counts by `cellName`
  * @property {Record<string, Count>} [wholeCounts] the whole algorithm's, where this run is a variant
  * @property {boolean} [counting]
+ * @property {boolean} [onlyMap] the map is drawn without the two panels
  * @property {boolean} [isDealt] whether pairs are deals of one table, and so not independent
  */
 

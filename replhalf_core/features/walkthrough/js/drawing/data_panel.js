@@ -159,7 +159,7 @@ function drawAngle({ at, situation }, pen, frame) {
   pen.line(Array.from({ length: 25 }, (_, i) => onArc(i / 24, 0.55)), look);
   pen.label(`${rough(situation.views.degrees)}°`, onArc(0.5, 0.7), { ...look, bold: true, size: 1.1 });
   const mistakes = situation.views.wrong.filter(Boolean).length;
-  const words = mistakes ? `${counted(mistakes, "point")} (ringed) on the wrong side` : "tilted, but every point is on its right side";
+  const words = mistakes ? `${counted(mistakes, "point")} (ringed) on the wrong side` : "tilted, but every point is on its own side";
   pen.label(words, [0, -0.88], { ...look, size: 0.8, opacity: look.opacity * (1 - at("map")) });
   pen.label("best boundary", [0, 1], { ...look, size: 0.8, align: y > 0 ? "left" : "right", by: [y > 0 ? 0.4 : -0.4, 0] });
 }

@@ -14,6 +14,7 @@ import { drawTray } from "./tray.js";
 
 /** @typedef {{brush: Brush, record: SceneRecord, situation: Situation, at: During}} Moment */
 
+const MAP_TITLE = "Agreement at every setting: drag the dot";
 /** On a phone, in widths. */
 export const STACKED_HEIGHT = 1.16;
 
@@ -52,6 +53,11 @@ export function drawScene(moment, room) {
   const title = (words, rect, opacity) =>
     write(brush, words, rect.left, rect.top - 0.75 * brush.em, { colour: brush.colours.ink, bold: true, size: 0.95, align: "left", fit: rect.width, opacity });
 
+  if (record.onlyMap) {
+    const rect = { left: 1, top: 1.5 * brush.em, width: room.width - 2, height: room.height - 1.5 * brush.em };
+    title(MAP_TITLE, rect, 1);
+    return { map: drawMap(moment, rect, 1) };
+  }
   if (!room.stacked || mapped < 0.5) title(drawData(moment, places.data), places.data, 1);
   if (opened < 0.5) {
     title(room.stacked ? "Each lab's model, as a dot and a badge" : "Each lab's model, as a dot and a badge (equal models, equal badges)", places.models, 1 - 2 * opened);
@@ -65,6 +71,6 @@ export function drawScene(moment, room) {
   title(words, rect, opacity);
   const fingerprints = drawTray(moment, places.tray, opacity);
   const shown = room.stacked ? 2 * mapped - 1 : mapped;
-  if (shown > 0) title("Agreement at every setting: drag the dot", places.map, shown);
+  if (shown > 0) title(MAP_TITLE, places.map, shown);
   return { grid: { rect, scale }, strip, fingerprints, map: shown > 0 ? drawMap(moment, places.map, shown) : undefined };
 }

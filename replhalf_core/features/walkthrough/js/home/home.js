@@ -63,7 +63,8 @@ export class Home {
     this.blank = element("div", { class: "rh-blank" }, element("div", { class: "rh-settings-row" }, ...(this.problem?.sliders ?? [])));
     this.holder = element("div", { class: "rh-holder" }, this.blank);
     this.node = parent.appendChild(element("div", { class: "rh-home" }, this.notices, this.holder, this.waiting));
-    this.node.addEventListener("pointerdown", ({ target }) => this.tools?.closeAround(/** @type {Element} */ (target)));
+    this.listeners = new AbortController();
+    document.addEventListener("pointerdown", ({ target }) => this.tools?.closeAround(/** @type {Element} */ (target)), this.listeners);
     this.node.addEventListener("rh-change", () => this.showSwitches());
     this.node.addEventListener("rh-scene-choice", (event) => this.tools && this.keep(/** @type {CustomEvent} */ (event).detail));
     const stage = new URLSearchParams(location.search).get("stage");
@@ -140,7 +141,7 @@ export class Home {
       /** @type {(name: "counts" | "wholeCounts") => Record<string, Count>} */
       const pooled = (name) => mostCounted(isSameRuns ? before?.[name] : {}, count?.[name], count?.counting);
       const counted = { counts: pooled("counts"), wholeCounts: pooled("wholeCounts"), counting: !update.cause && (count?.counting ?? true) };
-      this.shown = { problem: this.page.problem, run, record: { ...labs, ...counted } };
+      this.shown = { problem: this.page.problem, run, record: { ...labs, ...counted, onlyMap: this.page.onlyMap } };
       const player = this.mount();
       if (this.following.isNew && !this.scene?.isHeld && this.scene?.offers(record.batches, record.rounding.value)) {
         this.scene.choose({ batches: record.batches, value: record.rounding.value, shift: null });
@@ -202,6 +203,7 @@ export class Home {
   }
 
   destroy() {
+    this.listeners.abort();
     this.following?.stop();
     this.player?.destroy();
     this.node.remove();
