@@ -172,7 +172,8 @@ def test_explore_counts_what_python_counts(open_phone):
     # Two independent counts: their difference has √2 times the spread of either.
     assert share(agreement) == pytest.approx(python.agreement, abs=2 * np.sqrt(2) * half_width)
     assert half_width == pytest.approx(python.half_width, rel=0.4)
-    assert share(error) == pytest.approx(python.error, abs=0.002)
+    tested = [count_pair(experiment, pair, draws=5).mean_error for pair in range(60)]
+    assert share(error) == pytest.approx(np.mean(tested), abs=0.002)
     expect(page.locator("#notices")).to_be_empty()
 
 
