@@ -6,9 +6,11 @@ WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
 # A file stays whole on one worker, so its fixtures are made once, and each worker has its own
 # server. In the order of their names the slow browser tests go first, and the workers end together.
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
-# The mathematics, the reader and what users have stored. None of these opens a browser.
-QUICK := tests/mechanisms tests/solvers tests/test_algorithm.py tests/data tests/learners/saved \
-	tests/test_compatibility.py replhalf_core/algorithm.py replhalf_core/mechanisms
+# The quickest tests of the mathematics, the reader, the estimator and stored files. No browser.
+QUICK := $(addprefix tests/,mechanisms solvers runtime data player ui learners/saved \
+	learners/test_estimator.py cli/test_commands.py test_algorithm.py test_compatibility.py \
+	test_readme.py) $(patsubst %,tests/measurement/test_%.py,fitting interval ladder sharing) \
+	replhalf_core/algorithm.py replhalf_core/mechanisms
 
 .PHONY: run quick test lint bundles benchmark
 
