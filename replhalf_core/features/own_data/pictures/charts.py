@@ -93,15 +93,9 @@ def trade_off_chart(frontier: Frontier, picked: int, svm_error: float, theme: Th
         )
     target = 1 - frontier.rho
     figure.add_hline(target, line={"color": colours["muted"], "dash": "dash", "width": 1.5})
-    figure.add_annotation(
-        x=0,
-        y=target,
-        text=f"goal {100 * target:.3g}%",
-        font_color=colours["muted"],
-        showarrow=False,
-        xanchor="left",
-        yanchor="bottom",
-    )
+    # On the axis, where no dot can cover it.
+    ticks = {each: f"{each:.0%}" for each in (0, 0.25, 0.5, 0.75, 1) if abs(each - target) > 0.07}
+    ticks[target] = f"goal {100 * target:.3g}%"
     return figure.update_layout(
         showlegend=False,
         xaxis={
@@ -111,7 +105,8 @@ def trade_off_chart(frontier: Frontier, picked: int, svm_error: float, theme: Th
         },
         yaxis={
             "range": [-0.14, 1.1],
-            "tickformat": ".0%",
+            "tickvals": [*ticks],
+            "ticktext": [*ticks.values()],
             "title": {"text": "identical models (predicted)"},
         },
     )
