@@ -118,7 +118,7 @@ def test_every_tab_adds_the_step_on_screen_to_the_one_draft_once(page):
 
 
 def test_the_home_page_exports_a_ready_talk_of_its_settings(open_app):
-    page = open_app("/?d=4&tau=0.5&data=clouds&batch-size=8&L=0.02&pair=3")
+    page = open_app("/?d=4&tau=0.5&data=clouds&batch-size=8&without=rounding&pair=3")
     page.get_by_role("button", name="Talk").click()
     page.get_by_text("Export a talk").click()
     for chapter in page.locator(".st-key-talk-chapters button").all():
@@ -126,7 +126,7 @@ def test_the_home_page_exports_a_ready_talk_of_its_settings(open_app):
     page.get_by_role("button", name="Build the talk").click()
     talk = downloaded(page, "talk.html")
     assert "Labs A and B are pair 3" in talk
-    assert "L = 0.02" in talk
+    assert "Without rounding, two labs" in talk
 
 
 def test_presenter_mode_has_the_tools_and_escape_closes_them_before_it_leaves(open_app):

@@ -124,7 +124,7 @@ def test_the_speakers_text_stays_text(text):
         ("# A\n\n<aside class='notes'>\nPrivate", 3, "End it with </aside>"),
         ("# A\n$\\includegraphics{a.png}$", 2, "is not mathematics"),
         ("# A\n$" + "{" * 2000 + "}" * 2000 + "$", 2, "cannot be set"),
-        ("".join(f"{'  ' * n}- a\n" for n in range(40)), 31, "Indent this line less"),
+        ("".join(f"{'  ' * n}- a\n" for n in range(40)), 21, "Indent this line less"),
         ("---\nmarp: true\ntitel: A\n---\n# B", 3, "Did you mean title?"),
         ("---\ntitle: A\ntheme: drak\n---", 3, "light, dark"),
         ("# A\n\n![](notes.txt)", 3, "Use one of png"),
@@ -372,11 +372,13 @@ def test_one_run_names_every_mistake_and_remark():
     ("text", "limit"),
     [
         ("$x$ " * limits.MOST_CHARACTERS, "300,000 characters"),
+        ("$x$\n" * 10_001, "10,000 lines"),
         ("$x$\n---\n" * 301, "300 slides"),
         ("# $x$\n<!-- " + "$x$ " * 2000 + "-->", "2,000 formulas"),
         ("$" + "x" * 5001 + "$", "5,000 characters"),
+        (("$" + "x" * 4000 + "$ ") * 21, "80,000 characters of formulas"),
     ],
-    ids=["text", "slides", "formulas", "formula"],
+    ids=["text", "lines", "slides", "formulas", "formula", "latex"],
 )
 def test_a_talk_past_a_limit_is_refused_before_any_formula_is_set(text, limit, monkeypatch):
     monkeypatch.setattr(slides, "typeset", lambda *_, **__: pytest.fail("It began to typeset."))

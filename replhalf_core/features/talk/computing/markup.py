@@ -19,7 +19,7 @@ from replhalf_core.features.talk.computing.notes import NOTE, NOTES_FOLLOW, line
 #: A token whose content is HTML already.
 FINISHED = "finished"
 
-_DEEPEST_LIST = 30
+_DEEPEST_LIST = 20
 _DEEPEST_NOTE = 5
 # Word processors, and Option-Space on a Mac, put a no-break space after a # or a dash.
 _SPACES_ROUND_A_MARK = re.compile(r"^[ \t\xa0]*(?:#{1,6}|-+|[*+>]|\d+[.)])[ \xa0]+", re.M)
@@ -75,7 +75,8 @@ def _table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     rule = line_text(state, first + 1) if first + 1 < last else ""
     if "|" not in rule or rule.strip("|:- \t"):
         return False
-    end = first + 1 if silent else next((n for n in range(first, last) if state.isEmpty(n)), last)
+    lines = range(first + 1, first + 1 if silent else last)
+    end = next((line for line in lines if "|" not in line_text(state, line)), lines.stop)
     source, columns, count = state.src, len(cells_of(rule)), len(state.tokens)
     start, stop = state.bMarks[first], state.eMarks[end - 1]
     rows = [_with_bars_hidden(row, columns) for row in source[start:stop].split("\n")]
