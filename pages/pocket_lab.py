@@ -26,5 +26,6 @@ else:
         panel.address_box()
         present_button()
         panel.lab_button()
+        download = st.empty()
     panel.show_invitation(is_large=False)
-    panel.offer_download()
+    panel.offer_download(download)

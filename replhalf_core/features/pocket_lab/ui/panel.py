@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.features.pocket_lab.computing.addresses import room_addresses, web_address
 from replhalf_core.features.pocket_lab.computing.background import planning
@@ -118,9 +119,10 @@ def lab_button() -> None:
     st.link_button("Be a lab here", link, type="primary")
 
 
-def offer_download() -> None:
+def offer_download(place: DeltaGenerator) -> None:
+    """The button goes in `place`. Until the lab is planned, its progress shows here."""
     if table := outcome(watch(planning)):
-        st.download_button(
+        place.download_button(
             f"Download {LAB_FILE}",
             lab_html(table),
             LAB_FILE,
