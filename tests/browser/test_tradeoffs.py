@@ -18,7 +18,7 @@ def saved_table(page, name):
 
 
 def test_points_stream_in_and_stop_keeps_them(open_app):
-    page = open_app("/tradeoffs?data-seed=72")
+    page = open_app("/tradeoffs?tau=0.5&data-seed=72")
     expect(page.locator("h3")).to_have_text([question.title for question in QUESTIONS])
     expect(section(page, "L").locator(".errorbar").first).to_be_attached()
     status = page.locator(".st-key-work-bar")
