@@ -13,6 +13,7 @@ from replhalf_core.features.lesson.pictures.counts import count_bars
 from replhalf_core.features.lesson.pictures.plane import signed
 from replhalf_core.features.lesson.pictures.scenes import scene
 from replhalf_core.measurement.baseline import where_it_helps
+from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
@@ -45,7 +46,8 @@ def _projection(tick: Tick) -> Step:
 
 def _without_projection(tick: Tick) -> Step:
     helped = replace(where_it_helps(prepare(Settings(without="projection"), tick)), without=None)
-    rows, losses = {}, []
+    rows: dict[str, Measurement] = {}
+    losses = []
     for settings in (Settings(), helped):
         whole, without = counted(settings, tick), counted(settings, tick, without="projection")
         problem, k = f"d = {settings.d}, τ = {settings.tau:g}", whole.experiment.averaging.recipe.k

@@ -204,7 +204,7 @@ def test_no_marker_or_label_falls_outside_its_panel():
         for frame in at.step.frames
         for panel in frame.panels
         for mark in panel.marks
-        if isinstance(mark, Points | Text) and not panel.z and key != (3, "no-margin")  # It zooms.
+        if isinstance(mark, Points | Text) and key != (3, "no-margin")  # It zooms.
         for values, (low, high) in zip(mark.coordinates().T, (panel.x, panel.y), strict=True)
         if not np.all((low <= values) & (values <= high))
     }
