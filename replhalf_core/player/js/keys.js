@@ -6,9 +6,6 @@ const USES_ARROWS = `${TYPED_IN}, input, select, [role=slider], [role=tab], [rol
 const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range]), select, .rh-handle, .rh-surface, .rh-notes`;
 const USES_SPACE = `${TYPED_IN}, input:not([type=range]), select, button, summary, [role=button]`;
 
-/** @type {Record<string, number[] | undefined>} pixels of drag that a key stands for */
-const CAMERA_KEYS = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], ArrowDown: [0, 20] };
-
 /**
  * @param {Player} player
  * @param {KeyboardEvent} event
@@ -27,13 +24,6 @@ function actionFor(player, { key, target, shiftKey }) {
     if (key === "ArrowUp") return () => player.back();
   }
   if (focusIn(USES_ARROWS) && !focusIn(".rh-scrubber")) return undefined;
-  const drag = CAMERA_KEYS[key];
-  if (drag && shiftKey && player.screen.isSpace) {
-    return () => {
-      player.screen.turn(drag[0], drag[1]);
-      player.redraw();
-    };
-  }
   if (key === "ArrowRight") return () => player.forward();
   if (key === "ArrowLeft") return () => player.back();
   return undefined;

@@ -9,7 +9,7 @@ from replhalf_core.player.marks import Line, Mark, Points, Segments
 
 
 def _value(count: Measurement) -> float:
-    return count.experiment.averaging.recipe.rounding.value
+    return float(count.experiment.averaging.recipe.rounding.value)
 
 
 def rounding_control(counts: Sequence[Measurement], own: float) -> Control:
