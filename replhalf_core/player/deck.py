@@ -25,8 +25,7 @@ class Axis:
 class Panel:
     """One picture, showing at least `x` by `y`. It zooms when these change under the same `id`.
 
-    `equal` keeps circles round by showing more of one direction. With `z` it is a space that can
-    be dragged round, first seen from `camera` (turn and tilt, in radians). `box` is its place as
+    `equal` keeps circles round by showing more of one direction. `box` is its place as
     fractions of the whole (left, top, width, height); without one, panels share a row equally.
     On a phone they stack, `tall` widths high if that is given; neighbours that are `abreast` share
     a row.
@@ -37,8 +36,6 @@ class Panel:
     x: Span
     y: Span
     _: KW_ONLY
-    z: Span | None = None
-    camera: tuple[float, float] = (0.5, 0.35)
     equal: bool = False
     title: str = ""
     title_role: Role = "ink"

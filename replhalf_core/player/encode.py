@@ -106,8 +106,7 @@ class _Encoder:
         return self._encoded[id(mark)]
 
     def panel(self, panel: Panel) -> int:
-        spans = {"x": panel.x, "y": panel.y, "z": panel.z, "box": panel.box}
-        spans["camera"] = panel.camera if panel.z else None
+        spans = {"x": panel.x, "y": panel.y, "box": panel.box}
         entry = {
             "id": panel.id,
             "title": panel.title,

@@ -1,4 +1,4 @@
-"""What a panel can hold. Coordinates are the panel's own, two or three to a point.
+"""What a panel can hold. Coordinates are the panel's own, two to a point.
 
 A mark that keeps its `id`, its class and its number of points from one keyframe to the next moves
 there. Any other fades out or in. All text is drawn as text.

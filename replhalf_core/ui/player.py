@@ -33,7 +33,7 @@ def show_player(
     on_start: Callable[[], None] | None = None,
     on_end: Callable[[], None] | None = None,
 ) -> None:
-    """Show the deck. Under the same `key`, a new deck keeps the stage, the step and the camera.
+    """Show the deck. Under the same `key`, a new deck keeps the stage and the step.
 
     `height` is pixels or a CSS length; on a phone the player is as tall as it needs.
     With `stage_in_url` it opens on the URL's `stage` and `step`, and keeps those in step;

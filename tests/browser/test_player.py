@@ -30,7 +30,7 @@ def dot_at(x, words="dot", seconds=0.2, **step):
 
 
 def deck_with(last=0.8):
-    space = Panel("space", [Points("dot", [0.9, 0.5, 0.5])], UNIT, UNIT, z=UNIT, camera=(0, 0))
+    space = Panel("space", [Points("dot", [0.9, 0.5])], UNIT, UNIT)
     places = Control("place", "Place", ["left", "right"])
     words = {"prose": [HOSTILE], "figures": [Readout(HOSTILE, HOSTILE, HOSTILE)]}
     variants = {(i,): [dot_at(x), dot_at(0.5, controls=())] for i, x in enumerate((0.1, 0.9))}
@@ -128,15 +128,12 @@ def test_a_focused_slider_takes_arrows_but_never_the_clicker(open_deck):
     expect(slider).to_have_value("1")
 
 
-def test_new_data_keeps_the_step_and_the_camera(open_deck):
+def test_new_data_keeps_the_step(open_deck):
     page = open_deck("?stage=space")
     before = page.evaluate("player.svg()")
-    page.locator("canvas").drag_to(page.locator(".rh-caption"), target_position={"x": 5, "y": 5})
-    turned = page.evaluate("player.svg()")
-    assert turned != before
     page.evaluate("sent => player.update(sent, player.options)", encode_deck(deck_with(last=0.6)))
     rests_at(page, 4)
-    assert page.evaluate("player.svg()") == turned
+    assert page.evaluate("player.svg()") == before
     page.evaluate("player.seek(1, 1)")
     assert dot_x(page) == 0.6
 

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, measure
-from replhalf_core.features.walkthrough.computing.storyboard import STORYBOARD, nearest_step
+from replhalf_core.features.walkthrough.computing.storyboard import STORYBOARD
 from replhalf_core.features.walkthrough.pictures import scene_stages
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.ladder import ladder_of
@@ -275,7 +275,6 @@ def test_every_address_of_the_release_opens_the_nearest_step(open_scene):
                 f"?stage={stage}&step={number}",
             )
             expect(page.locator(".rh-player")).to_have_attribute("data-step-id", step)
-            assert nearest_step(stage, number).id == step
     page.evaluate(f"player.seek({PLACES['snap']}, 1)")
     page.reload()
     expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "snap")

@@ -126,7 +126,6 @@ export function blend(before, after, t) {
       outer: mixRects(from.outer, to.outer, t),
       plot: mixRects(from.plot, to.plot, t),
       view: to.view.map((span, axis) => zoom(from.view[axis], span, t)),
-      camera: mixAll(from.camera, to.camera, t),
       opacity: mix(from.opacity, to.opacity, t),
     }),
   });

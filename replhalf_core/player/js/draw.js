@@ -12,13 +12,9 @@ const INVISIBLE = 0.004;
 /**
  * @param {Brush} brush
  * @param {Picture} picture
- * @param {number[]} turned how far the viewer has dragged the camera
  */
-export function drawPicture(brush, picture, turned) {
-  for (const placed of picture.panels) {
-    const camera = placed.camera.map((angle, i) => angle + turned[i]);
-    if (placed.opacity > INVISIBLE) drawPanel(brush, { ...placed, camera });
-  }
+export function drawPicture(brush, picture) {
+  for (const placed of picture.panels) if (placed.opacity > INVISIBLE) drawPanel(brush, placed);
   for (const entry of picture.legend) if (entry.opacity > INVISIBLE) drawLegendEntry(brush, entry);
 }
 
@@ -40,10 +36,10 @@ function drawPanel(brush, placed) {
     for (const mark of placed.marks) {
       const opacity = placed.opacity * (mark.opacity ?? 1);
       if (opacity <= INVISIBLE || mark.shown === 0 || mark.at.length < 2) continue;
-      const { pixels, nearness } = mark.pinned
-        ? { pixels: mark.at.map((at, i) => (i % 2 ? plot.top + (1 - at) * plot.height : plot.left + at * plot.width)) }
+      const pixels = mark.pinned
+        ? mark.at.map((at, i) => (i % 2 ? plot.top + (1 - at) * plot.height : plot.left + at * plot.width))
         : toPixels(placed, mark.at);
-      DRAWERS[mark.kind]?.(brush, mark, pixels, opacity, nearness);
+      DRAWERS[mark.kind]?.(brush, mark, pixels, opacity);
       if (mark.text || mark.label) labels.push({ mark, pixels, opacity: opacity * (mark.shown ?? 1) });
     }
   });

@@ -138,7 +138,7 @@ function placePanel(panel, outer, em, painter) {
   const { xAxis, yAxis } = panel;
   const type = { size: em * TITLE_SIZE, bold: true };
   const title = wrapWords(painter, panel.title ?? "", type, outer.width);
-  const view = [spanOn(panel.x, xAxis), spanOn(panel.y, yAxis), ...(panel.z ? [panel.z] : [])];
+  const view = [spanOn(panel.x, xAxis), spanOn(panel.y, yAxis)];
 
   const top = title.length ? (title.length * LINE_HEIGHT * TITLE_SIZE + 0.3) * em : 0;
   const bottom = xAxis ? em * ((xAxis.ticks?.length === 0 ? 0.2 : 1.3) + (xAxis.label ? 1.2 : 0)) : 0;
@@ -152,7 +152,7 @@ function placePanel(panel, outer, em, painter) {
   const width = Math.max(1, outer.width - left);
   const plot = { left: outer.left + left, top: outer.top + top, width, height };
 
-  if (panel.equal && !panel.z) {
+  if (panel.equal) {
     const extent = view.map(([low, high]) => high - low);
     const unit = Math.max(extent[0] / width, extent[1] / height);
     [width, height].forEach((pixels, axis) => {
@@ -160,8 +160,7 @@ function placePanel(panel, outer, em, painter) {
       view[axis] = [view[axis][0] - spare, view[axis][1] + spare];
     });
   }
-  const camera = panel.camera ?? [0, 0];
-  return { panel, marks: panel.marks, outer, plot, view, camera, title, opacity: 1 };
+  return { panel, marks: panel.marks, outer, plot, view, title, opacity: 1 };
 }
 
 /**

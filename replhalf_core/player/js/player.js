@@ -47,7 +47,7 @@ export class Player {
     this.shownHtml = "";
 
     this.bookmark = new Bookmark(this);
-    this.screen = new PictureScreen(() => this.redraw());
+    this.screen = new PictureScreen();
     this.aside = new Aside((control, option) => this.pick(control, option));
     this.transport = new Transport(this);
     this.html = element("div", { class: "rh-html", hidden: "" });
@@ -94,7 +94,7 @@ export class Player {
   }
 
   /**
-   * New data. The position, the speed and the camera stay.
+   * New data. The position and the speed stay.
    * @param {any} sent
    * @param {Options} options
    */
@@ -126,18 +126,17 @@ export class Player {
   state() {
     const { index, progress, motion, picked } = this.timeline;
     const widget = this.live?.widget.state?.();
-    return { index, progress, motion, picked: Object.fromEntries(picked), theme: this.chosenTheme, turned: this.screen.turned, widget };
+    return { index, progress, motion, picked: Object.fromEntries(picked), theme: this.chosenTheme, widget };
   }
 
   /**
    * Shows what `state` described, and moves on from there if it was moving.
    * @param {PlayerState} state
    */
-  restore({ index, progress, motion, picked, theme, turned, widget }) {
+  restore({ index, progress, motion, picked, theme, widget }) {
     const { timeline } = this;
     const isNewTheme = theme !== this.chosenTheme;
     this.chosenTheme = theme;
-    this.screen.turned = turned;
     timeline.picked = new Map(Object.entries(picked));
     timeline.reload(timeline.deck);
     this.go(index, progress, motion);
@@ -145,7 +144,7 @@ export class Player {
     if (isNewTheme) this.applyOptions();
   }
 
-  /** Sends "rh-change" from the root when the step, a control, the theme or the camera is new. */
+  /** Sends "rh-change" from the root when the step, a control, the theme or a widget's state is new. */
   announce() {
     const { progress, motion, ...lasting } = this.state();
     const now = JSON.stringify([lasting, motion === "play", motion === "still" ? progress : 1]);
@@ -324,7 +323,7 @@ export class Player {
     // A tab that was hidden resumes where it was.
     const seconds = this.lastTick ? Math.min(0.25, (now - this.lastTick) / 1000) : 0;
     const resting = this.timeline.motion === "play" && this.timeline.progress === 1;
-    const changing = !resting || this.morph || this.live?.widget.tick || !this.lastTick || this.screen.isSpace;
+    const changing = !resting || this.morph || this.live?.widget.tick || !this.lastTick;
     this.lastTick = now;
     this.timeline.advance(seconds * this.speed, REDUCED_MOTION.matches);
     if (this.morph && (this.morph.t += seconds / MORPH_SECONDS) >= 1) this.morph = null;

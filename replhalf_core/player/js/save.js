@@ -24,7 +24,7 @@ function drawSheet(player, painter, { width, height, em, captioned }) {
   const footer = captioned ? (CAPTION_LINES * LINE_HEIGHT + 0.6) * em : 0;
   const room = { width, height: height - footer - margin, em, stacked: false, margin };
   const picture = player.pictureBy((panels) => layOut(panels, room, painter));
-  drawPicture({ painter, colours, em }, picture, player.screen.turned);
+  drawPicture({ painter, colours, em }, picture);
   player.live?.widget.paint?.({ painter, colours, em }, { ...room, height: room.height + margin }, false);
   if (!captioned) return;
   const { stage } = player.timeline.stop;

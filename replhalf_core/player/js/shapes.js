@@ -1,6 +1,5 @@
 // Draws one mark whose points are already pixels.
 import { badgeOf, drawBadge } from "./badge.js";
-import { clamp } from "./layout.js";
 import { corners } from "./painters.js";
 /** @import {Brush, Ink, Mark} from "./types.js" */
 
@@ -63,10 +62,10 @@ export function partOfPath(pixels, shown) {
   return [...pixels.slice(0, last + 2), ...tip];
 }
 
-/** @typedef {(brush: Brush, mark: Mark, pixels: number[], opacity: number, nearness?: number[]) => void} Drawer */
+/** @typedef {(brush: Brush, mark: Mark, pixels: number[], opacity: number) => void} Drawer */
 
 /** @type {Drawer} */
-function drawPoints({ painter, colours, em }, mark, pixels, opacity, nearness) {
+function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
   const count = pixels.length / 2;
   const colour = colours[mark.role];
   const outline = OUTLINES[mark.shape ?? ""];
@@ -80,9 +79,8 @@ function drawPoints({ painter, colours, em }, mark, pixels, opacity, nearness) {
   for (let i = 0; i < count; i++) {
     const arrived = Math.min(1, (mark.shown ?? 1) * count - i);
     if (arrived <= 0.01) break;
-    const near = nearness && count > 1 ? clamp(nearness[i], -1, 1) : null;
-    const radius = em * MARKER_RADIUS * size * (near === null ? 1 : 1 + 0.18 * near);
-    ink.opacity = opacity * arrived * (near === null ? 1 : 0.72 + 0.28 * near);
+    const radius = em * MARKER_RADIUS * size;
+    ink.opacity = opacity * arrived;
     const [x, y] = [pixels[2 * i], pixels[2 * i + 1]];
     if (outline) painter.path(outline.map((v, j) => (j % 2 ? y : x) + v * radius), true, ink);
     else painter.circle(x, y, radius, ink);

@@ -5,7 +5,7 @@
 /** @typedef {"light"|"dark"} Theme */
 
 /**
- * `at` is flat: x, y, x, y, or x, y, z in a space. Segments, arrows, boxes and images take their
+ * `at` is flat: x, y, x, y. Segments, arrows, boxes and images take their
  * points in pairs.
  * @typedef {object} Mark
  * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"|"badge"} kind
@@ -45,8 +45,6 @@
  * @property {Mark[]} marks
  * @property {number[]} x
  * @property {number[]} y
- * @property {number[]} [z]
- * @property {number[]} [camera]
  * @property {number[]} [box]
  * @property {number} [tall]
  * @property {boolean} [abreast]
@@ -112,7 +110,6 @@
  * @property {"still" | "step" | "play"} motion
  * @property {Record<string, number>} picked
  * @property {Theme | null} theme the one that was chosen, if any
- * @property {number[]} turned
  * @property {unknown} [widget] what the viewer has chosen in it
  */
 
@@ -131,7 +128,6 @@
  * @property {Rect} outer
  * @property {Rect} plot
  * @property {number[][]} view
- * @property {number[]} camera
  * @property {string[]} title
  * @property {number} opacity
  */

@@ -70,7 +70,7 @@ export class LiveWidget {
       const placed = picture.panels.find(({ panel }) => panel.id === handle.panel);
       if (!placed) continue;
       const node = this.grips.get(handle.id)?.node ?? this.addGrip(handle.id);
-      const pixel = toPixels(placed, [handle.x, handle.y]).pixels;
+      const pixel = toPixels(placed, [handle.x, handle.y]);
       node.setAttribute("aria-label", `${handle.label}. Drag, or use the arrow keys.`);
       Object.assign(node.style, { left: `${pixel[0]}px`, top: `${pixel[1]}px` });
       /** @type {(x: number, y: number) => void} */

@@ -22,15 +22,3 @@ STORYBOARD = tuple(
     SceneStep(**step)
     for step in json.loads((Path(__file__).parents[1] / "storyboard.json").read_bytes())
 )
-
-
-def nearest_step(stage: str, step: str | int = 1) -> SceneStep | None:
-    """The step that this address names today, or named when it was stored."""
-    return next(
-        (
-            each
-            for each in STORYBOARD
-            if (each.stage, each.id) == (stage, step) or f"{stage}/{step}" in each.formerly
-        ),
-        None,
-    )
