@@ -7,13 +7,15 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import print_table
 from replhalf_core import Settings, measure
+from replhalf_core.measurement.count import count_agreement
+from replhalf_core.measurement.experiment import prepare
 from replhalf_core.runtime.cache import clear_caches
 
 
 def seconds_to_a_verdict(rounding):
     clear_caches()
     started = time.perf_counter()
-    measure(Settings(rounding=rounding))
+    count_agreement(prepare(Settings(rounding=rounding)), needs_verdict=False)
     return time.perf_counter() - started
 
 
