@@ -19,7 +19,9 @@ def test_the_svg_shows_the_fingerprint_that_run_prints(tmp_path, capsys):
     assert export(tmp_path / "a.svg", "--stage", "verdict", "--step", "3", "--pair", "3") == 0
     main(["run", *SMALL, "--pair", "3"])
     fingerprint = capsys.readouterr().out.split("fingerprint ")[1][:16]
-    assert fingerprint in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
+    assert f"A: {fingerprint}" in "".join(
+        ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
+    )
 
 
 def test_the_pdf_is_one_page_of_vectors(tmp_path):
