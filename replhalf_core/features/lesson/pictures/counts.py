@@ -9,7 +9,8 @@ from replhalf_core.runtime.formatting import percent
 
 
 def count_figure(name: str, count: Measurement) -> Readout:
-    note = f"error {percent(count.error)}, over {count.pairs} pairs"
+    seeds = f" × {count.draws_per_pair} seeds" * (count.draws_per_pair > 1)
+    note = f"error {percent(count.error)}; {count.pairs} pairs{seeds}"
     return Readout(name, f"{percent(count.agreement)} identical", note)
 
 

@@ -37,7 +37,7 @@ def _rounded(caption: str, prose: str, shown: Measurement, whole: Measurement, t
 def _rounding(whole: Measurement, tick: Tick) -> StepMaker:
     prose = (
         "The shared seed shifts a grid, and draws random thresholds (dashed) across each cell of "
-        "width L. A lab goes to the corner on its side of them."
+        "width L. A lab goes to the corner (grid point) on its side."
     )
     unrounded = counted(Settings(), tick, without="rounding")
     steps = [

@@ -13,8 +13,9 @@ from replhalf_core.features.lesson.pictures.chapter import (
 from replhalf_core.features.lesson.pictures.plane import halfspace, labelled, plane
 from replhalf_core.features.lesson.pictures.scenes import scene
 from replhalf_core.measurement.experiment import Experiment, prepare
+from replhalf_core.measurement.pairs import count_pair
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.player.deck import Frame, Panel, Step
+from replhalf_core.player.deck import Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.player.style import RUNS
@@ -26,16 +27,19 @@ _IGNORED_POINTS = 20
 
 
 def _labs(tick: Tick) -> Step:
+    experiment = prepare(Settings(), tick)
+    error, _ = count_pair(experiment, 0, tick, draws=1).errors
     return Step(
         "Labs that train on their own data get different classifiers. With the method of this "
         "lesson, they almost always get the very same one.",
-        widget=scene(prepare(Settings(), tick), "surprise", tick),
+        widget=scene(experiment, "surprise", tick),
         prose=[
             "A lab is one team with one sample. Its model is a boundary between two classes, and "
             "equal models get equal badges.",
             "The usual learner, an SVM (support vector machine), picks the boundary that clears "
             "the points by most. New points move it, so no lab can confirm another's result.",
         ],
+        figures=[Readout("Error of this method's model", percent(error), "of new points")],
     )
 
 
