@@ -5,7 +5,7 @@ A cell is a number of batches with a value of the rounding's parameter. Its coun
 """
 
 import itertools
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -14,7 +14,6 @@ from replhalf_core.learners.protocol import Models
 from replhalf_core.measurement.count import Measurement, stream_measurement
 from replhalf_core.measurement.experiment import LIVE_SECONDS, Experiment
 from replhalf_core.measurement.pairs import PairResult, compare_labs, known_result
-from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.round_numbers import COARSE, FINE, round_numbers
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
@@ -75,25 +74,6 @@ def ladder_of(experiment: Experiment) -> Ladder:
     )
 
 
-def averages(
-    experiment: Experiment, pair: int, run: int, sizes: Sequence[int], tick: Tick = no_tick
-) -> Floats:
-    """One lab's w̄ after each number of batches, (len(sizes), d): that of a run of that size."""
-    return experiment.averages(pair, run, sizes, tick)
-
-
-def count_cells(
-    experiment: Experiment,
-    pair: int,
-    sizes: Sequence[int],
-    values: Sequence[float],
-    tick: Tick = no_tick,
-) -> dict[Cell, PairResult]:
-    """One pair, at every size and every value."""
-    cells = {cell: experiment.at(*cell) for cell in itertools.product(sizes, values)}
-    return _count(experiment, cells, pair, tick)
-
-
 def stream_cells(
     experiment: Experiment,
     ladder: Ladder,
@@ -146,7 +126,7 @@ def _count(
     most_draws = max(cells[cell].plan.draws_per_pair for cell in missing)
     xi = [experiment.xi(pair, most_draws, run) for run in (0, 1)]
     projected = [
-        experiment.averaging.steps.project(averages(experiment, pair, run, sizes, tick), xi[run])
+        experiment.averaging.steps.project(experiment.averages(pair, run, sizes, tick), xi[run])
         for run in (0, 1)
     ]
 

@@ -7,7 +7,7 @@ import pytest
 from replhalf_core import Settings, measure
 from replhalf_core.measurement.count import count_agreement, count_pair
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.ladder import averages, count_cells, ladder_of, stream_cells
+from replhalf_core.measurement.ladder import ladder_of, stream_cells
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.runtime.cache import clear_caches
 from replhalf_core.runtime.workers import no_tick
@@ -30,7 +30,7 @@ VARIANTS = {
 def test_a_running_mean_has_the_bits_of_a_run_of_that_size_in_whatever_order_it_is_asked():
     experiment = prepare(Settings(d=30, batch_size=400, data_seed=7))  # Chunks of 28 batches.
     for sizes in ([100, 3], [28, 29, 56], [700], [1, 650, 101, 900], [699]):
-        for size, mean in zip(sizes, averages(experiment, 2, 5, sizes), strict=True):
+        for size, mean in zip(sizes, experiment.averages(2, 5, sizes, no_tick), strict=True):
             run = experiment.at(size)
             alone = run.learner.summarise(run.population, run.plan, run.sample_key(2, 5), no_tick)
             assert mean.tobytes() == alone.tobytes()
@@ -89,8 +89,8 @@ def test_a_plan_that_is_too_large_to_watch_is_left_off_the_ladder():
 def test_the_map_runs_from_far_too_fine_to_far_too_coarse():
     experiment = prepare(SMALL)
     ladder = ladder_of(experiment)
-    cells = count_cells(experiment, 0, ladder.planned[:1], ladder.values)
-    finest, *_, coarsest = cells.values()
+    *_, cells = stream_cells(experiment, ladder, schedule=[("cross", 1)])
+    finest, coarsest = (cells[ladder.planned[0], ladder.values[end]].results[0] for end in (0, -1))
     draws = experiment.plan.draws_per_pair
     assert finest.matches < 0.1 * draws
     assert coarsest.accurate < 0.8 * 2 * draws

@@ -195,7 +195,18 @@ export class Scene {
     const { record, situation, surfaces } = this;
     const at = during(this.time);
     const places = drawScene({ brush, record, situation, at }, room);
-    if (!isScreen) return;
+    const { rect, texts = [] } = places.fingerprints ?? {};
+    const isTall = rect && rect.height > 2 * room.em;
+    // Twenty letters of a fixed width are about twelve ems.
+    const size = Math.min(0.74 * room.em, (rect?.width ?? 0) / (isTall ? 12 : 24));
+    const named = texts.map((text, lab) => `${"AB"[lab]}: ${text}`);
+    const lines = isTall ? ["Fingerprints", ...named] : [named.join(" ")];
+    if (!isScreen) {
+      // On screen they are text that can be selected. A saved picture has no such layer.
+      const type = { size, colour: brush.colours.muted, mono: true };
+      if (rect) lines.forEach((line, i) => brush.painter.text(line, rect.left, rect.top + rect.height / 2 + 1.1 * size * (i - (lines.length - 1) / 2), type));
+      return;
+    }
     this.places = places;
     const isMovable = at("grid") > 0.8 && situation.views.turns.size === 1 && Boolean(situation.outcomes[0].shared.rounding.regions);
     layOver(surfaces.grid, isMovable && places.grid?.rect);
@@ -203,12 +214,8 @@ export class Scene {
     layOver(surfaces.map, at("map") === 1 && places.map?.rect);
     layOver(this.byHand, Boolean(situation.shift) && (places.grid?.rect ?? { left: 0, top: 0, width: room.width, height: room.height }));
     layOver(this.fingerprints, places.fingerprints?.rect);
-    const { rect, texts = [] } = places.fingerprints ?? {};
-    const isTall = rect && rect.height > 2 * room.em;
-    // Twenty letters of a fixed width are about twelve ems.
-    if (rect) this.fingerprints.style.fontSize = `${Math.min(0.74 * room.em, rect.width / (isTall ? 12 : 24))}px`;
-    const lines = texts.map((text, lab) => `${"AB"[lab]}: ${text}`);
-    setWords(this.fingerprints, isTall ? ["Fingerprints", ...lines].join("\n") : lines.join(" "));
+    this.fingerprints.style.fontSize = `${size}px`;
+    setWords(this.fingerprints, lines.join("\n"));
   }
 
   state() {
