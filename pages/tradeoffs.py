@@ -30,6 +30,6 @@ with st.container(horizontal=True, wrap=False):
     )
     present_button()
 views = Views(start)
+bar.follow(run_study, start, views.draw, views.places)
 with views.map:
     show_map(start.settings)
-bar.follow(run_study, start, views.draw, views.places)

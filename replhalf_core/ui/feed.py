@@ -21,6 +21,8 @@ from replhalf_core.ui.routes import address_of
 
 # A hidden tab's timers fire only once a second.
 _GONE_AFTER_SECONDS = 4.0
+# On a first visit, a slow browser takes this long to begin asking.
+_ARRIVAL_SECONDS = 15.0
 # A poll that would bring no news waits this long for some.
 _HOLD_SECONDS = 0.5
 
@@ -33,15 +35,18 @@ class _Part:
 
 
 class Viewing:
-    """One visitor's view of one job. Its secret address works while their session holds it."""
+    """One visitor's view of one job. Its secret address works from `begin` to `end`."""
 
     def __init__(self, job: Job[Any]) -> None:
         self.job, self.token = job, secrets.token_hex(16)
-        _viewings[self.token] = self
 
     @property
     def address(self) -> str:
         return address_of(f"/_replhalf/job/{self.token}")
+
+    def begin(self) -> None:
+        _viewings[self.token] = self
+        self.job.keep(self.token, _ARRIVAL_SECONDS)
 
     def end(self) -> None:
         _viewings.pop(self.token, None)

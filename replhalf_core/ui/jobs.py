@@ -16,9 +16,6 @@ from replhalf_core.ui.text import plain
 
 Result = TypeVar("Result")
 
-# On a first visit, a slow browser takes this long to begin asking for the job.
-_ARRIVAL_SECONDS = 15.0
-
 
 def _viewings() -> dict[tuple[Work[Any], Hashable], Viewing]:
     viewings: dict[tuple[Work[Any], Hashable], Viewing] = st.session_state.setdefault("jobs", {})
@@ -43,7 +40,7 @@ def watch(
         is_private = private or visit().settings.table is not None
         job = Job(work, *arguments) if is_private else shared_job(work, *arguments)
         viewing = viewings[work, slot] = Viewing(job)
-    viewing.job.keep(viewing.token, _ARRIVAL_SECONDS)
+    viewing.begin()
     return viewing.job
 
 
@@ -56,6 +53,12 @@ def forget(*works: Work[Any], slot: Hashable = None) -> None:
     for work, its_slot in list(viewings):
         if (not works or work in works) and slot in (None, its_slot):
             viewings.pop((work, its_slot)).end()
+
+
+def look_away() -> None:
+    """For a move to another page, whose work should not share the cores with the last one's."""
+    for viewing in _viewings().values():
+        viewing.end()
 
 
 def feed(job: Job[Any]) -> str:

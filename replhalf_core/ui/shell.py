@@ -10,6 +10,7 @@ from replhalf_core.player import bundle
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.ui import state
 from replhalf_core.ui.address import open_page
+from replhalf_core.ui.jobs import look_away
 from replhalf_core.ui.presenter import lay_out_bar
 from replhalf_core.ui.widgets import open_widgets
 
@@ -26,6 +27,8 @@ def _script(name: str) -> Any:
 
 def prepare_page(name: str, can_present: bool) -> None:
     open_widgets(name)
+    if name != state.visit().page:
+        look_away()
     with st.container(key="page-tools"):
         open_page(name, can_present)
         visit = state.visit()

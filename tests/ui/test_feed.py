@@ -21,6 +21,12 @@ def ask(viewing, **query):
     return json.loads(response.body) if response.status_code == 200 else None
 
 
+def begun(job):
+    viewing = Viewing(job)
+    viewing.begin()
+    return viewing
+
+
 def relay(results, tick):
     yield from iter(results.get, None)
 
@@ -37,7 +43,7 @@ def fed():
         results.put(result)
         assert wait([news], 60).done
 
-    yield Viewing(job), give
+    yield begun(job), give
     results.put(None)
 
 
@@ -61,7 +67,7 @@ def test_only_the_parts_that_changed_are_sent_and_each_is_encoded_once(fed):
     give({"record": record, "count": 2})
     assert first["parts"] == {"record": record, "count": 1}
     assert ask(viewing, have=held(first))["parts"] == {"count": 2}
-    assert ask(Viewing(viewing.job), have="")["parts"] == {"record": record, "count": 2}
+    assert ask(begun(viewing.job), have="")["parts"] == {"record": record, "count": 2}
     assert Counted.encodings == 1
     give(None)
     assert ask(viewing)["status"]["state"] == "done"

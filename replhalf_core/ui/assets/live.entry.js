@@ -38,7 +38,8 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
     if (latest.progress === null) bar.removeAttribute("value");
     else bar.value = latest.progress;
     // Streamlit loads each kind of widget on first use, and any redraw starts that over.
-    const isLoading = document.querySelector('.stSkeleton, [data-testid="stSkeleton"]');
+    // Results that are wanted at once, with no gap, are worth it.
+    const isLoading = gap && document.querySelector('[data-testid="stSkeleton"]');
     const hasNews = drawn !== null && latest.version > drawn && !isLoading && !document.hidden;
     const isDue = hasEnded || (hasNews && (drawn === 0 || now - following.since > gap));
     if (isDue && now - following.asked > REPEAT_MILLISECONDS) setTriggerValue("news", (following.asked = now));

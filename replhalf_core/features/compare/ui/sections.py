@@ -18,7 +18,7 @@ from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.ui import state
-from replhalf_core.ui.charts import drawn_once, preload_charts, settings_heading, show_chart
+from replhalf_core.ui.charts import drawn_once, settings_heading, show_chart
 from replhalf_core.ui.text import plain, show_warnings
 
 _METHOD = """
@@ -49,7 +49,6 @@ _CELL_WORDS = {
 class Sections:
     def __init__(self) -> None:
         st.html(Path(__file__).with_name("page.css"))
-        preload_charts()
         self._notices = st.container(key="notices")
         with st.container(key="compare", gap="xsmall"):
             with st.container(key="lead", gap="xsmall"):

@@ -201,11 +201,17 @@ class Study:
 
 def run_study(start: Study, *, tick: Tick) -> Iterator[Study]:
     """The page's job: the study as it stands whenever a chart has changed."""
-    study, shown = start.copy(), start
+    study = start.copy()
+    shown = start if start.base else None
     for chart in study.run(tick):
-        yield (shown := study.copy(shown, chart))
+        # The first counts follow at once, and drawing the bare predictions would hold them up.
+        if study.has_counts or chart.question.replans:
+            shown = study.copy(shown, chart)
+            yield shown
         if study.has_counts:
             give_way()
+    if shown is None:
+        yield study
 
 
 def counted_chart(

@@ -17,7 +17,7 @@ from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.formatting import counted, duration
 from replhalf_core.runtime.workers import thread_count
 from replhalf_core.ui import state
-from replhalf_core.ui.charts import drawn_once, preload_charts, settings_heading, show_chart
+from replhalf_core.ui.charts import drawn_once, settings_heading, show_chart
 from replhalf_core.ui.text import plain, show_warnings
 
 # A chart has its room before it is drawn, or the page would jump as the charts come.
@@ -65,7 +65,6 @@ class Views:
 
     def __init__(self, start: Study) -> None:
         st.html(_STYLE)
-        preload_charts()
         self._notices, self._charts = st.container(key="notices"), []
         # The first two questions are the map's two directions, so it stays beside them.
         beside, first_two = st.columns(2, gap="medium")
