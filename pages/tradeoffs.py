@@ -29,7 +29,5 @@ with st.container(horizontal=True, wrap=False):
         width="stretch",
     )
     present_button()
-views = Views(start)
+views = Views(start, show_map)
 bar.follow(run_study, start, views.draw, views.places)
-with views.map:
-    show_map(start.settings)

@@ -21,6 +21,7 @@ def test_points_stream_in_and_stop_keeps_them(open_app):
     page = open_app("/tradeoffs?tau=0.5&data-seed=72")
     expect(page.locator("h3")).to_have_text([question.title for question in QUESTIONS])
     expect(section(page, "L").locator(".errorbar").first).to_be_attached()
+    expect(section(page, "map").locator(".rh-player")).to_be_visible()
     status = page.locator(".st-key-work-bar")
     status.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Continue")).to_be_visible()

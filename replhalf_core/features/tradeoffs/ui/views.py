@@ -1,5 +1,6 @@
 """The Trade-offs charts as they fill in, and the buttons that count their costly points."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -63,12 +64,13 @@ def study_of(settings: Settings) -> Study:
 class Views:
     """A place for each chart."""
 
-    def __init__(self, start: Study) -> None:
+    def __init__(self, start: Study, show_map: Callable[[Settings], None]) -> None:
         st.html(_STYLE)
         self._notices, self._charts = st.container(key="notices"), []
         # The first two questions are the map's two directions, so it stays beside them.
         beside, first_two = st.columns(2, gap="medium")
-        self.map = beside.container(key="tradeoff-map", gap="xsmall")
+        self._show_map = show_map
+        self._map = beside.container(key="tradeoff-map", gap="xsmall")
         for at, chart in enumerate(start.charts):
             parent = first_two if at < 2 else st
             with parent.container(key=f"tradeoff-{chart.question.name}", gap="xsmall"):
@@ -76,7 +78,7 @@ class Views:
                 self._charts.append(st.container(gap="xsmall"))
         st.markdown(_VERDICTS)
         self._plan = st.container()
-        self.places = [self._notices, *self._charts, self._plan]
+        self.places = [self._notices, self._map, *self._charts, self._plan]
 
     def draw(self, study: Study, is_working: bool) -> None:
         if base := study.base:
@@ -87,11 +89,20 @@ class Views:
                 if base.settings.data not in DISTRIBUTIONS:
                     st.info(plain(f"{data_sentence(base)} {base.population.caveat}"))
             self._plan.markdown(plain(f"The charts start from this plan: {plan_sentence(base)}"))
+        # The map and the charts without a count would hold up the first points.
+        is_first = is_working and st.session_state.get("study-drawn") != study.settings
         for chart, place in zip(study.charts, self._charts, strict=True):
+            if is_first and study.has_counts and not any(point.pairs for point in chart.points):
+                chart = Chart(chart.question)
             with place:
                 _show(chart, base, is_working)
                 if not is_working:
                     _offer_the_rest(study, chart)
+        if base and not is_first:
+            with self._map:
+                self._show_map(study.settings)
+        if base:
+            st.session_state["study-drawn"] = study.settings
 
 
 def _show(chart: Chart, base: Experiment | None, is_working: bool) -> None:
