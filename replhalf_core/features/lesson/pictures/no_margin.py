@@ -66,7 +66,7 @@ def _step(option: int) -> Step:
         prose=[
             "The picture shows only why rounding fails: however fine the grid, some population "
             "puts its points between two of its lines.",
-            "The theorem, which the authors' talk states, says more: with no margin, no learner "
+            "A theorem, stated in the talk on this paper, says more: with no margin, no learner "
             "at all is replicable and accurate on every population. No picture can prove that.",
         ],
         figures=[
