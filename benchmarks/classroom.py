@@ -12,6 +12,7 @@ import math
 import random
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
@@ -148,7 +149,10 @@ async def lesson(server, visitors, changes):
 def measure(env, visitors, changes=3):
     with running_server(env=env) as server:
         time.sleep(6)  # The teacher starts the server before the class.
-        everyone, peak, cores = asyncio.run(lesson(server, visitors, changes))
+        with ThreadPoolExecutor(1) as thread:  # Playwright's event loop has this one.
+            everyone, peak, cores = thread.submit(
+                asyncio.run, lesson(server, visitors, changes)
+            ).result()
         errors = sum(each.errors for each in everyone) + server.log.read_text().count("Traceback")
     made = [change for visitor in everyone[:visitors] for change in visitor.changes]
     figures = {

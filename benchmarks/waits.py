@@ -9,6 +9,7 @@ import argparse
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -143,6 +144,7 @@ def main():
             for name, before in then.items():
                 ratio = f"{now[name] / before:.2f}" if 0 < before < float("inf") else ""
                 table.append([name, f"{before:.3g}", f"{now[name]:.3g}", ratio])
+                print(*table[-1], file=sys.stderr)
     print_table(["", arguments.against, "now", "ratio"], table)
 
 
