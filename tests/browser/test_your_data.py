@@ -106,6 +106,9 @@ def test_lab_b_picks_its_own_label_classes_and_sheet(open_app):
     expect(outcome).to_contain_text("Not replicated")
     choose(page, "Label column", "truth")
     expect(outcome).to_contain_text("Say which is which")
+    # The new label's answer arrives above these boxes, and an open list closes when it is moved.
+    expect(page.get_by_role("button", name="Download the model")).to_be_visible()
+    expect(page.locator(".st-key-own-trade-off .scatterlayer .point").first).to_be_visible()
     choose(page, "Their name for “ill”", "sick")
     expect(page.get_by_role("combobox", name="Their name for “ill”")).to_have_value("sick")
     choose(page, "Their name for “well”", "fine")
