@@ -1,10 +1,12 @@
-"""One bounded pool of threads for the whole process.
+"""Bounded pools of threads for the whole process.
 
 Work arrives as short tasks, and each caller has only a few in flight, so nobody's huge plan holds
-up the rest. The tasks of long work wait a little, so that a first picture overtakes them.
+up the rest. Long work has a pool of its own: a first picture is many small tasks in a row, and
+each would otherwise wait for a large one to end.
 """
 
 import itertools
+import math
 import os
 import queue
 import threading
@@ -26,7 +28,7 @@ Result = TypeVar("Result")
 Tick: TypeAlias = Callable[[int], None]
 
 _HEARTBEAT_SECONDS = 0.1
-_BEHIND_SECONDS = 0.3
+_IN_USE_SECONDS, _LATELY_SECONDS = 0.1, 0.3
 
 
 def no_tick(samples: int) -> None:
@@ -49,27 +51,39 @@ class _ThreadState(threading.local):
 
 
 class _Pool:
-    def __init__(self) -> None:
-        self._tasks: queue.PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]]
-        self._tasks = queue.PriorityQueue()
-        self._arrivals = itertools.count()
+    def __init__(self, ahead: "_Pool | None" = None) -> None:
+        self._tasks: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._threads = 0
+        #: While that pool is in use, only the first of this one's threads takes tasks.
+        self._ahead = ahead
+        self._last_used = -math.inf
+
+    @property
+    def is_sharing(self) -> bool:
+        """Whether the pool ahead of this one was used just now."""
+        return (
+            self._ahead is not None and time.monotonic() < self._ahead._last_used + _LATELY_SECONDS
+        )
 
     def submit(self, task: Callable[[], Result]) -> Future[Result]:
         with self._lock:
             while self._threads < thread_count():
-                threading.Thread(target=self._work, name="replhalf-worker", daemon=True).start()
+                ahead = self._ahead if self._threads else None
+                name = "replhalf-worker"
+                threading.Thread(target=self._work, args=(ahead,), name=name, daemon=True).start()
                 self._threads += 1
         future: Future[Result] = Future()
-        due = time.monotonic() + (_BEHIND_SECONDS if _this_thread.is_behind else 0.0)
-        self._tasks.put((due, next(self._arrivals), task, future))
+        self._last_used = time.monotonic()
+        self._tasks.put((task, future))
         return future
 
-    def _work(self) -> None:
+    def _work(self, ahead: "_Pool | None") -> None:
         _this_thread.is_worker = True
         while True:
-            self._run(*self._tasks.get()[2:])
+            while ahead and (left := ahead._last_used + _IN_USE_SECONDS - time.monotonic()) > 0:
+                time.sleep(left)
+            self._run(*self._tasks.get())
 
     @staticmethod
     def _run(task: Callable[[], Any], future: Future[Any]) -> None:
@@ -83,9 +97,17 @@ class _Pool:
 _CORES: int = cpu_count()
 _this_thread = _ThreadState()
 _pool = _Pool()
+_pool_behind = _Pool(ahead=_pool)
+
+
+def _start_afresh() -> None:
+    """A forked child inherits each pool's count of threads, but not the threads."""
+    _Pool.__init__(_pool)
+    _Pool.__init__(_pool_behind, ahead=_pool)
+
+
 if hasattr(os, "register_at_fork"):
-    # A forked child inherits the pool's count of threads, but not the threads.
-    os.register_at_fork(after_in_child=lambda: _Pool.__init__(_pool))
+    os.register_at_fork(after_in_child=_start_afresh)
 
 
 def ordered_map(
@@ -101,11 +123,13 @@ def ordered_map(
         return
     remaining = iter(items)
     in_flight: deque[Future[Result]] = deque()
-    window = 2 * thread_count()
     try:
         while True:
-            for item in itertools.islice(remaining, window - len(in_flight)):
-                in_flight.append(_pool.submit(partial(function, item)))
+            pool = _pool_behind if _this_thread.is_behind else _pool
+            # In a crowd a job's turn is short, and what it asked for in advance would go unread.
+            window = 1 if pool.is_sharing else 2 * thread_count()
+            for item in itertools.islice(remaining, max(0, window - len(in_flight))):
+                in_flight.append(pool.submit(partial(function, item)))
             if not in_flight:
                 return
             while not wait([in_flight[0]], _HEARTBEAT_SECONDS).done:
@@ -117,7 +141,7 @@ def ordered_map(
 
 
 def queue_behind_others() -> None:
-    """From now on, this thread's tasks let those of other threads go first, for a while."""
+    """From now on, this thread's tasks are long work, and hold up nobody's first picture."""
     _this_thread.is_behind = True
 
 

@@ -1,4 +1,3 @@
-import math
 import threading
 
 import numpy as np
@@ -43,23 +42,24 @@ def test_stopping_cancels_the_tasks_that_are_still_queued(busy_pool):
     assert ran == []
 
 
-def test_a_newcomer_overtakes_whoever_queues_behind_others(busy_pool, monkeypatch):
-    monkeypatch.setattr(workers, "_BEHIND_SECONDS", math.inf)
-    ran, threads = [], []
-    for name, before in (("earlier", workers.queue_behind_others), ("newcomer", int)):
-        queued = threading.Event()
+def test_a_newcomer_never_waits_for_the_tasks_of_long_work():
+    started, release = threading.Event(), threading.Event()
 
-        def ask(name=name, before=before, queued=queued):
-            before()
-            on_pool(lambda: ran.append(name), tick=lambda _: queued.set())
+    def long_work():
+        workers.queue_behind_others()
+        list(ordered_map(lambda _: started.set() or release.wait(), range(2 * thread_count())))
 
-        threads.append(threading.Thread(target=ask))
-        threads[-1].start()
-        queued.wait()
-    busy_pool.set()
-    for thread in threads:
+    def give_up(_, waits=iter(range(600, -1, -1))):  # noqa: B008
+        assert next(waits), "held up by long work"
+
+    thread = threading.Thread(target=long_work)
+    thread.start()
+    started.wait()
+    try:
+        assert list(ordered_map(abs, range(-3, 0), give_up)) == [3, 2, 1]
+    finally:
+        release.set()
         thread.join()
-    assert ran == ["newcomer", "earlier"]
 
 
 def test_a_task_s_error_reaches_its_caller():

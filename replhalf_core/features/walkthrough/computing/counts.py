@@ -1,7 +1,7 @@
 """Counts in the form that the scene reads, with the whole algorithm's beside a variant's."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from replhalf_core.measurement.baseline import count_baseline
@@ -11,7 +11,7 @@ from replhalf_core.measurement.ladder import Cell, Ladder, Scope, stream_cells
 from replhalf_core.runtime.workers import Tick
 
 #: Which cells are brought to how many pairs, in turn.
-Schedule: TypeAlias = Iterable[tuple[Scope, int | None]]
+Schedule: TypeAlias = Sequence[tuple[Scope, int | None]]
 
 
 @dataclass
@@ -29,7 +29,11 @@ class Counts:
 
     def count(self, schedule: Schedule, tick: Tick) -> Iterator[None]:
         """Yields after each pair."""
-        for self.cells in stream_cells(self.experiment, self.ladder, tick, schedule):  # noqa: B020
+        ladder = self.ladder
+        if all(scope == "cell" for scope, _ in schedule):  # Planning every cell takes a while.
+            ladder = replace(ladder, sizes=ladder.own[:1], values=ladder.own[1:])
+        for cells in stream_cells(self.experiment, ladder, tick, schedule):
+            self.cells = {**self.cells, **cells}
             if self.own and not (self.baseline and self.baseline.is_precise):
                 self.baseline = count_baseline(self.own, tick)
             yield

@@ -16,13 +16,12 @@ from replhalf_core.measurement.ladder import ladder_of
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.formatting import big_number
-from replhalf_core.runtime.jobs import doing, give_way, is_crowded
+from replhalf_core.runtime.jobs import doing, give_way
 from replhalf_core.runtime.workers import Tick, no_tick
 
 Parts = dict[str, Any]
 
 _GAP_SECONDS = 0.15
-_CROWDED_PAIRS = 6
 # What the row and column, and the whole map, may each cost: predicted seconds of one core.
 _LADDER_SECONDS = 30.0
 
@@ -36,8 +35,8 @@ def home_run(
     experiment = size_to_show(asked, in_full)
     samples, ladder = experiment.plan.samples, ladder_of(experiment)
     doing(f"Two labs are training on {big_number(samples)} samples each", total=2 * samples)
+    preset = next((each for each in PRESETS.values() if each.settings == settings), None)
     if pair is None:
-        preset = next((each for each in PRESETS.values() if each.settings == settings), None)
         pair = opening_pair(preset, experiment, tick) if preset else 0
     labs, own_size = labs_to_show(experiment), ladder.own[0]
     parts: Parts = {"run": details.about_run(asked, experiment, pair, in_full, notices)}
@@ -64,8 +63,8 @@ def home_run(
         return latest
 
     first, rest = _schedule(experiment, more_pairs)
-    if is_crowded():  # A full class gets some figure before anyone gets further labs.
-        parts = yield from counting([("cell", _CROWDED_PAIRS)])
+    if not preset:  # Who has changed a setting waits for its figure, and a newcomer for the labs.
+        parts = yield from counting(first[:1])
     yield (parts := with_labs(labs, own_size))
     parts = yield from counting(first)
     yield (parts := with_labs(labs, ladder.sizes[-1], is_partial=False))
