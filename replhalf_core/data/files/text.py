@@ -64,13 +64,20 @@ def separator_and_quote(text: str, separator: str | None) -> tuple[str, str]:
     if not lines:
         raise InputError("The file is empty. Save or export it again.")
     sample = "\n".join(lines[len(lines) // 2 :][:20])
-    found = clevercsv.Detector().detect(sample, [mark] if mark else list(SEPARATORS.values()))
+    found = clevercsv.Detector().detect(sample, [mark] if mark else _candidates(sample))
     if not (mark := mark or (found and found.delimiter) or None):
         raise InputError(
             "The file has only one column, or it is unclear what separates its cells. It needs a "
             "label and a feature. If it has them, name the separator (--separator)."
         )
     return mark, "'" if found and found.quotechar == "'" and '"' not in text else '"'
+
+
+def _candidates(sample: str) -> list[str]:
+    """The detector likes many columns, and would cut `1,000,000` in three beside a tab."""
+    has_other = any(all(mark in line for line in sample.splitlines()) for mark in "\t;|")
+    are_in_numbers = has_other and not re.search(r"(?<!\d),|,(?!\d)", sample)
+    return [mark for mark in SEPARATORS.values() if not (mark == "," and are_in_numbers)]
 
 
 def delimited_rows(text: str, separator: str, quote: str) -> Iterator[list[str]]:

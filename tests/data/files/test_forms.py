@@ -166,6 +166,14 @@ def test_a_stored_number_is_never_taken_for_thousands():
     assert set(read(workbook(rows)).features[:, 0]) == {1.234, 950}
 
 
+@pytest.mark.parametrize("separator", "\t;|")
+def test_a_file_is_not_cut_at_its_thousands(separator):
+    values = [1e9 + 1000.5 * i for i in range(12)]
+    rows = [[value, "ab"[i % 2]] for i, value in enumerate(values)]
+    table = read(text(rows, ["x", "y"], "{:,}".format, separator).encode())
+    assert table.features[:, 0].tolist() == pytest.approx(values, rel=1e-6)
+
+
 @given(
     st.lists(st.floats(-1e12, 1e12), min_size=5, max_size=9),
     st.sampled_from([(",", repr), ("\t", "{:,}".format), (";", european)]),
