@@ -52,7 +52,7 @@ def read_tuning(text: str | None, **readers: Callable[[str], Any]) -> dict[str, 
         return {name.strip(): readers[name.strip()](value) for name, value in given}
     except (KeyError, ValueError):
         raise InputError(
-            f"tuning has a name or a value that this learner cannot use. It takes NAME=VALUE, with "
+            f"tuning has a name or a value that this learner cannot use. Give NAME=VALUE, with "
             f"commas between, for {', '.join(readers)}. Copy it from a run's JSON, or leave it out."
         ) from None
 

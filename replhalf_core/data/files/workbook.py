@@ -37,7 +37,8 @@ def read_workbook(content: bytes, tab: str | None) -> tuple[Iterator[list[str]],
         # The reader allocates a sheet's whole rectangle, so one far cell could take all memory.
         limits.check_shape(sizes[name].rows, sizes[name].columns)
         note = f"Read the sheet {quoted(name)}, one of {listed(tabs)}."
-        return _rows(book.get_sheet_by_name(name)), [note] if tabs[1:] else []
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        return _rows(sheet), [note] if tabs[1:] else []
 
 
 @contextmanager
@@ -73,7 +74,7 @@ class _Size(NamedTuple):
 
 def _size(content: bytes, book: CalamineWorkbook, name: str) -> _Size:
     if content.startswith(_OLD_EXCEL):  # It was loaded whole on opening.
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         filled = sum(len(row) - row.count("") for row in sheet.to_python())
         return _Size(filled, sheet.height, sheet.width)
     archive = zipfile.ZipFile(io.BytesIO(content))
