@@ -7,9 +7,10 @@ from starlette.routing import Route
 
 from replhalf_core.features.pocket_lab.ui.route import serve_lab
 from replhalf_core.ui.closing import CLOSING
+from replhalf_core.ui.components import BUNDLES
 from replhalf_core.ui.feed import FEED
 from replhalf_core.ui.routes import under_any_base
-from replhalf_core.ui.startup import start_loading, wait_until_loaded
+from replhalf_core.ui.startup import start_loading, wait_until_imported
 from replhalf_core.ui.uploads import keep_uploads_in_memory
 
 PAGES = Path(__file__).resolve().parent / "pages"
@@ -19,12 +20,6 @@ SECTIONS = {
     "Experiments": {"compare": "Compare", "tradeoffs": "Trade-offs"},
     "Teach": {"talk": "Talk", "pocket_lab": "Pocket lab"},
 }
-
-
-def warm_up() -> None:
-    from replhalf_core.features.walkthrough.computing import home_run
-
-    home_run.warm_up()
 
 
 def main() -> None:
@@ -37,7 +32,7 @@ def main() -> None:
         for section, titles in SECTIONS.items()
     }
     page = st.navigation(pages, position="top")
-    wait_until_loaded()
+    wait_until_imported()
     from replhalf_core.ui.shell import prepare_page  # Slow to import before the loading ends.
 
     prepare_page(page.url_path, can_present=page.url_path not in ("your_data", "talk"))
@@ -45,6 +40,6 @@ def main() -> None:
 
 
 keep_uploads_in_memory()
-start_loading(warm_up)
+start_loading("replhalf_core.features.walkthrough.computing.home_run")
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
-app = st.App(main, routes=under_any_base(FEED, CLOSING, Route("/lab.html", serve_lab)))
+app = st.App(main, routes=under_any_base(FEED, BUNDLES, CLOSING, Route("/lab.html", serve_lab)))

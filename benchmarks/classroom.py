@@ -102,7 +102,7 @@ class Visitor:
                 await self.request("POST", f"{data.decode()}/ready")
             elif not self.is_answering:
                 continue
-            elif "scene" in name:
+            elif "home" in name:
                 self.stop_following()
                 address = json.loads(data)["address"]
                 self.following = asyncio.create_task(self.follow(address, change))

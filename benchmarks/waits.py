@@ -24,6 +24,11 @@ RELEASE = "21332b5"
 # Each selector also matches its counterpart in the release.
 PICTURE = ".rh-player[data-run], .rh-shown"
 COUNT = ".rh-measured, .rh-board"
+CHANGES = [
+    change
+    for values in (("51", "0.41", "0.06"), ("52", "0.42", "0.07"), ("49", "0.39", "0.04"))
+    for change in zip(("Dimensions d", "Margin τ", "allowed ε"), values, strict=True)
+]
 # Times are taken inside the page, from a press to the frame that answers it.
 WATCH = """([picture, count]) => {
   const marks = (window.marks = {});
@@ -82,7 +87,7 @@ def setting(version, browser):
     with version.visited(browser) as (page, _):
         page.wait_for_timeout(6000)
         marks = []
-        for label, text in (("Dimensions d", "51"), ("Margin τ", "0.41"), ("allowed ε", "0.06")):
+        for label, text in CHANGES:
             box = page.get_by_role("spinbutton", name=label)
             box.fill(text)
             marks.append(timed(page, partial(box.press, "Enter"), "tight"))

@@ -11,10 +11,12 @@ from replhalf_core.features.compare.pictures.slides import comparison_deck
 from replhalf_core.features.compare.ui.choices import read_choices, show_choices
 from replhalf_core.features.compare.ui.sections import Sections
 from replhalf_core.ui import state
+from replhalf_core.ui.charts import preload_charts
 from replhalf_core.ui.controls import sidebar, the_problem_alone
 from replhalf_core.ui.presenter import present_button
 from replhalf_core.ui.work_bar import WorkBar, present_work
 
+preload_charts()
 learners, budget = read_choices()
 settings = sidebar(opening=OPENING, hide=("preset", "learner"))
 start = Comparison(the_problem_alone(settings), learners, budget)

@@ -8,6 +8,7 @@ from replhalf_core.features.tradeoffs.ui.views import Views, study_of
 from replhalf_core.features.walkthrough.ui.scene import show_map
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.ui import state
+from replhalf_core.ui.charts import preload_charts
 from replhalf_core.ui.controls import sidebar, the_problem_alone
 from replhalf_core.ui.presenter import present_button
 from replhalf_core.ui.work_bar import WorkBar, present_work
@@ -15,6 +16,7 @@ from replhalf_core.ui.work_bar import WorkBar, present_work
 # A wider margin than the walkthrough's, so that more points can be counted while one watches.
 OPENING = Settings(tau=0.5)
 
+preload_charts()
 start = study_of(the_problem_alone(sidebar(opening=OPENING)))
 if state.visit().presenting:
     present_work(run_study, start, study_deck)

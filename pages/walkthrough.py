@@ -9,10 +9,13 @@ from replhalf_core.ui.controls import page_settings
 
 settings, visit = page_settings(), state.visit()
 with st.container(key="screen", gap="xsmall"):
-    menu = show_heading(settings)
-    show_scene(settings)
+    heading = st.container(
+        key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"
+    )
+    show_scene(settings)  # First, so that its job begins at once.
+menu = show_heading(heading, settings)
 if menu:
-    from replhalf_core.features.talk.ui.menu import talk_menu  # Slow, so after the job has begun.
+    from replhalf_core.features.talk.ui.menu import talk_menu
 
     with menu:
         talk_menu(settings, visit.pair if visit.has_pair else None)

@@ -1,19 +1,16 @@
 """Still charts, with buttons that save them."""
 
-import base64
 from collections.abc import Callable
-from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
+from plotly.io.json import to_json_plotly
 
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.wording import data_sentence
-from replhalf_core.player.charts import new_figure
+from replhalf_core.ui.components import component
 
 Drawn = TypeVar("Drawn")
-
-_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
 
 def show_chart(
@@ -21,20 +18,11 @@ def show_chart(
 ) -> None:
     """Draw a Plotly figure that saves as `name`.svg, .png and, if its data is given, .csv.
 
-    A saved picture leaves its page behind, so it is headed by `alt` and `settings`.
+    Its traces must be scatters or bars. A saved picture leaves its page behind, so it is headed by
+    `alt` and `settings`.
     """
-    with st.container(gap=None):
-        st.plotly_chart(figure, theme=None, config=_CONFIG, alt=alt, key=f"chart-{name}")
-        heading = "\n".join([alt, *settings.splitlines()])
-        extras = dict.fromkeys(("svg", "png"), f' data-heading="{escape(heading)}"')
-        if csv is not None:
-            extras["csv"] = f' data-content="{base64.b64encode(csv.encode()).decode()}"'
-        buttons = "".join(
-            f'<button data-save="{kind}" data-name="{escape(name)}"{extra} '
-            f'aria-label="Save {escape(name)} as {kind.upper()}">{kind.upper()}</button>'
-            for kind, extra in extras.items()
-        )
-        st.html(f'<div class="rh-saves">Save {buttons}</div>')
+    sent = {"figure": figure, "name": name, "alt": alt, "heading": f"{alt}\n{settings}", "csv": csv}
+    component("chart")(key=f"chart-{name}", data=to_json_plotly(sent).encode())
 
 
 def settings_heading(experiment: Experiment, varied: str = "", *, of_solver: bool = True) -> str:
@@ -51,9 +39,8 @@ def settings_heading(experiment: Experiment, varied: str = "", *, of_solver: boo
 
 
 def preload_charts() -> None:
-    """Loading Plotly takes the browser a second, so it does that before there is a chart."""
-    with st.container(key="chart-preload"):
-        st.plotly_chart(new_figure("light"), theme=None, alt="An empty chart")
+    """Has the browser load Plotly while the server works out the first chart."""
+    component("chart")(key="chart-preload", data=b"null")
 
 
 def drawn_once(name: str, draw: Callable[..., Drawn], *inputs: Any) -> Drawn:

@@ -18,6 +18,7 @@ from starlette.routing import Route
 
 from replhalf_core.runtime.jobs import Job, unfinished_jobs
 from replhalf_core.ui.routes import address_of
+from replhalf_core.ui.startup import compiling_notice
 
 # A hidden tab's timers fire only once a second.
 _GONE_AFTER_SECONDS = 4.0
@@ -80,11 +81,13 @@ async def _answer(request: Request) -> Response:
     job, asked = viewing.job, request.query_params
     job.keep(viewing.token, _GONE_AFTER_SECONDS)
     news = job.news
-    if asked.get("seen") == f"{job.state}-{job.version}" and not job.is_finished:
+    seen = asked.get("seen", "running-0")  # A newcomer takes that much for granted.
+    if seen == f"{job.state}-{job.version}" and not job.is_finished:
         await asyncio.wait([asyncio.wrap_future(news)], timeout=_HOLD_SECONDS)
     # The state is read first, so that "done" never comes with the result before the last.
     status: dict[str, Any] = {"state": job.state, "version": job.version, "cause": job.cause}
-    status |= {"place": job.place, "label": job.label, "progress": job.progress}
+    label = compiling_notice() or job.label
+    status |= {"place": job.place, "label": label, "progress": job.progress}
     # The more viewers, the less often each asks, so that answering them costs the same.
     status["pause"] = min(1000, max(80, 15 * unfinished_jobs())) if job.version else 0
     try:

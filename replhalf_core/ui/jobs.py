@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from replhalf_core.player import bundle
 from replhalf_core.runtime.jobs import Job, Work, key_of, shared_job
+from replhalf_core.ui.components import component
 from replhalf_core.ui.feed import Viewing
 from replhalf_core.ui.state import visit
 from replhalf_core.ui.text import plain
@@ -115,15 +114,10 @@ def show_state(job: Job[Any], has_ended: bool, label: str, drawn: int | None, ga
     with st.container(key=key):
         if not has_ended:
             wanted = {"address": feed(job), "label": label, "drawn": drawn, "gap": 1000 * gap}
-            _component()(
+            component("live")(
                 key=f"following-{key}",
                 data=json.dumps(wanted).encode(),
                 on_news_change=lambda: None,
             )
         elif job.cause:
             st.error(plain(job.cause))
-
-
-@cache
-def _component() -> Any:
-    return st.components.v2.component("replhalf_live", js=bundle("live"), isolate_styles=False)

@@ -2,23 +2,11 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import streamlit as st
-
-from replhalf_core.player import bundle, encode_deck, player_css
+from replhalf_core.player import encode_deck, player_css
 from replhalf_core.player.deck import Deck
-
-if TYPE_CHECKING:
-    from streamlit.components.v2.types import ComponentRenderer
-
-
-@cache
-def _component() -> "ComponentRenderer":
-    return st.components.v2.component(
-        "replhalf_player", js=bundle("player"), css=player_css(), isolate_styles=False
-    )
+from replhalf_core.ui.components import component
 
 
 def show_player(
@@ -52,6 +40,5 @@ def show_player(
     edges = {edge: call for edge, call in (("start", on_start), ("end", on_end)) if call}
     data = {"deck": encode_deck(deck), "options": options, "edges": list(edges)}
     callbacks: dict[str, Any] = {f"on_{edge}_change": call for edge, call in edges.items()}
-    # As bytes: anything else makes Streamlit load pandas to look for data frames in it.
     sent = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
-    _component()(key=key, data=sent, **callbacks)
+    component("player", player_css())(key=key, data=sent, **callbacks)

@@ -2,14 +2,13 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import streamlit as st
 
-from replhalf_core.player import bundle
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.ui import state
 from replhalf_core.ui.address import open_page
+from replhalf_core.ui.components import component
 from replhalf_core.ui.jobs import look_away
 from replhalf_core.ui.presenter import lay_out_bar
 from replhalf_core.ui.widgets import open_widgets
@@ -18,11 +17,6 @@ from replhalf_core.ui.widgets import open_widgets
 @cache
 def _asset(name: str) -> str:
     return (files("replhalf_core.ui") / "assets" / name).read_text(encoding="utf-8")
-
-
-@cache
-def _script(name: str) -> Any:
-    return st.components.v2.component(f"replhalf_{name}", js=bundle(name))
 
 
 def prepare_page(name: str, can_present: bool) -> None:
@@ -40,8 +34,8 @@ def prepare_page(name: str, can_present: bool) -> None:
         styles = _asset("page.css") + _asset("controls.css")
         styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
-        _script("visit")(key="page-visit")
-        _script("actions")(
+        component("visit")(key="page-visit")
+        component("actions")(
             key="page-actions",
             data=state.theme().encode(),
             on_theme_change=lambda: None,  # The rerun is all that is needed.

@@ -30,7 +30,7 @@ def open_app(browser, server):
         context.set_default_timeout(PATIENCE_MS)
         context.on("request", note_if_outside)
         page = context.new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
         if before:
             before(page)
         page.goto(server.url + path)

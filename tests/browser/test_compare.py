@@ -45,8 +45,8 @@ def test_this_paper_leads_and_the_finished_bar_scrolls_away(open_app):
     expect(row(page, "constant")).to_contain_text("missed")
     expect(page.locator(".st-key-finding-margins")).to_contain_text("One run at τ = 0.25")
     expect(page.locator("td .katex")).to_have_count(7)
-    expect(page.locator(".heatmaplayer image")).to_have_count(4)
-    page.locator(".heatmaplayer image").last.scroll_into_view_if_needed()
+    expect(page.locator(".imagelayer image")).to_have_count(4)
+    page.locator(".imagelayer image").last.scroll_into_view_if_needed()
     expect(bar(page)).not_to_be_in_viewport()
 
 

@@ -78,3 +78,20 @@ def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
     line.cut(page)
     expect(page.get_by_text("Your table is no longer loaded")).to_be_visible()
     expect(page.get_by_role("slider", name="Error allowed ε")).to_have_value("0.06")
+
+
+def test_a_chart_whose_data_changes_while_its_script_loads_is_drawn(open_app):
+    held = []
+    page = open_app(
+        "/compare?learners=svm",
+        before=lambda page: page.route("**/bundle/chart?*", lambda asked: held.append(asked)),
+    )
+    for eps in (6, 7):
+        expect(page.get_by_text("Finished:")).to_be_visible()
+        page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
+        expect(page.get_by_text(f"with error within {eps}%")).to_be_visible()
+    expect(page.get_by_text("Finished:")).to_be_visible()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    held[0].continue_()
+    expect(page.locator(".rh-chart .main-svg:first-child")).to_have_count(7)
+    expect(page.locator(".errorbar").first).to_be_attached()

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import queue
+import threading
 from concurrent.futures import wait
 from urllib.parse import urlencode
 
@@ -11,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 from replhalf_core.data.catalogue import BUNDLED
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.jobs import Job
+from replhalf_core.ui import startup
 from replhalf_core.ui.feed import FEED, Viewing
 
 
@@ -111,3 +113,16 @@ def test_visitors_share_a_job_unless_it_is_private_or_on_their_own_table():
     shared, table = job(), BUNDLED["iris"].table(None)
     assert job() is shared
     assert shared not in (job(2), job(private=True), job(data="own", table=table))
+
+
+def test_a_long_first_start_is_explained_until_it_ends(fed, monkeypatch):
+    viewing, _ = fed
+    is_compiled = threading.Event()
+    loading = threading.Thread(target=is_compiled.wait, daemon=True)
+    loading.start()
+    monkeypatch.setattr(startup, "_loading", [loading])
+    monkeypatch.setattr(startup, "_started", startup._started - 60)
+    assert "very first start" in ask(viewing)["status"]["label"]
+    is_compiled.set()
+    loading.join()
+    assert ask(viewing)["status"]["label"] == ""

@@ -1,7 +1,6 @@
 import json
 import re
 import threading
-from types import SimpleNamespace
 
 from replhalf_core.features.pocket_lab.computing import background
 from replhalf_core.features.pocket_lab.computing.plans import STOPS, plan_table
@@ -17,7 +16,6 @@ def test_a_phone_does_not_wait_for_the_table(monkeypatch):
         yield plan_table(stops=dict.fromkeys(STOPS, ()) | {"rho": (0.2,)})
 
     monkeypatch.setattr(background, "planning", planning)
-    monkeypatch.setattr(route, "start_loading", lambda: SimpleNamespace(join=lambda: None))
 
     def plans_served():
         return len(

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 import plotly.graph_objects as go
+from PIL import Image, ImageColor
 
 from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.mechanisms.projection import lift, project
 from replhalf_core.mechanisms.rounding import GridRounding, Rounding
 from replhalf_core.mechanisms.streams import shared_randomness
-from replhalf_core.player.charts import new_figure, translucent
+from replhalf_core.player.charts import new_figure
 from replhalf_core.player.palette import PALETTE, Role, Theme
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 
@@ -45,25 +46,18 @@ def cells_figure(rounding: type[Rounding], seed: int, theme: Theme) -> go.Figure
     else:
         names, rounded = _round_on_sphere(xi, pixels)
     cells = names.reshape(_PIXELS, _PIXELS)
-    tints = (cells % len(_TINTS)).astype(np.uint8)
+    tints = cells % len(_TINTS)
     is_border = np.zeros_like(cells, dtype=bool)
     is_border[1:] |= cells[1:] != cells[:-1]
     is_border[:, 1:] |= cells[:, 1:] != cells[:, :-1]
-    fills = [*(translucent(colours[role], 0.25) for role in _TINTS), colours["ink"]]
+    fills = [*(f"{colours[role]}40" for role in _TINTS), colours["ink"]]
+    rgba = np.array([ImageColor.getcolor(fill, "RGBA") for fill in fills], dtype=np.uint8)
+    picture = Image.fromarray(rgba[np.where(is_border, len(_TINTS), tints)[::-1]])
     vertices = rounded[np.unique(names, return_index=True)[1]]
 
     figure = new_figure(theme, 230)
-    figure.add_heatmap(
-        z=np.where(is_border, np.uint8(len(_TINTS)), tints),
-        x=along,
-        y=along,
-        zmin=0,
-        zmax=len(_TINTS),
-        colorscale=[(number / len(_TINTS), fill) for number, fill in enumerate(fills)],
-        zsmooth="fast",
-        showscale=False,
-        hoverinfo="skip",
-    )
+    place = {"xref": "x", "yref": "y", "x": 0, "y": _CELLS, "sizex": _CELLS, "sizey": _CELLS}
+    figure.add_layout_image(source=picture, layer="below", **place)
     dot = {"color": colours["ink"], "size": 12}
     figure.add_scatter(
         x=vertices[:, 0], y=vertices[:, 1], mode="markers", marker=dot, hoverinfo="skip"

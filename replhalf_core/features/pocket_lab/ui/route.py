@@ -4,7 +4,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from replhalf_core.ui.startup import start_loading
+from replhalf_core.ui.startup import wait_until_imported
 
 
 async def serve_lab(request: Request) -> Response:
@@ -13,7 +13,7 @@ async def serve_lab(request: Request) -> Response:
 
 def _latest_page() -> str:
     """A room is not kept waiting for Explore's plans: Train needs only one."""
-    start_loading().join()
+    wait_until_imported()
     from replhalf_core.features.pocket_lab.computing.background import table_for_room
     from replhalf_core.features.pocket_lab.computing.plans import STOPS, plan_table
     from replhalf_core.features.pocket_lab.pictures.page import lab_html

@@ -1,9 +1,9 @@
 """The one line above the scene: what this is, and the menus."""
 
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.data.table import Table
 from replhalf_core.measurement.presets import PRESETS
@@ -21,9 +21,9 @@ From <a href="https://arxiv.org/abs/2402.13857" target="_blank"
 rel="noopener">Replicable Learning of Large-Margin Halfspaces</a>, ICML&nbsp;2024"""
 
 
-def show_heading(settings: Settings) -> Any:
-    """Returns the Talk menu for the page to fill, or None in presenter mode."""
-    with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
+def show_heading(place: DeltaGenerator, settings: Settings) -> DeltaGenerator | None:
+    """Returns the Talk menu for the page to fill, if it needs filling."""
+    with place:
         st.html(f"<style>{_STYLES}</style>")
         if state.visit().presenting:
             with presenter.drawer():
@@ -33,13 +33,21 @@ def show_heading(settings: Settings) -> Any:
         st.html(_HEADING.format(_PAPER if preset in (None, "default") else PRESETS[preset].lesson))
         with st.container(key="menus", horizontal=True, width="content", gap="xsmall"):
             st.page_link("pages/learn.py", label="New to this? Take the lesson →")
-            with st.popover("More settings", key="more-settings"):
-                more_settings()
-                if settings.table is not None:
-                    _offer_rows(settings.table)
-            talk_menu = st.popover("Talk")
+            if settings_menu := _menu("More settings", "more-settings"):
+                with settings_menu:
+                    more_settings()
+                    if settings.table is not None:
+                        _offer_rows(settings.table)
+            talk_menu = _menu("Talk", "talk-popover")
             presenter.present_button()
     return talk_menu
+
+
+def _menu(label: str, key: str) -> DeltaGenerator | None:
+    """None until it is first opened, so that its controls hold up no picture before then."""
+    opened: set[str] = st.session_state.setdefault("menus-opened", set())
+    menu = st.popover(label, key=key, on_change=opened.add, args=(key,))
+    return menu if key in opened else None
 
 
 def _offer_rows(table: Table) -> None:

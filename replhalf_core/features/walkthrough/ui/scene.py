@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -14,21 +13,15 @@ from replhalf_core.player import bundle, player_css
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui import state
+from replhalf_core.ui.components import component
 from replhalf_core.ui.jobs import feed, watch
 
 _KEY = "scene"
+_STYLES = player_css() + bundle("home", ".css")
 _SLIDERS = ("d", "tau", "eps", "rho", "noise", "drift", "turn")
 _PROBLEM = {"d", "tau", "eps", "rho"}
 # Moving these keeps the samples, so the picture stays good while the new job starts.
 _ON_THE_MAP: dict[str, Any] = dict.fromkeys(("L", "codebook_size", "batches", "samples"))
-
-
-@cache
-def _component() -> Any:
-    styles = player_css() + bundle("home", ".css")
-    return st.components.v2.component(
-        "replhalf_scene", js=bundle("home"), css=styles, isolate_styles=False
-    )
 
 
 def show_scene(settings: Settings) -> None:
@@ -57,8 +50,7 @@ def show_map(settings: Settings) -> None:
 def _mount(key: str, settings: Settings, address: str, more: dict[str, Any], **calls: Any) -> None:
     problem = f"{hash(replace(settings, **_ON_THE_MAP)):x}"
     data = {"address": address, "problem": problem, "palette": PALETTE, **more}
-    # As bytes: anything else makes Streamlit load pandas to look for data frames in it.
-    _component()(key=key, data=json.dumps(data).encode(), **calls)
+    component("home", _STYLES)(key=key, data=json.dumps(data).encode(), **calls)
 
 
 def _apply_changes() -> None:

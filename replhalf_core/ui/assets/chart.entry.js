@@ -1,0 +1,113 @@
+// A Plotly chart, with buttons that save it. See ui/charts.py.
+// This build has only lines, markers and bars, and loads in a fifth of the time of Streamlit's.
+// @ts-expect-error It comes with no types.
+import Plotly from "plotly.js-basic-dist-min";
+import { button, element } from "../../player/js/dom.js";
+
+/** @typedef {{figure: {data: object[], layout: any}, name: string, alt: string, heading: string, csv: string | null}} Sent */
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false };
+const LINE_PIXELS = 20;
+
+/** @type {WeakMap<HTMLElement, Chart>} */
+const MOUNTED = new WeakMap();
+
+/**
+ * Streamlit calls this again for new data or a new theme, and the clean-up only on leaving.
+ * @param {{parentElement: HTMLElement, data: Uint8Array}} component
+ */
+export default function ({ parentElement, data }) {
+  const text = new TextDecoder().decode(data);
+  if (text === "null") return;
+  const mounted = MOUNTED.get(parentElement);
+  const chart = mounted?.node.isConnected ? mounted : new Chart(parentElement);
+  MOUNTED.set(parentElement, chart);
+  chart.show(text);
+  return () => chart.destroy();
+}
+
+class Chart {
+  /** @param {HTMLElement} parent */
+  constructor(parent) {
+    this.text = "";
+    this.drawn = Promise.resolve();
+    this.plot = element("div", { role: "img" });
+    this.buttons = Object.fromEntries(["svg", "png", "csv"].map((kind) => [kind, button(kind.toUpperCase(), () => this.save(kind))]));
+    const saves = element("div", { class: "rh-saves" }, "Save ", ...Object.values(this.buttons));
+    this.node = parent.appendChild(element("div", { class: "rh-chart" }, this.plot, saves));
+    this.width = this.node.clientWidth;
+    this.resizing = new ResizeObserver(() => this.node.clientWidth && this.node.clientWidth !== this.width && this.draw());
+    this.resizing.observe(this.node);
+  }
+
+  /** A fresh copy each time, since Plotly writes into what it is given. @returns {Sent} */
+  get sent() {
+    return JSON.parse(this.text);
+  }
+
+  /** @param {string} text */
+  show(text) {
+    if (text === this.text) return;
+    this.text = text;
+    const { name, alt, csv } = this.sent;
+    this.plot.setAttribute("aria-label", alt);
+    for (const [kind, each] of Object.entries(this.buttons)) each.setAttribute("aria-label", `Save ${name} as ${kind.toUpperCase()}`);
+    this.buttons.csv.hidden = csv === null;
+    this.draw();
+  }
+
+  draw() {
+    const { data, layout } = this.sent.figure;
+    this.width = this.node.clientWidth;
+    this.drawn = Plotly.react(this.plot, data, { ...layout, width: this.width || undefined }, CONFIG);
+  }
+
+  /** @param {string} kind */
+  async save(kind) {
+    const { figure, name, heading, csv } = this.sent;
+    /** @type {(href: string) => void} */
+    const download = (href) => element("a", { href, download: `${name}.${kind}` }).click();
+    if (kind === "csv") return download(`data:text/csv;charset=utf-8,${encodeURIComponent(csv ?? "")}`);
+    const size = { width: Math.max(this.width, 640), height: Math.max(figure.layout.height, 360) };
+    const drawn = await Plotly.toImage(figure, { format: "svg", ...size });
+    const svg = withHeading(decodeURIComponent(drawn.slice(drawn.indexOf(",") + 1)), heading, figure.layout);
+    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+    if (kind === "svg") return download(image.src);
+    await image.decode();
+    const canvas = Object.assign(element("canvas"), { width: 3 * image.width, height: 3 * image.height });
+    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+    download(canvas.toDataURL());
+  }
+
+  destroy() {
+    this.resizing.disconnect();
+    this.drawn.then(() => Plotly.purge(this.plot)); // Plotly throws if it is purged as it draws.
+    this.node.remove();
+  }
+}
+
+/**
+ * Plotly's own title would run into the legend, so the picture is made taller by these lines.
+ * @param {string} source @param {string} heading
+ * @param {{paper_bgcolor: string, font: {color: string}}} layout
+ */
+function withHeading(source, heading, layout) {
+  const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  const [width, height] = ["width", "height"].map((side) => Number(svg.getAttribute(side)));
+  const lines = heading.match(new RegExp(`\\S.{0,${Math.floor(width / 8.5)}}(?=\\s|$)`, "g")) ?? [];
+  const room = LINE_PIXELS * (lines.length + 0.6);
+  /** @param {string} tag @param {Record<string, string | number>} attributes */
+  function add(tag, attributes) {
+    const element = svg.appendChild(document.createElementNS(svg.namespaceURI, tag));
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+    return element;
+  }
+  add("rect", { y: -room, width, height: room, fill: layout.paper_bgcolor });
+  lines.forEach((line, at) => {
+    const font = { "font-family": "sans-serif", "font-size": 15, "font-weight": at ? 400 : 700 };
+    add("text", { x: 10, y: LINE_PIXELS * (at + 1) - room, fill: layout.font.color, ...font }).textContent = line;
+  });
+  svg.setAttribute("height", `${height + room}`);
+  svg.setAttribute("viewBox", `0 ${-room} ${width} ${height + room}`);
+  return new XMLSerializer().serializeToString(svg);
+}
