@@ -80,6 +80,12 @@ class WorkBar:
             part()
 
 
+def is_stopped() -> bool:
+    """Whether Stop holds, for a `draw` that has work of its own."""
+    stop = st.session_state.get("stop")
+    return bool(stop and stop.holds)
+
+
 def _show_bar(work: Work[Known], start: Known, seconds: float) -> tuple[Known, bool]:
     stop = st.session_state.get("stop")
     if stop and stop.key != start.key:

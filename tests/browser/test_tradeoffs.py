@@ -42,6 +42,18 @@ def test_points_stream_in_and_stop_keeps_them(open_app):
     expect(status).to_be_in_viewport()
 
 
+def test_stop_ends_the_count_of_the_map_too(open_app):
+    # A verdict at this ρ takes hundreds of pairs, so the map is still counting at the click.
+    page = open_app("/tradeoffs?d=10&tau=0.5&eps=0.01&rho=0.02&data=clouds&data-seed=73")
+    count = section(page, "map").locator("[data-counting]")
+    expect(count).to_have_attribute("data-counting", "true")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Continue")).to_be_visible()
+    expect(count).to_have_attribute("data-counting", "false")
+    page.get_by_role("button", name="Continue").click()  # A count that had ended would not go on.
+    expect(count).to_have_attribute("data-counting", "true")
+
+
 def test_a_table_on_a_phone_explains_itself_and_counts_more_when_asked(
     open_app, expect_no_sideways_scrolling
 ):

@@ -20,6 +20,7 @@ from replhalf_core.runtime.workers import thread_count
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import drawn_once, settings_heading, show_chart
 from replhalf_core.ui.text import plain, show_warnings
+from replhalf_core.ui.work_bar import is_stopped
 
 # A chart has its room before it is drawn, or the page would jump as the charts come.
 _STYLE = f"""<style>
@@ -64,7 +65,7 @@ def study_of(settings: Settings) -> Study:
 class Views:
     """A place for each chart."""
 
-    def __init__(self, start: Study, show_map: Callable[[Settings], None]) -> None:
+    def __init__(self, start: Study, show_map: Callable[[Settings, bool], None]) -> None:
         st.html(_STYLE)
         self._notices, self._charts = st.container(key="notices"), []
         # The first two questions are the map's two directions, so it stays beside them.
@@ -100,7 +101,7 @@ class Views:
                     _offer_the_rest(study, chart)
         if base and not is_first:
             with self._map:
-                self._show_map(study.settings)
+                self._show_map(study.settings, is_stopped())
         if base:
             st.session_state["study-drawn"] = study.settings
 

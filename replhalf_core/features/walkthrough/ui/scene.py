@@ -14,7 +14,7 @@ from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui import state
 from replhalf_core.ui.components import component
-from replhalf_core.ui.jobs import feed, watch
+from replhalf_core.ui.jobs import feed, forget, watch
 
 _KEY = "scene"
 _STYLES = player_css() + bundle("home", ".css")
@@ -41,10 +41,12 @@ def show_scene(settings: Settings) -> None:
     _mount(_KEY, settings, feed(job), described, on_changes_change=_apply_changes)
 
 
-def show_map(settings: Settings) -> None:
+def show_map(settings: Settings, is_stopped: bool) -> None:
     """Only the scene's map. Dragging its dot changes no setting."""
-    job = watch(home_run, settings, 0, False, 0, slot="map")
-    _mount("scene-map", settings, feed(job), {"onlyMap": True, "notices": []})
+    if is_stopped:
+        forget(home_run, slot="map")
+    address = "" if is_stopped else feed(watch(home_run, settings, 0, False, 0, slot="map"))
+    _mount("scene-map", settings, address, {"onlyMap": True, "notices": []})
 
 
 def _mount(key: str, settings: Settings, address: str, more: dict[str, Any], **calls: Any) -> None:

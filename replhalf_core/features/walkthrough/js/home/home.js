@@ -17,7 +17,7 @@ import { Tools } from "./tools.js";
 /**
  * What the page's script says.
  * @typedef {object} Page
- * @property {string} address of its job
+ * @property {string} address of its job; empty once the visitor has stopped that
  * @property {string} problem equal for settings that differ only in their place on the map
  * @property {any} palette
  * @property {string[]} notices
@@ -86,10 +86,19 @@ export class Home {
     if (this.player) this.mount();
     if (this.following?.address === page.address) return this.showNotices();
     this.following?.stop();
+    if (!page.address) return this.showStopped();
     this.following = { address: page.address, isNew: true, stop: follow(page.address, (update) => this.hear(update)) };
     [this.parts, this.cause] = [{}, null];
     if (this.shown?.problem !== page.problem) this.markStale();
     this.showNotices();
+  }
+
+  showStopped() {
+    this.following = null;
+    setWords(this.waiting, this.shown ? "" : "Stopped before the map was drawn.");
+    if (!this.shown) return;
+    this.shown.record = { ...this.shown.record, counting: false };
+    this.mount();
   }
 
   /** From a change until its answer, what is on screen belongs to another run. */
