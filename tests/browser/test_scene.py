@@ -294,3 +294,28 @@ def test_axe_finds_nothing(counted_scene, theme):
     page = counted_scene(step="map", color_scheme=theme)
     page.add_script_tag(path=AXE)
     assert page.evaluate("async () => (await axe.run()).violations") == []
+
+
+OVERLAPPING_WORDS = """() => {
+  const copy = document.body.appendChild(document.createElement("div"));
+  copy.innerHTML = player.svg();
+  // Shorter words are the labs' letters, which lie where the labs do.
+  const drawn = [...copy.querySelectorAll("text")]
+    .filter((text) => text.textContent.length > 3 && getComputedStyle(text).opacity > 0.5)
+    .map((text) => [text.textContent, text.getBoundingClientRect()]);
+  copy.remove();
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 3
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.4 * Math.min(a.height, b.height);
+  return drawn.flatMap(([words, box], i) => drawn.slice(0, i)
+    .filter(([other, its]) => other !== words && overlap(box, its))
+    .map(([other]) => [other, words]));
+}"""
+
+
+@pytest.mark.parametrize("name", ["alon-klartag", "plane", "clothes", "wide"])
+@pytest.mark.parametrize("size", [(1280, 560), (390, 844)])
+def test_no_label_covers_another(open_scene, name, size):
+    page = open_scene(CASES[name], viewport={"width": size[0], "height": size[1]})
+    for step, place in PLACES.items():
+        page.evaluate(f"player.seek({place}, 1)")
+        assert page.evaluate(OVERLAPPING_WORDS) == [], step

@@ -49,7 +49,7 @@ export class Scene {
     this.sliders = element("div", { class: "rh-settings-row" }, this.value.node, this.batches.node);
     this.parts = [this.measured.node, this.sliders];
     this.fingerprints = element("p", { class: "rh-fingerprints", hidden: "" });
-    this.byHand = element("p", { class: "rh-by-hand", hidden: "" }, "Moved by hand, not counted ", button("Put the grid back", () => this.choose({ shift: null })));
+    this.byHand = element("p", { class: "rh-by-hand", hidden: "" }, element("span", {}, "Moved by hand, not counted "), button("Put the grid back", () => this.choose({ shift: null })));
     this.surfaces = this.makeSurfaces();
     host.layer.append(...Object.values(this.surfaces), this.fingerprints, this.byHand);
     this.showControls();

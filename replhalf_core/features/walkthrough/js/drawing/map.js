@@ -70,7 +70,7 @@ export function drawMap({ brush, record, situation }, rect, opacity) {
   write(brush, "Samples in each lab", plot.left + plot.width / 2, bottom + 1.6 * em, named);
   write(brush, rounding.label, rect.left + 0.5 * em, plot.top + plot.height / 2, { ...named, upright: true, fit: plot.height });
 
-  const keys = [["darker: more agreement", 0.4], ["too many errors", 0.29], ["both targets met", 0.31]];
+  const keys = [["bluer: more agreement", 0.4], ["too many errors", 0.29], ["both targets met", 0.31]];
   keys.reduce((left, [words, share], key) => {
     const [top, side, wide] = [rect.top + 0.2 * em, 0.85 * em, Number(share) * rect.width];
     painter.cell(left, top, left + side, top + side, key === 2 ? colours.good : colours.run1, opacity * [0.7, 0.1, 1][key]);

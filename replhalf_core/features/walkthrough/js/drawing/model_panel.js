@@ -26,6 +26,12 @@ function cameraOn(places, least) {
   return { x: (left + right) / 2, y: (bottom + top) / 2, half: Math.max(least, 0.65 * (right - left), 0.65 * (top - bottom)) };
 }
 
+/** Whether words above or below a place could run into those along the top or the foot. @type {(pen: Pen, place: number[]) => boolean} */
+function isByEdge(pen, place) {
+  const down = pen.pixel(place)[1] - pen.rect.top;
+  return Math.min(down, pen.rect.height - down) < 3.2 * pen.em;
+}
+
 /** Where every dot is now. @param {Moment} moment */
 function dotsOf(moment) {
   const { situation } = moment;
@@ -70,7 +76,7 @@ export function drawModels(moment, rect, opacity) {
   const dots = dotsOf(moment);
   const side = Math.min(rect.height - brush.em, 0.36 * rect.width);
   const lens = { left: rect.left + rect.width - side - 0.5 * brush.em, top: rect.top + 0.5 * brush.em, width: side, height: side };
-  const focus = { ...rect, width: rect.width - side * at("close", 0.6, 0.8) };
+  const focus = { ...rect, width: rect.width - (side + 0.5 * brush.em) * at("close", 0.6, 0.8) };
   const camera = cameraAt(moment, dots);
   const pen = new Pen(brush, rect, camera, focus);
   outline(brush, rect, opacity);
@@ -82,7 +88,7 @@ export function drawModels(moment, rect, opacity) {
   });
   drawMagnifier(moment, pen, dots, lens);
   const { names } = situation.views.plane;
-  const seen = record.k > 2 ? `, in ${names.length > 1 ? `2 of ${record.k} coordinates` : names[0]}` : "";
+  const seen = record.k > 2 && at("map") < 0.5 ? `, in ${names.length > 1 ? `2 of ${record.k} coordinates` : names[0]}` : "";
   const isTurned = turned(moment) > 0.5 && record.projects;
   return { words: isTurned ? `The models after the projection${seen}` : "The models: each boundary line is one dot", scale: pen.scale };
 }
@@ -125,7 +131,8 @@ function drawAxes(moment, pen, { first, cloud }, opacity) {
   const fewer = record.k < record.d ? "fewer numbers, so fewer chances to differ" : `with only ${record.d} numbers, none is dropped`;
   pen.label(fewer, [pen.span(0)[0], pen.span(1)[0]], { ...look, size: 0.85, align: "left", by: [0.4, 0] });
   pen.headline(words, { ...look, bold: true });
-  pen.label("after", first.place, { ...look, colour: colours.run1, bold: true, by: [0, trail[14][1] > first.place[1] ? 1.4 : -1.4], opacity: look.opacity * at("turn", 0.8, 1) });
+  const beside = isByEdge(pen, first.place) ? [-2, -0.6] : [0, trail[14][1] > first.place[1] ? 1.4 : -1.4];
+  pen.label("after", first.place, { ...look, colour: colours.run1, bold: true, by: beside, opacity: look.opacity * at("turn", 0.8, 1) });
 }
 
 /** Lab A's batches. @type {(moment: Moment, pen: Pen, dots: Dots) => void} */
@@ -175,7 +182,7 @@ function drawLabs(moment, pen, { labs, first, placeOf }) {
   const away = [0, first.corner[1] > first.place[1] ? -1.2 : 1.2];
   const aimed = { colour: colours.good, opacity: at("grid", 0.8, 1) * (1 - at("snap", 0, 0.2)) };
   pen.dot(first.corner, 0.5, { ...aimed, hollow: true });
-  pen.label(`this region's ${words.target}`, first.corner, { ...aimed, bold: true, by: away });
+  pen.label(`this region's ${words.target}`, first.corner, { ...aimed, bold: true, by: away[1] < 0 && isByEdge(pen, first.corner) ? [0, 1.2] : away });
   const landed = at("snap", 0.85, 1);
   if (situation.different === 1) {
     pen.dot(first.corner, 0.52, { colour: colours.good, opacity: landed });
@@ -184,11 +191,15 @@ function drawLabs(moment, pen, { labs, first, placeOf }) {
     /** @type {Map<string, Dots["labs"]>} */
     const groups = new Map();
     for (const each of labs) groups.set(`${each.corner}`, [each, ...(groups.get(`${each.corner}`) ?? [])]);
-    const isRoomy = extentOf([...groups.values()].map(([{ corner }]) => corner)).radius * pen.scale > 2.5 * pen.em;
-    for (const group of groups.size > 1 && groups.size <= 4 && isRoomy ? groups.values() : []) {
-      const names = group.length > 3 ? `${group[0].name} and ${group.length - 1} more` : group.map(({ name }) => name).join(", ");
+    const labels = [...groups.values()].map((group) => {
       const [{ corner, place }] = group;
-      pen.label(names, corner, { colour: colours.bad, bold: true, by: [0, corner[1] > place[1] ? -1.2 : 1.2], opacity: landed });
+      const names = group.length > 3 ? `${group[0].name} and ${group.length - 1} more` : group.map(({ name }) => name).join(", ");
+      const [[x, y], down] = [pen.pixel(corner).map((pixels) => pixels / pen.em), corner[1] > place[1] ? -1.2 : 1.2];
+      return { names, corner, by: [0, down], x, y: y + down, half: 0.3 * names.length };
+    });
+    const isRoomy = labels.every((one, i) => labels.slice(0, i).every((other) => Math.abs(one.x - other.x) > one.half + other.half || Math.abs(one.y - other.y) > 1.2));
+    for (const { names, corner, by } of labels.length > 1 && labels.length <= 4 && isRoomy ? labels : []) {
+      pen.label(names, corner, { colour: colours.bad, bold: true, by, opacity: landed });
     }
   }
 }

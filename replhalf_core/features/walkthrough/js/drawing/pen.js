@@ -143,8 +143,8 @@ export class Pen {
   /** Words by a place, kept within the view. @type {(words: string, place: number[], look: Lettering) => void} */
   label(words, place, look) {
     const { by = [0, 0], size = 0.9, bold, align = "center", upright } = look;
-    const [{ left, top, width, height }, [x, y]] = [this.rect, this.pixel(place)];
-    const long = Math.min(look.fit ?? width - 8, this.painter.measure(words, { size: size * this.em, bold }));
+    const [{ left, top, height }, [x, y]] = [this.rect, this.pixel(place)];
+    const long = Math.min(look.fit ?? this.focus.width - 8, this.painter.measure(words, { size: size * this.em, bold }));
     const [wide, tall] = upright ? [this.em, long] : [long, 1.2 * this.em];
     const middle = x + by[0] * this.em + { left: wide / 2, center: 0, right: -wide / 2 }[align];
     /** @type {(at: number, low: number, room: number, extent: number) => number} */

@@ -61,11 +61,12 @@ export function drawStrip(moment, panel) {
     const [start, stop] = shared.rounding.spans[part].map((index) => bars.left + (index * bars.width) / record.k);
     painter.cell(start - 0.5, bars.top, stop + 0.5, bars.top + row, colour, shown);
   };
-  if (shared.rounding.spans.length > plane.parts.length) for (const part of plane.parts) mark(part, colours.faint, turn);
+  const isPartInView = shared.rounding.spans.length > plane.parts.length;
+  if (isPartInView) for (const part of plane.parts) mark(part, colours.faint, turn);
   for (const part of parted) mark(part, colours.bad, 0.4 * at("grid", 0.8, 1));
   drawBars(brush, between(z, point, snapped(moment)), bars, most, colours.run1, record.projects ? turn : opacity);
   const isParted = parted.length && at("grid") > 0.8;
-  const words = mixing > 0.5 || record.k <= 2 ? `kept: ${counted(record.k, "number")}` : `lab A's ${record.k} (grey: in view)`;
+  const words = mixing > 0.5 || record.k <= 2 ? `kept: ${counted(record.k, "number")}` : `lab A's ${record.k} ${isPartInView ? "(grey: in view)" : "numbers"}`;
   name(isParted ? `labs part in ${parted.length} of ${shared.rounding.spans.length}` : words, bars.top + row / 2, isParted ? colours.bad : colours.run1, opacity);
   return { rect, bars };
 }
