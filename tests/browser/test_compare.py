@@ -109,3 +109,11 @@ def test_real_data_on_a_phone_and_a_learner_that_refuses(open_app, expect_no_sid
     expect(page.get_by_text("drawn with replacement")).to_be_visible()
     expect(page.get_by_text("Formulas, not measurements, at d = 65")).to_be_visible()
     expect_no_sideways_scrolling(page)
+
+
+def test_in_a_narrow_window_no_chart_covers_the_table_of_bounds(open_app):
+    page = open_app("/compare?learners=constant", width=900)
+    bounds = page.locator(".st-key-picture-published")
+    expect(bounds.locator(".js-plotly-plot")).to_be_visible()
+    table, chart = (bounds.locator(each).bounding_box() for each in ("table", ".js-plotly-plot"))
+    assert table["y"] + table["height"] <= chart["y"]

@@ -166,3 +166,10 @@ def test_points_drawn_by_mouse_and_keyboard_reach_a_verdict(open_app):
     expect(main).to_contain_text("The theorem's guarantee does not apply")
     page.get_by_role("button", name="Undo").click()
     expect(main).to_contain_text("Yes: a measured margin")
+
+
+def test_the_table_of_costs_fits_a_narrow_window(open_app, expect_no_sideways_scrolling):
+    page = open_app("/your_data?eps=0.2&rho=0.5", width=1024)
+    page.get_by_role("button", name="Try the example").click()
+    expect(page.locator(".st-key-own-side-by-side table")).to_be_visible()
+    expect_no_sideways_scrolling(page)

@@ -43,7 +43,7 @@ def margin_chart(population: TablePopulation, theme: Theme) -> go.Figure:
         barmode="stack",
         bargap=0.08,
         legend={"y": 1.12, "traceorder": "normal"},
-        xaxis={"title": {"text": "margin: distance from the boundary"}},
+        xaxis={"title": {"text": "distance from the boundary"}},
         yaxis={"title": {"text": "rows"}},
     )
 

@@ -40,6 +40,11 @@ def _margin_statement(population: TablePopulation) -> None:
             f"**Yes: a measured margin of {margin:.3f}.** Every row is at least that far from one "
             "boundary, so the theorem applies to these rows. New rows may come closer."
         )
+        if population.jitter:
+            st.markdown(
+                "The other pages move each row slightly whenever they draw it, which leaves "
+                f"τ = {population.tau:g}."
+            )
         return
     found = (
         f"**Too thin to use: {margin:.2g}**, where {THINNEST_MARGIN:g} is the least."

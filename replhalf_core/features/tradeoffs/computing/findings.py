@@ -55,12 +55,12 @@ def tally(chart: Chart) -> str:
         sentences = ["Predicted only: no point is measured yet."]
     elif chart.question.has_verdicts:
         sentences = [
-            f"{label.capitalize()}: {_places(chart, points)}."
-            for verdict, label in VERDICT_WORDS.items()
+            f"{_verdict_words(verdict, points)}: {_places(chart, points)}."
+            for verdict in VERDICT_WORDS
             if (points := [point for point in countable if point.verdict == verdict])
         ]
     else:
-        spread = " to ".join(map(str, sorted({min(pairs), max(pairs)})))
+        spread = _spread(pairs)
         sentences = [f"{len(pairs)} of {len(countable)} points measured, on {spread} pairs each."]
     if not chart.question.replans:
         return " ".join(sentences)
@@ -70,6 +70,16 @@ def tally(chart: Chart) -> str:
         fewest = floored[0].experiment.averaging.n_batches
         sentences.append(f"The planner's floor of {fewest} batches sets {_places(chart, floored)}.")
     return " ".join(sentences)
+
+
+def _verdict_words(verdict: str | None, points: Sequence[Point]) -> str:
+    """A longer count, such as the map's, may decide what this one has not."""
+    words, pairs = VERDICT_WORDS[verdict].capitalize(), [point.pairs for point in points]
+    return f"{words} after {_spread(pairs)} pairs" if verdict == "undecided" else words
+
+
+def _spread(counts: Sequence[int]) -> str:
+    return " to ".join(map(str, sorted({min(counts), max(counts)})))
 
 
 def chart_csv(chart: Chart) -> str:
