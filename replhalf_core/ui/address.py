@@ -68,6 +68,12 @@ def write_url() -> None:
     _leave_for_browser(address)
 
 
+def rerun_if_visit_changed() -> None:
+    """For a fragment. A change made just as it asks for a run is sent as part of that request."""
+    if visit().spelled() != _address().written:
+        st.rerun()
+
+
 def page_value(setting: Setting, default: Any = None) -> Any:
     """A choice that belongs to this page. It lasts for the visit, and is in the page's link.
 

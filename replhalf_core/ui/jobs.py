@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -71,34 +71,6 @@ def feed(job: Job[Any]) -> str:
     return next(each.address for each in _viewings().values() if each.job is job)
 
 
-def live(
-    job: Job[Result],
-    draw: Callable[[Result], object],
-    label: str = "Working",
-    *,
-    seconds: float = 0.5,
-    places: Sequence[DeltaGenerator] = (),
-) -> None:
-    """Draw the job's latest result here, again at most every so many `seconds` as it changes.
-
-    Only this part of the page is redrawn. It also shows the progress, or the cause of a failure.
-    `places` are the containers, made outside this call, that `draw` writes to.
-    """
-
-    @st.fragment
-    def part() -> None:
-        for place in places:
-            place.empty()  # Streamlit wants them claimed before there is a result.
-        if not _is_watched(job):
-            return
-        is_finished, version, result = job.is_finished, job.version, job.result
-        show_state(job, is_finished, label, version, seconds)
-        if result is not None:
-            draw(result)
-
-    part()
-
-
 def outcome(job: Job[Result], label: str = "Working") -> Result | None:
     """The job's last result once it is done, at which the whole page reruns. None until then.
 
@@ -109,7 +81,8 @@ def outcome(job: Job[Result], label: str = "Working") -> Result | None:
     # Streamlit would then drop. A fragment's waits for its turn.
     @st.fragment
     def await_end() -> None:
-        if _is_watched(job) and _follow(job, label, None, 0):
+        is_watched = any(each.job is job for each in _viewings().values())
+        if not is_watched or _follow(job, label, None, 0):
             st.rerun()
 
     state = job.state
@@ -131,11 +104,6 @@ def show_state(job: Job[Any], has_ended: bool, label: str, drawn: int, gap: floa
             _show_cause(job)
         else:
             _follow(job, label, drawn, gap)
-
-
-def _is_watched(job: Job[Any]) -> bool:
-    """A fragment can be asked for late, when the page has changed."""
-    return any(each.job is job for each in _viewings().values())
 
 
 def _place_of(job: Job[Any]) -> DeltaGenerator:

@@ -39,5 +39,6 @@ def prepare_page(name: str, can_present: bool) -> None:
             key="page-actions",
             data=state.theme().encode(),
             on_theme_change=lambda: None,  # The rerun is all that is needed.
+            on_connection_change=lambda: None,
         )
     lay_out_bar(visit.presenting)

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.player.deck import Deck
 from replhalf_core.runtime.jobs import Work
+from replhalf_core.ui.address import rerun_if_visit_changed
 from replhalf_core.ui.jobs import forget, show_state, watch
 from replhalf_core.ui.player import show_player
 from replhalf_core.ui.presenter import PRESENTER_HEIGHT
@@ -70,6 +71,7 @@ class WorkBar:
 
         @st.fragment
         def part() -> None:
+            rerun_if_visit_changed()
             for place in places:
                 place.empty()  # Streamlit wants them claimed in every run.
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -1,6 +1,7 @@
 """Work runs beside the page: it holds up no control, and it follows its visitor."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -63,6 +64,34 @@ def test_the_end_of_a_job_cannot_cut_short_the_run_for_a_click(open_app):
     assert all(run.fragment_id for run in for_news)
 
 
+def test_a_change_that_is_sent_along_with_news_of_a_job_redraws_the_page(open_app):
+    # The browser sends as one request, for the job's part of the page, all that falls in one tick.
+    parts = []
+
+    def connect(browser_end):
+        server_end = browser_end.connect_to_server()
+
+        def pass_on(frame):
+            message = BackMsg.FromString(frame)
+            if message.rerun_script.fragment_id:
+                parts.append(message.rerun_script.fragment_id)
+            elif parts and message.HasField("rerun_script"):
+                message.rerun_script.fragment_id = parts[-1]
+            server_end.send(message.SerializeToString())
+
+        browser_end.on_message(pass_on)
+
+    page = open_app(
+        COUNTING, before=lambda page: page.route_web_socket("**/_stcore/stream", connect)
+    )
+    deadline = time.monotonic() + 120
+    while not parts:
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
+    page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
+    expect(page).to_have_url(re.compile(r"eps=0\.06"))
+
+
 class Line:
     """The page's connection, which can be cut as by a laptop's lid."""
 
@@ -81,6 +110,25 @@ class Line:
             page.wait_for_timeout(100)
 
 
+def end_the_visit(page):
+    """What a closing tab says. The page then comes back as a new visit, at its present address."""
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
+    page.wait_for_function(
+        "() => performance.getEntriesByType('resource').some(({name}) => name.includes('/closed/'))"
+    )
+
+
+def test_an_idle_page_whose_visit_was_lost_starts_a_new_one(open_app):
+    line = Line()
+    page = open_app("/your_data?eps=0.2", before=line.attach)
+    expect(page).to_have_url(re.compile("rho="))
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    first = page.locator("#rh-address").get_attribute("data-closing")
+    end_the_visit(page)
+    line.cut(page)
+    expect(page.locator("#rh-address")).not_to_have_attribute("data-closing", first)
+
+
 def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
     line = Line()
     page = open_app("/your_data", before=line.attach)
@@ -91,11 +139,7 @@ def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
     page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
     expect(page).to_have_url(re.compile(r"eps=0\.06&.*data=own"))
 
-    # What a closing tab says. The page then comes back as a new visit, at its present address.
-    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
-    page.wait_for_function(
-        "() => performance.getEntriesByType('resource').some(({name}) => name.includes('/closed/'))"
-    )
+    end_the_visit(page)
     line.cut(page)
     expect(page.get_by_text("Your table is no longer loaded")).to_be_visible()
     expect(page.get_by_role("slider", name="Error allowed ε")).to_have_value("0.06")
