@@ -9,9 +9,10 @@ from replhalf_core.features.pocket_lab.ui.route import serve_lab
 from replhalf_core.ui.closing import CLOSING
 from replhalf_core.ui.components import BUNDLES
 from replhalf_core.ui.feed import FEED
+from replhalf_core.ui.reruns import lose_nothing_to_reruns
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_imported
-from replhalf_core.ui.uploads import keep_replies_across_reruns, keep_uploads_in_memory
+from replhalf_core.ui.uploads import keep_uploads_in_memory
 
 PAGES = Path(__file__).resolve().parent / "pages"
 #: The pages of the first section stand in the top bar themselves. Each other section is a menu.
@@ -40,7 +41,7 @@ def main() -> None:
 
 
 keep_uploads_in_memory()
-keep_replies_across_reruns()
+lose_nothing_to_reruns()
 start_loading("replhalf_core.features.walkthrough.computing.home_run")
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
 app = st.App(main, routes=under_any_base(FEED, BUNDLES, CLOSING, Route("/lab.html", serve_lab)))

@@ -1,12 +1,10 @@
 """How a page starts long work and shows it. The page's script never waits for it."""
 
 import json
-import logging
 from collections.abc import Hashable
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.runtime.jobs import Job, Work, key_of, shared_job
 from replhalf_core.ui.components import component
@@ -15,11 +13,6 @@ from replhalf_core.ui.state import visit
 from replhalf_core.ui.text import plain
 
 Result = TypeVar("Result")
-
-# Streamlit warns on the terminal whenever news of a job comes for a page that has changed since.
-logging.getLogger("streamlit.runtime.scriptrunner.script_runner").addFilter(
-    lambda record: not record.getMessage().startswith("Couldn't find fragment")
-)
 
 
 def _viewings() -> dict[tuple[Work[Any], Hashable], Viewing]:
@@ -76,57 +69,26 @@ def outcome(job: Job[Result], label: str = "Working") -> Result | None:
 
     Meanwhile this shows the progress, or the cause of a failure.
     """
-
-    # Asked for by the browser, a rerun of the page could cut short a visitor's own, whose click
-    # Streamlit would then drop. A fragment's waits for its turn.
-    @st.fragment
-    def await_end() -> None:
-        is_watched = any(each.job is job for each in _viewings().values())
-        if not is_watched or _follow(job, label, None, 0):
-            st.rerun()
-
     state = job.state
-    with _place_of(job):
-        if state in ("done", "failed"):
-            _show_cause(job)
-        else:
-            await_end()
+    show_state(job, state in ("done", "failed"), label, None, 0)
     return job.result if state == "done" else None
 
 
-def show_state(job: Job[Any], has_ended: bool, label: str, drawn: int, gap: float) -> None:
-    """The progress or the failure, for a fragment, which reruns when the job ends.
+def show_state(job: Job[Any], has_ended: bool, label: str, drawn: int | None, gap: float) -> None:
+    """The progress or the failure. When the job ends, the enclosing fragment or page reruns.
 
     It also does so when there is a version after `drawn`, at most every `gap` seconds.
     """
-    with _place_of(job):
-        if has_ended:
-            _show_cause(job)
-        else:
-            _follow(job, label, drawn, gap)
-
-
-def _place_of(job: Job[Any]) -> DeltaGenerator:
-    """One container whatever it holds, so that what follows it keeps its place."""
-    return st.container(key=f"job-{_name_of(job)}")
-
-
-def _name_of(job: Job[Any]) -> str:
+    # One container whatever it holds, so that what follows it keeps its place.
     place = next(place for place, each in _viewings().items() if each.job is job)
-    return f"{job.work.__name__}-{hash(place):x}"
-
-
-def _follow(job: Job[Any], label: str, drawn: int | None, gap: float) -> bool:
-    """Show the progress. True in a run that the browser asked for, as it has news of the job."""
-    wanted = {"address": feed(job), "label": label, "drawn": drawn, "gap": 1000 * gap}
-    mounted = component("live")(
-        key=f"following-{_name_of(job)}",
-        data=json.dumps(wanted).encode(),
-        on_news_change=lambda: None,
-    )
-    return mounted.news is not None
-
-
-def _show_cause(job: Job[Any]) -> None:
-    if job.cause:
-        st.error(plain(job.cause))
+    key = f"job-{job.work.__name__}-{hash(place):x}"
+    with st.container(key=key):
+        if not has_ended:
+            wanted = {"address": feed(job), "label": label, "drawn": drawn, "gap": 1000 * gap}
+            component("live")(
+                key=f"following-{key}",
+                data=json.dumps(wanted).encode(),
+                on_news_change=lambda: None,
+            )
+        elif job.cause:
+            st.error(plain(job.cause))

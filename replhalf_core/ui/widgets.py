@@ -37,13 +37,7 @@ def _comparable(value: Any) -> Any:
 
 
 def open_widgets(page: str) -> None:
-    """Begin a run. A widget belongs to one page, so another page starts with none.
-
-    Streamlit skips the callbacks of a run that the next change interrupts, and never makes up for
-    them. So any change that is still unreported is reported here.
-    """
-    for widget in list(st.session_state.get("widgets", {}).values()):
-        widget.report()
+    """Begin a run. A widget belongs to one page, so another page starts with none."""
     if st.session_state.get("page") != page:
         st.session_state["page"], st.session_state["widgets"] = page, {}
 

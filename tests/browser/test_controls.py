@@ -241,7 +241,8 @@ def test_a_linked_override_shows_in_its_box_which_explains_a_bad_value_and_can_b
     box.fill("two")
     box.press("Enter")
     expect(page.get_by_text("k is 'two'. Use a whole number")).to_be_visible()
-    expect(box).to_have_value("4")
+    expect(box.first).to_have_value("4")  # For a moment, the box that it replaces is there too.
+    expect(box).to_have_count(1)
     box.fill("")
     box.press("Enter")
     expect(page).to_have_url(re.compile("&k=auto&"))

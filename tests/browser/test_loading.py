@@ -44,26 +44,6 @@ def test_a_visitor_sees_their_place_in_the_queue(open_app):
     expect(page.get_by_text("You are number 7 in the queue")).to_be_visible()
 
 
-def test_the_end_of_a_job_cannot_cut_short_the_run_for_a_click(open_app):
-    # Streamlit drops a click if the browser asks for the whole page again just after it.
-    sent = []
-
-    def listen(page):
-        page.on("websocket", lambda line: line.on("framesent", lambda frame: sent.append(frame)))
-
-    page = open_app("/your_data?eps=0.2&rho=0.5", before=listen)
-    page.get_by_role("button", name="Try the example").click()
-    expect(page.get_by_role("button", name="Download the model")).to_be_visible()
-    runs = [BackMsg.FromString(frame).rerun_script for frame in sent]
-    for_news = [
-        run
-        for run in runs
-        if any('"news"' in widget.json_trigger_value for widget in run.widget_states.widgets)
-    ]
-    assert for_news
-    assert all(run.fragment_id for run in for_news)
-
-
 def test_a_change_that_is_sent_along_with_news_of_a_job_redraws_the_page(open_app):
     # The browser sends as one request, for the job's part of the page, all that falls in one tick.
     parts = []

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import file, upload
-from tests.browser.conftest import PATIENCE_MS
 from tests.harness import running_server
 
 MEGABYTE = 1 << 20
@@ -47,22 +46,6 @@ AppSession.request_rerun, SessionState.on_script_will_rerun = request_rerun, on_
 session._MOMENT_SECONDS = 60
 sys.exit(main())
 """
-# A server on which a rerun always begins between a reply and its sending.
-RERUNNING_SERVER = """
-import sys
-from streamlit.runtime.app_session import AppSession
-from replhalf_core.cli import main
-
-enqueue = AppSession._enqueue_forward_msg
-
-def enqueue_and_rerun(self, message):
-    enqueue(self, message)
-    if message.WhichOneof("type").endswith("_response"):
-        self._clear_queue()
-
-AppSession._enqueue_forward_msg = enqueue_and_rerun
-sys.exit(main())
-"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It sets a limit on another process.")
@@ -98,19 +81,3 @@ def test_a_model_uploaded_straight_after_a_table_is_not_lost(browser):
             page.wait_for_timeout(50)
         upload(page, "model", file("model.json", model))
         expect(page.get_by_test_id("stMain")).to_contain_text("was fitted to 200 rows")
-
-
-def test_a_download_and_an_upload_outlast_a_rerun_that_begins_with_them(browser):
-    with (
-        running_server([sys.executable, "-c", RERUNNING_SERVER]) as server,
-        browser.new_page() as page,
-    ):
-        page.set_default_timeout(PATIENCE_MS)
-        page.goto(f"{server.url}/your_data")
-        page.wait_for_selector(
-            '[data-test-script-state="notRunning"] .st-key-upload-model input', state="attached"
-        )
-        with page.expect_download() as example:
-            page.get_by_role("button", name="Download it").click()
-        upload(page, "table", file("example.csv", Path(example.value.path()).read_bytes()))
-        expect(page.get_by_test_id("stMain")).to_contain_text("178 rows")

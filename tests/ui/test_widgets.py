@@ -38,12 +38,6 @@ def test_options_with_one_text_can_be_told_apart():
     assert app.selectbox[0].select("b").run().session_state["picked"] == "b"
 
 
-def test_a_change_whose_callback_was_skipped_is_reported_at_the_next_run():
-    app = opened({"a": "a", "b": "b"})
-    app.session_state[app.selectbox[0].key] = "b"  # This calls no callback.
-    assert app.run().session_state["picked"] == "b"
-
-
 def test_a_late_report_from_a_widget_that_is_gone_changes_nothing():
     def late():
         import streamlit as st

@@ -121,7 +121,6 @@ def uploader(purpose: str, label: str, types: list[str] | None) -> Upload | None
 
     in_box = st.file_uploader(label, types, key=key, on_change=remove_if_emptied)
     upload = mine.uploads.get(purpose)
-    # Not in the callback, which is skipped if another change interrupts its run.
     if in_box is not None and (upload is None or upload.file_id != in_box.file_id):
         upload = mine.uploads[purpose] = Upload(in_box.name, in_box.getvalue(), in_box.file_id)
     if upload is not None and in_box is None:
