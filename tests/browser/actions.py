@@ -38,3 +38,22 @@ def choose(page, label, option):
         except TimeoutError:
             page.keyboard.press("Escape")
     raise AssertionError(f"{label} does not offer {option}.")
+
+
+class Line:
+    """The page's connection, which can be cut as by a laptop's lid."""
+
+    def attach(self, page):
+        self.connections = []
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, browser_end):
+        self.connections.append((browser_end, browser_end.connect_to_server()))
+
+    def cut(self, page):
+        before = len(self.connections)
+        for end in self.connections[-1]:
+            end.close()
+        while len(self.connections) == before:
+            page.wait_for_timeout(100)
+        page.wait_for_selector('[data-test-connection-state="CONNECTED"]')

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from tests.browser.actions import file, upload
+from tests.browser.actions import Line, file, upload
 
 #: Each count takes many minutes, so no test here depends on who is quicker.
 COUNTING = "/compare?learners=svm&budget=10000000&d=200&tau=0.2"
@@ -70,24 +70,6 @@ def test_a_change_that_is_sent_along_with_news_of_a_job_redraws_the_page(open_ap
         page.wait_for_timeout(100)
     page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
     expect(page).to_have_url(re.compile(r"eps=0\.06"))
-
-
-class Line:
-    """The page's connection, which can be cut as by a laptop's lid."""
-
-    def attach(self, page):
-        self.connections = []
-        page.route_web_socket("**/_stcore/stream", self._connect)
-
-    def _connect(self, browser_end):
-        self.connections.append((browser_end, browser_end.connect_to_server()))
-
-    def cut(self, page):
-        before = len(self.connections)
-        for end in self.connections[-1]:
-            end.close()
-        while len(self.connections) == before:
-            page.wait_for_timeout(100)
 
 
 def end_the_visit(page):
