@@ -32,6 +32,9 @@ function isByEdge(pen, place) {
   return Math.min(down, pen.rect.height - down) < 3.2 * pen.em;
 }
 
+/** Where words go by the point that a lab rounds to: on the side away from the lab. @type {(lab: {corner: number[], place: number[]}) => number[]} */
+const awayFrom = ({ corner, place }) => [0, corner[1] > place[1] ? -1.2 : 1.2];
+
 /** Where every dot is now. @param {Moment} moment */
 function dotsOf(moment) {
   const { situation } = moment;
@@ -179,7 +182,7 @@ function drawLabs(moment, pen, { labs, first, placeOf }) {
   if (!first.vertex) return;
   const isShared = situation.views.turns.size === 1;
   if (isShared) pen.headline(`all labs share ${words.thing}`, { colour: colours.ink, bold: true, opacity: at("grid", 0.8, 1) * (1 - at("snap", 0, 0.2)) });
-  const away = [0, first.corner[1] > first.place[1] ? -1.2 : 1.2];
+  const away = awayFrom(first);
   const aimed = { colour: colours.good, opacity: at("grid", 0.8, 1) * (1 - at("snap", 0, 0.2)) };
   pen.dot(first.corner, 0.5, { ...aimed, hollow: true });
   pen.label(`this region's ${words.target}`, first.corner, { ...aimed, bold: true, by: away[1] < 0 && isByEdge(pen, first.corner) ? [0, 1.2] : away });
@@ -192,12 +195,12 @@ function drawLabs(moment, pen, { labs, first, placeOf }) {
     const groups = new Map();
     for (const each of labs) groups.set(`${each.corner}`, [each, ...(groups.get(`${each.corner}`) ?? [])]);
     const labels = [...groups.values()].map((group) => {
-      const [{ corner, place }] = group;
+      const [{ corner }, by] = [group[0], awayFrom(group[0])];
       const names = group.length > 3 ? `${group[0].name} and ${group.length - 1} more` : group.map(({ name }) => name).join(", ");
-      const [[x, y], down] = [pen.pixel(corner).map((pixels) => pixels / pen.em), corner[1] > place[1] ? -1.2 : 1.2];
-      return { names, corner, by: [0, down], x, y: y + down, half: 0.3 * names.length };
+      const [x, y] = pen.pixel(corner);
+      return { names, corner, by, x, y: y + by[1] * pen.em, half: pen.painter.measure(names, { size: pen.em, bold: true }) / 2 };
     });
-    const isRoomy = labels.every((one, i) => labels.slice(0, i).every((other) => Math.abs(one.x - other.x) > one.half + other.half || Math.abs(one.y - other.y) > 1.2));
+    const isRoomy = labels.every((one, i) => labels.slice(0, i).every((other) => Math.abs(one.x - other.x) > one.half + other.half || Math.abs(one.y - other.y) > 1.2 * pen.em));
     for (const { names, corner, by } of labels.length > 1 && labels.length <= 4 && isRoomy ? labels : []) {
       pen.label(names, corner, { colour: colours.bad, bold: true, by, opacity: landed });
     }

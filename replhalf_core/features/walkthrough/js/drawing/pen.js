@@ -149,7 +149,7 @@ export class Pen {
     const middle = x + by[0] * this.em + { left: wide / 2, center: 0, right: -wide / 2 }[align];
     /** @type {(at: number, low: number, room: number, extent: number) => number} */
     const kept = (at, low, room, extent) => Math.max(low + extent / 2 + 4, Math.min(low + room - extent / 2 - 4, at));
-    const [across, down] = [kept(middle, left, Math.max(this.focus.width, wide + 8), wide), kept(y + by[1] * this.em, top, height, tall)];
+    const [across, down] = [kept(middle, left, this.focus.width, wide), kept(y + by[1] * this.em, top, height, tall)];
     const backing = { left: across - wide / 2 - 2, top: down - tall / 2, width: wide + 4, height: tall };
     this.fill(corners(backing), { colour: this.colours.paper, opacity: 0.8 * (look.opacity ?? 1) });
     write(this.brush, words, across, down, { ...look, align: "center", fit: long });
