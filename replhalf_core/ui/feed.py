@@ -45,6 +45,10 @@ class Viewing:
     def address(self) -> str:
         return address_of(f"/_replhalf/job/{self.token}")
 
+    @property
+    def is_open(self) -> bool:
+        return self.token in _viewings
+
     def begin(self) -> None:
         _viewings[self.token] = self
         self.job.keep(self.token, _ARRIVAL_SECONDS)

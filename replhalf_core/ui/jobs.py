@@ -61,7 +61,8 @@ def look_away() -> None:
 
 def feed(job: Job[Any]) -> str:
     """The address for JavaScript's `follow`. The work must yield dicts of JSON values."""
-    return next(each.address for each in _viewings().values() if each.job is job)
+    # A page that the visitor has left may have shown the same job.
+    return next(each.address for each in _viewings().values() if each.job is job and each.is_open)
 
 
 def outcome(job: Job[Result], label: str = "Working") -> Result | None:

@@ -5,6 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from replhalf_core.features.tradeoffs.computing.questions import QUESTIONS
+from tests.browser.actions import go_to
 
 
 def section(page, name):
@@ -93,3 +94,10 @@ def test_a_setting_with_no_plan_says_why(open_app):
     page = open_app("/tradeoffs?rounding=foams&tau=0.1")
     expect(page.get_by_test_id("stAlert")).to_contain_text("Rounding by foams")
     expect(page.locator(".js-plotly-plot:visible")).to_have_count(0)
+
+
+def test_the_map_is_drawn_for_the_run_that_the_walkthrough_was_showing(open_app):
+    page = open_app("/?d=8&tau=0.5&rho=0.2&pair=0")
+    expect(page.locator(".rh-player")).to_be_visible()
+    go_to(page, "Trade-offs")
+    expect(section(page, "map").locator(".rh-player")).to_be_visible()
