@@ -66,7 +66,7 @@ export function drawStrip(moment, panel) {
   for (const part of parted) mark(part, colours.bad, 0.4 * at("grid", 0.8, 1));
   drawBars(brush, between(z, point, snapped(moment)), bars, most, colours.run1, record.projects ? turn : opacity);
   const isParted = parted.length && at("grid") > 0.8;
-  const words = mixing > 0.5 || record.k <= 2 ? `kept: ${counted(record.k, "number")}` : `lab A's ${record.k} ${isPartInView ? "(grey: in view)" : "numbers"}`;
+  const words = mixing > 0.5 || record.k <= 2 ? `kept: ${counted(record.k, "number")}` : `A's ${record.k} numbers${isPartInView ? " (grey: shown)" : ""}`;
   name(isParted ? `labs part in ${parted.length} of ${shared.rounding.spans.length}` : words, bars.top + row / 2, isParted ? colours.bad : colours.run1, opacity);
   return { rect, bars };
 }
