@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
+PRETTIER := $(WITH_NODE) node_modules/.bin/prettier bundle.mjs 'replhalf_core/**/*.{js,css}' \
+	'!replhalf_core/bundles/*' --log-level warn
 
 # A file stays whole on one worker, so its fixtures are made once, and each worker has its own
 # server. In the order of their names the slow browser tests go first, and the workers end together.
@@ -31,10 +33,12 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(PRETTIER) --check
 	$(WITH_NODE) node_modules/.bin/tsc -p .
 	$(WITH_NODE) node bundle.mjs --check
 
 bundles: .venv/tools
+	$(PRETTIER) --write
 	$(WITH_NODE) node bundle.mjs
 
 benchmark: .venv/tools browser

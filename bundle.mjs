@@ -20,7 +20,9 @@ function fail(reason) {
 
 /** The licences of the packages that these files come from. */
 function licences(files) {
-  const packages = new Set(files.flatMap((file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  const packages = new Set(
+    files.flatMap((file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
   const notices = [...packages].map((folder) => {
     const { name, version } = JSON.parse(read(join(folder, "package.json")));
     const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
@@ -51,19 +53,26 @@ function bundle(entry) {
 }
 
 const built = new Map();
-for (const entry of readdirSync(SOURCE, { recursive: true }).filter((path) => path.endsWith(ENTRY))) {
+for (const entry of readdirSync(SOURCE, { recursive: true }).filter((path) =>
+  path.endsWith(ENTRY),
+)) {
   for (const [path, text] of bundle(join(SOURCE, entry))) {
     if (built.has(path)) fail(`Two entries are named ${basename(entry)}.`);
     // esbuild cannot rewrite one, and lets it through to fail in the browser.
     const lookbehind = text.match(/\(\?<[=!].{0,20}/);
-    if (lookbehind) fail(`${entry} holds the lookbehind ${lookbehind[0]}, which stops Safari before 16.4.`);
+    if (lookbehind)
+      fail(`${entry} holds the lookbehind ${lookbehind[0]}, which stops Safari before 16.4.`);
     built.set(path, text);
   }
 }
 
 mkdirSync(BUNDLES, { recursive: true });
-const changed = [...built.keys()].filter((path) => !existsSync(path) || read(path) !== built.get(path));
-const unused = readdirSync(BUNDLES).map((name) => join(BUNDLES, name)).filter((path) => !built.has(path));
+const changed = [...built.keys()].filter(
+  (path) => !existsSync(path) || read(path) !== built.get(path),
+);
+const unused = readdirSync(BUNDLES)
+  .map((name) => join(BUNDLES, name))
+  .filter((path) => !built.has(path));
 if (process.argv.includes("--check") && changed.length + unused.length) {
   fail(`Stale: ${[...changed, ...unused].join(", ")}. Run \`make bundles\` and commit the result.`);
 }

@@ -9,7 +9,9 @@
 export function writeAddress(values, { first = false, asNewEntry = false } = {}) {
   const now = new URLSearchParams(location.search);
   if (Object.entries(values).every(([name, text]) => now.get(name) === text)) return;
-  const given = /** @type {[string, string][]} */ (Object.entries(values).filter(([, text]) => text !== null));
+  const given = /** @type {[string, string][]} */ (
+    Object.entries(values).filter(([, text]) => text !== null)
+  );
   const others = [...now].filter(([name]) => !(name in values));
   const url = new URL(location.href);
   url.search = `${new URLSearchParams(first ? [...given, ...others] : [...others, ...given])}`;

@@ -12,7 +12,12 @@ export class Aside {
     this.widgetControls = element("div", { class: "rh-controls rh-widget-controls" });
     this.figures = element("dl", { class: "rh-figures" });
     // It may scroll, so the keyboard must be able to reach it.
-    const attributes = { class: "rh-aside", role: "group", "aria-label": "Notes and controls", tabindex: 0 };
+    const attributes = {
+      class: "rh-aside",
+      role: "group",
+      "aria-label": "Notes and controls",
+      tabindex: 0,
+    };
     const parts = [this.prose, this.formula, this.controls, this.widgetControls, this.figures];
     this.node = element("div", attributes, ...parts);
     /** @type {Map<Element, string>} */
@@ -91,17 +96,30 @@ export class Aside {
     }
     if (control.kind === "choice") {
       const buttons = options.map((words, i) => button(words, () => this.onPick(control, i)));
-      const attributes = { class: "rh-choice", role: "group", "aria-label": label, "data-control": id };
+      const attributes = {
+        class: "rh-choice",
+        role: "group",
+        "aria-label": label,
+        "data-control": id,
+      };
       return {
         node: element("div", attributes, element("span", {}, label), ...buttons),
-        show: (option) => buttons.forEach((node, i) => node.setAttribute("aria-pressed", `${i === option}`)),
+        show: (option) =>
+          buttons.forEach((node, i) => node.setAttribute("aria-pressed", `${i === option}`)),
       };
     }
-    const input = element("input", { type: "range", max: options.length - 1, "aria-label": label, "data-control": id });
+    const input = element("input", {
+      type: "range",
+      max: options.length - 1,
+      "aria-label": label,
+      "data-control": id,
+    });
     const value = element("b");
     input.addEventListener("input", () => this.onPick(control, input.valueAsNumber));
     // Some clickers send arrow keys, which must not move a slider that the mouse left focused.
-    input.addEventListener("pointerup", () => input.closest("section")?.focus({ preventScroll: true }));
+    input.addEventListener("pointerup", () =>
+      input.closest("section")?.focus({ preventScroll: true }),
+    );
     return {
       node: element("div", { class: "rh-slider" }, element("span", {}, `${label}: `, value), input),
       show(option) {

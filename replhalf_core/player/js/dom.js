@@ -18,7 +18,11 @@ export function element(tag, attributes = {}, ...children) {
  * @param {string} [name] for a button whose face does not say what it does
  */
 export function button(face, action, name) {
-  const node = element("button", { type: "button", ...(name && { "aria-label": name, title: name }) }, face);
+  const node = element(
+    "button",
+    { type: "button", ...(name && { "aria-label": name, title: name }) },
+    face,
+  );
   node.addEventListener("click", (event) => {
     action();
     // After a mouse click, space should still mean play and not this button again.
@@ -48,7 +52,9 @@ const ICONS = {
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   path.setAttribute("d", ICONS[name]);

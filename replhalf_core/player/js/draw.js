@@ -25,7 +25,12 @@ export function drawPicture(brush, picture) {
 function drawPanel(brush, placed) {
   const { painter, colours, em } = brush;
   const { outer, plot } = placed;
-  const type = { size: em * TITLE_SIZE, bold: true, colour: colours[placed.panel.titleRole ?? "ink"], opacity: placed.opacity };
+  const type = {
+    size: em * TITLE_SIZE,
+    bold: true,
+    colour: colours[placed.panel.titleRole ?? "ink"],
+    opacity: placed.opacity,
+  };
   placed.title.forEach((line, i) => {
     painter.text(line, outer.left, outer.top + (i + 0.5) * type.size * LINE_HEIGHT, type);
   });
@@ -37,10 +42,13 @@ function drawPanel(brush, placed) {
       const opacity = placed.opacity * (mark.opacity ?? 1);
       if (opacity <= INVISIBLE || mark.shown === 0 || mark.at.length < 2) continue;
       const pixels = mark.pinned
-        ? mark.at.map((at, i) => (i % 2 ? plot.top + (1 - at) * plot.height : plot.left + at * plot.width))
+        ? mark.at.map((at, i) =>
+            i % 2 ? plot.top + (1 - at) * plot.height : plot.left + at * plot.width,
+          )
         : toPixels(placed, mark.at);
       DRAWERS[mark.kind]?.(brush, mark, pixels, opacity);
-      if (mark.text || mark.label) labels.push({ mark, pixels, opacity: opacity * (mark.shown ?? 1) });
+      if (mark.text || mark.label)
+        labels.push({ mark, pixels, opacity: opacity * (mark.shown ?? 1) });
     }
   });
   if (placed.panel.border) {
@@ -87,7 +95,10 @@ function drawAxes({ painter, colours, em }, { panel, outer, plot, view, opacity 
     for (const [at, words] of ticksOn(panel.yAxis, view[1], plot.height / (2.6 * em))) {
       const y = bottom - ((at - low) / (high - low)) * plot.height;
       painter.path([plot.left, y, right, y], false, grid);
-      painter.text(words, plot.left - 0.35 * em, Math.max(y, plot.top + 0.3 * em), { ...type, align: "right" });
+      painter.text(words, plot.left - 0.35 * em, Math.max(y, plot.top + 0.3 * em), {
+        ...type,
+        align: "right",
+      });
     }
     painter.path([plot.left, plot.top, plot.left, bottom], false, rule);
     const { label } = panel.yAxis;
@@ -111,7 +122,12 @@ function drawLegendEntry(brush, { mark, x, y, opacity }) {
     DRAWERS[mark.kind]?.(brush, sample, [left, y, right, y], opacity);
   } else {
     const block = [left, y - 0.35 * em, right, y + 0.35 * em];
-    DRAWERS.boxes?.(brush, { ...sample, fill: mark.kind === "image" ? 1 : mark.fill }, block, opacity);
+    DRAWERS.boxes?.(
+      brush,
+      { ...sample, fill: mark.kind === "image" ? 1 : mark.fill },
+      block,
+      opacity,
+    );
   }
   const type = { size: em * SMALL_SIZE, colour: colours.ink, opacity };
   painter.text(mark.legend ?? "", x + SWATCH_WIDTH * em, y, type);

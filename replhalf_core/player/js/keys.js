@@ -1,7 +1,8 @@
 // The keyboard and the clicker. Of several players on a page, the last one touched listens.
 /** @import {Player} from "./player.js" */
 
-const TYPED_IN = "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid]";
+const TYPED_IN =
+  "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid]";
 const USES_ARROWS = `${TYPED_IN}, input, select, [role=slider], [role=tab], [role=radio], .rh-handle, .rh-surface`;
 const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range]), select, .rh-handle, .rh-surface, .rh-notes`;
 const USES_SPACE = `${TYPED_IN}, input:not([type=range]), select, button, summary, [role=button]`;
@@ -38,13 +39,16 @@ export function listenToKeys(player, signal) {
   if (player.options.keys === false) return;
   root.classList.add("rh-listening");
   const claim = () => {
-    for (const other of document.querySelectorAll(".rh-listening")) other.toggleAttribute("data-keys", other === root);
+    for (const other of document.querySelectorAll(".rh-listening"))
+      other.toggleAttribute("data-keys", other === root);
   };
   root.addEventListener("pointerdown", claim);
   root.addEventListener("focusin", claim);
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
-    const visible = [...document.querySelectorAll(".rh-listening")].filter((other) => other.clientWidth);
+    const visible = [...document.querySelectorAll(".rh-listening")].filter(
+      (other) => other.clientWidth,
+    );
     const listening = visible.find((other) => other.hasAttribute("data-keys")) ?? visible[0];
     if (listening !== root || event.altKey || event.ctrlKey || event.metaKey) return;
     const action = actionFor(player, event);

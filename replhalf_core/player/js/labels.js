@@ -45,7 +45,9 @@ function whereTo({ mark, pixels }) {
 export function drawLabels({ painter, colours, em }, labels, plot) {
   const placings = labels.map((labelled) => ({ ...labelled, ...whereTo(labelled) }));
   /** @param {Mark} mark */
-  const clearance = (mark) => em * (mark.kind === "points" ? 1.25 * MARKER_RADIUS * (mark.size ?? 1) + 0.2 : (mark.clear ?? 0.25));
+  const clearance = (mark) =>
+    em *
+    (mark.kind === "points" ? 1.25 * MARKER_RADIUS * (mark.size ?? 1) + 0.2 : (mark.clear ?? 0.25));
   /** @type {Rect[]} */
   const taken = placings
     .filter(({ mark }) => mark.kind === "points")
@@ -54,12 +56,18 @@ export function drawLabels({ painter, colours, em }, labels, plot) {
       return { left: point[0] - reach, top: point[1] - reach, width: 2 * reach, height: 2 * reach };
     });
   // Words with a fixed side choose first.
-  for (const { mark, point, sides, opacity } of placings.sort((a, b) => a.sides.length - b.sides.length)) {
+  for (const { mark, point, sides, opacity } of placings.sort(
+    (a, b) => a.sides.length - b.sides.length,
+  )) {
     const [x, y] = point;
     const spot = { left: x - em, top: y - em, width: 2 * em, height: 2 * em };
     if (!overlap(spot, plot)) continue;
     const isText = mark.kind === "text";
-    const type = { size: em * (isText ? (mark.size ?? 1) : 1) * 0.95, bold: !isText || mark.bold, mono: mark.mono };
+    const type = {
+      size: em * (isText ? (mark.size ?? 1) : 1) * 0.95,
+      bold: !isText || mark.bold,
+      mono: mark.mono,
+    };
     const paragraphs = ((isText ? mark.text : mark.label) ?? "").split("\n");
     const lines = paragraphs.flatMap((words) => wrapWords(painter, words, type, plot.width - 4));
     const width = Math.max(0, ...lines.map((line) => painter.measure(line, type)));
@@ -76,14 +84,22 @@ export function drawLabels({ painter, colours, em }, labels, plot) {
       const pushed = Math.abs(rect.left - left) + Math.abs(rect.top - top);
       return { rect, cost: taken.reduce((sum, other) => sum + overlap(rect, other), pushed * 2) };
     });
-    const { rect } = candidates.reduce((best, other) => (other.cost < best.cost - 1 ? other : best));
+    const { rect } = candidates.reduce((best, other) =>
+      other.cost < best.cost - 1 ? other : best,
+    );
     if (opacity > 0.3) taken.push(rect);
     const along = mark.anchor === "right" ? 0 : mark.anchor === "left" ? 1 : 0.5;
     const align = along === 0 ? "left" : along === 1 ? "right" : "center";
     lines.forEach((line, i) => {
       const middle = rect.top + (i + 0.5) * type.size * LINE_HEIGHT;
       const halo = mark.role === "paper" ? undefined : colours.paper;
-      painter.text(line, rect.left + along * width, middle, { ...type, align, opacity, halo, colour: colours[mark.role] });
+      painter.text(line, rect.left + along * width, middle, {
+        ...type,
+        align,
+        opacity,
+        halo,
+        colour: colours[mark.role],
+      });
     });
   }
 }

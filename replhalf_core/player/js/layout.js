@@ -45,11 +45,18 @@ export function stackedBoxes(panels) {
     if (panel.abreast && rows.at(-1)?.[0].abreast) rows.at(-1)?.push(panel);
     else rows.push([panel]);
   }
-  const heights = rows.map(([{ box, tall }]) => tall ?? (box ? clamp((0.7 * box[3]) / box[2], 0.5, 0.95) : 0.85));
+  const heights = rows.map(
+    ([{ box, tall }]) => tall ?? (box ? clamp((0.7 * box[3]) / box[2], 0.5, 0.95) : 0.85),
+  );
   const height = heights.reduce((sum, each) => sum + each, 0);
   const boxes = rows.flatMap((row, index) => {
     const above = heights.slice(0, index).reduce((sum, each) => sum + each, 0);
-    return row.map((_, place) => [place / row.length, above / height, 1 / row.length, heights[index] / height]);
+    return row.map((_, place) => [
+      place / row.length,
+      above / height,
+      1 / row.length,
+      heights[index] / height,
+    ]);
   });
   return { height, boxes };
 }
@@ -67,7 +74,9 @@ export function layOut(panels, room, painter) {
   const [across, down] = [room.width - 2 * margin + gap, top - margin - 1 + gap / 2];
   const { boxes } = stackedBoxes(panels);
   const placed = panels.map((panel, index) => {
-    const box = room.stacked ? boxes[index] : (panel.box ?? [index / panels.length, 0, 1 / panels.length, 1]);
+    const box = room.stacked
+      ? boxes[index]
+      : (panel.box ?? [index / panels.length, 0, 1 / panels.length, 1]);
     const outer = {
       left: margin + box[0] * across,
       top: margin + box[1] * down,
@@ -87,7 +96,9 @@ export function layOut(panels, room, painter) {
 function lineUp(placed) {
   const charts = placed.filter(({ panel }) => panel.yAxis && !panel.equal);
   for (const { outer, plot } of charts) {
-    const column = charts.filter((other) => other.outer.left === outer.left && other.outer.width === outer.width);
+    const column = charts.filter(
+      (other) => other.outer.left === outer.left && other.outer.width === outer.width,
+    );
     const left = Math.max(...column.map((other) => other.plot.left));
     Object.assign(plot, { left, width: plot.width - (left - plot.left) });
   }
@@ -141,7 +152,9 @@ function placePanel(panel, outer, em, painter) {
   const view = [spanOn(panel.x, xAxis), spanOn(panel.y, yAxis)];
 
   const top = title.length ? (title.length * LINE_HEIGHT * TITLE_SIZE + 0.3) * em : 0;
-  const bottom = xAxis ? em * ((xAxis.ticks?.length === 0 ? 0.2 : 1.3) + (xAxis.label ? 1.2 : 0)) : 0;
+  const bottom = xAxis
+    ? em * ((xAxis.ticks?.length === 0 ? 0.2 : 1.3) + (xAxis.label ? 1.2 : 0))
+    : 0;
   const height = Math.max(1, outer.height - top - bottom);
   let left = 0;
   if (yAxis) {

@@ -82,14 +82,17 @@ export class Bookmark {
    * @returns {{picked?: Record<string, number>, theme?: import("./types.js").Theme | null}}
    */
   recalled() {
-    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
     if (!this.isKept || arrival?.type === "navigate") return {};
     return JSON.parse(withStorage((storage) => storage.getItem(this.storageKey)) ?? "{}");
   }
 
   store() {
     const { picked, theme } = this.player.state();
-    if (this.isKept) withStorage((storage) => storage.setItem(this.storageKey, JSON.stringify({ picked, theme })));
+    if (this.isKept)
+      withStorage((storage) => storage.setItem(this.storageKey, JSON.stringify({ picked, theme })));
   }
 
   writeUrl() {
@@ -99,8 +102,15 @@ export class Bookmark {
     const { stage, step, place } = timeline.stop;
     const isNamed = timeline.index || new URLSearchParams(location.search).has("stage");
     // A stage's name alone opens its first step, unless stored links gave that place to another.
-    const isImplied = !place && !timeline.stops.some((stop) => stop.step !== step && stop.step.formerly.includes(`${stage.id}/1`));
-    writeAddress({ stage: isNamed ? stage.id : null, step: isImplied ? null : step.formerly.length ? step.id : `${place + 1}` });
+    const isImplied =
+      !place &&
+      !timeline.stops.some(
+        (stop) => stop.step !== step && stop.step.formerly.includes(`${stage.id}/1`),
+      );
+    writeAddress({
+      stage: isNamed ? stage.id : null,
+      step: isImplied ? null : step.formerly.length ? step.id : `${place + 1}`,
+    });
   }
 }
 

@@ -45,7 +45,12 @@ export class CanvasPainter {
 
   /** @type {Painter["cell"]} */
   cell(left, top, right, bottom, fill, opacity) {
-    Object.assign(this.context, { fillStyle: fill, globalAlpha: opacity }).fillRect(left, top, right - left, bottom - top);
+    Object.assign(this.context, { fillStyle: fill, globalAlpha: opacity }).fillRect(
+      left,
+      top,
+      right - left,
+      bottom - top,
+    );
   }
 
   /** @type {Painter["circle"]} */
@@ -57,7 +62,13 @@ export class CanvasPainter {
 
   /** @type {Painter["bitmap"]} */
   bitmap(image, { left, top, width, height }, opacity) {
-    Object.assign(this.context, { globalAlpha: opacity, imageSmoothingEnabled: false }).drawImage(image, left, top, width, height);
+    Object.assign(this.context, { globalAlpha: opacity, imageSmoothingEnabled: false }).drawImage(
+      image,
+      left,
+      top,
+      width,
+      height,
+    );
   }
 
   /** @param {Ink} ink */
@@ -184,7 +195,14 @@ export class SvgPainter {
 
   /** @type {Painter["cell"]} */
   cell(left, top, right, bottom, fill, opacity) {
-    this.add("rect", { x: left, y: top, width: right - left, height: bottom - top, fill, "fill-opacity": opacity });
+    this.add("rect", {
+      x: left,
+      y: top,
+      width: right - left,
+      height: bottom - top,
+      fill,
+      "fill-opacity": opacity,
+    });
   }
 
   /** @type {Painter["circle"]} */
@@ -194,7 +212,15 @@ export class SvgPainter {
 
   /** @type {Painter["bitmap"]} */
   bitmap(image, { left, top, width, height }, opacity) {
-    this.add("image", { x: left, y: top, width, height, opacity, href: image.toDataURL(), style: "image-rendering: pixelated" });
+    this.add("image", {
+      x: left,
+      y: top,
+      width,
+      height,
+      opacity,
+      href: image.toDataURL(),
+      style: "image-rendering: pixelated",
+    });
   }
 
   /** @type {Painter["text"]} */

@@ -51,10 +51,16 @@ export class Player {
     this.aside = new Aside((control, option) => this.pick(control, option));
     this.transport = new Transport(this);
     this.html = element("div", { class: "rh-html", hidden: "" });
-    this.caption = element("p", { class: "rh-caption", "aria-live": "polite", "aria-atomic": "true" });
+    this.caption = element("p", {
+      class: "rh-caption",
+      "aria-live": "polite",
+      "aria-atomic": "true",
+    });
     const body = element("div", { class: "rh-body" }, this.screen.node, this.aside.node);
     const parts = [this.transport.stages, this.html, body, this.caption, this.transport.bar];
-    this.root = parent.appendChild(element("section", { class: "rh-player", tabindex: -1 }, ...parts));
+    this.root = parent.appendChild(
+      element("section", { class: "rh-player", tabindex: -1 }, ...parts),
+    );
 
     this.open();
 
@@ -126,7 +132,14 @@ export class Player {
   state() {
     const { index, progress, motion, picked } = this.timeline;
     const widget = this.live?.widget.state?.();
-    return { index, progress, motion, picked: Object.fromEntries(picked), theme: this.chosenTheme, widget };
+    return {
+      index,
+      progress,
+      motion,
+      picked: Object.fromEntries(picked),
+      theme: this.chosenTheme,
+      widget,
+    };
   }
 
   /**
@@ -170,7 +183,8 @@ export class Player {
   forward() {
     const { timeline } = this;
     if (this.options.keys !== false && keepPress("forward")) return;
-    if (timeline.progress < 1 && timeline.motion === "still") this.go(timeline.index, timeline.progress, "step");
+    if (timeline.progress < 1 && timeline.motion === "still")
+      this.go(timeline.index, timeline.progress, "step");
     else if (timeline.atEnd && timeline.progress === 1) this.leaveBy("end");
     else if (timeline.atEnd) this.go(timeline.index, 1, "still");
     else this.go(timeline.index + 1, 0, "step");
@@ -202,13 +216,17 @@ export class Player {
    * @param {Timeline["motion"]} motion
    */
   go(index, progress, motion) {
-    const continues = this.timeline.progress === 1 && index === this.timeline.index + 1 && !progress;
+    const continues =
+      this.timeline.progress === 1 && index === this.timeline.index + 1 && !progress;
     if (!continues) this.startMorph();
     const before = this.timeline.index;
     this.timeline.seek(index, REDUCED_MOTION.matches ? 1 : progress, motion);
     this.refresh();
     // On a phone the reader has scrolled down through the last step, and the new one starts above.
-    const isNewOnPhone = this.timeline.index !== before && motion !== "play" && this.root.classList.contains("rh-stacked");
+    const isNewOnPhone =
+      this.timeline.index !== before &&
+      motion !== "play" &&
+      this.root.classList.contains("rh-stacked");
     if (isNewOnPhone) this.caption.scrollIntoView({ block: "nearest" });
   }
 
@@ -273,7 +291,8 @@ export class Player {
     const colours = this.timeline.deck.palette[theme];
     const page = getComputedStyle(root).getPropertyValue("--st-background-color");
     this.colours = { ...colours, paper: page || colours.paper };
-    for (const [role, colour] of Object.entries(this.colours)) root.style.setProperty(`--rh-${role}`, colour);
+    for (const [role, colour] of Object.entries(this.colours))
+      root.style.setProperty(`--rh-${role}`, colour);
     root.style.setProperty("--rh-height", options.height);
     root.style.colorScheme = root.dataset.theme = theme;
     root.setAttribute("aria-label", this.timeline.deck.title);
@@ -293,7 +312,9 @@ export class Player {
     // How many ems fit each way. Prose beside the picture needs more of them.
     const hasProse = this.timeline.stops.some(({ step }) => step.prose.length);
     const [across, down] = options.ems ?? (options.presenter ? [hasProse ? 50 : 41, 33] : [46, 36]);
-    const em = stacked ? 14 : clamp(Math.min(width / across, root.offsetHeight / down), options.fixed ? 1 : 13, 64);
+    const em = stacked
+      ? 14
+      : clamp(Math.min(width / across, root.offsetHeight / down), options.fixed ? 1 : 13, 64);
     root.style.fontSize = `${em}px`;
     this.showStop();
     this.transport.fitStages();
@@ -353,7 +374,11 @@ export class Player {
     widget?.show?.(this.timeline.stop.step.widget?.view ?? "", this.timeline.progress, arrival);
     if (widget?.caption) this.showCaption();
     const picture = this.pictureBy((panels) => this.screen.layOut(panels));
-    this.screen.show(this.morph ? blend(this.morph.from, picture, arrival) : picture, this.colours, widget);
+    this.screen.show(
+      this.morph ? blend(this.morph.from, picture, arrival) : picture,
+      this.colours,
+      widget,
+    );
     this.live?.placeHandles(picture);
     this.aside.showFigures(this.live?.widget.figures?.() ?? this.timeline.stop.step.figures);
     this.transport.showMotion();
@@ -377,14 +402,22 @@ export class Player {
     root.classList.toggle("rh-scene", Boolean(this.live?.widget.paint));
     root.classList.toggle("rh-no-sliders", step.widget?.sliders === false);
     const panels = this.live?.widget.panels?.() ?? step.frames.at(-1)?.panels ?? [];
-    const legends = new Set(panels.flatMap(({ marks }) => marks.flatMap(({ legend }) => legend ?? [])));
-    const tall = this.live?.widget.stackedHeight ?? stackedBoxes(panels).height + 0.02 + 0.06 * Math.ceil(legends.size / 3);
+    const legends = new Set(
+      panels.flatMap(({ marks }) => marks.flatMap(({ legend }) => legend ?? [])),
+    );
+    const tall =
+      this.live?.widget.stackedHeight ??
+      stackedBoxes(panels).height + 0.02 + 0.06 * Math.ceil(legends.size / 3);
     root.style.setProperty("--rh-stacked-height", `${tall}`);
     const titles = panels.map((panel) => panel.title).filter(Boolean);
     this.screen.canvas.setAttribute("aria-label", [stage.title, ...titles].join(". "));
     this.transport.showStop();
     const controls = stage.controls.filter(({ id }) => step.controls?.includes(id) ?? true);
-    this.aside.show(step, controls, controls.map((control) => timeline.optionOf(control)));
+    this.aside.show(
+      step,
+      controls,
+      controls.map((control) => timeline.optionOf(control)),
+    );
     this.bookmark.writeUrl();
   }
 
@@ -402,7 +435,10 @@ export class Player {
   showWidget() {
     const { widget } = this.timeline.stop.step;
     const { name, host: { data } = { data: null } } = this.live ?? {};
-    const isSame = name === widget?.name && (data === widget?.data || (!widget?.view && JSON.stringify(data) === JSON.stringify(widget?.data)));
+    const isSame =
+      name === widget?.name &&
+      (data === widget?.data ||
+        (!widget?.view && JSON.stringify(data) === JSON.stringify(widget?.data)));
     if (isSame) return;
     this.live?.remove();
     const host = {

@@ -9,8 +9,12 @@
 export function toPixels({ panel, plot, view }, at) {
   const [[left, right], [bottom, top]] = view;
   return at.map((value, i) => {
-    const place = (i % 2 ? panel.yAxis : panel.xAxis)?.log ? Math.log10(Math.max(value, 1e-300)) : value;
-    return i % 2 ? plot.top + ((top - place) / (top - bottom)) * plot.height : plot.left + ((place - left) / (right - left)) * plot.width;
+    const place = (i % 2 ? panel.yAxis : panel.xAxis)?.log
+      ? Math.log10(Math.max(value, 1e-300))
+      : value;
+    return i % 2
+      ? plot.top + ((top - place) / (top - bottom)) * plot.height
+      : plot.left + ((place - left) / (right - left)) * plot.width;
   });
 }
 

@@ -19,17 +19,25 @@ const CAPTION_LINES = 2;
  */
 function drawSheet(player, painter, { width, height, em, captioned }) {
   const { colours } = player;
-  painter.path(corners({ left: 0, top: 0, width, height }), true, { fill: colours.paper, opacity: 1 });
+  painter.path(corners({ left: 0, top: 0, width, height }), true, {
+    fill: colours.paper,
+    opacity: 1,
+  });
   const margin = (captioned ? 0.7 : 0.15) * em;
   const footer = captioned ? (CAPTION_LINES * LINE_HEIGHT + 0.6) * em : 0;
   const room = { width, height: height - footer - margin, em, stacked: false, margin };
   const picture = player.pictureBy((panels) => layOut(panels, room, painter));
   drawPicture({ painter, colours, em }, picture);
-  player.live?.widget.paint?.({ painter, colours, em }, { ...room, height: room.height + margin }, false);
+  player.live?.widget.paint?.(
+    { painter, colours, em },
+    { ...room, height: room.height + margin },
+    false,
+  );
   if (!captioned) return;
   const { stage } = player.timeline.stop;
   const type = { size: em, colour: colours.ink };
-  const wrapped = () => wrapWords(painter, `${stage.title}. ${player.words()}`, type, width - 2 * margin);
+  const wrapped = () =>
+    wrapWords(painter, `${stage.title}. ${player.words()}`, type, width - 2 * margin);
   while (wrapped().length > CAPTION_LINES) type.size *= 0.95;
   wrapped().forEach((line, i) => {
     painter.text(line, margin, height - footer + (i + 0.5) * LINE_HEIGHT * em, type);
@@ -65,6 +73,7 @@ export function asBitmap(player, sheet = FIGURE_SHEET, density = 2.5, kind = "pn
  */
 export function save(player, format) {
   const { stage, place } = player.timeline.stop;
-  const href = format === "png" ? asBitmap(player) : `data:image/svg+xml,${encodeURIComponent(asSvg(player))}`;
+  const href =
+    format === "png" ? asBitmap(player) : `data:image/svg+xml,${encodeURIComponent(asSvg(player))}`;
   element("a", { href, download: `replhalf-${stage.id}-${place + 1}.${format}` }).click();
 }

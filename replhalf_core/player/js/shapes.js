@@ -22,7 +22,11 @@ function regularOutline(radii, count, turn = 0) {
 function crossOutline(turn) {
   return [0, 1, 2, 3].flatMap((arm) => {
     const [cos, sin] = [Math.cos, Math.sin].map((f) => f(turn + (arm * Math.PI) / 2));
-    const points = [[1.4, -0.33], [1.4, 0.33], [0.33, 0.33]];
+    const points = [
+      [1.4, -0.33],
+      [1.4, 0.33],
+      [0.33, 0.33],
+    ];
     return points.flatMap(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
   });
 }
@@ -58,7 +62,9 @@ export function partOfPath(pixels, shown) {
   if (shown >= 1) return pixels;
   const reach = shown * (pixels.length / 2 - 1);
   const last = 2 * Math.floor(reach);
-  const tip = [0, 1].map((i) => pixels[last + i] + (pixels[last + i + 2] - pixels[last + i]) * (reach % 1));
+  const tip = [0, 1].map(
+    (i) => pixels[last + i] + (pixels[last + i + 2] - pixels[last + i]) * (reach % 1),
+  );
   return [...pixels.slice(0, last + 2), ...tip];
 }
 
@@ -82,7 +88,12 @@ function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
     const radius = em * MARKER_RADIUS * size;
     ink.opacity = opacity * arrived;
     const [x, y] = [pixels[2 * i], pixels[2 * i + 1]];
-    if (outline) painter.path(outline.map((v, j) => (j % 2 ? y : x) + v * radius), true, ink);
+    if (outline)
+      painter.path(
+        outline.map((v, j) => (j % 2 ? y : x) + v * radius),
+        true,
+        ink,
+      );
     else painter.circle(x, y, radius, ink);
   }
 }
@@ -114,13 +125,18 @@ function drawArea(brush, mark, pixels, opacity) {
  * @param {number[]} pixels
  */
 function shownPairs(mark, pixels) {
-  const length = Math.round((Math.floor(pixels.length / 4) * (mark.shown ?? 1)));
+  const length = Math.round(Math.floor(pixels.length / 4) * (mark.shown ?? 1));
   return Array.from({ length }, (_, i) => pixels.slice(4 * i, 4 * i + 4));
 }
 
 /** @param {number[]} pixels two opposite corners */
 function rectBetween([x0, y0, x1, y1]) {
-  return { left: Math.min(x0, x1), top: Math.min(y0, y1), width: Math.abs(x1 - x0), height: Math.abs(y1 - y0) };
+  return {
+    left: Math.min(x0, x1),
+    top: Math.min(y0, y1),
+    width: Math.abs(x1 - x0),
+    height: Math.abs(y1 - y0),
+  };
 }
 
 /** @type {Drawer} */
@@ -132,9 +148,15 @@ function drawBadgeMark(brush, { fingerprint = "", size: scale = 1, named }, pixe
   const top = rect.top + (rect.height - line - side) / 2;
   drawBadge(brush.painter, fingerprint, { ...rect, top, height: side }, opacity);
   if (!size) return;
-  const [{ words }, type] = [badgeOf(fingerprint), { size: size * brush.em, bold: true, colour: brush.colours.ink, opacity }];
+  const [{ words }, type] = [
+    badgeOf(fingerprint),
+    { size: size * brush.em, bold: true, colour: brush.colours.ink, opacity },
+  ];
   type.size *= Math.min(1, (rect.width - 2) / brush.painter.measure(words, type));
-  brush.painter.text(words, rect.left + rect.width / 2, top + side + line / 2, { ...type, align: "center" });
+  brush.painter.text(words, rect.left + rect.width / 2, top + side + line / 2, {
+    ...type,
+    align: "center",
+  });
 }
 
 /** @type {Drawer} */
@@ -151,7 +173,14 @@ function drawImage({ painter, colours }, mark, pixels, opacity) {
     if (!value || i >= filled) return;
     const [column, row] = [i % columns, Math.floor(i / columns)];
     const fill = colours[value < 0 ? (mark.negative ?? "ink") : mark.role];
-    painter.cell(xOf(column), yOf(row), xOf(column + 1), yOf(row + 1), fill, opacity * Math.min(1, Math.abs(value)));
+    painter.cell(
+      xOf(column),
+      yOf(row),
+      xOf(column + 1),
+      yOf(row + 1),
+      fill,
+      opacity * Math.min(1, Math.abs(value)),
+    );
   });
   if (mark.border === false) return;
   const border = corners({ left, top, width, height }).map(Math.round);

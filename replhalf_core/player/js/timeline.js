@@ -39,7 +39,10 @@ export class Timeline {
     return this.deck.stages.flatMap((stage) => {
       const steps = stage.variants[stage.controls.map((control) => this.optionOf(control)).join()];
       return steps.map((step, place) => {
-        const seconds = step.frames.reduce((sum, frame) => sum + frame.seconds, step.widget?.seconds ?? 0);
+        const seconds = step.frames.reduce(
+          (sum, frame) => sum + frame.seconds,
+          step.widget?.seconds ?? 0,
+        );
         return { stage, step, place, of: steps.length, seconds };
       });
     });
@@ -64,7 +67,9 @@ export class Timeline {
    * @param {string} stepId
    */
   indexOf(stageId, stepId) {
-    return stepId ? this.stops.findIndex(({ stage, step }) => stage.id === stageId && step.id === stepId) : -1;
+    return stepId
+      ? this.stops.findIndex(({ stage, step }) => stage.id === stageId && step.id === stepId)
+      : -1;
   }
 
   /** @param {string | null} stageId */
@@ -91,13 +96,16 @@ export class Timeline {
   advance(seconds, instant) {
     if (this.motion === "still") return;
     if (this.progress < 1) {
-      this.progress = instant ? 1 : Math.min(1, this.progress + seconds / (this.stop.seconds || seconds || 1));
+      this.progress = instant
+        ? 1
+        : Math.min(1, this.progress + seconds / (this.stop.seconds || seconds || 1));
     } else {
       this.rested += seconds;
     }
     if (this.progress < 1) return;
     if (this.motion === "step" || this.atEnd) this.motion = "still";
-    else if (this.rested >= this.restNeeded(instant)) this.seek(this.index + 1, instant ? 1 : 0, "play");
+    else if (this.rested >= this.restNeeded(instant))
+      this.seek(this.index + 1, instant ? 1 : 0, "play");
   }
 
   /**
@@ -120,7 +128,8 @@ export class Timeline {
     let from = this.stops[this.index - 1]?.step.frames.at(-1);
     let left = this.progress * this.stop.seconds;
     for (const to of frames) {
-      if (left < to.seconds) return { from, to, t: to.steady ? left / to.seconds : ease(left / to.seconds) };
+      if (left < to.seconds)
+        return { from, to, t: to.steady ? left / to.seconds : ease(left / to.seconds) };
       [from, left] = [to, left - to.seconds];
     }
     return { to: frames.at(-1), t: 1 };

@@ -17,12 +17,19 @@ export class Transport {
     this.play = button(icon("play"), () => player.toggle(), "Play");
     this.play.className = "rh-play";
     this.count = element("span", { class: "rh-count" });
-    this.scrubber = element("input", { type: "range", min: 1, class: "rh-scrubber", "aria-label": "Position" });
+    this.scrubber = element("input", {
+      type: "range",
+      min: 1,
+      class: "rh-scrubber",
+      "aria-label": "Position",
+    });
     this.scrubber.addEventListener("input", () => {
       const index = Math.ceil(this.scrubber.valueAsNumber / NOTCHES) - 1;
       player.seek(index, this.scrubber.valueAsNumber / NOTCHES - index);
     });
-    const speeds = SPEEDS.map((speed) => new Option(`${speed}×`, `${speed}`, speed === 1, speed === 1));
+    const speeds = SPEEDS.map(
+      (speed) => new Option(`${speed}×`, `${speed}`, speed === 1, speed === 1),
+    );
     const speed = element("select", { "aria-label": "Speed", title: "Speed" }, ...speeds);
     speed.addEventListener("change", () => (player.speed = Number(speed.value)));
     const savers = /** @type {const} */ (["svg", "png"]).map((format) => {
@@ -32,7 +39,8 @@ export class Transport {
       return node;
     });
     const extras = element("div", { class: "rh-extras rh-extra", hidden: "" }, speed, ...savers);
-    const showExtras = () => more.setAttribute("aria-expanded", `${!extras.toggleAttribute("hidden")}`);
+    const showExtras = () =>
+      more.setAttribute("aria-expanded", `${!extras.toggleAttribute("hidden")}`);
     const more = button(icon("more"), showExtras, "Speed and saving");
     more.className = "rh-extra";
     more.setAttribute("aria-expanded", "false");
@@ -49,8 +57,13 @@ export class Transport {
     );
     if (player.options.standalone) {
       const { documentElement } = document;
-      const fill = () => (document.fullscreenElement ? document.exitFullscreen() : documentElement.requestFullscreen());
-      this.bar.append(button(icon("theme"), () => player.switchTheme(), "Switch between light and dark"));
+      const fill = () =>
+        document.fullscreenElement
+          ? document.exitFullscreen()
+          : documentElement.requestFullscreen();
+      this.bar.append(
+        button(icon("theme"), () => player.switchTheme(), "Switch between light and dark"),
+      );
       if (document.fullscreenEnabled) this.bar.append(button(icon("full"), fill, "Full screen"));
     }
   }
@@ -86,7 +99,10 @@ export class Transport {
     });
     setWords(this.count, `${index + 1} / ${stops.length}`);
     this.scrubber.max = `${stops.length * NOTCHES}`;
-    this.scrubber.setAttribute("aria-valuetext", `${stop.stage.title}, step ${stop.place + 1} of ${stop.of}`);
+    this.scrubber.setAttribute(
+      "aria-valuetext",
+      `${stop.stage.title}, step ${stop.place + 1} of ${stop.of}`,
+    );
   }
 
   showMotion() {

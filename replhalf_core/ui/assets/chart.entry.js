@@ -32,11 +32,18 @@ class Chart {
     this.text = "";
     this.drawn = Promise.resolve();
     this.plot = element("div", { role: "img" });
-    this.buttons = Object.fromEntries(["svg", "png", "csv"].map((kind) => [kind, button(kind.toUpperCase(), () => this.save(kind))]));
+    this.buttons = Object.fromEntries(
+      ["svg", "png", "csv"].map((kind) => [
+        kind,
+        button(kind.toUpperCase(), () => this.save(kind)),
+      ]),
+    );
     const saves = element("div", { class: "rh-saves" }, "Save ", ...Object.values(this.buttons));
     this.node = parent.appendChild(element("div", { class: "rh-chart" }, this.plot, saves));
     this.width = this.node.clientWidth;
-    this.resizing = new ResizeObserver(() => this.node.clientWidth && this.node.clientWidth !== this.width && this.draw());
+    this.resizing = new ResizeObserver(
+      () => this.node.clientWidth && this.node.clientWidth !== this.width && this.draw(),
+    );
     this.resizing.observe(this.node);
   }
 
@@ -51,7 +58,8 @@ class Chart {
     this.text = text;
     const { name, alt, csv } = this.sent;
     this.plot.setAttribute("aria-label", alt);
-    for (const [kind, each] of Object.entries(this.buttons)) each.setAttribute("aria-label", `Save ${name} as ${kind.toUpperCase()}`);
+    for (const [kind, each] of Object.entries(this.buttons))
+      each.setAttribute("aria-label", `Save ${name} as ${kind.toUpperCase()}`);
     this.buttons.csv.hidden = csv === null;
     this.draw();
   }
@@ -59,7 +67,12 @@ class Chart {
   draw() {
     const { data, layout } = this.sent.figure;
     this.width = this.node.clientWidth;
-    this.drawn = Plotly.react(this.plot, data, { ...layout, width: this.width || undefined }, CONFIG);
+    this.drawn = Plotly.react(
+      this.plot,
+      data,
+      { ...layout, width: this.width || undefined },
+      CONFIG,
+    );
   }
 
   /** @param {string} kind */
@@ -67,14 +80,24 @@ class Chart {
     const { figure, name, heading, csv } = this.sent;
     /** @type {(href: string) => void} */
     const download = (href) => element("a", { href, download: `${name}.${kind}` }).click();
-    if (kind === "csv") return download(`data:text/csv;charset=utf-8,${encodeURIComponent(csv ?? "")}`);
+    if (kind === "csv")
+      return download(`data:text/csv;charset=utf-8,${encodeURIComponent(csv ?? "")}`);
     const size = { width: Math.max(this.width, 640), height: Math.max(figure.layout.height, 360) };
     const drawn = await Plotly.toImage(figure, { format: "svg", ...size });
-    const svg = withHeading(decodeURIComponent(drawn.slice(drawn.indexOf(",") + 1)), heading, figure.layout);
-    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+    const svg = withHeading(
+      decodeURIComponent(drawn.slice(drawn.indexOf(",") + 1)),
+      heading,
+      figure.layout,
+    );
+    const image = Object.assign(new Image(), {
+      src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
+    });
     if (kind === "svg") return download(image.src);
     await image.decode();
-    const canvas = Object.assign(element("canvas"), { width: 3 * image.width, height: 3 * image.height });
+    const canvas = Object.assign(element("canvas"), {
+      width: 3 * image.width,
+      height: 3 * image.height,
+    });
     canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
     download(canvas.toDataURL());
   }
@@ -105,7 +128,12 @@ function withHeading(source, heading, layout) {
   add("rect", { y: -room, width, height: room, fill: layout.paper_bgcolor });
   lines.forEach((line, at) => {
     const font = { "font-family": "sans-serif", "font-size": 15, "font-weight": at ? 400 : 700 };
-    add("text", { x: 10, y: LINE_PIXELS * (at + 1) - room, fill: layout.font.color, ...font }).textContent = line;
+    add("text", {
+      x: 10,
+      y: LINE_PIXELS * (at + 1) - room,
+      fill: layout.font.color,
+      ...font,
+    }).textContent = line;
   });
   svg.setAttribute("height", `${height + room}`);
   svg.setAttribute("viewBox", `0 ${-room} ${width} ${height + room}`);

@@ -53,7 +53,8 @@ export function follow(address, onUpdate, { withParts = true } = {}) {
     const [names, known] = [Object.keys(digests), { ...parts, ...answer.parts }];
     parts = Object.fromEntries(names.map((name) => [name, known[name]]));
     url.searchParams.set("seen", `${status.state}-${status.version}`);
-    if (withParts) url.searchParams.set("have", names.map((name) => `${name}:${digests[name]}`).join(" "));
+    if (withParts)
+      url.searchParams.set("have", names.map((name) => `${name}:${digests[name]}`).join(" "));
     if (status.state !== "done" && status.state !== "failed") setTimeout(poll, pause);
     onUpdate({ ...status, parts, changed: Object.keys(answer.parts) });
   }

@@ -21,7 +21,10 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
     return parent.following.stop;
   }
   parent.following?.stop();
-  const line = Object.assign(document.createElement("label"), { className: "rh-progress", hidden: true });
+  const line = Object.assign(document.createElement("label"), {
+    className: "rh-progress",
+    hidden: true,
+  });
   const [words, bar] = [document.createElement("span"), document.createElement("progress")];
   line.append(words, bar);
   parent.append(line);
@@ -42,9 +45,12 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
     const isLoading = gap && document.querySelector('[data-testid="stSkeleton"]');
     const hasNews = drawn !== null && latest.version > drawn && !isLoading && !document.hidden;
     const isDue = hasEnded || (hasNews && (drawn === 0 || now - following.since > gap));
-    if (isDue && now - following.asked > REPEAT_MILLISECONDS) setTriggerValue("news", (following.asked = now));
+    if (isDue && now - following.asked > REPEAT_MILLISECONDS)
+      setTriggerValue("news", (following.asked = now));
   }
-  const stopFollowing = follow(wanted.address, (update) => ((latest = update), consider()), { withParts: false });
+  const stopFollowing = follow(wanted.address, (update) => ((latest = update), consider()), {
+    withParts: false,
+  });
   const timer = setInterval(consider, 100);
   const stop = () => {
     stopFollowing();

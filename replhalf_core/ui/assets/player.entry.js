@@ -10,7 +10,8 @@ import { mountPlayer } from "../../player/js/player.js";
  */
 export default function ({ parentElement, data, setTriggerValue }) {
   const { deck, options, edges } = JSON.parse(new TextDecoder().decode(data));
-  const onEdge = (/** @type {string} */ edge) => edges.includes(edge) && (setTriggerValue(edge, true), true);
+  const onEdge = (/** @type {string} */ edge) =>
+    edges.includes(edge) && (setTriggerValue(edge, true), true);
   const player = mountPlayer(parentElement, deck, { ...options, onEdge });
   return () => player.destroy();
 }

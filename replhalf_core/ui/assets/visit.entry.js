@@ -26,7 +26,10 @@ export default function () {
         const values = Object.fromEntries(new URLSearchParams(wanted.query));
         const unused = (wanted.names ?? "").split(" ").filter((name) => !(name in values));
         const asNewEntry = Number(wanted.changes) > Number(written.changes);
-        writeAddress({ ...values, ...Object.fromEntries(unused.map((name) => [name, null])) }, { first: true, asNewEntry });
+        writeAddress(
+          { ...values, ...Object.fromEntries(unused.map((name) => [name, null])) },
+          { first: true, asNewEntry },
+        );
       }
       written = wanted;
     }

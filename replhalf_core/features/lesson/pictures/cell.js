@@ -12,7 +12,10 @@ const MANY_DRAWS = 1000;
 const DRAWING_SECONDS = 3;
 const CELL_VIEWS = { piles: pilesView, agreement: agreementView };
 // Outside any one widget, so that the points stay where the reader left them from step to step.
-const CELL_POINTS = [[0.62, 0.58], [0.55, 0.53]];
+const CELL_POINTS = [
+  [0.62, 0.58],
+  [0.55, 0.53],
+];
 
 /** @implements {Widget} */
 class Cell {

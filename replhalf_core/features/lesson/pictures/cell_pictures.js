@@ -28,7 +28,14 @@ function cellPanel(points, under, over, spare) {
   /** @type {Mark[]} */
   const frame = [
     { kind: "boxes", id: "cell", role: "shared", at: [0, 0, 1, 1], fill: 0, outline: true },
-    { kind: "points", id: "corners", role: "shared", at: CORNERS.flat(), shape: "square", size: 1.2 },
+    {
+      kind: "points",
+      id: "corners",
+      role: "shared",
+      at: CORNERS.flat(),
+      shape: "square",
+      size: 1.2,
+    },
   ];
   /** @type {Mark[]} */
   const runs = points.map((at, run) => ({
@@ -39,7 +46,15 @@ function cellPanel(points, under, over, spare) {
   const span = [-spare, 1 + spare];
   /** @type {(label: string) => Axis} */
   const axis = (label) => ({ label, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1].map((at) => [at, `${at}`]) });
-  return { id: "cell", x: span, y: span, xAxis: axis("across"), yAxis: axis("up"), equal: true, marks: [...under, ...frame, ...runs, ...over] };
+  return {
+    id: "cell",
+    x: span,
+    y: span,
+    xAxis: axis("across"),
+    yAxis: axis("up"),
+    equal: true,
+    marks: [...under, ...frame, ...runs, ...over],
+  };
 }
 
 /**
@@ -63,8 +78,23 @@ function lastDraw(points, draw) {
       const role = distinct.length > 1 ? RUN_ROLES[i] : "ink";
       /** @type {Mark[]} */
       const marks = [
-        { kind: "segments", id: `lines ${i}`, role, at: [u, 0, u, 1, 0, v, 1, v], dashed: true, size: 0.7 },
-        { kind: "points", id: `thresholds ${i}`, role, at: [u, v], shape: "star", size: 2, legend: "the last thresholds" },
+        {
+          kind: "segments",
+          id: `lines ${i}`,
+          role,
+          at: [u, 0, u, 1, 0, v, 1, v],
+          dashed: true,
+          size: 0.7,
+        },
+        {
+          kind: "points",
+          id: `thresholds ${i}`,
+          role,
+          at: [u, v],
+          shape: "star",
+          size: 2,
+          legend: "the last thresholds",
+        },
       ];
       return marks;
     }),
@@ -79,7 +109,9 @@ function lastDraw(points, draw) {
  */
 export function pilesView([point], draws) {
   const results = draws.map(([thresholds]) => roundByThresholds(point, thresholds));
-  const mean = [0, 1].map((axis) => results.reduce((sum, corner) => sum + corner[axis], 0) / results.length);
+  const mean = [0, 1].map(
+    (axis) => results.reduce((sum, corner) => sum + corner[axis], 0) / results.length,
+  );
   const piles = CORNERS.flatMap(([x, y], i) => {
     const count = results.filter((corner) => corner[0] === x && corner[1] === y).length;
     const at = Array.from({ length: count }, (_, n) => {
@@ -90,17 +122,39 @@ export function pilesView([point], draws) {
     /** @type {Mark[]} */
     const marks = [
       { kind: "points", id: `pile ${i}`, role: "run1", at, size: 0.4, legend: "one rounding" },
-      { kind: "text", id: `count ${i}`, role: "ink", at: beside, text: `${count}`, anchor: x ? "right" : "left", bold: true },
+      {
+        kind: "text",
+        id: `count ${i}`,
+        role: "ink",
+        at: beside,
+        text: `${count}`,
+        anchor: x ? "right" : "left",
+        bold: true,
+      },
     ];
     return marks;
   });
   /** @type {Mark} */
-  const average = { kind: "points", id: "mean", role: "ink", at: mean, shape: "plus", size: 1.5, legend: "their average" };
+  const average = {
+    kind: "points",
+    id: "mean",
+    role: "ink",
+    at: mean,
+    shape: "plus",
+    size: 1.5,
+    legend: "their average",
+  };
   const panel = cellPanel([point], piles, results.length ? [average] : [], 0.25);
   const miss = results.length ? Math.hypot(mean[0] - point[0], mean[1] - point[1]).toFixed(3) : "–";
   return {
     panels: [{ ...panel, title: "The roundings pile up on the corners" }],
-    figures: [{ label: "Their average misses by", value: miss, note: `cell widths, after ${asDraws(results.length)}` }],
+    figures: [
+      {
+        label: "Their average misses by",
+        value: miss,
+        note: `cell widths, after ${asDraws(results.length)}`,
+      },
+    ],
   };
 }
 
@@ -119,9 +173,24 @@ function tallyPanel(running, exact) {
     x: [0, across],
     y: [-0.03, 1.03],
     xAxis: { label: "draws" },
-    yAxis: { label: "", ticks: [[0, "0%"], [0.5, "50%"], [1, "100%"]] },
+    yAxis: {
+      label: "",
+      ticks: [
+        [0, "0%"],
+        [0.5, "50%"],
+        [1, "100%"],
+      ],
+    },
     marks: [
-      { kind: "line", id: "exact", role: "accent", at: [0, exact, across, exact], dashed: true, size: 1.4, legend: "formula" },
+      {
+        kind: "line",
+        id: "exact",
+        role: "accent",
+        at: [0, exact, across, exact],
+        dashed: true,
+        size: 1.4,
+        legend: "formula",
+      },
       { kind: "line", id: "counted", role: "ink", at: counted, legend: "counted" },
     ],
   };
@@ -149,19 +218,47 @@ export function agreementView(points, draws, shared) {
   /** @type {Mark[]} */
   const under = [
     { kind: "boxes", id: "strips", role: "bad", at: strips, fill: 0.16 },
-    { kind: "points", id: "together", role: "good", at: together, size: 0.4, opacity: 0.6, legend: "same corner" },
-    { kind: "points", id: "apart", role: "bad", at: apart, shape: "cross", size: 0.6, opacity: 0.8, legend: "different corners" },
+    {
+      kind: "points",
+      id: "together",
+      role: "good",
+      at: together,
+      size: 0.4,
+      opacity: 0.6,
+      legend: "same corner",
+    },
+    {
+      kind: "points",
+      id: "apart",
+      role: "bad",
+      at: apart,
+      shape: "cross",
+      size: 0.6,
+      opacity: 0.8,
+      legend: "different corners",
+    },
     ...lastDraw(points, draws.at(-1)),
   ];
   const chance = shared ? sharedChance : separateChance;
   const exact = chance(points[0], points[1]);
-  const [across, up] = [0, 1].map((axis) => chance([points[0][axis]], [points[1][axis]]).toFixed(2));
-  const title = shared ? "Both labs use the same thresholds" : "Each draws its own; the small marks are lab A's";
+  const [across, up] = [0, 1].map((axis) =>
+    chance([points[0][axis]], [points[1][axis]]).toFixed(2),
+  );
+  const title = shared
+    ? "Both labs use the same thresholds"
+    : "Each draws its own; the small marks are lab A's";
   const share = running.at(-1);
   return {
-    panels: [{ ...cellPanel(points, under, [], 0.06), title, box: [0, 0, 0.62, 1] }, tallyPanel(running, exact)],
+    panels: [
+      { ...cellPanel(points, under, [], 0.06), title, box: [0, 0, 0.62, 1] },
+      tallyPanel(running, exact),
+    ],
     figures: [
-      { label: "Agreed", value: share === undefined ? "–" : asPercent(share), note: `of ${asDraws(draws.length)}` },
+      {
+        label: "Agreed",
+        value: share === undefined ? "–" : asPercent(share),
+        note: `of ${asDraws(draws.length)}`,
+      },
       { label: "Predicted", value: asPercent(exact), note: `${across} × ${up}`, role: "accent" },
       { label: "Moved", value: share === undefined ? "–" : moved.toFixed(2), note: "cell widths" },
     ],

@@ -1,7 +1,12 @@
 // Alon–Klartag rounding within one cell of width 1. A draw is one threshold for each axis.
 // These repeat `mechanisms/rounding.py`, and a test holds the two equal.
 
-export const CORNERS = [[0, 0], [1, 0], [0, 1], [1, 1]];
+export const CORNERS = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [1, 1],
+];
 
 /**
  * @param {number[]} point
@@ -27,5 +32,8 @@ export function sharedChance(point, other) {
  * @param {number[]} other
  */
 export function separateChance(point, other) {
-  return point.reduce((chance, at, axis) => chance * (at * other[axis] + (1 - at) * (1 - other[axis])), 1);
+  return point.reduce(
+    (chance, at, axis) => chance * (at * other[axis] + (1 - at) * (1 - other[axis])),
+    1,
+  );
 }

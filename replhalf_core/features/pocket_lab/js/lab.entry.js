@@ -10,10 +10,15 @@ import { byId, notice } from "./page/parts.js";
 /** @type {import("./page/link.js").Carried} */
 const carried = JSON.parse(byId("carried").textContent);
 const background = new Background(byId("worker").textContent, (cause) => {
-  byId("notices").replaceChildren(notice(`This browser could not finish (${cause}). Reload the page.`));
+  byId("notices").replaceChildren(
+    notice(`This browser could not finish (${cause}). Reload the page.`),
+  );
 });
 const address = new Address(show);
-const views = { lab: new BeALab(carried, background, (values) => address.change(values)), explore: new Explore(carried, background, address) };
+const views = {
+  lab: new BeALab(carried, background, (values) => address.change(values)),
+  explore: new Explore(carried, background, address),
+};
 let shown = address.view;
 
 /** Where each of the page's links leads just now. */
@@ -35,7 +40,8 @@ function show() {
   }
   for (const [id, target] of Object.entries(LINKS)) byId(id, "a").search = String(target());
   byId("to-own-lab").hidden = !readLink(address.asOwnLab, carried).experiment;
-  byId("away").hidden = !address.query.has("room") || sameModels(reading, readLink(address.inRoom, carried));
+  byId("away").hidden =
+    !address.query.has("room") || sameModels(reading, readLink(address.inRoom, carried));
   views[shown].show(reading);
 }
 

@@ -8,8 +8,12 @@ const MACROS = {
   "\\strut": "\\mathstrut",
   "\\dprime": "\\prime\\prime",
   "\\idotsint": "\\int\\cdots\\int",
-  ...Object.fromEntries(["href", "style", "class"].map((name) => [`\\${name}`, "\\@secondoftwo{#1}{#2}"])),
-  ...Object.fromEntries(["matrix", "pmatrix", "cases"].map((name) => [`\\${name}`, `\\begin{${name}}#1\\end{${name}}`])),
+  ...Object.fromEntries(
+    ["href", "style", "class"].map((name) => [`\\${name}`, "\\@secondoftwo{#1}{#2}"]),
+  ),
+  ...Object.fromEntries(
+    ["matrix", "pmatrix", "cases"].map((name) => [`\\${name}`, `\\begin{${name}}#1\\end{${name}}`]),
+  ),
 };
 
 /** @param {{command: string}} context */
@@ -24,9 +28,19 @@ function refuse({ command }) {
  */
 function typeset(latex, displayMode) {
   try {
-    return { html: katex.renderToString(latex, { displayMode, macros: { ...MACROS }, strict: "ignore", trust: refuse, maxSize: 20 }) };
+    return {
+      html: katex.renderToString(latex, {
+        displayMode,
+        macros: { ...MACROS },
+        strict: "ignore",
+        trust: refuse,
+        maxSize: 20,
+      }),
+    };
   } catch (error) {
-    const { rawMessage, message } = /** @type {{rawMessage?: string, message?: string}} */ (error ?? {});
+    const { rawMessage, message } = /** @type {{rawMessage?: string, message?: string}} */ (
+      error ?? {}
+    );
     return { problem: rawMessage ?? message ?? "It is too large" };
   }
 }

@@ -42,10 +42,12 @@ export async function storedVersions() {
 }
 
 /** @type {(a: Draft, b: Draft) => boolean} */
-export const isSame = (a, b) => a.text === b.text && JSON.stringify(a.images) === JSON.stringify(b.images);
+export const isSame = (a, b) =>
+  a.text === b.text && JSON.stringify(a.images) === JSON.stringify(b.images);
 
 /** @param {Draft[]} drafts */
-const imageKeys = (drafts) => drafts.flatMap(({ images }) => Object.values(images).map(({ key }) => key));
+const imageKeys = (drafts) =>
+  drafts.flatMap(({ images }) => Object.values(images).map(({ key }) => key));
 
 /**
  * @param {Draft} draft
@@ -54,20 +56,30 @@ const imageKeys = (drafts) => drafts.flatMap(({ images }) => Object.values(image
 export async function keepVersion({ text, images }, wasReplaced) {
   /** @type {string[]} */
   let unused = [];
-  await update(VERSIONS, (/** @type {Version[]} */ before = []) => {
-    const version = { text, images, time: Date.now(), wasReplaced };
-    const all = [version, ...before.filter((other) => !isSame(other, version))];
-    const kept = all.filter((each, at) => all.slice(0, at).filter((newer) => newer.wasReplaced === each.wasReplaced).length < MOST_VERSIONS);
-    const used = imageKeys([...kept, storedDraft() ?? version]);
-    unused = imageKeys(all).filter((key) => !used.includes(key));
-    return kept;
-  }, store());
+  await update(
+    VERSIONS,
+    (/** @type {Version[]} */ before = []) => {
+      const version = { text, images, time: Date.now(), wasReplaced };
+      const all = [version, ...before.filter((other) => !isSame(other, version))];
+      const kept = all.filter(
+        (each, at) =>
+          all.slice(0, at).filter((newer) => newer.wasReplaced === each.wasReplaced).length <
+          MOST_VERSIONS,
+      );
+      const used = imageKeys([...kept, storedDraft() ?? version]);
+      unused = imageKeys(all).filter((key) => !used.includes(key));
+      return kept;
+    },
+    store(),
+  );
   await delMany(unused, store());
 }
 
 /** @param {File} file */
 export async function storeImage(file) {
-  const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+  const key = [...crypto.getRandomValues(new Uint32Array(3))]
+    .map((part) => part.toString(36))
+    .join("");
   // As bytes: a File may only point at the disk, and Safari's private windows store no Blob.
   await set(key, { type: file.type, bytes: await file.arrayBuffer() }, store());
   return { key, size: file.size };

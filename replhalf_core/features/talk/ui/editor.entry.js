@@ -29,7 +29,10 @@ function download(name, text, type) {
  */
 function asDataUri(blob) {
   return new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), { onload: () => resolve(`${reader.result}`), onerror: () => reject(reader.error) });
+    const reader = Object.assign(new FileReader(), {
+      onload: () => resolve(`${reader.result}`),
+      onerror: () => reject(reader.error),
+    });
     reader.readAsDataURL(blob);
   });
 }
@@ -42,7 +45,10 @@ function asDataUri(blob) {
 async function withImages({ page = "", images = [] }, addressOf) {
   const addresses = await Promise.all(images.map(async (key) => addressOf(await storedImage(key))));
   const json = JSON.stringify(Object.fromEntries(images.map((key, at) => [key, addresses[at]])));
-  return { page: page.replace('id="deck">{"images":{}', () => `id="deck">{"images":${json}`), addresses };
+  return {
+    page: page.replace('id="deck">{"images":{}', () => `id="deck">{"images":${json}`),
+    addresses,
+  };
 }
 
 class Editor {
@@ -65,13 +71,37 @@ class Editor {
     this.preview = element("div", { class: "rh-preview-frame" });
     this.status = element("span", { class: "rh-small", role: "status" });
     this.messages = element("ul", { class: "rh-messages" });
-    this.downloadTalk = Object.assign(button("Download talk.html", () => this.askForDownload()), { className: "rh-primary" });
-    const downloadText = button("Download talk.md", () => download("talk.md", writing.draft.text, "text/markdown"));
-    const left = element("div", {}, writing.box, element("div", { class: "rh-row" }, downloadText, writing.imageNames));
-    const right = element("div", {}, this.messages, this.preview, element("div", { class: "rh-row" }, this.downloadTalk, this.status));
-    this.root = element("div", { class: "rh-editor" }, writing.toolbar, writing.problem, element("div", { class: "rh-halves" }, left, right));
+    this.downloadTalk = Object.assign(
+      button("Download talk.html", () => this.askForDownload()),
+      { className: "rh-primary" },
+    );
+    const downloadText = button("Download talk.md", () =>
+      download("talk.md", writing.draft.text, "text/markdown"),
+    );
+    const left = element(
+      "div",
+      {},
+      writing.box,
+      element("div", { class: "rh-row" }, downloadText, writing.imageNames),
+    );
+    const right = element(
+      "div",
+      {},
+      this.messages,
+      this.preview,
+      element("div", { class: "rh-row" }, this.downloadTalk, this.status),
+    );
+    this.root = element(
+      "div",
+      { class: "rh-editor" },
+      writing.toolbar,
+      writing.problem,
+      element("div", { class: "rh-halves" }, left, right),
+    );
     component.parentElement.append(this.root);
-    document.addEventListener("visibilitychange", () => this.onChange(false), { signal: this.listeners.signal });
+    document.addEventListener("visibilitychange", () => this.onChange(false), {
+      signal: this.listeners.signal,
+    });
     this.send();
   }
 
@@ -79,7 +109,8 @@ class Editor {
   onChange(isTyped) {
     clearTimeout(this.pause);
     this.downloadTalk.disabled = false;
-    if (!document.hidden) this.pause = setTimeout(() => this.send(), isTyped ? PAUSE_MILLISECONDS : 0);
+    if (!document.hidden)
+      this.pause = setTimeout(() => this.send(), isTyped ? PAUSE_MILLISECONDS : 0);
   }
 
   send() {
@@ -104,7 +135,9 @@ class Editor {
     const hasEnded = update.state === "done" || update.state === "failed";
     this.status.textContent = hasEnded ? "" : waitingWords(update, "Building the talk");
     if (!hasEnded || !this.sent) return;
-    const built = /** @type {Built} */ (update.cause ? { messages: [[0, update.cause]] } : update.parts);
+    const built = /** @type {Built} */ (
+      update.cause ? { messages: [[0, update.cause]] } : update.parts
+    );
     this.sent.built = built;
     this.showMessages(built);
     this.preview.classList.toggle("rh-stale", !built.page);
@@ -148,7 +181,13 @@ class Editor {
     const edited = steps.findIndex((step, at) => before.steps && step !== before.steps[at]);
     before.addresses.forEach(URL.revokeObjectURL);
     this.previewed = { steps, addresses };
-    this.preview.replaceChildren(element("iframe", { title: "The talk, as its presenter sees it", name: `preview ${Math.max(0, edited)}`, srcdoc: page }));
+    this.preview.replaceChildren(
+      element("iframe", {
+        title: "The talk, as its presenter sees it",
+        name: `preview ${Math.max(0, edited)}`,
+        srcdoc: page,
+      }),
+    );
   }
 
   destroy() {

@@ -1,6 +1,13 @@
 // The Talk page's text box, and the ways to fill it. Every change goes straight to the stored draft.
 import { button, element } from "../../../player/js/dom.js";
-import { isSame, keepVersion, storeDraft, storeImage, storedDraft, storedVersions } from "./draft.js";
+import {
+  isSame,
+  keepVersion,
+  storeDraft,
+  storeImage,
+  storedDraft,
+  storedVersions,
+} from "./draft.js";
 /** @import {Draft, Version} from "./draft.js" */
 
 /**
@@ -14,7 +21,8 @@ import { isSame, keepVersion, storeDraft, storeImage, storedDraft, storedVersion
 // While somebody types, a version is kept this often, and before so many letters are deleted.
 const VERSION_MILLISECONDS = 120_000;
 const MANY_LETTERS = 80;
-const NOT_KEPT = "This browser is not keeping your draft: its storage is blocked or full. Download talk.md before you leave.";
+const NOT_KEPT =
+  "This browser is not keeping your draft: its storage is blocked or full. Download talk.md before you leave.";
 
 /** @param {Version} version */
 function nameOf({ text, time }) {
@@ -45,23 +53,45 @@ export class Writing {
     this.problem = element("p", { class: "rh-problem", role: "alert", hidden: "" });
     this.imageNames = element("p", { class: "rh-small" });
     this.earlier = element("select", { "aria-label": "Earlier versions" });
-    this.undo = button("Undo", () => this.restore(this.versions.find(({ wasReplaced }) => wasReplaced)));
+    this.undo = button("Undo", () =>
+      this.restore(this.versions.find(({ wasReplaced }) => wasReplaced)),
+    );
     this.undo.title = "Bring back what was replaced";
     const accept = ["md", "qmd", ...offer.imageEndings].map((ending) => `.${ending}`).join();
     const picker = element("input", { type: "file", multiple: "", hidden: "", accept });
-    const upload = Object.assign(button("Upload", () => picker.click()), { title: "A talk’s Markdown, or images for it" });
-    const templates = offer.templates.map(({ minutes, name, text }) => Object.assign(button(`${minutes} min`, () => this.inTurn(() => this.replace({ text }))), { title: name }));
-    this.toolbar = element("div", { class: "rh-row" }, "Start from", ...templates, upload, picker, this.earlier, this.undo);
+    const upload = Object.assign(
+      button("Upload", () => picker.click()),
+      { title: "A talk’s Markdown, or images for it" },
+    );
+    const templates = offer.templates.map(({ minutes, name, text }) =>
+      Object.assign(
+        button(`${minutes} min`, () => this.inTurn(() => this.replace({ text }))),
+        { title: name },
+      ),
+    );
+    this.toolbar = element(
+      "div",
+      { class: "rh-row" },
+      "Start from",
+      ...templates,
+      upload,
+      picker,
+      this.earlier,
+      this.undo,
+    );
 
     this.box.addEventListener("input", () => this.takeTyped());
-    this.earlier.addEventListener("change", () => this.restore(this.versions[this.earlier.selectedIndex - 1]));
+    this.earlier.addEventListener("change", () =>
+      this.restore(this.versions[this.earlier.selectedIndex - 1]),
+    );
     picker.addEventListener("change", () => {
       const files = [...(picker.files ?? [])];
       picker.value = "";
       this.inTurn(() => this.open(files));
     });
     // A tab that slept has missed what the others stored.
-    for (const event of ["storage", "focus", "pageshow"]) window.addEventListener(event, () => this.catchUp(), { signal });
+    for (const event of ["storage", "focus", "pageshow"])
+      window.addEventListener(event, () => this.catchUp(), { signal });
     this.store(this.stored());
     this.show();
   }
@@ -105,10 +135,15 @@ export class Writing {
     let [start, end] = [0, 0];
     while (start < text.length && before.text[start] === text[start]) start++;
     while (end < text.length - start && before.text.at(-1 - end) === text.at(-1 - end)) end++;
-    const isDue = Date.now() - this.lastKept > VERSION_MILLISECONDS || before.text.length - start - end > MANY_LETTERS;
+    const isDue =
+      Date.now() - this.lastKept > VERSION_MILLISECONDS ||
+      before.text.length - start - end > MANY_LETTERS;
     if (isDue || before.text !== this.draft.text) {
       this.lastKept = Date.now();
-      this.keep(before, false).then(() => this.showVersions(), () => this.say(NOT_KEPT));
+      this.keep(before, false).then(
+        () => this.showVersions(),
+        () => this.say(NOT_KEPT),
+      );
     }
     this.store({ ...before, text });
     this.onChange(true);
@@ -119,7 +154,8 @@ export class Writing {
    * @param {boolean} wasReplaced
    */
   async keep(draft, wasReplaced) {
-    const isOwn = draft.text.trim() && !this.offer.templates.some(({ text }) => text === draft.text);
+    const isOwn =
+      draft.text.trim() && !this.offer.templates.some(({ text }) => text === draft.text);
     if (isOwn) await keepVersion(draft, wasReplaced);
   }
 
@@ -134,7 +170,9 @@ export class Writing {
    */
   async replace({ text, images = {} }, canUndo = true) {
     const before = this.stored();
-    const isLosing = (text ?? before.text) !== before.text || Object.keys(images).some((name) => name in before.images);
+    const isLosing =
+      (text ?? before.text) !== before.text ||
+      Object.keys(images).some((name) => name in before.images);
     if (isLosing) await this.keep(before, canUndo);
     const now = this.stored();
     this.store({ text: text ?? now.text, images: { ...now.images, ...images } });
@@ -158,7 +196,9 @@ export class Writing {
     const problems = [];
     for (const file of files) {
       const name = file.name.normalize();
-      const problem = names.includes(name) ? "Another of these files has that name. Rename one." : await this.openOne(file, name);
+      const problem = names.includes(name)
+        ? "Another of these files has that name. Rename one."
+        : await this.openOne(file, name);
       if (problem) problems.push(`${name} was not opened. ${problem}`);
       names.push(name);
     }
@@ -174,16 +214,21 @@ export class Writing {
     const { imageEndings, mostCharacters, mostImageMegabytes } = this.offer;
     const ending = name.toLowerCase().split(".").at(-1) ?? "";
     if (imageEndings.includes(ending)) {
-      if (file.size > mostImageMegabytes * 1e6) return `A talk holds at most ${mostImageMegabytes} MB of images. Save a smaller copy.`;
+      if (file.size > mostImageMegabytes * 1e6)
+        return `A talk holds at most ${mostImageMegabytes} MB of images. Save a smaller copy.`;
       const image = element("img", { src: URL.createObjectURL(file) });
-      const isImage = await new Promise((resolve) => Object.assign(image, { onload: () => resolve(true), onerror: () => resolve(false) }));
+      const isImage = await new Promise((resolve) =>
+        Object.assign(image, { onload: () => resolve(true), onerror: () => resolve(false) }),
+      );
       URL.revokeObjectURL(image.src);
-      if (!isImage) return `It does not hold ${ending.toUpperCase()}. Save it again in that format.`;
+      if (!isImage)
+        return `It does not hold ${ending.toUpperCase()}. Save it again in that format.`;
       return this.replace({ images: { [name]: await storeImage(file) } });
     }
     if (!["md", "qmd"].includes(ending)) return `Use one of md, ${imageEndings.join(", ")}.`;
     const text = await file.slice(0, 4 * mostCharacters + 8).text();
-    if (text.length > mostCharacters) return `A talk holds at most ${mostCharacters.toLocaleString("en")} characters. Split it.`;
+    if (text.length > mostCharacters)
+      return `A talk holds at most ${mostCharacters.toLocaleString("en")} characters. Split it.`;
     if (text.includes("\ufffd")) return "It is not UTF-8 text. Save the file as UTF-8.";
     return this.replace({ text: text.replace(/\r\n?/g, "\n") });
   }
@@ -199,7 +244,11 @@ export class Writing {
     this.earlier.hidden = this.undo.hidden = !this.versions.length;
     const versions = await storedVersions().catch(() => []);
     this.versions = versions.filter((version) => !isSame(version, this.draft));
-    this.earlier.replaceChildren(...["Earlier versions", ...this.versions.map(nameOf)].map((name) => element("option", {}, name)));
+    this.earlier.replaceChildren(
+      ...["Earlier versions", ...this.versions.map(nameOf)].map((name) =>
+        element("option", {}, name),
+      ),
+    );
     this.earlier.hidden = !this.versions.length;
     this.undo.hidden = !this.versions.some(({ wasReplaced }) => wasReplaced);
   }

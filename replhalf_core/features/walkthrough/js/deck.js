@@ -11,7 +11,15 @@ import { STEPS } from "./storyboard.js";
  * @param {Deck["palette"]} palette
  */
 export function sceneDeck(record, palette) {
-  const empty = { html: "", notes: "", frames: [], prose: [], formula: "", figures: [], controls: null };
+  const empty = {
+    html: "",
+    notes: "",
+    frames: [],
+    prose: [],
+    formula: "",
+    figures: [],
+    controls: null,
+  };
   const steps = STEPS.map(({ id, seconds, formerly, caption }, place) => ({
     ...empty,
     id,
@@ -20,11 +28,22 @@ export function sceneDeck(record, palette) {
     holds: !place,
     widget: { name: "scene", data: 0, view: id, seconds, captions: true, sliders: true },
   }));
-  const stages = [...new Map(STEPS.map(({ stage, title }) => [stage, title]))].map(([id, title]) => ({
-    id,
-    title,
-    controls: [],
-    variants: { "": STEPS.flatMap(({ stage }, place) => (stage === id ? [place] : [])) },
-  }));
-  return { title: "Many labs, one classifier", palette, stages, steps, widgets: [record], panels: [], marks: [], arrays: [] };
+  const stages = [...new Map(STEPS.map(({ stage, title }) => [stage, title]))].map(
+    ([id, title]) => ({
+      id,
+      title,
+      controls: [],
+      variants: { "": STEPS.flatMap(({ stage }, place) => (stage === id ? [place] : [])) },
+    }),
+  );
+  return {
+    title: "Many labs, one classifier",
+    palette,
+    stages,
+    steps,
+    widgets: [record],
+    panels: [],
+    marks: [],
+    arrays: [],
+  };
 }

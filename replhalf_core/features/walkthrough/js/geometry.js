@@ -11,7 +11,10 @@ export const dot = (a, b) => dotFrom(a, b, 0);
 export const mix = (from, to, t) => from + (to - from) * t;
 
 /** @type {<V extends number[] | Vector>(from: V, to: ArrayLike<number>, t: number) => V} */
-export const between = (from, to, t) => /** @type {any} */ (from).map((/** @type {number} */ a, /** @type {number} */ i) => mix(a, to[i], t));
+export const between = (from, to, t) =>
+  /** @type {any} */ (from).map((/** @type {number} */ a, /** @type {number} */ i) =>
+    mix(a, to[i], t),
+  );
 
 /** @type {(a: Vector, b: Vector, times: number) => Vector} */
 export const plus = (a, b, times) => a.map((value, i) => value + times * b[i]);
@@ -23,10 +26,14 @@ export const direction = (a) => unit(a.slice());
 export const axis = (length, index) => Float64Array.from({ length }, (_, i) => Number(i === index));
 
 /** @type {(frame: Frame, vector: Vector, scale?: number) => number[]} */
-export const seenIn = ([across, up], vector, scale = 1) => [scale * dot(across, vector), scale * dot(up, vector)];
+export const seenIn = ([across, up], vector, scale = 1) => [
+  scale * dot(across, vector),
+  scale * dot(up, vector),
+];
 
 /** @type {(a: Vector, b: Vector) => number} between unit vectors, and accurate for tiny angles */
-export const radiansBetween = (a, b) => 2 * Math.atan2(length(plus(a, b, -1)), length(plus(a, b, 1)));
+export const radiansBetween = (a, b) =>
+  2 * Math.atan2(length(plus(a, b, -1)), length(plus(a, b, 1)));
 
 /** @type {(a: Vector) => number} */
 export const length = (a) => Math.sqrt(dot(a, a));
@@ -39,7 +46,9 @@ export const length = (a) => Math.sqrt(dot(a, a));
  */
 export function frameOf(across, ...candidates) {
   const first = length(across) ? direction(across) : axis(across.length, 0);
-  const rests = [...candidates, axis(first.length, 0), axis(first.length, 1)].map((each) => plus(each, first, -dot(each, first)));
+  const rests = [...candidates, axis(first.length, 0), axis(first.length, 1)].map((each) =>
+    plus(each, first, -dot(each, first)),
+  );
   return [first, direction(rests.find((rest) => length(rest) > 1e-6) ?? rests[0])];
 }
 
@@ -71,7 +80,12 @@ export function widestDirection(points, across) {
 function rotation(from, to, by) {
   const [toward, radians] = [frameOf(from, to, by)[1], radiansBetween(from, to)];
   return (vector, t) => {
-    const [x, y, cos, sin] = [dot(vector, from), dot(vector, toward), Math.cos(t * radians), Math.sin(t * radians)];
+    const [x, y, cos, sin] = [
+      dot(vector, from),
+      dot(vector, toward),
+      Math.cos(t * radians),
+      Math.sin(t * radians),
+    ];
     return plus(plus(vector, from, x * cos - y * sin - x), toward, x * sin + y * cos - y);
   };
 }
@@ -87,7 +101,11 @@ export function turnBetween(from, to) {
   const first = rotation(from[0], to[0], from[1]);
   const carried = first(from[1], 1);
   const flip = dot(carried, to[1]) < 0 ? -1 : 1;
-  const second = rotation(carried, to[1].map((value) => flip * value), carried);
+  const second = rotation(
+    carried,
+    to[1].map((value) => flip * value),
+    carried,
+  );
   return { at: (t) => from.map((each) => second(first(each, t), t)), flip };
 }
 
@@ -96,7 +114,11 @@ export function turnBetween(from, to) {
  * @param {number[][]} points
  */
 export function extentOf(points, share = 1) {
-  const [x, y] = [0, 1].map((side) => points.reduce((sum, point) => sum + point[side], 0) / points.length);
-  const distances = points.map((point) => Math.hypot(point[0] - x, point[1] - y)).sort((a, b) => a - b);
+  const [x, y] = [0, 1].map(
+    (side) => points.reduce((sum, point) => sum + point[side], 0) / points.length,
+  );
+  const distances = points
+    .map((point) => Math.hypot(point[0] - x, point[1] - y))
+    .sort((a, b) => a - b);
   return { x, y, radius: distances[Math.ceil(share * points.length) - 1] };
 }

@@ -38,7 +38,8 @@ function unrounded(vector) {
 }
 
 /** @type {(models: Model[]) => number} */
-export const countDifferent = (models) => new Set(models.map(({ fingerprint }) => fingerprint)).size;
+export const countDifferent = (models) =>
+  new Set(models.map(({ fingerprint }) => fingerprint)).size;
 
 export class Labs {
   /** @param {SceneRecord} record */
@@ -49,7 +50,11 @@ export class Labs {
     this.solutions = rowsOf(record.solutions, d);
     this.truth = rowsOf(record.truth, d)[0];
     /** The view of both panels until the projection: along the best weights, and the data's widest way. */
-    this.frame = frameOf(this.truth, ...rowsOf(record.otherTruth ?? [], d), widestDirection(this.points, this.truth));
+    this.frame = frameOf(
+      this.truth,
+      ...rowsOf(record.otherTruth ?? [], d),
+      widestDirection(this.points, this.truth),
+    );
     /** @type {Map<string, Shared>} */
     const draws = new Map();
     this.labs = record.labs.map(({ xi, ordinary, means }, i) => {
@@ -61,7 +66,13 @@ export class Labs {
       draws.set(xi, shared);
       /** @type {{z: Vector, average: Model}[]} by size, as they are first needed */
       const projected = [];
-      return { name: String.fromCharCode(65 + i), shared, ordinary: unrounded(rowsOf(ordinary, d)[0]), means: rowsOf(means, d), projected };
+      return {
+        name: String.fromCharCode(65 + i),
+        shared,
+        ordinary: unrounded(rowsOf(ordinary, d)[0]),
+        means: rowsOf(means, d),
+        projected,
+      };
     });
     /** How many of the sizes the first two labs have reached. */
     this.reached = Math.min(...this.labs.slice(0, 2).map(({ means }) => means.length));
@@ -76,22 +87,38 @@ export class Labs {
    */
   outcomes(batches, value, shift) {
     const { sizes, rounding } = this.record;
-    const [size, recipe] = [sizes.indexOf(batches), rounding.recipes[rounding.values.indexOf(value)]];
+    const [size, recipe] = [
+      sizes.indexOf(batches),
+      rounding.recipes[rounding.values.indexOf(value)],
+    ];
     /** @type {Map<string, Model>} */
     const models = new Map();
-    return this.labs.filter(({ means }) => size < means.length).map(({ name, shared, means, projected }) => {
-      const { z, average } = (projected[size] ??= { z: shared.matrix.project(means[size]), average: unrounded(means[size]) });
-      const rounded = shared.rounding.round(shift ? plus(z, shift, -1) : z, value);
-      const [vertex, point] = [rounded.vertex, shift ? plus(rounded.point, shift, 1) : rounded.point];
-      const identity = `${shared.xi} ${vertex ?? z}`;
-      let model = models.get(identity);
-      if (!model) {
-        const weights = direction(shared.matrix.lift(point));
-        const recipes = [shared.xi, recipe, ...(shift ?? [])];
-        models.set(identity, (model = vertex ? { weights, fingerprint: hashOf(vertex, recipes) } : unrounded(weights)));
-      }
-      return { name, shared, path: means.slice(0, size + 1), average, z, vertex, point, model };
-    });
+    return this.labs
+      .filter(({ means }) => size < means.length)
+      .map(({ name, shared, means, projected }) => {
+        const { z, average } = (projected[size] ??= {
+          z: shared.matrix.project(means[size]),
+          average: unrounded(means[size]),
+        });
+        const rounded = shared.rounding.round(shift ? plus(z, shift, -1) : z, value);
+        const [vertex, point] = [
+          rounded.vertex,
+          shift ? plus(rounded.point, shift, 1) : rounded.point,
+        ];
+        const identity = `${shared.xi} ${vertex ?? z}`;
+        let model = models.get(identity);
+        if (!model) {
+          const weights = direction(shared.matrix.lift(point));
+          const recipes = [shared.xi, recipe, ...(shift ?? [])];
+          models.set(
+            identity,
+            (model = vertex
+              ? { weights, fingerprint: hashOf(vertex, recipes) }
+              : unrounded(weights)),
+          );
+        }
+        return { name, shared, path: means.slice(0, size + 1), average, z, vertex, point, model };
+      });
   }
 }
 
@@ -101,5 +128,12 @@ export class Labs {
  */
 export function partsThatDiffer([first, ...others]) {
   const rivals = others.filter(({ shared }) => shared === first.shared);
-  return [...new Set(rivals.flatMap(({ vertex }) => vertex?.flatMap((value, part) => (value === first.vertex?.[part] ? [] : [part])) ?? []))];
+  return [
+    ...new Set(
+      rivals.flatMap(
+        ({ vertex }) =>
+          vertex?.flatMap((value, part) => (value === first.vertex?.[part] ? [] : [part])) ?? [],
+      ),
+    ),
+  ];
 }

@@ -93,7 +93,9 @@ const ARRAYS = { f8: Float64Array, f4: Float32Array, i2: Int16Array, u1: Uint8Ar
  */
 export function rowsOf(numbers, width) {
   const flat = "base64" in numbers ? decoded(numbers) : Float64Array.from(numbers);
-  return Array.from({ length: flat.length / width }, (_, row) => flat.subarray(row * width, (row + 1) * width));
+  return Array.from({ length: flat.length / width }, (_, row) =>
+    flat.subarray(row * width, (row + 1) * width),
+  );
 }
 
 /** @param {Extract<Numbers, {base64: string}>} numbers */

@@ -21,7 +21,11 @@ import { whole } from "./words.js";
 const KEY_PIXELS = 8;
 
 /** @type {(places: number[], pixel: number) => number} */
-const nearest = (places, pixel) => places.reduce((best, place, i) => (Math.abs(place - pixel) < Math.abs(places[best] - pixel) ? i : best), 0);
+const nearest = (places, pixel) =>
+  places.reduce(
+    (best, place, i) => (Math.abs(place - pixel) < Math.abs(places[best] - pixel) ? i : best),
+    0,
+  );
 
 /** When a drag ends, its root sends "rh-scene-choice", with the batches and the rounding's value. */
 export class Scene {
@@ -39,17 +43,27 @@ export class Scene {
     this.situation = this.situationOf(new Labs(this.record), this.ownChoices());
 
     const release = () => this.announce();
-    this.value = new Slider("", { move: (value) => this.drag({ value }, "snap"), release, spell: (value) => value.toLocaleString("en-US") });
+    this.value = new Slider("", {
+      move: (value) => this.drag({ value }, "snap"),
+      release,
+      spell: (value) => value.toLocaleString("en-US"),
+    });
     this.batches = new Slider("", {
       move: (batches) => this.drag({ batches }, "close"),
       release,
-      spell: (batches) => whole(this.record.without === "batches" ? batches * this.record.batchSize : batches),
+      spell: (batches) =>
+        whole(this.record.without === "batches" ? batches * this.record.batchSize : batches),
     });
     this.measured = new Figures();
     this.sliders = element("div", { class: "rh-settings-row" }, this.value.node, this.batches.node);
     this.parts = [this.measured.node, this.sliders];
     this.fingerprints = element("p", { class: "rh-fingerprints", hidden: "" });
-    this.byHand = element("p", { class: "rh-by-hand", hidden: "" }, element("span", {}, "Moved by hand, not counted "), button("Put the grid back", () => this.choose({ shift: null })));
+    this.byHand = element(
+      "p",
+      { class: "rh-by-hand", hidden: "" },
+      element("span", {}, "Moved by hand, not counted "),
+      button("Put the grid back", () => this.choose({ shift: null })),
+    );
     this.surfaces = this.makeSurfaces();
     host.layer.append(...Object.values(this.surfaces), this.fingerprints, this.byHand);
     this.showControls();
@@ -61,12 +75,19 @@ export class Scene {
 
   /** @type {(batches: number, value: number, labs?: Labs) => boolean} */
   offers(batches, value, { record, reached } = this.situation.labs) {
-    return record.sizes.slice(0, reached).includes(batches) && record.rounding.values.includes(value);
+    return (
+      record.sizes.slice(0, reached).includes(batches) && record.rounding.values.includes(value)
+    );
   }
 
   /** @returns {Choices} */
   ownChoices() {
-    return { batches: this.record.batches, value: this.record.rounding.value, parts: [], shift: null };
+    return {
+      batches: this.record.batches,
+      value: this.record.rounding.value,
+      parts: [],
+      shift: null,
+    };
   }
 
   /**
@@ -78,7 +99,9 @@ export class Scene {
     const situation = new Situation(labs, choices);
     if (!situation.isReady || !follows || choices.shift) return situation;
     const { parted, plane } = situation.views;
-    return !parted.length || plane.parts.includes(parted[0]) ? situation : new Situation(labs, { ...choices, parts: [parted[0], ...plane.parts] });
+    return !parted.length || plane.parts.includes(parted[0])
+      ? situation
+      : new Situation(labs, { ...choices, parts: [parted[0], ...plane.parts] });
   }
 
   /** @param {Partial<Choices>} changes */
@@ -101,7 +124,9 @@ export class Scene {
 
   announce() {
     const { batches, value } = this.situation.choices;
-    this.sliders.dispatchEvent(new CustomEvent("rh-scene-choice", { bubbles: true, detail: { batches, value } }));
+    this.sliders.dispatchEvent(
+      new CustomEvent("rh-scene-choice", { bubbles: true, detail: { batches, value } }),
+    );
   }
 
   makeSurfaces() {
@@ -115,18 +140,28 @@ export class Scene {
     const pick = (size, value) => {
       const { sizes, rounding } = this.record;
       const batches = sizes[clamp(size, 0, this.situation.labs.reached - 1)];
-      this.drag({ batches, value: rounding.values[clamp(value, 0, rounding.values.length - 1)] }, "map");
+      this.drag(
+        { batches, value: rounding.values[clamp(value, 0, rounding.values.length - 1)] },
+        "map",
+      );
     };
     const spans = () => this.situation.outcomes[0].shared.rounding.spans;
     /** @type {(part: number) => number} */
     const wrapped = (part) => (part + spans().length) % spans().length;
     return {
-      grid: surface("The grid", { point: (_, moved) => slide(moved), nudge: (across, down) => slide([KEY_PIXELS * across, KEY_PIXELS * down]) }),
+      grid: surface("The grid", {
+        point: (_, moved) => slide(moved),
+        nudge: (across, down) => slide([KEY_PIXELS * across, KEY_PIXELS * down]),
+      }),
       map: surface("The map's dot", {
-        point: ([x, y]) => pick(nearest(this.places.map?.across ?? [], x), nearest(this.places.map?.up ?? [], y)),
+        point: ([x, y]) =>
+          pick(nearest(this.places.map?.across ?? [], x), nearest(this.places.map?.up ?? [], y)),
         nudge: (across, down) => {
           const { batches, value } = this.situation.choices;
-          pick(this.record.sizes.indexOf(batches) + across, this.record.rounding.values.indexOf(value) - down);
+          pick(
+            this.record.sizes.indexOf(batches) + across,
+            this.record.rounding.values.indexOf(value) - down,
+          );
         },
         release: () => this.announce(),
       }),
@@ -135,12 +170,26 @@ export class Scene {
           const { left = 0, width = 1 } = this.places.strip?.bars ?? {};
           const coordinate = clamp(((x - left) / width) * this.record.k, 0, this.record.k - 1);
           const [across, up] = this.situation.views.plane.parts;
-          this.choose({ parts: [spans().findIndex(([, stop]) => coordinate < stop), (isPress ? across : up) ?? 0] });
+          this.choose({
+            parts: [
+              spans().findIndex(([, stop]) => coordinate < stop),
+              (isPress ? across : up) ?? 0,
+            ],
+          });
         },
         nudge: (right, down) => {
           const [across, up = 0] = this.situation.views.plane.parts;
-          const skip = (/** @type {number} */ part, /** @type {number} */ by, /** @type {number} */ other) =>
-            wrapped(part + (this.situation.views.plane.parts.length > 1 && by && wrapped(part + by) === other ? 2 * by : by));
+          const skip = (
+            /** @type {number} */ part,
+            /** @type {number} */ by,
+            /** @type {number} */ other,
+          ) =>
+            wrapped(
+              part +
+                (this.situation.views.plane.parts.length > 1 && by && wrapped(part + by) === other
+                  ? 2 * by
+                  : by),
+            );
           this.choose({ parts: [skip(across, right, up), skip(up, -down, across)] });
         },
       }),
@@ -165,10 +214,18 @@ export class Scene {
     this.record = record;
     if (record.labs !== before.labs) {
       const fresh = new Labs(record);
-      const isSameRun = record.runs === before.runs && record.pair === before.pair && record.k === before.k;
-      const isSameSetting = record.batches === before.batches && record.rounding.value === before.rounding.value;
-      const stays = isSameRun && this.offers(choices.batches, choices.value, fresh) && (isSameSetting || this.isHeld);
-      this.situation = this.situationOf(fresh, stays ? choices : { ...this.ownChoices(), parts: isSameRun ? choices.parts : [] });
+      const isSameRun =
+        record.runs === before.runs && record.pair === before.pair && record.k === before.k;
+      const isSameSetting =
+        record.batches === before.batches && record.rounding.value === before.rounding.value;
+      const stays =
+        isSameRun &&
+        this.offers(choices.batches, choices.value, fresh) &&
+        (isSameSetting || this.isHeld);
+      this.situation = this.situationOf(
+        fresh,
+        stays ? choices : { ...this.ownChoices(), parts: isSameRun ? choices.parts : [] },
+      );
     }
     this.showControls();
   }
@@ -181,7 +238,9 @@ export class Scene {
   show(step, progress, arrival) {
     if (!arrival) this.restingTime = this.time;
     this.step = step;
-    this.time = this.situation.isReady ? mix(this.restingTime, placeOf(step) + progress, arrival) : Math.min(1, placeOf(step) + progress);
+    this.time = this.situation.isReady
+      ? mix(this.restingTime, placeOf(step) + progress, arrival)
+      : Math.min(1, placeOf(step) + progress);
     if (arrival === 1) this.restingTime = this.time;
   }
 
@@ -204,15 +263,30 @@ export class Scene {
     if (!isScreen) {
       // On screen they are text that can be selected. A saved picture has no such layer.
       const type = { size, colour: brush.colours.muted, mono: true };
-      if (rect) lines.forEach((line, i) => brush.painter.text(line, rect.left, rect.top + rect.height / 2 + 1.1 * size * (i - (lines.length - 1) / 2), type));
+      if (rect)
+        lines.forEach((line, i) =>
+          brush.painter.text(
+            line,
+            rect.left,
+            rect.top + rect.height / 2 + 1.1 * size * (i - (lines.length - 1) / 2),
+            type,
+          ),
+        );
       return;
     }
     this.places = places;
-    const isMovable = at("grid") > 0.8 && situation.views.turns.size === 1 && Boolean(situation.outcomes[0].shared.rounding.regions);
+    const isMovable =
+      at("grid") > 0.8 &&
+      situation.views.turns.size === 1 &&
+      Boolean(situation.outcomes[0].shared.rounding.regions);
     layOver(surfaces.grid, isMovable && places.grid?.rect);
     layOver(surfaces.strip, at("turn") === 1 && record.k > 2 && places.strip?.bars);
     layOver(surfaces.map, at("map") === 1 && places.map?.rect);
-    layOver(this.byHand, Boolean(situation.shift) && (places.grid?.rect ?? { left: 0, top: 0, width: room.width, height: room.height }));
+    layOver(
+      this.byHand,
+      Boolean(situation.shift) &&
+        (places.grid?.rect ?? { left: 0, top: 0, width: room.width, height: room.height }),
+    );
     layOver(this.fingerprints, places.fingerprints?.rect);
     this.fingerprints.style.fontSize = `${size}px`;
     setWords(this.fingerprints, lines.join("\n"));

@@ -29,7 +29,9 @@ export class Situation {
     if (isWhole) for (const outcome of this.outcomes) outcome.path = outcome.path.slice(-1);
     this.batches = isWhole ? 1 : choices.batches;
     this.batchSize = this.samples / this.batches;
-    this.solutions = isWhole ? (this.outcomes[0]?.path ?? []) : labs.solutions.slice(0, this.batches);
+    this.solutions = isWhole
+      ? (this.outcomes[0]?.path ?? [])
+      : labs.solutions.slice(0, this.batches);
     this.different = countDifferent(this.outcomes.map(({ model }) => model));
   }
 
@@ -57,18 +59,47 @@ export class Situation {
     const { labs, outcomes, choices } = this;
     const [{ shared, model }] = outcomes;
     const parted = partsThatDiffer(outcomes);
-    const plane = shared.rounding.plane(choices.parts, outcomes.map(({ z }) => z), choices.value);
+    const plane = shared.rounding.plane(
+      choices.parts,
+      outcomes.map(({ z }) => z),
+      choices.value,
+    );
     /** @type {(its: Shared) => Frame} */
-    const rowsOfMatrix = ({ matrix }) => frameOf(matrix.lift(plane.axes[0]), matrix.lift(plane.axes[1]), labs.frame[1]);
-    const turns = new Map([...new Set(outcomes.map((each) => each.shared))].map((its) => [its, turnBetween(labs.frame, rowsOfMatrix(its))]));
+    const rowsOfMatrix = ({ matrix }) =>
+      frameOf(matrix.lift(plane.axes[0]), matrix.lift(plane.axes[1]), labs.frame[1]);
+    const turns = new Map(
+      [...new Set(outcomes.map((each) => each.shared))].map((its) => [
+        its,
+        turnBetween(labs.frame, rowsOfMatrix(its)),
+      ]),
+    );
     /** @type {(vector: Vector) => Vector} what the projection keeps of a vector */
     const kept = (vector) => shared.matrix.lift(shared.matrix.project(vector));
     // With two coordinates left there is one view. With more, the data is seen where its classes stay apart.
-    const projected = labs.record.k <= 2 ? rowsOfMatrix(shared) : frameOf(kept(labs.frame[0]), kept(labs.frame[1]), kept(axis(labs.record.d, 2)));
+    const projected =
+      labs.record.k <= 2
+        ? rowsOfMatrix(shared)
+        : frameOf(kept(labs.frame[0]), kept(labs.frame[1]), kept(axis(labs.record.d, 2)));
     const dataTurn = turnBetween(labs.frame, projected);
     const lastTurn = turnBetween(dataTurn.at(1), frameOf(labs.truth, model.weights, labs.frame[1]));
-    const wrong = labs.points.map((point, i) => dot(model.weights, point) * (labs.record.noise ? dot(labs.truth, point) : labs.record.labels[i]) <= 0);
-    const [along, sideways] = lastTurn.at(1).map((way) => Math.hypot(...labs.points.map((point) => dot(point, way))));
-    return { isFlat: sideways < along / 2, parted, plane, turns, dataTurn, lastTurn, wrong, degrees: (radiansBetween(labs.truth, model.weights) * 180) / Math.PI };
+    const wrong = labs.points.map(
+      (point, i) =>
+        dot(model.weights, point) *
+          (labs.record.noise ? dot(labs.truth, point) : labs.record.labels[i]) <=
+        0,
+    );
+    const [along, sideways] = lastTurn
+      .at(1)
+      .map((way) => Math.hypot(...labs.points.map((point) => dot(point, way))));
+    return {
+      isFlat: sideways < along / 2,
+      parted,
+      plane,
+      turns,
+      dataTurn,
+      lastTurn,
+      wrong,
+      degrees: (radiansBetween(labs.truth, model.weights) * 180) / Math.PI,
+    };
   }
 }

@@ -14,4 +14,7 @@ export const placeOf = (id) => STEPS.findIndex((step) => step.id === id);
  */
 
 /** @type {(time: number) => During} */
-export const during = (time) => (id, from = 0, to = 1) => ease(clamp((time - placeOf(id) - from) / (to - from), 0, 1));
+export const during =
+  (time) =>
+  (id, from = 0, to = 1) =>
+    ease(clamp((time - placeOf(id) - from) / (to - from), 0, 1));

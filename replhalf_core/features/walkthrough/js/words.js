@@ -4,7 +4,8 @@
 export const whole = (value) => Math.round(value).toLocaleString("en-US");
 
 /** @type {(value: number) => string} */
-export const brief = (value) => value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 2 });
+export const brief = (value) =>
+  value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 2 });
 
 /** @type {(value: number) => string} */
 export const rough = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 2 });
@@ -16,7 +17,9 @@ export const percent = (share, decimals = 0) => `${(100 * share).toFixed(decimal
 export const exactPercent = (share) => `${Number((100 * share).toFixed(1))}%`;
 
 /** @type {(count: number, one: string, many?: string) => string} */
-export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
+export const counted = (count, one, many = `${one}s`) =>
+  `${whole(count)} ${count === 1 ? one : many}`;
 
 /** @type {(count: number) => string} */
-export const modelsInWords = (count) => (count === 1 ? "1 identical model" : `${count} different models`);
+export const modelsInWords = (count) =>
+  count === 1 ? "1 identical model" : `${count} different models`;

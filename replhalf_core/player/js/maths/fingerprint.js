@@ -20,21 +20,32 @@ export function hashOf(identity, spelled) {
   message.set(text);
   const numbers = new DataView(message.buffer, text.length);
   for (let i = 0; i < identity.length; i++) numbers.setBigInt64(8 * i, BigInt(identity[i]), true);
-  return Array.from(sha256(message).subarray(0, 8), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return Array.from(sha256(message).subarray(0, 8), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 }
 
 /**
  * What a fingerprint hashes after ξ.
  * @param {Recipe} recipe
  */
-export const recipeTerms = ({ d, tau, batchSize, k, L }) => ['"svm"', '"alon-klartag"', d, pythonFloat(tau), batchSize, k, pythonFloat(L)];
+export const recipeTerms = ({ d, tau, batchSize, k, L }) => [
+  '"svm"',
+  '"alon-klartag"',
+  d,
+  pythonFloat(tau),
+  batchSize,
+  k,
+  pythonFloat(L),
+];
 
 /**
  * @param {Recipe} recipe
  * @param {ArrayLike<number>} vertex
  * @param {bigint} xi
  */
-export const replicableFingerprint = (recipe, vertex, xi) => hashOf(vertex, [xi, ...recipeTerms(recipe)]);
+export const replicableFingerprint = (recipe, vertex, xi) =>
+  hashOf(vertex, [xi, ...recipeTerms(recipe)]);
 
 /**
  * Of every bit of the weights: in few dimensions, different ordinary SVMs lie very close together.

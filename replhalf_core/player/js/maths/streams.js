@@ -54,7 +54,8 @@ export function named(name) {
  */
 export function uniform(key, count) {
   const [words, numbers] = [numbered(key, count), new Float64Array(count)];
-  for (let index = 0; index < count; index++) numbers[index] = Number(words[index] >> 11n) * 2 ** -53;
+  for (let index = 0; index < count; index++)
+    numbers[index] = Number(words[index] >> 11n) * 2 ** -53;
   return numbers;
 }
 

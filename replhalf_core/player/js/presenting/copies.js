@@ -54,7 +54,8 @@ export class Copier {
     const { width, height, em } = this.player.screen.room;
     const picture = copy.querySelector(".rh-picture");
     // Every picture numbers its clips from 1, and here they share one document.
-    const drawn = () => this.player.svg({ width, height, em }).replace(/(id="|url\(#)panel-/g, `$1page-${index}-`);
+    const drawn = () =>
+      this.player.svg({ width, height, em }).replace(/(id="|url\(#)panel-/g, `$1page-${index}-`);
     if (picture && width && height) picture.innerHTML = drawn();
     return copy;
   }

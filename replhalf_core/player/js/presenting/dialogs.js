@@ -13,8 +13,21 @@ const COPY_WIDTH = 960;
 function openDialog(player, title, content) {
   const { paper, ink, faint, accent } = player.colours;
   const style = `--paper: ${paper}; --ink: ${ink}; --faint: ${faint}; --accent: ${accent}`;
-  const dialog = element("dialog", { class: "rh-dialog", role: "dialog", "aria-label": title, style });
-  dialog.append(element("header", {}, element("b", {}, title), button("Close", () => dialog.close())), content);
+  const dialog = element("dialog", {
+    class: "rh-dialog",
+    role: "dialog",
+    "aria-label": title,
+    style,
+  });
+  dialog.append(
+    element(
+      "header",
+      {},
+      element("b", {}, title),
+      button("Close", () => dialog.close()),
+    ),
+    content,
+  );
   dialog.addEventListener("close", () => dialog.remove());
   dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   player.root.after(dialog);
@@ -35,7 +48,9 @@ export function openKeyList(player, keys) {
 export function openSlides(player) {
   const { root, timeline } = player;
   const shape = Math.min(root.offsetHeight / root.offsetWidth, 0.75);
-  const frames = timeline.stops.map(() => element("div", { class: "rh-thumbnail", inert: "", style: `aspect-ratio: ${1 / shape}` }));
+  const frames = timeline.stops.map(() =>
+    element("div", { class: "rh-thumbnail", inert: "", style: `aspect-ratio: ${1 / shape}` }),
+  );
   const tiles = timeline.stops.map(({ stage }, index) => {
     const tile = button(frames[index], () => {
       dialog.close();
@@ -58,14 +73,20 @@ export function openSlides(player) {
   tiles[timeline.index].focus();
 
   const copier = new Copier(player, COPY_WIDTH, COPY_WIDTH * shape);
-  const sizes = new ResizeObserver(() => grid.style.setProperty("--scale", `${frames[0].clientWidth / COPY_WIDTH}`));
+  const sizes = new ResizeObserver(() =>
+    grid.style.setProperty("--scale", `${frames[0].clientWidth / COPY_WIDTH}`),
+  );
   sizes.observe(frames[0]);
   // One at a time and the nearest first, so that the keys answer while the rest are drawn.
-  const waiting = [...frames.keys()].sort((a, b) => Math.abs(a - timeline.index) - Math.abs(b - timeline.index));
+  const waiting = [...frames.keys()].sort(
+    (a, b) => Math.abs(a - timeline.index) - Math.abs(b - timeline.index),
+  );
   const drawNext = () => {
     const index = dialog.open ? waiting.shift() : undefined;
     if (index === undefined) return copier.remove();
-    frames[index].append(copier.bitmap(index, (devicePixelRatio * frames[0].clientWidth) / COPY_WIDTH));
+    frames[index].append(
+      copier.bitmap(index, (devicePixelRatio * frames[0].clientWidth) / COPY_WIDTH),
+    );
     setTimeout(drawNext);
   };
   drawNext();

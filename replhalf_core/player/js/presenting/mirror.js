@@ -31,7 +31,9 @@ export class Mirror {
     player.screen.layer.addEventListener("pointermove", ({ buttons }) => buttons && sendHandles());
     player.screen.layer.addEventListener("keydown", sendHandles);
     root.addEventListener("click", ({ target }) => {
-      const pressed = [...root.querySelectorAll(WIDGET_BUTTONS)].findIndex((node) => node === target);
+      const pressed = [...root.querySelectorAll(WIDGET_BUTTONS)].findIndex(
+        (node) => node === target,
+      );
       if (pressed >= 0) this.send({ pressed });
     });
     if (onProjector) {
@@ -69,7 +71,9 @@ export class Mirror {
       if (news.tools) tools.show(news.tools[0], news.tools[1]);
       for (const { id, x, y } of news.handles ?? []) player.live?.widget.move?.(id, x, y);
       if (news.handles) player.redraw();
-      /** @type {HTMLElement | undefined} */ (player.root.querySelectorAll(WIDGET_BUTTONS)[news.pressed])?.click();
+      /** @type {HTMLElement | undefined} */ (
+        player.root.querySelectorAll(WIDGET_BUTTONS)[news.pressed]
+      )?.click();
     } finally {
       this.isFollowing = false;
     }

@@ -19,10 +19,16 @@ function parsed(html) {
 function plainNotes(html) {
   const notes = parsed(html);
   for (const formula of notes.querySelectorAll(".katex")) {
-    const hasRows = formula.querySelector("msup, msub, msubsup, mfrac, mover, munder, munderover, msqrt, mroot, mtable");
-    formula.replaceWith(formula.querySelector(hasRows ? "annotation" : "semantics > *")?.textContent ?? "");
+    const hasRows = formula.querySelector(
+      "msup, msub, msubsup, mfrac, mover, munder, munderover, msqrt, mroot, mtable",
+    );
+    formula.replaceWith(
+      formula.querySelector(hasRows ? "annotation" : "semantics > *")?.textContent ?? "",
+    );
   }
-  const paragraphs = [...notes.children].flatMap((node) => (node.matches("ul, ol") ? [...node.children] : [node]));
+  const paragraphs = [...notes.children].flatMap((node) =>
+    node.matches("ul, ol") ? [...node.children] : [node],
+  );
   return paragraphs.map((node) => node.textContent?.replace(/\s+/g, " ").trim()).join("\n");
 }
 
@@ -32,7 +38,9 @@ export class Paper {
     this.player = player;
     this.node = document.body.appendChild(element("div", { class: "rh-pages" }));
     // Printing does not wait for an image, so each is loaded beforehand and held.
-    this.loaded = player.timeline.stops.filter(({ step }) => step.html.includes("<img")).map(({ step }) => parsed(step.html));
+    this.loaded = player.timeline.stops
+      .filter(({ step }) => step.html.includes("<img"))
+      .map(({ step }) => parsed(step.html));
     // Nor for a font, without which a formula would be measured wrongly and left blank.
     this.ready = Promise.allSettled([...document.fonts].map((font) => font.load()));
     window.addEventListener("beforeprint", () => this.node.hasChildNodes() || this.layOut());

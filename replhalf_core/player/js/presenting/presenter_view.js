@@ -14,7 +14,12 @@ export class PresenterView {
     this.player = player;
     this.timer = new Timer(minutes);
     this.status = element("p", { class: "rh-status", role: "status" });
-    this.notes = element("div", { class: "rh-notes", tabindex: 0, role: "region", "aria-label": "Notes" });
+    this.notes = element("div", {
+      class: "rh-notes",
+      tabindex: 0,
+      role: "region",
+      "aria-label": "Notes",
+    });
     this.nextLabel = element("b");
     this.isAlone = false;
     this.shownIndex = player.timeline.index;
@@ -22,13 +27,27 @@ export class PresenterView {
     let size = 1;
     /** @param {number} factor */
     const scale = (factor) => (this.notes.style.fontSize = `${(size *= factor)}em`);
-    const sizes = [button("A−", () => scale(1 / 1.15), "Smaller notes"), button("A+", () => scale(1.15), "Larger notes")];
+    const sizes = [
+      button("A−", () => scale(1 / 1.15), "Smaller notes"),
+      button("A+", () => scale(1.15), "Larger notes"),
+    ];
     const next = element("div", { class: "rh-copy rh-screen", inert: "" });
     player.root.parentElement?.classList.add("rh-screen");
     document.body.classList.add("rh-presenter-view");
     document.body.append(
-      element("aside", { class: "rh-next", "aria-label": "Next step" }, next, element("div", {}, this.nextLabel, this.status)),
-      element("aside", { class: "rh-speaker", "aria-label": "For the speaker" }, this.timer.node, this.notes, element("div", {}, ...sizes)),
+      element(
+        "aside",
+        { class: "rh-next", "aria-label": "Next step" },
+        next,
+        element("div", {}, this.nextLabel, this.status),
+      ),
+      element(
+        "aside",
+        { class: "rh-speaker", "aria-label": "For the speaker" },
+        this.timer.node,
+        this.notes,
+        element("div", {}, ...sizes),
+      ),
     );
     this.next = player.preview(next, { height: "100%" });
     player.root.addEventListener("rh-change", () => this.show());
@@ -56,14 +75,25 @@ export class PresenterView {
     if (index === this.shownIndex + 1) this.timer.startIfNew();
     if (index !== this.shownIndex) this.notes.scrollTop = 0;
     this.shownIndex = index;
-    if (stop.step.notes !== this.shownNotes) this.notes.innerHTML = this.shownNotes = stop.step.notes;
+    if (stop.step.notes !== this.shownNotes)
+      this.notes.innerHTML = this.shownNotes = stop.step.notes;
     // What was dragged on this slide carries over only to another step of the same run.
     const { widget, ...state } = player.state();
     const isSameRun = stops[index + 1]?.step.widget?.data === stop.step.widget?.data;
-    next.restore({ ...state, widget: isSameRun ? widget : undefined, index: index + 1, progress: 1, motion: "still" });
+    next.restore({
+      ...state,
+      widget: isSameRun ? widget : undefined,
+      index: index + 1,
+      progress: 1,
+      motion: "still",
+    });
     next.seek(index + 1, 1);
     next.root.style.visibility = atEnd ? "hidden" : "";
-    setWords(this.nextLabel, atEnd ? "This is the last slide." : `Next: ${index + 2} of ${stops.length}`);
-    for (const [role, colour] of Object.entries(player.colours)) document.body.style.setProperty(`--rh-${role}`, colour);
+    setWords(
+      this.nextLabel,
+      atEnd ? "This is the last slide." : `Next: ${index + 2} of ${stops.length}`,
+    );
+    for (const [role, colour] of Object.entries(player.colours))
+      document.body.style.setProperty(`--rh-${role}`, colour);
   }
 }

@@ -20,10 +20,15 @@ const PREVIEW = /^preview (\d+)$/;
 function fitWords(words) {
   if (!(words instanceof HTMLElement)) return;
   const parts = [words, ...words.querySelectorAll(".rh-text, figure")];
-  const overflows = () => parts.some((part) => part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2);
+  const overflows = () =>
+    parts.some(
+      (part) =>
+        part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2,
+    );
   let share = 1;
   words.style.removeProperty("--fit");
-  while (overflows() && share > SMALLEST_TYPE) words.style.setProperty("--fit", `${(share *= 0.94)}`);
+  while (overflows() && share > SMALLEST_TYPE)
+    words.style.setProperty("--fit", `${(share *= 0.94)}`);
 }
 
 /** The buttons and the mouse show only for a moment after the mouse has moved. */
@@ -55,26 +60,39 @@ function startTalk({ images, deck, options, minutes }) {
   const addresses = new Map(Object.entries(images).map(([key, uri]) => [key, addressOf(uri)]));
   for (const step of deck.steps) {
     for (const part of ["html", "notes"]) {
-      step[part] = `${step[part]}`.replace(/<img src="image:(\w+)"/g, (_, key) => `<img src="${addresses.get(key)}"`);
+      step[part] = `${step[part]}`.replace(
+        /<img src="image:(\w+)"/g,
+        (_, key) => `<img src="${addresses.get(key)}"`,
+      );
     }
   }
   const previewAt = window.parent === window ? undefined : window.name.match(PREVIEW)?.[1];
   const isPreview = previewAt !== undefined;
   const isPresenters = isPreview || location.hash === PRESENTER_HASH;
-  document.addEventListener("rh-change", ({ target }) => fitWords(/** @type {Element} */ (target).querySelector(".rh-html")));
+  document.addEventListener("rh-change", ({ target }) =>
+    fitWords(/** @type {Element} */ (target).querySelector(".rh-html")),
+  );
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const player = mountPlayer(main, deck, isPresenters ? { ...options, height: "100%", fixed: true } : options);
+  const player = mountPlayer(
+    main,
+    deck,
+    isPresenters ? { ...options, height: "100%", fixed: true } : options,
+  );
   const { tools } = player;
   if (!tools) return;
   player.html.setAttribute("aria-live", "polite");
   new ResizeObserver(() => requestAnimationFrame(() => fitWords(player.html))).observe(player.root);
-  document.fonts.addEventListener("loadingdone", () => document.querySelectorAll(".rh-html").forEach(fitWords));
+  document.fonts.addEventListener("loadingdone", () =>
+    document.querySelectorAll(".rh-html").forEach(fitWords),
+  );
   hideButtonsAtRest();
   if (isPreview) player.seek(Number(previewAt), 1);
   document.body.classList.toggle("rh-preview", isPreview);
 
   const view = isPresenters ? new PresenterView(player, tools, minutes) : null;
-  const mirror = isPreview ? null : new Mirror(player, tools, view ? (shape) => view.showProjector(shape) : undefined);
+  const mirror = isPreview
+    ? null
+    : new Mirror(player, tools, view ? (shape) => view.showProjector(shape) : undefined);
   if (view) document.title = `Notes: ${document.title}`;
   if (mirror && !view) {
     const openNotes = () => {
@@ -83,9 +101,17 @@ function startTalk({ images, deck, options, minutes }) {
       mirror.peer = window.open(address, "_blank", "popup,width=1200,height=750");
     };
     tools.addButton("Notes", "Open the presenter’s window (N)", openNotes);
-    tools.shortcuts.push({ keys: ["n"], name: "N", does: "Presenter’s window: notes, next step, timer", run: openNotes });
+    tools.shortcuts.push({
+      keys: ["n"],
+      name: "N",
+      does: "Presenter’s window: notes, next step, timer",
+      run: openNotes,
+    });
   }
-  const fill = () => void (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.());
+  const fill = () =>
+    void (document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen?.());
   tools.shortcuts.push(
     { keys: ["f"], name: "F", does: "Full screen", run: fill },
     { keys: ["t"], name: "T", does: "Light or dark", run: () => player.switchTheme() },

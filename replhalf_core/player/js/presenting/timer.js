@@ -2,7 +2,8 @@
 import { button, element, setWords } from "../dom.js";
 
 /** @param {number} seconds */
-const asClock = (seconds) => `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, "0")}`;
+const asClock = (seconds) =>
+  `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, "0")}`;
 
 export class Timer {
   /** @param {number | null} minutes the length of the slot */
@@ -15,7 +16,15 @@ export class Timer {
     this.clock = element("span", { class: "rh-clock" });
     this.toggle = button("", () => this.set(this.elapsed(), this.time.since ? null : Date.now()));
     const reset = button("Reset", () => this.set(0, null));
-    this.node = element("div", { class: "rh-timer" }, this.taken, this.left, this.toggle, reset, this.clock);
+    this.node = element(
+      "div",
+      { class: "rh-timer" },
+      this.taken,
+      this.left,
+      this.toggle,
+      reset,
+      this.clock,
+    );
     this.show();
     setInterval(() => this.show(), 250);
   }
@@ -44,7 +53,10 @@ export class Timer {
     const seconds = Math.floor(this.elapsed() / 1000);
     const left = (this.minutes ?? Infinity) * 60 - seconds;
     setWords(this.taken, asClock(seconds));
-    setWords(this.left, this.minutes ? `${asClock(Math.abs(left))} ${left < 0 ? "over" : "left"}` : "");
+    setWords(
+      this.left,
+      this.minutes ? `${asClock(Math.abs(left))} ${left < 0 ? "over" : "left"}` : "",
+    );
     setWords(this.toggle, this.time.since ? "Pause" : "Start");
     setWords(this.clock, new Date().toLocaleTimeString([], { hour: "numeric", minute: "2-digit" }));
     this.node.classList.toggle("rh-late", left < 0);

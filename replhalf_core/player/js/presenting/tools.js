@@ -5,7 +5,8 @@ import { openKeyList, openSlides } from "./dialogs.js";
 
 /** @typedef {{keys: string[], name: string, does: string, run?: () => void}} Shortcut */
 
-const TAKES_LETTERS = "textarea, select, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
+const TAKES_LETTERS =
+  "textarea, select, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
 const TAKES_HOME = "input, [role=slider]";
 
 // Here and not in a style sheet, so that every page with a player has them.
@@ -60,10 +61,30 @@ export class PresentingTools {
       { keys: [], name: "←  ↑  Page Up", does: "Previous step" },
       { keys: [], name: "Space", does: "Play or pause" },
       { keys: ["home"], name: "Home", does: "First slide", run: () => player.go(0, 1, "still") },
-      { keys: ["end"], name: "End", does: "Last slide", run: () => player.go(Infinity, 1, "still") },
-      { keys: ["o"], name: "O", does: "All slides, to jump to one", run: () => this.toggleDialog("o") },
-      { keys: ["b", "."], name: "B  or  .", does: "Blank the screen", run: () => this.show(!this.isBlank, this.pointer) },
-      { keys: ["l"], name: "L", does: "Laser pointer", run: () => this.show(this.isBlank, this.pointer ? null : this.mouse) },
+      {
+        keys: ["end"],
+        name: "End",
+        does: "Last slide",
+        run: () => player.go(Infinity, 1, "still"),
+      },
+      {
+        keys: ["o"],
+        name: "O",
+        does: "All slides, to jump to one",
+        run: () => this.toggleDialog("o"),
+      },
+      {
+        keys: ["b", "."],
+        name: "B  or  .",
+        does: "Blank the screen",
+        run: () => this.show(!this.isBlank, this.pointer),
+      },
+      {
+        keys: ["l"],
+        name: "L",
+        does: "Laser pointer",
+        run: () => this.show(this.isBlank, this.pointer ? null : this.mouse),
+      },
       { keys: ["?", "h"], name: "?  or  H", does: "This list", run: () => this.toggleDialog("?") },
     ];
     this.addButton("Slides", "All slides (O)", () => this.toggleDialog("o"));
@@ -71,7 +92,9 @@ export class PresentingTools {
 
     const added = [element("style", {}, TOOL_STYLES), this.cover, this.dot];
     document.body.append(...added);
-    signal.addEventListener("abort", () => [...added, this.dialog].forEach((node) => node?.remove()));
+    signal.addEventListener("abort", () =>
+      [...added, this.dialog].forEach((node) => node?.remove()),
+    );
     window.addEventListener("keydown", (event) => this.onKey(event), { capture: true, signal });
     window.addEventListener("pointermove", (event) => this.onMove(event), { signal });
     this.cover.addEventListener("click", () => this.show(false, this.pointer));
@@ -108,7 +131,11 @@ export class PresentingTools {
     this.cover.hidden = !isBlank;
     this.pointer = pointer;
     this.dot.hidden = !pointer || pointer.some((share) => share < 0 || share > 1);
-    if (pointer) Object.assign(this.dot.style, { left: `${left + pointer[0] * width}px`, top: `${top + pointer[1] * height}px` });
+    if (pointer)
+      Object.assign(this.dot.style, {
+        left: `${left + pointer[0] * width}px`,
+        top: `${top + pointer[1] * height}px`,
+      });
     root.classList.toggle("rh-pointing", Boolean(pointer));
     root.dispatchEvent(new CustomEvent("rh-tools"));
   }
@@ -118,7 +145,9 @@ export class PresentingTools {
     const wasOpen = this.dialog?.open && this.dialog.dataset.key === key;
     this.dialog?.close();
     if (wasOpen) return;
-    const escape = this.player.options.standalone ? "Close what is open" : "Close what is open, or leave presenter mode";
+    const escape = this.player.options.standalone
+      ? "Close what is open"
+      : "Close what is open, or leave presenter mode";
     const keys = [...this.shortcuts.map(({ name, does }) => [name, does]), ["Escape", escape]];
     this.dialog = key === "o" ? openSlides(this.player) : openKeyList(this.player, keys);
     this.dialog.dataset.key = key;
@@ -136,9 +165,15 @@ export class PresentingTools {
   onKey(event) {
     const { root, options } = this.player;
     const key = event.key?.toLowerCase();
-    const isTaken = event.target instanceof Element && event.target.closest(key?.length > 1 ? `${TAKES_LETTERS}, ${TAKES_HOME}` : TAKES_LETTERS);
-    const isAvailable = options.presenter && root.clientWidth && !(event.altKey || event.ctrlKey || event.metaKey);
-    let run = isAvailable && !isTaken ? this.shortcuts.find(({ keys }) => keys.includes(key))?.run : undefined;
+    const isTaken =
+      event.target instanceof Element &&
+      event.target.closest(key?.length > 1 ? `${TAKES_LETTERS}, ${TAKES_HOME}` : TAKES_LETTERS);
+    const isAvailable =
+      options.presenter && root.clientWidth && !(event.altKey || event.ctrlKey || event.metaKey);
+    let run =
+      isAvailable && !isTaken
+        ? this.shortcuts.find(({ keys }) => keys.includes(key))?.run
+        : undefined;
     if (key === "escape" && this.dialog?.open) run = () => this.dialog?.close();
     else if (key === "escape" && (this.isBlank || this.pointer)) run = () => this.show(false, null);
     if (!run) return;

@@ -24,7 +24,8 @@ export const hasMatrix = ({ without }) => without !== "projection" && without !=
  * @param {Experiment} experiment
  * @param {number} size
  */
-export const solverFor = ({ d, tau, noise }, size) => (noise ? new SoftSvm(size, d, tau) : new Svm(size, d));
+export const solverFor = ({ d, tau, noise }, size) =>
+  noise ? new SoftSvm(size, d, tau) : new Svm(size, d);
 
 /**
  * w̄ = (w₁ + … + w_B) / B, where wᵢ is the unit vector that solves batch i, for each of several B.
@@ -59,10 +60,14 @@ export function solveAndAverage(sampler, experiment, sizes, watch) {
 export function sharedDraw(xi, experiment) {
   const { d, without } = experiment;
   const k = hasMatrix(experiment) ? experiment.k : d;
-  const fixedGrid = () => ({ shifts: new Float64Array(k), thresholds: new Float64Array(k).fill(0.5) });
+  const fixedGrid = () => ({
+    shifts: new Float64Array(k),
+    thresholds: new Float64Array(k).fill(0.5),
+  });
   return {
     projection: hasMatrix(experiment) ? new Projection(xi, d, k) : NO_MATRIX,
-    grid: without === "rounding" ? null : without === "randomness" ? fixedGrid() : sharedGrid(xi, k),
+    grid:
+      without === "rounding" ? null : without === "randomness" ? fixedGrid() : sharedGrid(xi, k),
   };
 }
 
@@ -82,7 +87,10 @@ export function projectAndRound(average, shared, L) {
 }
 
 /** @type {(projected: Float64Array, shared: Shared, L: number) => ReturnType<typeof roundToGrid>} */
-export const round = (projected, { grid }, L) => (grid ? roundToGrid(projected, grid, L) : { vertex: projected.slice(), rounded: projected.slice() });
+export const round = (projected, { grid }, L) =>
+  grid
+    ? roundToGrid(projected, grid, L)
+    : { vertex: projected.slice(), rounded: projected.slice() };
 
 /** @type {(rounded: Float64Array, shared: Shared) => Float64Array} */
 export const lift = (rounded, { projection }) => unit(projection.lift(rounded));

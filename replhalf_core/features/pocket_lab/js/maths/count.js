@@ -28,7 +28,12 @@ export const [DRAWS, TESTED_DRAWS] = [100, 5];
  */
 export function countPair(job, progress) {
   const { experiment, pair, sizes } = job;
-  return compareLabs(job, [0, 1].map((lab) => averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / 2))));
+  return compareLabs(
+    job,
+    [0, 1].map((lab) =>
+      averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / 2)),
+    ),
+  );
 }
 
 /**
@@ -40,13 +45,21 @@ export function compareLabs({ experiment, pair, sizes, lengths }, averages) {
   const xis = [0, 1].map((lab) => drawsOf(experiment, pair, lab, DRAWS));
   const draws = xis[0].length;
   const tested = 2 * Math.min(draws, TESTED_DRAWS);
-  const errorOf = errorOnFreshPoints(experiment, keyOf("test", experiment.dataSeed, pair), Math.max(1000, Math.ceil(50 / experiment.eps)));
-  const counts = sizes.map(() => lengths.map(() => ({ matches: 0, draws, agree: false, error: 0, within: 0 })));
+  const errorOf = errorOnFreshPoints(
+    experiment,
+    keyOf("test", experiment.dataSeed, pair),
+    Math.max(1000, Math.ceil(50 / experiment.eps)),
+  );
+  const counts = sizes.map(() =>
+    lengths.map(() => ({ matches: 0, draws, agree: false, error: 0, within: 0 })),
+  );
   for (let draw = 0; draw < draws; draw++) {
     const isShared = xis[0][draw] === xis[1][draw];
     const first = sharedDraw(xis[0][draw], experiment);
     const shared = [first, isShared ? first : sharedDraw(xis[1][draw], experiment)];
-    const projected = averages.map((own, lab) => own.map((average) => shared[lab].projection.project(average)));
+    const projected = averages.map((own, lab) =>
+      own.map((average) => shared[lab].projection.project(average)),
+    );
     lengths.forEach((L, length) => {
       sizes.forEach((_, size) => {
         // Under another ξ, the same whole numbers name another model.
@@ -60,7 +73,12 @@ export function compareLabs({ experiment, pair, sizes, lengths }, averages) {
         own.forEach((z, size) => {
           // More batches seldom move a lab to another vertex.
           if (!size || !roundAlike(z, own[size - 1], shared[lab], L)) {
-            error = errorOf(turned(lift(round(z, shared[lab], L).rounded, shared[lab]), -degreesOf(experiment, lab)));
+            error = errorOf(
+              turned(
+                lift(round(z, shared[lab], L).rounded, shared[lab]),
+                -degreesOf(experiment, lab),
+              ),
+            );
           }
           counts[size][length].error += error;
           counts[size][length].within += Number(error <= experiment.eps);
@@ -68,13 +86,20 @@ export function compareLabs({ experiment, pair, sizes, lengths }, averages) {
       });
     });
   }
-  return counts.map((row) => row.map((count) => ({ ...count, error: count.error / tested, within: count.within / tested })));
+  return counts.map((row) =>
+    row.map((count) => ({ ...count, error: count.error / tested, within: count.within / tested })),
+  );
 }
 
 /** @type {(first: Float64Array, second: Float64Array, shared: Shared, L: number) => boolean} */
 function roundAlike(first, second, { grid }, L) {
   for (let i = 0; i < first.length; i++) {
-    if (grid ? roundCoordinate(first, i, grid, L) !== roundCoordinate(second, i, grid, L) : first[i] !== second[i]) return false;
+    if (
+      grid
+        ? roundCoordinate(first, i, grid, L) !== roundCoordinate(second, i, grid, L)
+        : first[i] !== second[i]
+    )
+      return false;
   }
   return true;
 }

@@ -22,7 +22,10 @@ export function rateInterval(successes, trialsEach) {
     effective = Math.min(Math.max((widening * most) / variance, pairs), pairs * trialsEach);
   }
   const [hits, misses] = [rate * effective, (1 - rate) * effective];
-  return [rate > 0 ? betaQuantile(hits, misses + 1, 0.025) : 0, rate < 1 ? betaQuantile(hits + 1, misses, 0.975) : 1];
+  return [
+    rate > 0 ? betaQuantile(hits, misses + 1, 0.025) : 0,
+    rate < 1 ? betaQuantile(hits + 1, misses, 0.975) : 1,
+  ];
 }
 
 /** @type {(a: number, b: number, share: number) => number} */

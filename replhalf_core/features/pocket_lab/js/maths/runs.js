@@ -1,6 +1,9 @@
 // Whole runs: what one phone trains, and the labs of Explore. The worker does these.
 
-import { ordinaryFingerprint, replicableFingerprint } from "../../../../player/js/maths/fingerprint.js";
+import {
+  ordinaryFingerprint,
+  replicableFingerprint,
+} from "../../../../player/js/maths/fingerprint.js";
 import { keyOf, numbered, sharedRandomness } from "../../../../player/js/maths/streams.js";
 import { projectAndRound, sharedDraw, solveAndAverage, solverFor } from "./algorithm.js";
 import { errorOnFreshPoints, Sampler, turned } from "./sample.js";
@@ -24,7 +27,11 @@ const [OWN_POINTS, SCENE_POINTS, SCENE_SOLUTIONS] = [160, 240, 150];
  * @param {Experiment} experiment
  */
 export const ordinarySamples = ({ batches, batchSize, d, noise }) =>
-  Math.min(batches * batchSize, noise ? OVERLAPPING_SAMPLES : Infinity, Math.floor(WHOLE_NUMBERS / d));
+  Math.min(
+    batches * batchSize,
+    noise ? OVERLAPPING_SAMPLES : Infinity,
+    Math.floor(WHOLE_NUMBERS / d),
+  );
 
 /** Learners see only y·x, so any labels will do for the signed points. @param {number} i */
 const labelOf = (i) => (i % 2 ? 1 : -1);
@@ -37,20 +44,32 @@ const labelOf = (i) => (i % 2 ? 1 : -1);
 export function trainLab({ experiment, secret }, progress) {
   const { d, L, seed, batches, eps } = experiment;
   const points = new Float64Array(ordinarySamples(experiment) * d);
-  const [average] = solveAndAverage(new Sampler(experiment, keyOf("sample", secret)), experiment, [batches], (index, batch) => {
-    const start = index * batch.length;
-    if (start < points.length) points.set(batch.subarray(0, points.length - start), start);
-    progress(index / batches);
-  });
+  const [average] = solveAndAverage(
+    new Sampler(experiment, keyOf("sample", secret)),
+    experiment,
+    [batches],
+    (index, batch) => {
+      const start = index * batch.length;
+      if (start < points.length) points.set(batch.subarray(0, points.length - start), start);
+      progress(index / batches);
+    },
+  );
   const [xi] = sharedRandomness(seed);
   const { vertex, weights } = projectAndRound(average, sharedDraw(xi, experiment), L);
   const ordinary = solverFor(experiment, points.length / d).solve(points);
   // One test for all, so identical models show one error.
-  const errorOf = errorOnFreshPoints(experiment, keyOf("test", "room"), Math.max(4000, Math.ceil(100 / eps)));
+  const errorOf = errorOnFreshPoints(
+    experiment,
+    keyOf("test", "room"),
+    Math.max(4000, Math.ceil(100 / eps)),
+  );
   return {
     points: flatView(points, d),
     ordinary: { fingerprint: ordinaryFingerprint(ordinary), error: errorOf(ordinary) },
-    replicable: { fingerprint: replicableFingerprint(experiment, vertex, xi), error: errorOf(weights) },
+    replicable: {
+      fingerprint: replicableFingerprint(experiment, vertex, xi),
+      error: errorOf(weights),
+    },
   };
 }
 
@@ -63,7 +82,11 @@ function flatView(signed, d) {
   return Array.from({ length: Math.min(OWN_POINTS, signed.length / d) }, (_, i) => {
     const [across, second, third] = signed.subarray(i * d, (i + 1) * d);
     // Seen along the second axis alone, a lopsided cluster is a speck.
-    return [labelOf(i) * across, labelOf(i) * (d > 2 ? 0.6 * second + 0.8 * third : second), labelOf(i)];
+    return [
+      labelOf(i) * across,
+      labelOf(i) * (d > 2 ? 0.6 * second + 0.8 * third : second),
+      labelOf(i),
+    ];
   });
 }
 
@@ -79,14 +102,19 @@ export const degreesOf = ({ turn, drift }, lab) => turn + (lab === 1 ? drift : 0
  */
 export function drawsOf({ seed, without }, pair, lab, draws) {
   if (without === "randomness") return [0n];
-  return [...(without === "sharing" && lab ? numbered(keyOf("own xi", seed, pair, lab), draws) : sharedRandomness(seed, pair, draws))];
+  return [
+    ...(without === "sharing" && lab
+      ? numbered(keyOf("own xi", seed, pair, lab), draws)
+      : sharedRandomness(seed, pair, draws)),
+  ];
 }
 
 /**
  * Before any turn: turning a sample turns its solutions with it.
  * @type {(experiment: Experiment, pair: number, lab: number) => Sampler}
  */
-const samplerOf = (experiment, pair, lab) => new Sampler(experiment, keyOf("sample", experiment.dataSeed, pair, lab), experiment.noise);
+const samplerOf = (experiment, pair, lab) =>
+  new Sampler(experiment, keyOf("sample", experiment.dataSeed, pair, lab), experiment.noise);
 
 /**
  * One SVM on each of several starts of a lab's sample.
@@ -95,7 +123,12 @@ const samplerOf = (experiment, pair, lab) => new Sampler(experiment, keyOf("samp
 function wholeFits(experiment, pair, lab, counts) {
   const { d } = experiment;
   const points = samplerOf(experiment, pair, lab).draw(new Float64Array(Math.max(...counts) * d));
-  return counts.map((count) => turned(solverFor(experiment, count).solve(points.subarray(0, count * d)), degreesOf(experiment, lab)));
+  return counts.map((count) =>
+    turned(
+      solverFor(experiment, count).solve(points.subarray(0, count * d)),
+      degreesOf(experiment, lab),
+    ),
+  );
 }
 
 /**
@@ -103,9 +136,20 @@ function wholeFits(experiment, pair, lab, counts) {
  * @type {(experiment: Experiment, pair: number, lab: number, sizes: number[], progress?: Progress) => Float64Array[]}
  */
 export function averagesOf(experiment, pair, lab, sizes, progress) {
-  if (experiment.without === "batches") return wholeFits(experiment, pair, lab, sizes.map((batches) => batches * experiment.batchSize));
+  if (experiment.without === "batches")
+    return wholeFits(
+      experiment,
+      pair,
+      lab,
+      sizes.map((batches) => batches * experiment.batchSize),
+    );
   const most = Math.max(...sizes);
-  const averages = solveAndAverage(samplerOf(experiment, pair, lab), experiment, sizes, progress && ((index) => progress(index / most)));
+  const averages = solveAndAverage(
+    samplerOf(experiment, pair, lab),
+    experiment,
+    sizes,
+    progress && ((index) => progress(index / most)),
+  );
   return averages.map((average) => turned(average, degreesOf(experiment, lab)));
 }
 
@@ -115,7 +159,9 @@ export function averagesOf(experiment, pair, lab, sizes, progress) {
  * @param {Progress} progress
  */
 export function sceneAverages({ experiment, pair, labs, sizes }, progress) {
-  return Array.from({ length: labs }, (_, lab) => averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / labs)));
+  return Array.from({ length: labs }, (_, lab) =>
+    averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / labs)),
+  );
 }
 
 /**
@@ -125,15 +171,27 @@ export function sceneAverages({ experiment, pair, labs, sizes }, progress) {
 export function sceneOpening({ experiment, pair, labs }) {
   const { d, batches, batchSize, turn } = experiment;
   const samples = ordinarySamples(experiment);
-  const signed = samplerOf(experiment, pair, 0).draw(new Float64Array(Math.min(SCENE_POINTS, batches * batchSize) * d));
+  const signed = samplerOf(experiment, pair, 0).draw(
+    new Float64Array(Math.min(SCENE_POINTS, batches * batchSize) * d),
+  );
   const labels = Array.from({ length: signed.length / d }, (_, i) => labelOf(i));
   /** @type {Float64Array[]} */
   const solutions = [];
-  solveAndAverage(samplerOf(experiment, pair, 0), experiment, [Math.min(SCENE_SOLUTIONS, batches)], (_, __, solution) => solutions.push(turned(solution, turn)));
+  solveAndAverage(
+    samplerOf(experiment, pair, 0),
+    experiment,
+    [Math.min(SCENE_SOLUTIONS, batches)],
+    (_, __, solution) => solutions.push(turned(solution, turn)),
+  );
   return {
     samples,
-    ordinary: Array.from({ length: labs }, (_, lab) => wholeFits(experiment, pair, lab, [samples])[0]),
-    points: labels.map((label, i) => turned(signed.subarray(i * d, (i + 1) * d), turn).map((value) => label * value)),
+    ordinary: Array.from(
+      { length: labs },
+      (_, lab) => wholeFits(experiment, pair, lab, [samples])[0],
+    ),
+    points: labels.map((label, i) =>
+      turned(signed.subarray(i * d, (i + 1) * d), turn).map((value) => label * value),
+    ),
     labels,
     solutions,
   };

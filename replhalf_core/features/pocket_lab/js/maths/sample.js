@@ -24,7 +24,8 @@ const bell = (/** @type {number} */ x) => Math.exp((-x * x) / 2);
 const [LAYERS, LAYER_AREA, TAIL] = [128, 9.91256303526217e-3, 3.442619855899];
 const WIDTHS = new Float64Array(LAYERS + 1);
 WIDTHS.set([LAYER_AREA / bell(TAIL), TAIL]);
-for (let i = 1; i < LAYERS - 1; i++) WIDTHS[i + 1] = Math.sqrt(-2 * Math.log(LAYER_AREA / WIDTHS[i] + bell(WIDTHS[i])));
+for (let i = 1; i < LAYERS - 1; i++)
+  WIDTHS[i + 1] = Math.sqrt(-2 * Math.log(LAYER_AREA / WIDTHS[i] + bell(WIDTHS[i])));
 
 /** A source of signed points y·x, whose first coordinate is their margin. */
 export class Sampler {
@@ -132,7 +133,11 @@ export class Sampler {
  * @param {number} degrees
  */
 export function turned(vector, degrees) {
-  const [copy, cosine, sine] = [vector.slice(), Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const [copy, cosine, sine] = [
+    vector.slice(),
+    Math.cos((degrees * Math.PI) / 180),
+    Math.sin((degrees * Math.PI) / 180),
+  ];
   copy[0] = cosine * vector[0] - sine * vector[1];
   copy[1] = sine * vector[0] + cosine * vector[1];
   return copy;

@@ -29,7 +29,7 @@ export class SoftSvm {
     w.fill(0);
     alpha.fill(0);
     // Settled points leave the working set. When the rest is solved, all are checked again.
-    for (let size = 0, steps = 0, shuffle = 1; steps < MOST_PASSES * alpha.length; ) {
+    for (let size = 0, steps = 0, shuffle = 1; steps < MOST_PASSES * alpha.length;) {
       const isFullPass = size === 0;
       if (isFullPass) for (; size < working.length; size++) working[size] = size;
       let [worst, kept] = [0, 0];

@@ -35,7 +35,7 @@ export class Svm {
     this.gram.size = 0;
     this.add(points, 0);
     // Points that meet the margin leave the working set. When it is empty, all are checked again.
-    for (let size = 0, before = Infinity; ; ) {
+    for (let size = 0, before = Infinity; ;) {
       const squared = dot(w, w, 0);
       if (!(squared < before)) break; // Each step shortens w, until rounding errors take over.
       const isFullPass = size === 0;

@@ -10,7 +10,8 @@ const SLIDER_DELAY_MS = 200;
 const NO_SETTING = ["view", "seed", "room", "pair", "stage", "step"];
 
 /** @param {URLSearchParams} query */
-const settingOf = (query) => new URLSearchParams([...query].filter(([name]) => !NO_SETTING.includes(name)));
+const settingOf = (query) =>
+  new URLSearchParams([...query].filter(([name]) => !NO_SETTING.includes(name)));
 
 export class Address {
   /** @param {() => void} changed */
@@ -21,7 +22,9 @@ export class Address {
     this.explored = undefined;
     this.timer = 0;
     // Back and Forward change the view. They never call an earlier round.
-    addEventListener("popstate", () => this.leaveFor(this.inThisRound(new URLSearchParams(location.search)), "replaceState"));
+    addEventListener("popstate", () =>
+      this.leaveFor(this.inThisRound(new URLSearchParams(location.search)), "replaceState"),
+    );
   }
 
   /** @returns {View} */
@@ -30,7 +33,9 @@ export class Address {
   }
 
   get roomSetting() {
-    return new URLSearchParams(this.query.get("room") ?? (this.view === "lab" ? settingOf(this.query) : ""));
+    return new URLSearchParams(
+      this.query.get("room") ?? (this.view === "lab" ? settingOf(this.query) : ""),
+    );
   }
 
   /** Be a lab, with the room. */

@@ -46,7 +46,9 @@ export class Background {
         place.worker = place.task = undefined;
       }
       const isNew = !place.task;
-      const task = (place.task ??= tasks.find((each) => !each.result && !this.places.some((other) => other.task === each)));
+      const task = (place.task ??= tasks.find(
+        (each) => !each.result && !this.places.some((other) => other.task === each),
+      ));
       if (!task) continue;
       const worker = (place.worker ??= new Worker(this.address));
       worker.onerror = ({ message }) => this.failed(message);

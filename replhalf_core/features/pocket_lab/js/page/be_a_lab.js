@@ -16,7 +16,10 @@ import { asCount, asTarget, byId, obstacleNotice } from "./parts.js";
  */
 
 const MODEL_NAMES = { ordinary: "Ordinary SVM", replicable: "Replicable learner" };
-const PURPOSES = { ordinary: "The usual way to fit a boundary", replicable: "Built to give every lab the very same model" };
+const PURPOSES = {
+  ordinary: "The usual way to fit a boundary",
+  replicable: "Built to give every lab the very same model",
+};
 const KINDS = /** @type {Kind[]} */ (Object.keys(MODEL_NAMES));
 const REMEMBERED = 8;
 
@@ -42,7 +45,9 @@ export class BeALab {
     // A badge that is held up has its own place in the history, so that Back only puts it down.
     const held = byId("held", "dialog");
     held.onclose = () => !held.open && history.state?.isHeld && history.back();
-    addEventListener("popstate", () => (history.state?.isHeld && this.trainings.length ? this.holdUp(this.heldKind) : held.close()));
+    addEventListener("popstate", () =>
+      history.state?.isHeld && this.trainings.length ? this.holdUp(this.heldKind) : held.close(),
+    );
 
     this.showProgress(undefined);
 
@@ -77,13 +82,18 @@ export class BeALab {
     byId("round", "input").value = String(seed);
     for (const label of document.querySelectorAll(".round-name")) setWords(label, `Round ${seed}`);
     const isPlanned = planned?.join() === [batches, batchSize, k, L].join();
-    setWords(byId("rho"), isPlanned
-      ? `Here it is planned to be at most ${asTarget(rho)}, over many rounds.`
-      : "This link sets its own plan, so count it in Explore.");
-    setWords(byId("setting"),
+    setWords(
+      byId("rho"),
+      isPlanned
+        ? `Here it is planned to be at most ${asTarget(rho)}, over many rounds.`
+        : "This link sets its own plan, so count it in Explore.",
+    );
+    setWords(
+      byId("setting"),
       `Points have d = ${d} coordinates, and stay τ = ${tau} from the true boundary. The replicable learner fits ` +
-      `${asCount(batches)} small SVMs and averages them. Then it projects the average to k = ${k} coordinates, and ` +
-      `snaps it to a grid with cells of L = ${L}. The round’s number is the seed of that projection and grid.`);
+        `${asCount(batches)} small SVMs and averages them. Then it projects the average to k = ${k} coordinates, and ` +
+        `snaps it to a grid with cells of L = ${L}. The round’s number is the seed of that projection and grid.`,
+    );
     this.draw();
   }
 
@@ -133,10 +143,15 @@ export class BeALab {
       const card = byId(kind, "button");
       card.disabled = !latest;
       drawModel(card, kind, latest);
-      const earlier = trainings.slice(0, REMEMBERED).reverse().map((each) => badgeSvg(each[kind].fingerprint));
+      const earlier = trainings
+        .slice(0, REMEMBERED)
+        .reverse()
+        .map((each) => badgeSvg(each[kind].fingerprint));
       byId(`${kind}-earlier`).replaceChildren(...(trainings.length > 1 ? earlier : []));
     }
-    const [ordinary, replicable] = KINDS.map((kind) => new Set(trainings.map((each) => each[kind].fingerprint)).size);
+    const [ordinary, replicable] = KINDS.map(
+      (kind) => new Set(trainings.map((each) => each[kind].fingerprint)).size,
+    );
     setWords(byId("outcome"), outcomeWords(trainings.length, ordinary, replicable));
     if (replicable > 1) byId("split", "details").open = true;
     this.drawHeld();
@@ -145,16 +160,21 @@ export class BeALab {
   drawHeld() {
     const dialog = byId("held", "dialog");
     drawModel(byId("held-model"), this.heldKind, this.trainings[0], dialog);
-    setWords(byId("held-other"), this.heldKind === "ordinary" ? "Show replicable" : "Show ordinary");
+    setWords(
+      byId("held-other"),
+      this.heldKind === "ordinary" ? "Show replicable" : "Show ordinary",
+    );
   }
 }
 
 /** @type {(samples: number, ordinary: number, replicable: number) => string} */
 function outcomeWords(samples, ordinary, replicable) {
   if (samples === 0) return "Each model gets a badge. Identical models get the same one.";
-  if (samples === 1) return "Tap the left badge and hold it up. Does anyone match? Then try the right.";
+  if (samples === 1)
+    return "Tap the left badge and hold it up. Does anyone match? Then try the right.";
   /** @type {(count: number, kind: string) => string} */
-  const models = (count, kind) => (count > 1 ? `${count} different ${kind} models` : `the same ${kind} model every time`);
+  const models = (count, kind) =>
+    count > 1 ? `${count} different ${kind} models` : `the same ${kind} model every time`;
   return `${samples} data sets gave ${models(ordinary, "ordinary")}, and ${models(replicable, "replicable")}.`;
 }
 
@@ -178,7 +198,11 @@ function drawModel(card, kind, trained, coloured = card) {
   card.replaceChildren(
     name,
     element("span", { class: "symbol" }, badgeSvg(fingerprint)),
-    element("span", { class: "words" }, ...words.split(" ").map((word) => element("span", {}, `${word} `))),
+    element(
+      "span",
+      { class: "words" },
+      ...words.split(" ").map((word) => element("span", {}, `${word} `)),
+    ),
     element("code", { class: "fingerprint" }, fingerprint),
     element("span", { class: "error" }, `test error ${(100 * error).toFixed(2)}%`),
   );
@@ -191,7 +215,10 @@ function sampleSvg(points) {
   for (const [x, y, label] of points) {
     const [left, top, r] = [50 + 46 * x, 50 - 46 * y, 2];
     const diamond = [left - r, top, left, top - r, left + r, top, left, top + r];
-    painter.path(diamond, true, { fill: label > 0 ? "var(--positive)" : "var(--negative)", opacity: 0.85 });
+    painter.path(diamond, true, {
+      fill: label > 0 ? "var(--positive)" : "var(--negative)",
+      opacity: 0.85,
+    });
   }
   return painter.root;
 }

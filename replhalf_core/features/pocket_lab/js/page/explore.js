@@ -55,7 +55,9 @@ export class Explore {
     });
     byId("tiles").append(...this.tiles);
     byId("copy-link").onclick = () => this.copyLink();
-    byId("scene").addEventListener("rh-scene-choice", (event) => this.keepChoice(/** @type {CustomEvent} */ (event).detail));
+    byId("scene").addEventListener("rh-scene-choice", (event) =>
+      this.keepChoice(/** @type {CustomEvent} */ (event).detail),
+    );
     byId("scene").addEventListener("rh-change", () => this.keepStep());
   }
 
@@ -68,7 +70,8 @@ export class Explore {
   keepStep() {
     if (!this.player) return;
     const { index, stop } = this.player.timeline;
-    if (index || this.address.query.has("stage")) this.address.note({ stage: stop.stage.id, step: stop.step.id });
+    if (index || this.address.query.has("stage"))
+      this.address.note({ stage: stop.stage.id, step: stop.step.id });
   }
 
   async copyLink() {
@@ -99,19 +102,33 @@ export class Explore {
       return;
     }
     const { batches, batchSize, d, k } = experiment;
-    setWords(byId("plan"),
+    setWords(
+      byId("plan"),
       `Each lab uses ${asCount(batches * batchSize)} points. The plan has ${asCount(batches)} ` +
-      `${batches === 1 ? "batch" : "batches"} of ${asCount(batchSize)}, and keeps k = ${k} of a model’s ${d} numbers.`);
+        `${batches === 1 ? "batch" : "batches"} of ${asCount(batchSize)}, and keeps k = ${k} of a model’s ${d} numbers.`,
+    );
 
     const plan = planned?.[1] === batchSize && planned[2] === k ? planned : undefined;
-    const wanted = isPromised(experiment) ? [experiment] : [experiment, { ...experiment, ...UNALTERED, turn: experiment.turn }];
-    this.studies = wanted.map((each) => this.studies.find((study) => study.covers(each)) ?? new Study(each, plan, this.carried.reach));
+    const wanted = isPromised(experiment)
+      ? [experiment]
+      : [experiment, { ...experiment, ...UNALTERED, turn: experiment.turn }];
+    this.studies = wanted.map(
+      (each) =>
+        this.studies.find((study) => study.covers(each)) ??
+        new Study(each, plan, this.carried.reach),
+    );
     const [study] = this.studies;
     study.showPair(experiment, this.pair);
-    const passes = [0, 1].flatMap((pass) => [study.averages[pass], ...this.studies.flatMap(({ passes }) => passes[pass]?.pairs ?? [])]);
-    this.background.work([study.opening, ...passes].filter((task) => task !== undefined), () => {
-      this.timer ||= setTimeout(() => this.draw(), REDRAW_MS);
-    });
+    const passes = [0, 1].flatMap((pass) => [
+      study.averages[pass],
+      ...this.studies.flatMap(({ passes }) => passes[pass]?.pairs ?? []),
+    ]);
+    this.background.work(
+      [study.opening, ...passes].filter((task) => task !== undefined),
+      () => {
+        this.timer ||= setTimeout(() => this.draw(), REDRAW_MS);
+      },
+    );
     this.draw();
   }
 
@@ -125,7 +142,11 @@ export class Explore {
   draw() {
     clearTimeout(this.timer);
     this.timer = 0;
-    const { experiment, pair, studies: [study, whole] } = this;
+    const {
+      experiment,
+      pair,
+      studies: [study, whole],
+    } = this;
     if (!experiment) return;
     const pairs = study.pairsAt(experiment);
     this.drawTiles(pairs.map((count) => count?.agree));
@@ -133,17 +154,28 @@ export class Explore {
     const isSamePair = this.drawn?.runs.study === study && this.drawn.runs.pair === pair;
     const opening = study.opening?.result ?? (isSamePair ? this.drawn?.runs.opening : undefined);
     const averages = study.averages.findLast(({ result }) => result)?.result;
-    const isReady = opening && averages && averages[0].length > study.sizes.indexOf(experiment.batches);
+    const isReady =
+      opening && averages && averages[0].length > study.sizes.indexOf(experiment.batches);
     const share = study.averages.find(({ result }) => !result)?.share;
     byId("scene").classList.toggle("is-stale", !isReady);
-    setWords(byId("waiting"), isReady ? "" : `Training ${study.labs} labs${share ? ` (${Math.round(100 * share)}%)` : ""}…`);
+    setWords(
+      byId("waiting"),
+      isReady ? "" : `Training ${study.labs} labs${share ? ` (${Math.round(100 * share)}%)` : ""}…`,
+    );
     if (!isReady) return;
 
     const runs = { experiment, pair, study, opening, averages };
-    const isDrawn = Object.entries(runs).every(([name, part]) => part === /** @type {any} */ (this.drawn?.runs)?.[name]);
+    const isDrawn = Object.entries(runs).every(
+      ([name, part]) => part === /** @type {any} */ (this.drawn?.runs)?.[name],
+    );
     if (!this.drawn || !isDrawn) this.drawn = { runs, record: sceneRecord(runs) };
     const counting = this.studies.some((each) => each.pairsAt(experiment).includes(undefined));
-    const record = { ...this.drawn.record, counts: study.counts(), wholeCounts: whole?.counts(), counting };
+    const record = {
+      ...this.drawn.record,
+      counts: study.counts(),
+      wholeCounts: whole?.counts(),
+      counting,
+    };
     this.mount(record, !isSamePair);
   }
 
@@ -154,7 +186,11 @@ export class Explore {
   mount(record, isNew) {
     const [stage, step] = ["stage", "step"].map((name) => this.address.query.get(name) ?? "");
     const options = { height: "100%", explore: true, autoplay: !stage, ems: [66, 34] };
-    const player = (this.player = mountPlayer(byId("stage"), sceneDeck(record, this.carried.palette), { ...options, theme: "system" }));
+    const player = (this.player = mountPlayer(
+      byId("stage"),
+      sceneDeck(record, this.carried.palette),
+      { ...options, theme: "system" },
+    ));
     const index = step ? player.timeline.indexOf(stage, step) : player.timeline.firstOf(stage);
     if (index >= 0 && (isNew || index !== player.timeline.index)) player.seek(index, 1);
   }
@@ -162,14 +198,24 @@ export class Explore {
   /** @param {(boolean | undefined)[]} agreed */
   drawTiles(agreed) {
     this.tiles.forEach((tile, pair) => {
-      const state = agreed[pair] === undefined ? "waiting" : agreed[pair] ? "identical" : "different";
+      const state =
+        agreed[pair] === undefined ? "waiting" : agreed[pair] ? "identical" : "different";
       tile.setAttribute("aria-pressed", String(pair === this.pair));
       if (tile.className === state) return;
-      Object.assign(tile, { className: state, disabled: state === "waiting", ariaLabel: `Pair ${pair + 1}: ${state}` });
+      Object.assign(tile, {
+        className: state,
+        disabled: state === "waiting",
+        ariaLabel: `Pair ${pair + 1}: ${state}`,
+      });
       setWords(tile, { identical: "✓", different: "✗", waiting: "" }[state]);
     });
-    const seeds = this.experiment?.without === "randomness" ? "With no randomness, each pair is tried once."
-      : `The agreement counts ${DRAWS} seeds for each pair, and the error ${TESTED_DRAWS} of them.`;
-    setWords(byId("counted"), `✗ marks a pair whose models differ under the seed that is shown. ${seeds}`);
+    const seeds =
+      this.experiment?.without === "randomness"
+        ? "With no randomness, each pair is tried once."
+        : `The agreement counts ${DRAWS} seeds for each pair, and the error ${TESTED_DRAWS} of them.`;
+    setWords(
+      byId("counted"),
+      `✗ marks a pair whose models differ under the seed that is shown. ${seeds}`,
+    );
   }
 }

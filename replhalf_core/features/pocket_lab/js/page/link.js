@@ -45,10 +45,18 @@ export const isPromised = ({ without, noise, drift }) => !(without || noise || d
  * @param {Experiment} experiment
  * @param {Carried["reach"]} reach
  */
-export function mostBatches({ d, batchSize, without, noise }, { work, batchNumbers, pointOverhead }) {
+export function mostBatches(
+  { d, batchSize, without, noise },
+  { work, batchNumbers, pointOverhead },
+) {
   const isOneFit = without === "batches";
   if (batchSize * d > batchNumbers || (isOneFit && noise)) return 0;
-  return Math.min(work / (d + pointOverhead) / (noise ? NOISE_COST : 1), isOneFit ? WHOLE_NUMBERS / d : Infinity) / batchSize;
+  return (
+    Math.min(
+      work / (d + pointOverhead) / (noise ? NOISE_COST : 1),
+      isOneFit ? WHOLE_NUMBERS / d : Infinity,
+    ) / batchSize
+  );
 }
 
 /**
@@ -66,37 +74,71 @@ export function readLink(query, carried) {
   const planned = data === carried.data ? plannedFor(values, carried) : undefined;
   const refused = (/** @type {string} */ obstacle) => {
     // The app opens on other values than this page does.
-    const spelled = Object.entries(query.has("preset") ? {} : { data, ...values }).map(([name, value]) => [name, String(value)]);
-    const forApp = new URLSearchParams({ ...Object.fromEntries(query), ...Object.fromEntries(spelled) });
+    const spelled = Object.entries(query.has("preset") ? {} : { data, ...values }).map(
+      ([name, value]) => [name, String(value)],
+    );
+    const forApp = new URLSearchParams({
+      ...Object.fromEntries(query),
+      ...Object.fromEntries(spelled),
+    });
     for (const name of ["view", "room"]) forApp.delete(name);
     return { values, without, obstacle, forApp: String(forApp), planned, problems };
   };
 
   if (query.has("preset")) return refused("This page has no presets.");
-  if (!Object.hasOwn(DISTRIBUTIONS, data)) return refused(`This page draws only ${Object.keys(DISTRIBUTIONS).join(", ")} data.`);
+  if (!Object.hasOwn(DISTRIBUTIONS, data))
+    return refused(`This page draws only ${Object.keys(DISTRIBUTIONS).join(", ")} data.`);
   for (const [name, only] of Object.entries(carried.fixed)) {
-    if ((query.get(name) ?? only) !== only) return refused(`This page has only the ${name} ${only}.`);
+    if ((query.get(name) ?? only) !== only)
+      return refused(`This page has only the ${name} ${only}.`);
   }
 
-  const isOpening = data === carried.data && Object.keys(carried.stops).every((name) => values[name] === carried.opening[name]);
+  const isOpening =
+    data === carried.data &&
+    Object.keys(carried.stops).every((name) => values[name] === carried.opening[name]);
   const usual = isOpening ? carried.openingPlan : planned;
   // Another k or batch size would need the planner, to choose the rest.
   const base = "k" in values || "batch-size" in values ? undefined : usual;
   const [plannedBatches, batchSize, k, L] = PLAN_NAMES.map((name, i) => values[name] ?? base?.[i]);
   const batches = "samples" in values ? Math.floor(values.samples / batchSize) : plannedBatches;
   const { d, tau, eps, rho, seed, "data-seed": dataSeed, noise, drift, turn } = values;
-  if ([plannedBatches ?? values.samples, batchSize, k, L].includes(/** @type {any} */ (undefined))) {
-    return refused(`This page holds no plan for this setting. A link can bring one, by giving all of ${PLAN_NAMES.join(", ")}.`);
+  if (
+    [plannedBatches ?? values.samples, batchSize, k, L].includes(/** @type {any} */ (undefined))
+  ) {
+    return refused(
+      `This page holds no plan for this setting. A link can bring one, by giving all of ${PLAN_NAMES.join(", ")}.`,
+    );
   }
   if (k > d) return refused(`k is ${k}, but the data has only d = ${d}. Use k from 1 to ${d}.`);
-  if (batches < 1) return refused(`samples is ${values.samples}, less than one batch of ${batchSize}.`);
-  const experiment = { data, d, tau, eps, rho, seed, dataSeed, batches, batchSize, k, L, without, noise, drift, turn };
+  if (batches < 1)
+    return refused(`samples is ${values.samples}, less than one batch of ${batchSize}.`);
+  const experiment = {
+    data,
+    d,
+    tau,
+    eps,
+    rho,
+    seed,
+    dataSeed,
+    batches,
+    batchSize,
+    k,
+    L,
+    without,
+    noise,
+    drift,
+    turn,
+  };
   if (query.get("view") !== "explore" && (turn || !isPromised(experiment))) {
-    return refused("A phone that is one lab runs the whole algorithm, on data that is not altered. Explore can run this.");
+    return refused(
+      "A phone that is one lab runs the whole algorithm, on data that is not altered. Explore can run this.",
+    );
   }
   if (batches > mostBatches(experiment, carried.reach)) {
     const size = `${(batches * batchSize).toLocaleString("en")}${noise ? " noisy" : ""} points in ${d} dimensions`;
-    return refused(`This is beyond a phone’s reach: each lab would need ${without === "batches" ? "one fit on " : ""}${size}.`);
+    return refused(
+      `This is beyond a phone’s reach: each lab would need ${without === "batches" ? "one fit on " : ""}${size}.`,
+    );
   }
   return { values, without, planned, problems, experiment };
 }
@@ -105,7 +147,10 @@ export function readLink(query, carried) {
 function leftOut(query, omissions, problems) {
   const step = query.get("without") ?? "nothing";
   if (Object.hasOwn(omissions, step)) return step;
-  if (step !== "nothing") problems.push(`The link’s without is “${step.slice(0, 40)}”, so it was not used. Use one of ${Object.keys(omissions).join(", ")}.`);
+  if (step !== "nothing")
+    problems.push(
+      `The link’s without is “${step.slice(0, 40)}”, so it was not used. Use one of ${Object.keys(omissions).join(", ")}.`,
+    );
   return "";
 }
 
@@ -125,9 +170,19 @@ export function sameModels({ experiment: first }, { experiment: second }) {
  * @param {URLSearchParams} query says which pair and step are on screen
  */
 export function spelledOut({ batchSize, dataSeed, ...others }, query) {
-  const values = Object.entries({ view: "explore", ...others, "batch-size": batchSize, "data-seed": dataSeed });
-  const said = values.filter(([name, value]) => value || !(name in UNALTERED)).map(([name, value]) => [name, String(value)]);
-  return new URLSearchParams([...said, ...[...query].filter(([name]) => ["pair", "stage", "step"].includes(name))]);
+  const values = Object.entries({
+    view: "explore",
+    ...others,
+    "batch-size": batchSize,
+    "data-seed": dataSeed,
+  });
+  const said = values
+    .filter(([name, value]) => value || !(name in UNALTERED))
+    .map(([name, value]) => [name, String(value)]);
+  return new URLSearchParams([
+    ...said,
+    ...[...query].filter(([name]) => ["pair", "stage", "step"].includes(name)),
+  ]);
 }
 
 /**
@@ -143,10 +198,15 @@ function givenNumbers(query, limits, problems) {
     if (text.toLowerCase() === "auto") continue;
     const isNumber = (isWhole ? /^\d+$/ : /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/i).test(text);
     if (isNumber && low <= Number(text) && Number(text) <= high) values[name] = Number(text);
-    else problems.push(`The link’s ${name} is “${text.slice(0, 40)}”, so it was left out. Use ${allowed}.`);
+    else
+      problems.push(
+        `The link’s ${name} is “${text.slice(0, 40)}”, so it was left out. Use ${allowed}.`,
+      );
   }
   if ("samples" in values && "batches" in values) {
-    problems.push("The link’s samples and batches both set the size of a run, so samples was left out.");
+    problems.push(
+      "The link’s samples and batches both set the size of a run, so samples was left out.",
+    );
     delete values.samples;
   }
   return values;

@@ -13,7 +13,8 @@ import { element } from "../../../../player/js/dom.js";
  * @param {string} id
  * @param {Tag} [_tag]
  */
-export const byId = (id, _tag) => /** @type {HTMLElementTagNameMap[Tag]} */ (document.getElementById(id));
+export const byId = (id, _tag) =>
+  /** @type {HTMLElementTagNameMap[Tag]} */ (document.getElementById(id));
 
 /** @param {number} share a setting, so with few digits */
 export const asTarget = (share) => `${Number((100 * share).toPrecision(4))}%`;
@@ -29,7 +30,18 @@ export const notice = (...words) => element("p", { class: "notice" }, ...words);
  * @param {string | null} app
  */
 export function obstacleNotice({ obstacle, forApp }, app) {
-  if (app) return notice(`${obstacle} `, element("a", { href: `${app}?${forApp}` }, "Open it in the full app"), ".");
+  if (app)
+    return notice(
+      `${obstacle} `,
+      element("a", { href: `${app}?${forApp}` }, "Open it in the full app"),
+      ".",
+    );
   const [command, link] = ["replhalf", `?${forApp}`].map((text) => element("code", {}, text));
-  return notice(`${obstacle} For the full app, start `, command, " on a computer, and add ", link, " to its address.");
+  return notice(
+    `${obstacle} For the full app, start `,
+    command,
+    " on a computer, and add ",
+    link,
+    " to its address.",
+  );
 }

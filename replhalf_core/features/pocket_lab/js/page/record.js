@@ -25,8 +25,10 @@ const flat = (rows) => rows.flatMap((row) => [...row]);
 export function sceneRecord({ experiment, pair, study, opening, averages }) {
   const { d, without, noise, drift, batches, batchSize, L } = experiment;
   const k = hasMatrix(experiment) ? experiment.k : d;
-  const truthOf = (/** @type {number} */ lab) => turned(new Float64Array(d).fill(1, 0, 1), degreesOf(experiment, lab));
-  const marked = without === "projection" || without === "randomness" ? [`"without ${without}"`] : [];
+  const truthOf = (/** @type {number} */ lab) =>
+    turned(new Float64Array(d).fill(1, 0, 1), degreesOf(experiment, lab));
+  const marked =
+    without === "projection" || without === "randomness" ? [`"without ${without}"`] : [];
   return {
     runs: JSON.stringify(study.experiment),
     pair,
@@ -49,7 +51,9 @@ export function sceneRecord({ experiment, pair, study, opening, averages }) {
       values: study.lengths,
       value: L,
       planned: study.planned.L,
-      recipes: study.lengths.map((L) => [...recipeTerms({ ...experiment, k, L }), ...marked].join(", ")),
+      recipes: study.lengths.map((L) =>
+        [...recipeTerms({ ...experiment, k, L }), ...marked].join(", "),
+      ),
     },
     classNames: ["−1", "+1"],
     hasMargin: true,
@@ -58,7 +62,11 @@ export function sceneRecord({ experiment, pair, study, opening, averages }) {
     points: flat(opening.points),
     labels: opening.labels,
     solutions: flat(opening.solutions),
-    labs: opening.ordinary.map((ordinary, lab) => ({ xi: String(drawsOf(experiment, pair, lab, 1)[0]), ordinary, means: flat(averages?.[lab] ?? []) })),
+    labs: opening.ordinary.map((ordinary, lab) => ({
+      xi: String(drawsOf(experiment, pair, lab, 1)[0]),
+      ordinary,
+      means: flat(averages?.[lab] ?? []),
+    })),
     target: 1 - experiment.rho,
     errorTarget: experiment.eps,
     counts: {},

@@ -30,32 +30,70 @@ export class Figures {
   constructor() {
     this.agreement = new Figure("agreement");
     this.error = new Figure("error");
-    this.node = element("div", { class: "rh-measured", role: "status", "aria-label": "Agreement" }, this.agreement.node, this.error.node);
+    this.node = element(
+      "div",
+      { class: "rh-measured", role: "status", "aria-label": "Agreement" },
+      this.agreement.node,
+      this.error.node,
+    );
   }
 
   /** @type {(record: SceneRecord, choices: Choices) => void} */
   show(record, { batches, value, shift }) {
     const name = cellName(batches, value);
     const [count, whole] = [record.counts[name], record.wholeCounts?.[name]];
-    const halfWidth = count ? Math.max(count.agreement - count.low, count.high - count.agreement) : 1;
+    const halfWidth = count
+      ? Math.max(count.agreement - count.low, count.high - count.agreement)
+      : 1;
     const verdicts = count?.verdicts ?? [];
-    const state = { pairs: count?.pairs ?? 0, halfWidth: halfWidth.toFixed(4), counting: Boolean(record.counting), cell: name };
+    const state = {
+      pairs: count?.pairs ?? 0,
+      halfWidth: halfWidth.toFixed(4),
+      counting: Boolean(record.counting),
+      cell: name,
+    };
     Object.assign(this.node.dataset, state, { verdicts: verdicts.join(" ") });
     // A screen reader waits for the end of a count.
     this.node.setAttribute("aria-busy", `${state.counting}`);
     this.node.hidden = !count && !record.counting && !Object.keys(record.counts).length;
     if (!count || shift) {
-      this.agreement.show("…", "agreement", shift ? "A grid moved by hand is not counted" : record.counting ? "counting" : "not counted here");
+      this.agreement.show(
+        "…",
+        "agreement",
+        shift
+          ? "A grid moved by hand is not counted"
+          : record.counting
+            ? "counting"
+            : "not counted here",
+      );
       return this.error.show("…", "error", "");
     }
     const pairs = counted(count.pairs, "pair");
     const seeds = (record.draws ?? 1) > 1 ? ` × ${counted(record.draws ?? 1, "seed")}` : "";
-    const interval = record.isDealt ? "" : `±${(100 * halfWidth).toFixed(halfWidth < 0.1 ? 1 : 0)} points; `;
-    const sureness = record.isDealt ? `${counted(count.pairs, "deal")}, not independent` : `measured on ${pairs}${seeds}`;
+    const interval = record.isDealt
+      ? ""
+      : `±${(100 * halfWidth).toFixed(halfWidth < 0.1 ? 1 : 0)} points; `;
+    const sureness = record.isDealt
+      ? `${counted(count.pairs, "deal")}, not independent`
+      : `measured on ${pairs}${seeds}`;
     const beside = whole ? `${record.without ? "whole algorithm" : "as planned"}: ` : "";
-    const target = whole ? `${beside}${percent(whole.agreement)}` : `target ${exactPercent(record.target)}`;
-    this.agreement.show(percent(count.agreement, 1), "of the time, two labs end with one model", `${interval}${target}\n${sureness}`, IS_MET[verdicts[0] ?? "undecided"]);
-    const within = whole ? `${beside}${percent(whole.error, 1)}` : `${percent(count.within)} of labs stay under ${exactPercent(record.errorTarget)}`;
-    this.error.show(percent(count.error, 1), "of new points wrong", within, IS_MET[verdicts[1] ?? "undecided"]);
+    const target = whole
+      ? `${beside}${percent(whole.agreement)}`
+      : `target ${exactPercent(record.target)}`;
+    this.agreement.show(
+      percent(count.agreement, 1),
+      "of the time, two labs end with one model",
+      `${interval}${target}\n${sureness}`,
+      IS_MET[verdicts[0] ?? "undecided"],
+    );
+    const within = whole
+      ? `${beside}${percent(whole.error, 1)}`
+      : `${percent(count.within)} of labs stay under ${exactPercent(record.errorTarget)}`;
+    this.error.show(
+      percent(count.error, 1),
+      "of new points wrong",
+      within,
+      IS_MET[verdicts[1] ?? "undecided"],
+    );
   }
 }

@@ -22,17 +22,23 @@ export function slideGrid({ outcomes, views: { plane, turns }, shift, choices },
   moved.forEach((pixels, side) => {
     const places = outcomes.map((each) => seenIn(plane.axes, plus(each.z, total, -1)));
     /** @type {(by: number) => unknown[]} */
-    const regionsAfter = (by) => places.map(([x, y]) => (side ? regionAt(x, y - by) : regionAt(x - by, y)));
+    const regionsAfter = (by) =>
+      places.map(([x, y]) => (side ? regionAt(x, y - by) : regionAt(x - by, y)));
     const along = places.map((place) => place[side]);
-    const slow = Math.min(1 / scale, Math.max(Math.max(...along) - Math.min(...along), 1e-9) / CROSSING_PIXELS);
+    const slow = Math.min(
+      1 / scale,
+      Math.max(Math.max(...along) - Math.min(...along), 1e-9) / CROSSING_PIXELS,
+    );
     let by = 0;
     for (let left = Math.abs(pixels); left > 0; left--) {
       const [way, now] = [Math.sign(pixels) * signs[side] * Math.min(1, left), regionsAfter(by)];
       /** @type {(step: number) => boolean} */
-      const changes = (step) => regionsAfter(by + way * step).some((region, lab) => region !== now[lab]);
+      const changes = (step) =>
+        regionsAfter(by + way * step).some((region, lab) => region !== now[lab]);
       let [low, high] = [0, 1 / scale];
       if (changes(high)) {
-        for (let round = 0; round < BISECTIONS; round++) changes((low + high) / 2) ? (high = (low + high) / 2) : (low = (low + high) / 2);
+        for (let round = 0; round < BISECTIONS; round++)
+          changes((low + high) / 2) ? (high = (low + high) / 2) : (low = (low + high) / 2);
         high = new Set(now).size > 1 ? slow : high + slow / 2;
       }
       by += way * high;

@@ -14,7 +14,9 @@ export class Slider {
     this.isHeld = false;
     this.isTyping = false;
     this.name = element("span");
-    this.box = isTyped ? element("input", { type: "number", step: "any", class: "rh-typed" }) : null;
+    this.box = isTyped
+      ? element("input", { type: "number", step: "any", class: "rh-typed" })
+      : null;
     this.shown = this.box ?? element("b");
     this.box?.addEventListener("input", () => (this.isTyping = true));
     this.box?.addEventListener("blur", () => (this.isTyping = false));
@@ -25,7 +27,12 @@ export class Slider {
       else release(valueAsNumber);
     });
     this.input = element("input", { type: "range" });
-    this.node = element("div", { class: "rh-setting", title: hint }, element("div", {}, this.name, this.shown), this.input);
+    this.node = element(
+      "div",
+      { class: "rh-setting", title: hint },
+      element("div", {}, this.name, this.shown),
+      this.input,
+    );
     this.rename(name);
     const value = () => this.values[this.input.valueAsNumber];
     this.input.addEventListener("input", () => {

@@ -12,7 +12,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  */
 export function layOver(node, rect) {
   node.hidden = !rect;
-  if (rect) for (const [side, pixels] of Object.entries(rect)) node.style.setProperty(side, `${pixels}px`);
+  if (rect)
+    for (const [side, pixels] of Object.entries(rect)) node.style.setProperty(side, `${pixels}px`);
 }
 
 /**
@@ -24,14 +25,23 @@ export function layOver(node, rect) {
  */
 export function surface(name, { point, nudge, release }) {
   const label = `${name}. Drag, or use the arrow keys.`;
-  const node = element("div", { class: "rh-surface", role: "application", tabindex: 0, "aria-label": label, hidden: "" });
+  const node = element("div", {
+    class: "rh-surface",
+    role: "application",
+    tabindex: 0,
+    "aria-label": label,
+    hidden: "",
+  });
   let last = [0, 0];
   /** @type {(event: PointerEvent, isPress: boolean) => void} */
   function follow({ clientX, clientY }, isPress) {
     const box = node.getBoundingClientRect();
     // A talk's preview is scaled as a whole.
     const scale = node.offsetWidth / box.width;
-    const at = [node.offsetLeft + scale * (clientX - box.left), node.offsetTop + scale * (clientY - box.top)];
+    const at = [
+      node.offsetLeft + scale * (clientX - box.left),
+      node.offsetTop + scale * (clientY - box.top),
+    ];
     point(at, isPress ? [0, 0] : [at[0] - last[0], at[1] - last[1]], isPress);
     last = at;
   }
@@ -39,7 +49,10 @@ export function surface(name, { point, nudge, release }) {
     node.setPointerCapture(event.pointerId);
     follow(event, true);
   });
-  node.addEventListener("pointermove", (event) => node.hasPointerCapture(event.pointerId) && follow(event, false));
+  node.addEventListener(
+    "pointermove",
+    (event) => node.hasPointerCapture(event.pointerId) && follow(event, false),
+  );
   node.addEventListener("lostpointercapture", () => {
     release?.();
     node.closest("section")?.focus({ preventScroll: true });

@@ -16,10 +16,20 @@ const photos = new WeakMap();
  * @param {number[]} shape
  * @param {Rect} rect
  */
-export function drawImage({ painter, colours }, values, [height, width], rect, opacity = 1, sign = 1) {
+export function drawImage(
+  { painter, colours },
+  values,
+  [height, width],
+  rect,
+  opacity = 1,
+  sign = 1,
+) {
   let image = drawn.get(values);
   if (image?.key !== colours.ink) {
-    const [canvas, pixels] = [element("canvas", { width, height }), values.subarray(0, width * height)];
+    const [canvas, pixels] = [
+      element("canvas", { width, height }),
+      values.subarray(0, width * height),
+    ];
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const most = Math.max(...pixels.map(Math.abs)) || 1;
     context.fillStyle = colours.paper;

@@ -22,13 +22,24 @@ export function solvedSoFar({ at, situation }) {
  * @param {Moment} moment
  */
 export function runningMeans({ at, situation }) {
-  return situation.outcomes.map((outcome, lab) => {
-    const { path } = outcome;
-    const along = (lab ? at("close", 0.15, 0.65) : 1) * (path.length - 1);
-    const before = Math.floor(along);
-    const mean = between(path[before], path[Math.min(before + 1, path.length - 1)], along - before);
-    return { ...outcome, lab, mean, opacity: lab ? at("close", 0, 0.15) : at("gather", 0.55, 0.9) };
-  }).reverse();
+  return situation.outcomes
+    .map((outcome, lab) => {
+      const { path } = outcome;
+      const along = (lab ? at("close", 0.15, 0.65) : 1) * (path.length - 1);
+      const before = Math.floor(along);
+      const mean = between(
+        path[before],
+        path[Math.min(before + 1, path.length - 1)],
+        along - before,
+      );
+      return {
+        ...outcome,
+        lab,
+        mean,
+        opacity: lab ? at("close", 0, 0.15) : at("gather", 0.55, 0.9),
+      };
+    })
+    .reverse();
 }
 
 /** How far the labs have gone to their corners. @param {Moment} moment */

@@ -16,7 +16,13 @@ const FAINTEST = 0.01;
  * @param {number} y
  * @param {Lettering} look
  */
-export function write({ painter, colours, em }, words, x, y, { colour, opacity = 1, size = 0.9, bold, upright, align = "center", fit }) {
+export function write(
+  { painter, colours, em },
+  words,
+  x,
+  y,
+  { colour, opacity = 1, size = 0.9, bold, upright, align = "center", fit },
+) {
   if (opacity < FAINTEST || !words) return;
   const type = { size: size * em, colour, opacity, bold, upright, align, halo: colours.paper };
   if (fit) type.size *= Math.min(1, fit / painter.measure(words, type));
@@ -25,7 +31,8 @@ export function write({ painter, colours, em }, words, x, y, { colour, opacity =
 
 /** @type {(brush: Brush, rect: Rect, opacity?: number) => void} */
 export function outline({ painter, colours }, rect, opacity = 1) {
-  if (opacity >= FAINTEST) painter.path(corners(rect), true, { stroke: colours.faint, width: 1.5, opacity });
+  if (opacity >= FAINTEST)
+    painter.path(corners(rect), true, { stroke: colours.faint, width: 1.5, opacity });
 }
 
 /** @type {(rect: Rect, left: number, top: number, width: number, height: number) => Rect} shares of a rectangle */
@@ -53,7 +60,10 @@ export class Pen {
     this.focus = focus;
     this.scale = Math.min(focus.width, focus.height) / 2 / camera.half;
     this.steps = [this.scale, -flip * this.scale];
-    this.origin = [focus.left + focus.width / 2 - camera.x * this.scale, focus.top + focus.height / 2 + camera.y * this.scale];
+    this.origin = [
+      focus.left + focus.width / 2 - camera.x * this.scale,
+      focus.top + focus.height / 2 + camera.y * this.scale,
+    ];
   }
 
   /** @param {number[]} place */
@@ -64,14 +74,21 @@ export class Pen {
   /** What is in view along one side. @param {number} side */
   span(side) {
     const { left, top, width, height } = this.rect;
-    const ends = (side ? [top, top + height] : [left, left + width]).map((at) => (at - this.origin[side]) / this.steps[side]);
+    const ends = (side ? [top, top + height] : [left, left + width]).map(
+      (at) => (at - this.origin[side]) / this.steps[side],
+    );
     return [Math.min(...ends), Math.max(...ends)];
   }
 
   /** @type {(pixels: number[], closed: boolean, look: Look) => void} */
   stroke(pixels, closed, { colour, opacity = 1, width = 0.06, dashed }) {
     if (opacity < FAINTEST) return;
-    this.painter.path(pixels, closed, { stroke: colour, opacity, width: width * this.em, dash: dashed ? 0.4 * this.em : undefined });
+    this.painter.path(pixels, closed, {
+      stroke: colour,
+      opacity,
+      width: width * this.em,
+      dash: dashed ? 0.4 * this.em : undefined,
+    });
   }
 
   /** @type {(pixels: number[], look: Look) => void} */
@@ -81,18 +98,29 @@ export class Pen {
 
   /** @type {(places: number[][], look: Look) => void} */
   line(places, look) {
-    this.stroke(places.flatMap((place) => this.pixel(place)), false, look);
+    this.stroke(
+      places.flatMap((place) => this.pixel(place)),
+      false,
+      look,
+    );
   }
 
   /** @type {(places: number[][], look: Look) => void} */
   area(places, look) {
-    this.fill(places.flatMap((place) => this.pixel(place)), look);
+    this.fill(
+      places.flatMap((place) => this.pixel(place)),
+      look,
+    );
   }
 
   /** A line right across the view, where one coordinate is `at`. @type {(side: number, at: number, look: Look) => void} */
   across(side, at, look) {
     const [low, high] = this.span(side);
-    if (at >= low && at <= high) this.line(this.span(1 - side).map((end) => (side ? [end, at] : [at, end])), look);
+    if (at >= low && at <= high)
+      this.line(
+        this.span(1 - side).map((end) => (side ? [end, at] : [at, end])),
+        look,
+      );
   }
 
   /** @type {(xs: number[], ys: number[], look: Look) => void} */
@@ -101,7 +129,15 @@ export class Pen {
       const [low, high] = this.span(side);
       return ends.map((end) => Math.min(high, Math.max(low, end)));
     });
-    this.area([[left, bottom], [right, bottom], [right, top], [left, top]], look);
+    this.area(
+      [
+        [left, bottom],
+        [right, bottom],
+        [right, top],
+        [left, top],
+      ],
+      look,
+    );
   }
 
   /** @type {(place: number[], size: number, look: Look) => void} */
@@ -109,19 +145,30 @@ export class Pen {
     if (opacity < FAINTEST) return;
     const [x, y] = this.pixel(place);
     const rim = size > 0.25 ? { stroke: this.colours.paper, width: 0.07 * this.em } : {};
-    this.painter.circle(x, y, size * this.em, hollow ? { stroke: colour, width: width * this.em, opacity } : { fill: colour, ...rim, opacity });
+    this.painter.circle(
+      x,
+      y,
+      size * this.em,
+      hollow
+        ? { stroke: colour, width: width * this.em, opacity }
+        : { fill: colour, ...rim, opacity },
+    );
   }
 
   /** @type {(place: number[], size: number, look: Look) => void} */
   square(place, size, { colour, opacity = 1 }) {
     const [[x, y], half] = [this.pixel(place), size * this.em];
-    if (opacity >= FAINTEST) this.painter.cell(x - half, y - half, x + half, y + half, colour, opacity);
+    if (opacity >= FAINTEST)
+      this.painter.cell(x - half, y - half, x + half, y + half, colour, opacity);
   }
 
   /** @type {(place: number[], size: number, look: Look) => void} */
   triangle(place, size, look) {
     const [[x, y], reach] = [this.pixel(place), 1.3 * size * this.em];
-    this.fill([x, y - reach, x + 0.9 * reach, y + 0.6 * reach, x - 0.9 * reach, y + 0.6 * reach], look);
+    this.fill(
+      [x, y - reach, x + 0.9 * reach, y + 0.6 * reach, x - 0.9 * reach, y + 0.6 * reach],
+      look,
+    );
   }
 
   /** Along `places`, stopping `short` ems before the last. @type {(places: number[][], look: Look, short?: number) => void} */
@@ -129,35 +176,60 @@ export class Pen {
     const pixels = places.map((place) => this.pixel(place));
     const [x, y] = pixels[pixels.length - 1];
     const head = (0.25 + 3 * (look.width ?? 0.06)) * this.em;
-    const shaft = pixels.filter(([across, down]) => Math.hypot(across - x, down - y) > short * this.em + head);
+    const shaft = pixels.filter(
+      ([across, down]) => Math.hypot(across - x, down - y) > short * this.em + head,
+    );
     if (!shaft.length) return;
     const [fromX, fromY] = shaft[shaft.length - 1];
     const turn = Math.atan2(y - fromY, x - fromX);
     /** @type {(back: number, aside: number) => number[]} */
-    const behind = (back, aside) => [x - back * Math.cos(turn) + aside * Math.sin(turn), y - back * Math.sin(turn) - aside * Math.cos(turn)];
+    const behind = (back, aside) => [
+      x - back * Math.cos(turn) + aside * Math.sin(turn),
+      y - back * Math.sin(turn) - aside * Math.cos(turn),
+    ];
     const [tip, base] = [short * this.em, short * this.em + head];
     this.stroke([...shaft.flat(), ...behind(base, 0)], false, look);
-    this.fill([...behind(tip, 0), ...behind(base, 0.45 * head), ...behind(base, -0.45 * head)], look);
+    this.fill(
+      [...behind(tip, 0), ...behind(base, 0.45 * head), ...behind(base, -0.45 * head)],
+      look,
+    );
   }
 
   /** Words by a place, kept within the view. @type {(words: string, place: number[], look: Lettering) => void} */
   label(words, place, look) {
     const { by = [0, 0], size = 0.9, bold, align = "center", upright } = look;
     const [{ left, top, height }, [x, y]] = [this.rect, this.pixel(place)];
-    const long = Math.min(look.fit ?? this.focus.width - 8, this.painter.measure(words, { size: size * this.em, bold }));
+    const long = Math.min(
+      look.fit ?? this.focus.width - 8,
+      this.painter.measure(words, { size: size * this.em, bold }),
+    );
     const [wide, tall] = upright ? [this.em, long] : [long, 1.2 * this.em];
     const middle = x + by[0] * this.em + { left: wide / 2, center: 0, right: -wide / 2 }[align];
     /** @type {(at: number, low: number, room: number, extent: number) => number} */
-    const kept = (at, low, room, extent) => Math.max(low + extent / 2 + 4, Math.min(low + room - extent / 2 - 4, at));
-    const [across, down] = [kept(middle, left, this.focus.width, wide), kept(y + by[1] * this.em, top, height, tall)];
-    const backing = { left: across - wide / 2 - 2, top: down - tall / 2, width: wide + 4, height: tall };
+    const kept = (at, low, room, extent) =>
+      Math.max(low + extent / 2 + 4, Math.min(low + room - extent / 2 - 4, at));
+    const [across, down] = [
+      kept(middle, left, this.focus.width, wide),
+      kept(y + by[1] * this.em, top, height, tall),
+    ];
+    const backing = {
+      left: across - wide / 2 - 2,
+      top: down - tall / 2,
+      width: wide + 4,
+      height: tall,
+    };
     this.fill(corners(backing), { colour: this.colours.paper, opacity: 0.8 * (look.opacity ?? 1) });
     write(this.brush, words, across, down, { ...look, align: "center", fit: long });
   }
 
   /** Words along the top of the view. @type {(words: string, look: Lettering) => void} */
   headline(words, look) {
-    this.label(words, [this.span(0)[0], this.span(1)[1]], { align: "left", by: [0.4, 0], fit: this.focus.width - 1.2 * this.em, ...look });
+    this.label(words, [this.span(0)[0], this.span(1)[1]], {
+      align: "left",
+      by: [0.4, 0],
+      fit: this.focus.width - 1.2 * this.em,
+      ...look,
+    });
   }
 
   /**
@@ -170,11 +242,15 @@ export class Pen {
     let above = [];
     for (let y = Math.floor(top); y < top + height; y += pixels) {
       const up = (y - this.origin[1]) / this.steps[1];
-      const row = Array.from({ length: width / pixels + 1 }, (_, i) => regionAt((left + i * pixels - this.origin[0]) / this.steps[0], up));
+      const row = Array.from({ length: width / pixels + 1 }, (_, i) =>
+        regionAt((left + i * pixels - this.origin[0]) / this.steps[0], up),
+      );
       row.forEach((region, i) => {
         const x = Math.floor(left) + i * pixels;
-        if (region === tinted) this.painter.cell(x, y, x + pixels, y + pixels, this.colours.good, 0.11 * opacity);
-        if (region !== (row[i - 1] ?? region) || region !== (above[i] ?? region)) this.painter.cell(x - 1, y - 1, x + 1.5, y + 1.5, colour, opacity);
+        if (region === tinted)
+          this.painter.cell(x, y, x + pixels, y + pixels, this.colours.good, 0.11 * opacity);
+        if (region !== (row[i - 1] ?? region) || region !== (above[i] ?? region))
+          this.painter.cell(x - 1, y - 1, x + 1.5, y + 1.5, colour, opacity);
       });
       above = row;
     }

@@ -29,15 +29,32 @@ function layOut({ width, height, em, stacked, margin = 1 }, at, hasImages) {
   const trayHeight = (stacked ? 4.4 : hasImages ? 3.7 : 2.9) * em;
   const room = tall - opened * trayHeight;
   /** @type {(x: number, y: number, across: number, down: number) => Rect} below a title */
-  const panel = (x, y, across, down) => ({ left: left + x, top: top + y + title, width: across, height: down - title });
+  const panel = (x, y, across, down) => ({
+    left: left + x,
+    top: top + y + title,
+    width: across,
+    height: down - title,
+  });
   const tray = { left, top: top + room + 0.35 * em, width: wide, height: trayHeight - 0.35 * em };
   if (stacked) {
     const upper = room * mix(0.42, 0.55, mapped);
-    return { data: panel(0, 0, wide, upper), models: panel(0, upper, wide, room - upper), map: panel(0, 0, wide, upper), tray };
+    return {
+      data: panel(0, 0, wide, upper),
+      models: panel(0, upper, wide, room - upper),
+      map: panel(0, 0, wide, upper),
+      tray,
+    };
   }
-  const [data, models] = between([0.38, 0.62], [0.24, 0.3], mapped).map((share) => share * (wide - gap));
+  const [data, models] = between([0.38, 0.62], [0.24, 0.3], mapped).map(
+    (share) => share * (wide - gap),
+  );
   const rest = data + models + 2 * gap;
-  return { data: panel(0, 0, data, room), models: panel(data + gap, 0, models, room), map: panel(rest, 0, 0.46 * (wide - gap) - gap, room), tray };
+  return {
+    data: panel(0, 0, data, room),
+    models: panel(data + gap, 0, models, room),
+    map: panel(rest, 0, 0.46 * (wide - gap) - gap, room),
+    tray,
+  };
 }
 
 /**
@@ -51,16 +68,34 @@ export function drawScene(moment, room) {
   const [opened, mapped] = [at("first", 0, 0.3), at("map")];
   /** @type {(words: string, rect: Rect, opacity: number) => void} */
   const title = (words, rect, opacity) =>
-    write(brush, words, rect.left, rect.top - 0.75 * brush.em, { colour: brush.colours.ink, bold: true, size: 0.95, align: "left", fit: rect.width, opacity });
+    write(brush, words, rect.left, rect.top - 0.75 * brush.em, {
+      colour: brush.colours.ink,
+      bold: true,
+      size: 0.95,
+      align: "left",
+      fit: rect.width,
+      opacity,
+    });
 
   if (record.onlyMap) {
-    const rect = { left: 1, top: 1.5 * brush.em, width: room.width - 2, height: room.height - 1.5 * brush.em };
+    const rect = {
+      left: 1,
+      top: 1.5 * brush.em,
+      width: room.width - 2,
+      height: room.height - 1.5 * brush.em,
+    };
     title(MAP_TITLE, rect, 1);
     return { map: drawMap(moment, rect, 1) };
   }
   if (!room.stacked || mapped < 0.5) title(drawData(moment, places.data), places.data, 1);
   if (opened < 0.5) {
-    title(room.stacked ? "Each lab's model, as a dot and a badge" : "Each lab's model, as a dot and a badge (equal models, equal badges)", places.models, 1 - 2 * opened);
+    title(
+      room.stacked
+        ? "Each lab's model, as a dot and a badge"
+        : "Each lab's model, as a dot and a badge (equal models, equal badges)",
+      places.models,
+      1 - 2 * opened,
+    );
     drawOpening(moment, places.models, 1 - 2 * opened);
   }
   if (opened < 0.5 || !situation.isReady) return {};
@@ -72,5 +107,10 @@ export function drawScene(moment, room) {
   const fingerprints = drawTray(moment, places.tray, opacity);
   const shown = room.stacked ? 2 * mapped - 1 : mapped;
   if (shown > 0) title(MAP_TITLE, places.map, shown);
-  return { grid: { rect, scale }, strip, fingerprints, map: shown > 0 ? drawMap(moment, places.map, shown) : undefined };
+  return {
+    grid: { rect, scale },
+    strip,
+    fingerprints,
+    map: shown > 0 ? drawMap(moment, places.map, shown) : undefined,
+  };
 }

@@ -7,7 +7,10 @@ import { rowsOf } from "../record.js";
 
 /** @type {RoundingMaker} */
 export const codebook = (_, k, record) => {
-  const blocks = (record.blocks ?? []).map((block) => ({ ...block, rows: rowsOf(block.directions, block.stop - block.start) }));
+  const blocks = (record.blocks ?? []).map((block) => ({
+    ...block,
+    rows: rowsOf(block.directions, block.stop - block.start),
+  }));
   const radius = 1 / Math.sqrt(blocks.length);
 
   /**
@@ -19,13 +22,18 @@ export const codebook = (_, k, record) => {
   function ranked(part, z, size) {
     const { start, stop, indices, rows } = blocks[part];
     const within = z.subarray(start, stop);
-    const scored = rows.map((row, i) => ({ row, index: indices[i], score: dot(row, within) })).filter(({ index }) => index < size);
+    const scored = rows
+      .map((row, i) => ({ row, index: indices[i], score: dot(row, within) }))
+      .filter(({ index }) => index < size);
     return scored.sort((a, b) => Math.abs(b.score) - Math.abs(a.score));
   }
 
   /** @type {(part: number, found: {row: Vector, score: number}, into?: Vector) => Vector} */
   function placed(part, { row, score }, into = new Float64Array(k)) {
-    into.set(row.map((value) => Math.sign(score) * value * radius), blocks[part].start);
+    into.set(
+      row.map((value) => Math.sign(score) * value * radius),
+      blocks[part].start,
+    );
     return into;
   }
 
@@ -46,12 +54,25 @@ export const codebook = (_, k, record) => {
     // Which of two directions is nearer shows in their own plane, so the border drawn is exact.
     plane([part = 0], projected, size) {
       const [own, next] = ranked(part, projected[0], size);
-      const other = projected.map((z) => ranked(part, z, size)[0]).find(({ index }) => index !== own.index);
+      const other = projected
+        .map((z) => ranked(part, z, size)[0])
+        .find(({ index }) => index !== own.index);
       rivals = [own, other ?? next].map((found) => placed(part, found));
       const [first, second] = rivals;
-      const axes = frameOf(first.map((value, i) => value + second[i]), first);
-      const name = blocks.length > 1 ? `block ${part + 1} of ${blocks.length}` : "the plane of the two nearest directions";
-      return { parts: [part], axes, names: [name], landmarks: rivals.map((each) => seenIn(axes, each)) };
+      const axes = frameOf(
+        first.map((value, i) => value + second[i]),
+        first,
+      );
+      const name =
+        blocks.length > 1
+          ? `block ${part + 1} of ${blocks.length}`
+          : "the plane of the two nearest directions";
+      return {
+        parts: [part],
+        axes,
+        names: [name],
+        landmarks: rivals.map((each) => seenIn(axes, each)),
+      };
     },
     reach: () => 0.3 * radius,
     draw(pen, { z, value: size, plane, colour, opacity, labelled }) {
@@ -59,26 +80,47 @@ export const codebook = (_, k, record) => {
       const isWhole = blocks[part].stop - blocks[part].start === 2;
       const shown = isWhole ? ranked(part, z, size).map((found) => placed(part, found)) : rivals;
       const turns = shown.map((each) => seenIn(plane.axes, each)).map(([x, y]) => Math.atan2(y, x));
-      const sorted = (isWhole ? [...turns, ...turns.map((turn) => turn + Math.PI)] : [...turns]).sort((a, b) => a - b);
+      const sorted = (
+        isWhole ? [...turns, ...turns.map((turn) => turn + Math.PI)] : [...turns]
+      ).sort((a, b) => a - b);
       const borders = sorted.slice(1).map((turn, i) => (turn + sorted[i]) / 2);
       /** @type {(turn: number, far: number) => number[]} */
       const at = (turn, far) => [far * Math.cos(turn), far * Math.sin(turn)];
       const far = 4 * Math.max(radius, length(z));
-      const side = [Math.max(turns[0] - 1, ...borders.filter((turn) => turn < turns[0])), Math.min(turns[0] + 1, ...borders.filter((turn) => turn > turns[0]))];
-      if (isWhole) pen.area([[0, 0], at(side[0], far), at(turns[0], far), at(side[1], far)], { colour: pen.colours.good, opacity: 0.11 * opacity });
-      pen.line(Array.from({ length: 97 }, (_, i) => at((i * Math.PI) / 48, radius)), { colour: pen.colours.faint, opacity });
-      for (const turn of borders) pen.line([[0, 0], at(turn, far)], { colour, opacity, width: 0.09, dashed: true });
+      const side = [
+        Math.max(turns[0] - 1, ...borders.filter((turn) => turn < turns[0])),
+        Math.min(turns[0] + 1, ...borders.filter((turn) => turn > turns[0])),
+      ];
+      if (isWhole)
+        pen.area([[0, 0], at(side[0], far), at(turns[0], far), at(side[1], far)], {
+          colour: pen.colours.good,
+          opacity: 0.11 * opacity,
+        });
+      pen.line(
+        Array.from({ length: 97 }, (_, i) => at((i * Math.PI) / 48, radius)),
+        { colour: pen.colours.faint, opacity },
+      );
+      for (const turn of borders)
+        pen.line([[0, 0], at(turn, far)], { colour, opacity, width: 0.09, dashed: true });
       for (const turn of sorted) {
         pen.line([[0, 0], at(turn, radius)], { colour: pen.colours.faint, opacity, width: 0.1 });
         pen.square(at(turn, radius), Math.min(0.24, 9 / sorted.length), { colour, opacity });
       }
-      if (labelled) pen.label("another shared direction", at(turns[1], radius), { colour, opacity, size: 0.8, by: [0.7, 0], align: "left" });
+      if (labelled)
+        pen.label("another shared direction", at(turns[1], radius), {
+          colour,
+          opacity,
+          size: 0.8,
+          by: [0.7, 0],
+          align: "left",
+        });
     },
     words: {
       thing: "one list of directions",
       target: "shared direction",
       border: "border",
-      falls: "All labs hold the same list of directions (a codebook: this project's addition, counted, not proved)",
+      falls:
+        "All labs hold the same list of directions (a codebook: this project's addition, counted, not proved)",
     },
   };
 };

@@ -37,7 +37,8 @@ export const foams = (xi, k) => {
     for (let index = 0; found.length < count; index++) {
       const drawn = attempt(index);
       let product = 1;
-      for (let i = 0; i < k && product > drawn[k]; i++) if (!free.includes(i)) product *= density(s[i] + drawn[i]);
+      for (let i = 0; i < k && product > drawn[k]; i++)
+        if (!free.includes(i)) product *= density(s[i] + drawn[i]);
       if (product > drawn[k]) found.push({ drawn, needed: drawn[k] / product });
     }
     return found;
@@ -57,15 +58,23 @@ export const foams = (xi, k) => {
     /** @type {Map<string, number>} */
     const others = new Map();
     const rivals = surviving(s, parts, ATTEMPTS_IN_PLANE).map(({ drawn, needed }) => {
-      const rest = s.map((value, part) => (parts.includes(part) ? 0 : Math.floor(value + drawn[part]))).join();
+      const rest = s
+        .map((value, part) => (parts.includes(part) ? 0 : Math.floor(value + drawn[part])))
+        .join();
       if (!others.has(rest)) others.set(rest, others.size);
-      return { across: drawn[i] - shifts[i], up: drawn[j] - shifts[j], needed, rest: others.get(rest) ?? 0 };
+      return {
+        across: drawn[i] - shifts[i],
+        up: drawn[j] - shifts[j],
+        needed,
+        rest: others.get(rest) ?? 0,
+      };
     });
     /** @type {(x: number, y: number) => number} */
     function regionAt(x, y) {
       for (const { across, up, needed, rest } of rivals) {
         const [a, b] = [x / L + across, i === j ? 0.5 : y / L + up];
-        if (density(a) * density(b) > needed) return rest + 128 * (Math.floor(a) + 4096 * Math.floor(b));
+        if (density(a) * density(b) > needed)
+          return rest + 128 * (Math.floor(a) + 4096 * Math.floor(b));
       }
       return -1;
     }
@@ -86,7 +95,10 @@ export const foams = (xi, k) => {
       const { z, value, plane, colour, opacity } = around;
       if (isDrawn && value * pen.scale > 4 * MESH_PIXELS) {
         const regionAt = regions(z, value, plane);
-        pen.regions(regionAt, regionAt(z[plane.parts[0]], z[plane.parts[1]] ?? 0), MESH_PIXELS, { colour, opacity });
+        pen.regions(regionAt, regionAt(z[plane.parts[0]], z[plane.parts[1]] ?? 0), MESH_PIXELS, {
+          colour,
+          opacity,
+        });
       }
       drawCorners(pen, shifts, around);
     },

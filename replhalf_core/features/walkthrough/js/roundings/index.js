@@ -41,4 +41,11 @@ const none = (_, k) => ({
 });
 
 /** @type {Record<string, RoundingMaker>} */
-export const ROUNDINGS = { "alon-klartag": alonKlartag, box, foams, codebook, fixed: fixedGrid, none };
+export const ROUNDINGS = {
+  "alon-klartag": alonKlartag,
+  box,
+  foams,
+  codebook,
+  fixed: fixedGrid,
+  none,
+};
