@@ -8,7 +8,8 @@ from importlib import import_module
 from importlib.metadata import version
 
 from replhalf_core.cli.streams import OutputError, guarded_streams
-from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.errors import InputError, WriteError
+from replhalf_core.runtime.interrupts import remembering_ctrl_c
 
 COMMANDS = {
     "serve": "start the dashboard (the default)",
@@ -32,11 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, "serve")
     with guarded_streams():
         try:
-            arguments = _parser(words[0]).parse_args(words)
-            arguments.execute(arguments)
+            with remembering_ctrl_c():
+                arguments = _parser(words[0]).parse_args(words)
+                arguments.execute(arguments)
         except InputError as error:
             print(f"replhalf: {error}", file=sys.stderr)
-            return _BAD_INPUT
+            return _FAILED if isinstance(error, WriteError) else _BAD_INPUT
         except OutputError as error:
             if isinstance(error.__cause__, BrokenPipeError):  # As after `| head`: nothing is wrong.
                 return _PIPE_CLOSED

@@ -2,13 +2,26 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+
+from replhalf_core.runtime.interrupts import remembering_ctrl_c
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CacheIfRoom(FunctionCache):  # type: ignore[misc]
+    def save_overload(self, *compiled: Any) -> None:
+        try:
+            super().save_overload(*compiled)
+        except OSError:
+            with suppress(OSError):
+                self.flush()  # The index is saved first, and may now point at older code.
 
 
 @cache
@@ -38,10 +51,11 @@ def kernel(*, exact: bool = False, inner: bool = False) -> Callable[[Function], 
     def compiled(function: Function) -> Function:
         # Numba names its cache file after the function, and watches only the function's own file.
         function.__qualname__ += f"_{_shared_sources_digest()}"
-        try:
-            return cast(Function, numba.njit(cache=not inner, **options)(function))
-        except RuntimeError:
-            # Neither the install nor the user's cache folder is writable.
-            return cast(Function, numba.njit(**options)(function))
+        dispatcher = numba.njit(**options)(function)
+        if not inner and dispatcher is not function:  # NUMBA_DISABLE_JIT leaves it as it is.
+            dispatcher.compile = remembering_ctrl_c()(dispatcher.compile)
+            with suppress(RuntimeError):  # There is no folder to write to.
+                dispatcher._cache = _CacheIfRoom(function)
+        return cast(Function, dispatcher)
 
     return compiled

@@ -1,10 +1,17 @@
+import errno
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+from numba.core.caching import IndexDataCacheFile
+from numba.core.codegen import JITCodeLibrary
+
 import replhalf_core
+from replhalf_core.runtime.jit import kernel
 
 # The foams' kernel inlines `word` from another file. No other kernel is called.
 SCRIPT = """
@@ -31,3 +38,30 @@ def test_a_cached_kernel_does_not_outlive_a_change_to_what_it_inlines(tmp_path):
     streams = copy / "mechanisms" / "streams.py"
     streams.write_bytes(streams.read_bytes().replace(b"np.uint64(31)", b"np.uint64(29)"))
     assert run()[1] != compiled[1]
+
+
+@pytest.fixture
+def uncompiled(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    return kernel()(lambda x: 2 * x)
+
+
+def test_a_full_disk_costs_only_the_cache(uncompiled, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(IndexDataCacheFile, "_open_for_write", full)
+    assert uncompiled(21) == 42
+
+
+def test_ctrl_c_in_a_callback_of_the_compiler_still_stops(uncompiled, monkeypatch):
+    class DropsIt:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    finalize = JITCodeLibrary.finalize
+    monkeypatch.setattr(JITCodeLibrary, "finalize", lambda self: (DropsIt(), finalize(self)))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        uncompiled(21)
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
