@@ -1,0 +1,1 @@
+"""The opening puzzle: which of eight labs doctored its model?"""
