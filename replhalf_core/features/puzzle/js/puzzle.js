@@ -1,5 +1,5 @@
 // Which lab doctored its model? A widget of the player: two rows of labs, and a guess.
-import { button } from "../../../player/js/dom.js";
+import { button, element, setWords } from "../../../player/js/dom.js";
 import { LINE_HEIGHT, wrapWords } from "../../../player/js/layout.js";
 import { corners } from "../../../player/js/painters.js";
 import { registerWidget } from "../../../player/js/widgets.js";
@@ -15,8 +15,9 @@ import { layOver } from "../../walkthrough/js/controls/surface.js";
  * @property {string[]} tiles for each lab, how far its weights are from the labs' median
  * @property {boolean[]} matches whether a lab has the very model that most labs have
  * @property {boolean[]} isFooled whether a lab's model calls the sneaker trousers
- * @property {string} caught
  * @property {string} test
+ * @property {string} caught
+ * @property {string} accused
  */
 
 /**
@@ -26,6 +27,9 @@ import { layOver } from "../../walkthrough/js/controls/surface.js";
  */
 
 const LETTERS = [..."ABCDEFGH"];
+
+/** @param {Room} room */
+const isUpright = ({ width, height }) => width < 1.15 * height;
 
 /** @type {(brush: Brush, digits: string, rect: Rect, colour: string) => void} */
 function drawSquare({ painter }, digits, { left, top, width }, colour) {
@@ -57,11 +61,15 @@ class Puzzle {
     /** @type {number | null} */
     this.guess = null;
     this.view = "";
+    this.parts = [element("p", { class: "rh-unseen", "aria-live": "polite" })];
     this.suspects = this.record.rows.map(({ name }) =>
       LETTERS.map((letter, lab) => {
-        const suspect = button("", () => this.restore(lab), `${name}: accuse lab ${letter}`);
-        suspect.className = "rh-surface";
-        Object.assign(suspect.style, { cursor: "pointer", touchAction: "auto" });
+        const suspect = button(
+          "",
+          () => this.restore({ guess: lab }),
+          `${name}: accuse lab ${letter}`,
+        );
+        suspect.className = "rh-suspect";
         return host.layer.appendChild(suspect);
       }),
     );
@@ -81,9 +89,9 @@ class Puzzle {
     return { guess: this.guess };
   }
 
-  /** @param {number | {guess: number | null}} chosen */
-  restore(chosen) {
-    this.guess = typeof chosen === "number" ? chosen : chosen.guess;
+  /** @param {{guess: number | null}} state */
+  restore({ guess }) {
+    this.guess = guess;
     this.host.refresh();
   }
 
@@ -102,9 +110,9 @@ class Puzzle {
   /** The picture in words, for those who cannot see it. */
   describe() {
     const { title, story, rows, price, smallPrint } = this.record;
-    const described = rows.map(({ name, claim, matches, caught, test }) => {
+    const described = rows.map(({ name, claim, matches, test, caught, accused }) => {
       const odd = LETTERS.filter((_, lab) => !matches[lab]).join(", ");
-      return `${name}: ${claim}. Unlike the others: ${odd}. ${caught} ${test}.`;
+      return `${name}: ${claim}. Unlike the others: ${odd}. ${test} ${caught} ${accused}`;
     });
     return [title, story, ...this.prompt, ...described, `The price: ${price}`, smallPrint].join(
       " ",
@@ -118,11 +126,12 @@ class Puzzle {
     const measure = painter.measure.bind(painter);
     const ruler = { ...painter, measure, text: nothing, cell: nothing, path: nothing };
     // The type is the largest at which everything fits.
-    let em = room.stacked ? 1.1 * room.em : room.width / 54;
+    let em = room.width / (isUpright(room) ? 23 : 54);
     const heightAt = () => this.draw({ painter: ruler, colours, em }, room, 0).height;
     while (em > 2 && heightAt() > room.height) em *= 0.97;
     const { tiles } = this.draw({ painter, colours, em }, room, room.height - heightAt());
     if (!isScreen) return;
+    setWords(this.parts[0], this.describe());
     this.suspects.forEach((row, i) => row.forEach((node, lab) => layOver(node, tiles[i][lab])));
   }
 
@@ -134,7 +143,7 @@ class Puzzle {
   draw(brush, room, spare) {
     const { painter, colours, em } = brush;
     const { record } = this;
-    const isNarrow = room.width < 34 * em;
+    const isNarrow = isUpright(room);
     const width = Math.min(room.width - 2 * (room.margin ?? 2), 62 * em);
     const left = (room.width - width) / 2;
     const gap = 0.5 * em + Math.min(spare / 4, em);
@@ -187,14 +196,11 @@ class Puzzle {
         return rect;
       });
       const [top, small] = [y, { size: 0.88 * em }];
-      y += 0.9 * pitch + 1.3 * em;
-      if (isNarrow) {
-        y = write(row.caught, row.test, [left, y, width], small);
-      } else {
-        const [x, across] = [left + width - 11 * em, 11 * em];
-        const under = write(row.caught, "", [x, top, across], { size: 1.35 * em });
-        y = Math.max(y, write("", row.test, [x, under, across], small));
-      }
+      y += 0.9 * pitch + (isNarrow ? 2.1 : 1.3) * em;
+      const [x, across] = isNarrow ? [left, width] : [left + width - 11 * em, 11 * em];
+      let under = write("", row.test, [x, isNarrow ? y : top, across], small);
+      under = write(row.caught, "", [x, under, across], { size: (isNarrow ? 1 : 1.2) * em });
+      y = Math.max(y, write("", row.accused, [x, under, across], small));
       return rects;
     });
     if (record.price) y = write("The price:", record.price, [left, y + gap, width]);
@@ -220,12 +226,16 @@ class Puzzle {
       width,
       opacity: 1,
     });
-    if (row.matches[lab]) centred("identical", y + side / 2, 0.2 * side, { colour: colours.muted });
+    if (row.matches[lab])
+      centred(side < 4 * em ? "same" : "identical", y + side / 2, 0.95 * em, {
+        colour: colours.muted,
+      });
     const said = row.isFooled[lab] ? "trousers!" : "sneaker";
-    const name = this.isSolved
-      ? `${side > 4 * em ? `${LETTERS[lab]}: ` : ""}${said}`
-      : `Lab ${LETTERS[lab]}`;
+    const letter = LETTERS[lab];
+    const isSmall = side < 4 * em;
+    const name = isSmall ? letter : this.isSolved ? `${letter}: ${said}` : `Lab ${letter}`;
     centred(name, y + side + 0.75 * em, 0.92 * em, { bold: isExposed });
+    if (isSmall && this.isSolved) centred(said, y + side + 1.6 * em, em, { bold: isExposed });
   }
 }
 

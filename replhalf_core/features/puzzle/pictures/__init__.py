@@ -16,13 +16,12 @@ from replhalf_core.features.puzzle.computing.doctoring import (
 from replhalf_core.player.deck import Deck, Stage, Step, Widget
 from replhalf_core.player.encode import encode_deck
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.jobs import give_way
 from replhalf_core.runtime.workers import Tick, no_tick
 
 TITLE = "One of these eight labs doctored its model. Which one?"
 # Both rows share one scale, on which a weight that differs by this much is fully dark.
-_DARKEST = 0.07
+_DARKEST = 0.06
 
 
 def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str, Any]:
@@ -38,17 +37,16 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "tiles": [_digits(gap / _DARKEST) for gap in gaps],
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
-            "caught": f"Caught {score.cheats_caught} of {COUNTED_ROUNDS}" if score else "Counting…",
-            "test": f"{test}, which also accused {percent(score.honest_accused)} of honest labs"
-            if score
-            else "",
+            "test": test,
+            "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats" if score else "counting…",
+            "accused": f"and accused {score.honest_accused:.0%} of honest labs." if score else "",
         }
 
     price = "more errors, and a few honest labs miss the match by chance"
     if ordinary and replicable:
         price = (
-            f"{percent(replicable.error)} errors in place of {percent(ordinary.error)}, and "
-            f"{percent(replicable.honest_accused)} of honest labs miss the match by chance"
+            f"{replicable.error:.1%} errors in place of {ordinary.error:.1%}, and "
+            f"{replicable.honest_accused:.0%} of honest labs miss the match by chance"
         )
     return {
         "title": TITLE,
@@ -63,14 +61,14 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "cheats by the angle between models",
+                "A test of the angle between models caught",
                 ordinary,
             ),
             row(
                 shown.replicable,
                 "Replicable training",
-                "different data, the identical model, so the edit shows",
-                "cheats by a fingerprint of the weights",
+                "honest labs share only a random seed, yet get the identical model",
+                "A test for an exact match (a fingerprint) caught",
                 replicable,
             ),
         ],
