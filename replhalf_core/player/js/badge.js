@@ -127,6 +127,31 @@ export function badgeOf(fingerprint) {
 }
 
 /**
+ * For the models of one picture: what to pass to `drawBadge` in place of each fingerprint, so that
+ * different models differ in both colour and symbol for as long as those last. The first keeps its
+ * own badge, and a later one gives up only what is taken.
+ * @param {string[]} fingerprints
+ * @returns {(fingerprint: string) => string}
+ */
+export function distinctBadges(fingerprints) {
+  const [colours, symbols] = [BADGE_COLOURS, BADGE_SYMBOLS].map((all) => all.map(() => 0));
+  /** @type {(uses: number[], digits: string) => string} */
+  function leastUsed(uses, digits) {
+    let choice = parseInt(digits, 16) % uses.length;
+    while (uses[choice] > Math.min(...uses)) choice = (choice + 1) % uses.length;
+    uses[choice]++;
+    return choice.toString(16).padStart(digits.length, "0");
+  }
+  const drawn = new Map(
+    [...new Set(fingerprints)].map((own) => [
+      own,
+      leastUsed(colours, own.slice(0, 4)) + leastUsed(symbols, own.slice(4, 7)) + own.slice(7),
+    ]),
+  );
+  return (fingerprint) => drawn.get(fingerprint) ?? fingerprint;
+}
+
+/**
  * The symbol on its colour, in the largest square that fits the middle of `rect`.
  * @param {Painter} painter
  * @param {string} fingerprint

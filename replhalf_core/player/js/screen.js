@@ -49,6 +49,7 @@ export class PictureScreen {
     this.painter.begin(width, height, devicePixelRatio);
     const brush = { painter: this.painter, colours, em };
     drawPicture(brush, picture);
-    widget?.paint?.(brush, this.room, true);
+    const described = widget?.paint?.(brush, this.room, true);
+    if (described) this.canvas.setAttribute("aria-label", described);
   }
 }

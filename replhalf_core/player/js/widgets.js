@@ -19,7 +19,8 @@ import { fromPixels, toPixels } from "./project.js";
 /**
  * @typedef {object} Widget
  * @property {() => Panel[]} [panels] the picture as it is now
- * @property {(brush: Brush, room: Room, isScreen: boolean) => void} [paint] draws it, in place of panels
+ * @property {(brush: Brush, room: Room, isScreen: boolean) => string | void} [paint] draws it, in place
+ *   of panels, and returns what it shows in words, for screen readers
  * @property {number} [stackedHeight] of what it paints on a phone, in widths
  * @property {(view: string, progress: number, arrival: number) => void} [show] called before each drawing
  * @property {(view: string) => string} [caption]
