@@ -28,7 +28,7 @@ Record: TypeAlias = dict[str, Any]
 MOST_LABS = 12
 # Predicted seconds of one core, for all labs after the first two.
 _LABS_SECONDS = 2.5
-_POINTS, _SOLUTIONS, _PHOTOS = 240, 150, 10
+_POINTS, _POINTS_OF_EACH_LAB, _SOLUTIONS, _PHOTOS = 240, 24, 150, 10
 # One fit holds its sample in memory, and takes far longer where the classes overlap.
 _ORDINARY_NUMBERS, _OVERLAPPING_SAMPLES = 4_200_000, 20_000
 # What is rounded in place of the planned rounding, by the name of its picture.
@@ -60,23 +60,24 @@ def scene_record(
     """So many labs, each trained up to `most_batches`, with nothing counted yet."""
     settings, plan, population = experiment.settings, experiment.averaging, experiment.population
     recipe, steps, own = plan.recipe, plan.steps, experiment.lab_population(pair, 0)
-    ordinary = list(ordered_map(lambda run: _ordinary(experiment, pair, run), range(labs), tick))
+    ordinary = list(ordered_map(lambda run: ordinary_fit(experiment, pair, run), range(labs), tick))
     unturned = [experiment.turned_back(weights, run) for run, weights in enumerate(ordinary)]
     means = [_means(experiment, pair, run, ladder, most_batches, tick) for run in range(labs)]
+    trained = sum(len(rows) > ladder.sizes.index(ladder.own[0]) for rows in means)
     sample = _start_of_sample(experiment, pair, 0, _POINTS)
     table = getattr(population, "table", None)
     shape = table and table.image_shape
 
     def lab(run: int) -> Record:
-        entry: Record = {
+        first = _start_of_sample(experiment, pair, run, _PHOTOS if shape else _POINTS_OF_EACH_LAB)
+        entry: Record = _points(first) | {
             "xi": str(experiment.xi(pair, run=run)[0]),
             "ordinary": _packed(ordinary[run], "f8"),
             "means": _packed(means[run], "f8"),
         }
         if table and shape:
-            first = _start_of_sample(experiment, pair, run, _PHOTOS)
             photos = table.features[first.rows] * (255 / table.features.max())
-            entry |= {"photos": _packed(photos, "u1"), "photoLabels": first.labels.tolist()}
+            entry["photos"] = _packed(photos, "u1")
         return entry
 
     def terms(value: float) -> str:
@@ -101,6 +102,7 @@ def scene_record(
         "ordinarySamples": ordinary_samples(experiment),
         "ordinaryError": float(experiment.unturned_errors(np.array(unturned), pair).mean()),
         "averagedGap": _averaged_gap(experiment, pair, labs, tick) if most_batches else None,
+        "own": _own_ending(experiment, pair, trained, tick) if trained else None,
         "rounding": {
             "name": _STAND_INS.get(settings.without or "", recipe.rounding.name),
             "setting": "" if settings.without == "rounding" else parameter.name,
@@ -120,8 +122,7 @@ def scene_record(
         "otherTruth": _packed(
             experiment.lab_population(pair, 1).w_star if settings.drift else [], "f8"
         ),
-        "points": _packed(np.rint(32767 * sample.points), "i2"),
-        "labels": sample.labels.tolist(),
+        **_points(sample),
         "solutions": _packed(_first_solutions(experiment, pair, ladder, tick), "f4"),
         "image": shape,
         "labs": [lab(run) for run in range(labs)],
@@ -144,6 +145,25 @@ def runs_name(experiment: Experiment) -> str:
 def _packed(values: ArrayLike, kind: str) -> Record:
     numbers = np.ascontiguousarray(values, dtype=f"<{kind}")
     return {"type": kind, "base64": base64.b64encode(numbers.tobytes()).decode()}
+
+
+def _points(sample: Sample) -> Record:
+    packed = _packed(np.rint(32767 * sample.points), "i2")
+    return {"points": packed, "labels": sample.labels.tolist()}
+
+
+def _own_ending(experiment: Experiment, pair: int, labs: int, tick: Tick) -> Record:
+    """The error of lab A's model, and under how many of the pair's seeds all labs get one model."""
+    # For two labs the count itself says how often they agree, and the first picture is waiting.
+    seeds = experiment.plan.draws_per_pair if labs > 2 else 1
+    models = [experiment.models(pair, run, seeds, tick) for run in range(labs)]
+    same = [
+        np.all(each.identity == models[0].identity, axis=1)
+        & (experiment.xi(pair, seeds, run) == experiment.xi(pair, seeds))
+        for run, each in enumerate(models)
+    ]
+    error = float(experiment.errors(models[0].weights[:1], pair)[0])
+    return {"error": error, "labs": labs, "seeds": seeds, "together": int(np.all(same, 0).sum())}
 
 
 def _means(
@@ -189,7 +209,7 @@ def _first_solutions(experiment: Experiment, pair: int, ladder: Ladder, tick: Ti
     )
 
 
-def _ordinary(experiment: Experiment, pair: int, run: int) -> Floats:
+def ordinary_fit(experiment: Experiment, pair: int, run: int) -> Floats:
     recipe = experiment.averaging.recipe
 
     def fit() -> Floats:

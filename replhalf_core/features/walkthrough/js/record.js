@@ -12,8 +12,9 @@
  * @property {string} xi its draw of the shared randomness, in decimal digits
  * @property {Numbers} ordinary the weights of the solver alone, on `ordinarySamples` points
  * @property {Numbers} means a row for each of the first so many `sizes`: none while it trains
- * @property {Numbers} [photos] some of its images, from 0 (blank) to 255
- * @property {number[]} [photoLabels]
+ * @property {Numbers} [points] the first few of its sample
+ * @property {number[]} [labels]
+ * @property {Numbers} [photos] those points as images, from 0 (blank) to 255
  */
 
 /**
@@ -46,6 +47,9 @@
  * @property {number} ordinarySamples
  * @property {number} [ordinaryError] the mean over the labs, on new points
  * @property {number | null} [averagedGap] without batches: how far apart these labs' averages would be
+ * @property {{error: number, labs: number, seeds: number, together: number} | null} [own] at the
+ *   setting that was run: the error of lab A's model on new points, and under how many of so many
+ *   shared seeds so many labs all get one model
  * @property {RoundingRecord} rounding
  * @property {string[]} classNames of −1 and +1
  * @property {boolean} hasMargin

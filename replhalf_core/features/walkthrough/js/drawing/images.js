@@ -55,5 +55,5 @@ export function drawImage(
 export function drawPhoto(brush, lab, index, shape, rect, opacity) {
   if (!photos.has(lab)) photos.set(lab, rowsOf(lab.photos ?? [], shape[0] * shape[1]));
   const photo = photos.get(lab)?.[index];
-  if (photo) drawImage(brush, photo, shape, rect, opacity, lab.photoLabels?.[index]);
+  if (photo) drawImage(brush, photo, shape, rect, opacity, lab.labels?.[index]);
 }
