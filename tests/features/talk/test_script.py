@@ -104,7 +104,6 @@ def test_the_speakers_text_stays_text(text):
     [
         ("", 1, "Write a slide"),
         ("---\n# A\n---\n# B", 1, "Delete it"),
-        ("---\ntitle: A\nspeeker: B\n---", 3, "Did you mean speaker?"),
         ("---\nspeaker: B\ntitle: A: the story\n---", 3, "quotes round a value"),
         ("---\ntitle: A\ntitle: B\n---", 3, "also on line 2"),
         ("---\ntitle: {a: b}\n---", 2, "cannot be nested"),
@@ -115,7 +114,6 @@ def test_the_speakers_text_stays_text(text):
         ("# A\n\nText\nmore <!-- note", 4, "End it with -->"),
         ("# A\n```replhalf\nshow: count\n---\n" + block("show: bounds"), 2, "never closed"),
         ("# A\n```replhalf\nshow: count\n", 2, "never closed"),
-        ("# A\n```\nshow: count\n```", 2, "```replhalf"),
         ("# A\n\nOne\nand $\\frac{a$ two", 4, "pair each {"),
         ("# A\n\n$$\\myownmacro x$$", 3, "sequence: \\myownmacro"),
         ("# A\n<!--\nOne\n$\\frac{a}$\n-->", 4, "their arguments"),
@@ -125,7 +123,15 @@ def test_the_speakers_text_stays_text(text):
         ("# A\n$\\includegraphics{a.png}$", 2, "is not mathematics"),
         ("# A\n$" + "{" * 2000 + "}" * 2000 + "$", 2, "cannot be set"),
         ("".join(f"{'  ' * n}- a\n" for n in range(40)), 21, "Indent this line less"),
-        ("---\nmarp: true\ntitel: A\n---\n# B", 3, "Did you mean title?"),
+        ("---\ntitle: A <!-- Private -->\n---", 2, "a note's marker"),
+        ("# A\n\n$$\na <!-- Private -->\n$$", 4, "a note's marker"),
+        ("# A\n\n    Note: Private", 3, "a note's marker"),
+        ("# A\n:: notes\nPrivate\n:::", 2, "a note's marker"),
+        ("# A\n<aside class=note>Private</aside>", 2, "a note's marker"),
+        ("# A\n::: {.content-hidden}\nPrivate\n:::", 2, "hidden text"),
+        ("# A\n<div hidden>Private</div>", 2, "hidden text"),
+        ('# A\n## Private {visibility="hidden"}', 2, "hidden text"),
+        ("# A\n---\nhide: true\n\n---\n# Private", 3, "hidden text"),
         ("---\ntitle: A\ntheme: drak\n---", 3, "light, dark"),
         ("# A\n\n![](notes.txt)", 3, "Use one of png"),
         (block("d: 3"), 1, "Add show:"),
@@ -234,7 +240,9 @@ def test_every_form_of_notes_stays_off_the_slide(note, above):
     first, second = talk.slides
     assert "Private" in first.notes
     assert re.sub("<.*?>", "", first.body).strip() == "Shown"
-    assert (first.show.kind, second.title, second.notes, talk.remarks) == ("bounds", "B", "", [])
+    assert (first.show.kind, second.title, second.notes) == ("bounds", "B", "")
+    # Where slide text could have gone into the notes, the speaker is told.
+    assert len(talk.remarks) == (note.startswith("Note") or "---" in note)
 
 
 def test_notes_before_the_first_slide_are_kept_where_there_is_no_title_slide():
@@ -246,9 +254,9 @@ def test_notes_before_the_first_slide_are_kept_where_there_is_no_title_slide():
     [
         ("fenced_notes", ["Why round?"], "<p>Skip this if the chair looks cross.</p>\n", None),
         ("headings_only", ["Why round?", "The price", "The gain"], "", None),
-        ("slide_settings", ["Why round?", "The price"], "", (6, "layout")),
+        ("slide_settings", ["Why round?", "The price"], "", (6, "a slide's settings")),
         ("heading_nbsp", ["Why round?"], "", None),
-        ("directive_comments", ["Why round?"], "<p>Pause here.</p>\n", (1, "class")),
+        ("directive_comments", ["Why round?"], "<p>_class: invert</p>\n<p>Pause here.</p>\n", None),
         ("foreign_front_matter", ["Why round?"], "", (2, "marp, paginate")),
     ],
 )
@@ -256,9 +264,56 @@ def test_a_file_from_another_program_gives_the_slides_that_were_meant(name, titl
     talk = sample(name)
     assert [slide.title for slide in talk.slides] == titles
     assert (talk.slides[0].body, talk.slides[0].notes) == ("<p>Two labs, one model.</p>\n", notes)
-    named = [(line, re.search(r"ignored: (.*?)\.", text)[1]) for line, text in talk.remarks]
-    assert named == ([ignored] if ignored else [])
+    named = [(line, ignored[1] in text) for line, text in talk.remarks]
+    assert named == ([(ignored[0], True)] if ignored else [])
     assert talk.speaker == ("Sam Example" if name == "foreign_front_matter" else "")
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "---\ndisabled: true # For now.\nlayout: center\n---\n# Private",
+        '# Private {.smaller visibility="hidden"}\n<!-- Private -->',
+        '---\n<!-- .slide: data-visibility="hidden" -->\n# Private',
+        "---\nname: spare\nexclude: true\n# Private",
+        "```{python}\nPrivate\n```",
+        "```{r, echo=TRUE}\n#| include: false\nPrivate\n```",
+    ],
+)
+def test_what_is_marked_hidden_is_nowhere_in_the_talk(hidden):
+    talk = parse_talk(f"# A\n{hidden}\n---\n# B\n```{{r echo=T}}\nShown\n```")
+    assert [slide.title for slide in talk.slides] == ["A", "B"]
+    assert "Private" not in repr(talk)
+    assert "Shown" in talk.slides[1].body
+
+
+@pytest.mark.parametrize(
+    ("name", "titles", "lines"),
+    [
+        ("hidden_slide", ["Shown"], [6, 9]),
+        ("hidden_chunk", ["Results"], [7, 13, 15]),
+        ("remark_properties", ["Opening", ""], [6, 13]),
+        ("marp_note_line", ["The bound"], [2, 6]),
+        ("hedgedoc_type", ["Why round?"], [3]),
+    ],
+)
+def test_another_programs_talk_builds_with_a_remark_on_each_difference(name, titles, lines):
+    talk = sample(name)
+    assert [slide.title for slide in talk.slides] == titles
+    assert sorted(line for line, _ in talk.remarks) == lines
+    assert "for the room" not in repr(talk)
+
+
+def test_every_mistyped_note_stops_the_build():
+    with pytest.raises(TalkError) as refusal:
+        sample("mistyped_notes")
+    marked = [line for line, text in refusal.value.messages if "a note's marker" in text]
+    assert marked == [2, 6, 11, 15, 21]
+
+
+def test_a_misspelt_setting_is_ignored_with_its_likely_name():
+    ((line, text),) = parse_talk("---\ntitle: A\nspeeker: B\n---").remarks
+    assert (line, text) == (3, "these settings are ignored: speeker. Did you mean speaker?")
 
 
 def test_quartos_nested_header_and_a_foreign_theme_take_one_note():
@@ -324,22 +379,25 @@ def test_an_image_on_its_own_line_is_large_with_its_caption_under_it():
     [
         ("One<br>two", 2, "Use Markdown"),
         ('One\n<div class="columns">', 3, "Use Markdown"),
-        ("$$\na + b\n---\n# B\n$$c$$", 2, "End it with $$"),
+        ("$$\na + b\n---\n# B\n$$c$$", 2, "or two $$"),
+        ("So $x + y is", 2, "between two $"),
+        ("<!-- a\n---\n# B\nc -->", 2, "close the note"),
         ("So $ x^2 $ it is", 2, "no space just inside"),
         (r"So \(x\) it is", 2, "between two $"),
         ("$$\na % and b\n+ c\n$$", 2, "write \\%"),
         ("```replhaf\nshow: count\n```", 2, "```replhalf"),
+        ("```\nshow: count\n```", 2, "```replhalf"),
         ("```yaml\nshow: count\n```", 2, "```replhalf"),
         ("'''replhalf\nshow: count\n'''", 3, "```replhalf"),
         ("```\na\n---\n```python\nb\n```", 2, "End it with a line of ```"),
-        ("---\ncolumns: 2\n---\n# B", 3, "Delete them"),
-        (":::: {.columns}", 2, "Delete it"),
+        ("---\ncolumns: 2\n---\n# B", 3, "are ignored"),
+        (":::: {.columns}", 2, "Use Markdown"),
         ("#Heading", 2, "a space after the #"),
         ("a|b\n-|-\n1|2|3", 4, "Add a column"),
         ("a|b|c\n-|-\n1|2", 3, "as many cells"),
         ("- ![](a.png)", 2, "on a line of its own"),
         ("- a\n" * 25, 2, "Split it"),
-        ("Note: a\n# B", 3, "Put --- before it"),
+        ("Note: a\n# B", 2, "all is notes"),
     ],
 )
 def test_what_would_be_shown_raw_or_lost_is_reported_and_the_talk_still_opens(text, line, remedy):
@@ -348,7 +406,19 @@ def test_what_would_be_shown_raw_or_lost_is_reported_and_the_talk_still_opens(te
 
 
 @pytest.mark.parametrize(
-    "text", ["a < b and c > d", "`<br>` and \\<b>", "From $5 to $10", "\\[1\\] #1", "<https://a.b>"]
+    "text",
+    [
+        "a < b and c > d",
+        "`<br>` and \\<b>",
+        "From $5 to $10",
+        "\\[1\\] #1",
+        "<https://a.b>",
+        "- Note: a",
+        "**Note:** a",
+        "Note\\: a",
+        "a \\--> b -> `<!--`",
+        "# `hide: true`",
+    ],
 )
 def test_plain_text_draws_no_remark(text):
     assert parse_talk(text).remarks == []

@@ -47,10 +47,13 @@ def read_fields(
     first_line: int,
     report: Report,
     *,
-    ignored: Collection[str] = (),
+    only: Collection[str] | None = None,
     sentences: Collection[str] = (),
 ) -> Fields:
-    """The values of `sentences` are words for people, in which # and ! mean nothing special."""
+    """The values of `sentences` are words for people, in which # and ! mean nothing special.
+
+    With `only`, other names are noted in `lines`, but not read.
+    """
     fields, lines = Fields(report), source.split("\n")
     try:
         # Only the syntax is read: no tag makes an object, and no alias is expanded.
@@ -66,11 +69,12 @@ def read_fields(
     for key, value in root.value:
         line, text = first_line + key.start_mark.line, _text(value)
         name = key.value if isinstance(key, yaml.ScalarNode) else ""
-        if name in fields.lines and name not in ignored:
+        is_read = only is None or name in only
+        if is_read and name in fields.lines:
             report.mistake(line, f"{name[:40]} is also on line {fields.lines[name]}. Keep one.")
             continue
         fields.lines[name] = line
-        if name in ignored:
+        if not is_read:
             continue
         if text is None:
             report.mistake(line, f"values cannot be nested. {_FORM}")

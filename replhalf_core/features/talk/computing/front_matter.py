@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from replhalf_core.features.talk.computing import foreign
 from replhalf_core.features.talk.computing.budget import BUDGET
 from replhalf_core.features.talk.computing.fields import Fields, read_fields
 from replhalf_core.features.talk.computing.mistakes import Report, nearest
+from replhalf_core.features.talk.computing.raw_markup import refuse_private
 from replhalf_core.features.talk.computing.shows import WORDS
 from replhalf_core.measurement.settings import Setting
 
@@ -19,27 +19,25 @@ _AUTHORS = ("author", "authors")
 _LONGEST_URL = 300
 
 
-def read_front_matter(source: str, report: Report) -> tuple[Fields, dict[str, int]]:
-    """Our own settings, and the line of each that belongs to another program."""
-    count, ignored = len(report.mistakes), foreign.NAMES - {_THEME.name}
-    front = read_fields(source, 2, report, ignored=ignored, sentences=(*_TEXTS, *_AUTHORS))
+def read_front_matter(source: str, report: Report) -> Fields:
+    count = len(report.mistakes)
+    front = read_fields(source, 2, report, only=_NAMES + _AUTHORS, sentences=(*_TEXTS, *_AUTHORS))
     if source.strip() and not front.lines and len(report.mistakes) == count:
         report.mistake(1, "a --- here opens the front matter. Delete it, or add title: below.")
     for name in front.texts.keys() & _AUTHORS:
         author = front.texts.pop(name)
         if "speaker" not in front.texts:
             front.texts["speaker"], front.lines["speaker"] = author, front.lines.pop(name)
-    other_theme = []
+    unused = [name for name in front.lines if name not in _NAMES]
     if not nearest(front.texts.get(_THEME.name, "light"), _THEME.choices or ()):
-        del front.texts[_THEME.name]
-        other_theme.append(_THEME.name)
-    # Those programs have more names than we know, but a misspelling of ours is still a mistake.
-    if front.lines.keys() & ignored:
-        for name in [name for name in front.texts if not nearest(name, _NAMES)]:
-            del front.texts[name]
-    unused = [name for name in front.lines if name not in front.texts and name not in _NAMES]
-    front.allow_only(_NAMES, "the front matter")
-    return front, {name: front.lines[name] for name in [*unused, *other_theme]}
+        del front.texts[_THEME.name]  # It is another program's.
+        unused.append(_THEME.name)
+    if unused:
+        listed = ", ".join(name[:40] for name in unused)
+        meant = [near for name in unused if (near := nearest(name, _NAMES)) not in (None, name)]
+        advice = f"Did you mean {meant[0]}?" if meant else "You can delete them."
+        report.remark(front.lines[unused[0]], f"these settings are ignored: {listed}. {advice}")
+    return front
 
 
 def report_unread_front_matter(text: str, report: Report) -> None:
@@ -54,6 +52,8 @@ def talk_values(front: Fields) -> dict[str, Any]:
     """Arguments for a `Talk`."""
     texts = {name: front.texts[name] for name in _TEXTS if name in front.texts}
     for name, needed in _TEXTS.items():
+        if "<" in texts.get(name, ""):
+            refuse_private(texts[name], front.lines[name], front.report)
         has_slide = front.texts.get(needed) or (name == "speaker" and front.texts.get("url"))
         if texts.get(name) and not has_slide:
             front.report.remark(front.lines[name], f"the {name} is not shown. Add {needed}: too.")

@@ -1,7 +1,6 @@
 """How large a talk may be. All of it is checked before any formula is set or any lab is trained."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 from markdown_it.token import Token
 
@@ -16,31 +15,27 @@ LONGEST_FORMULA, MOST_LATEX = 5_000, 80_000
 MOST_IMAGE_MEGABYTES = 100
 
 
+def _past(most: int, things: str, line: int) -> TalkError:
+    return TalkError(line, f"a talk holds at most {most:,} {things}. Split it before this line.")
+
+
 def refuse_long_text(text: str) -> None:
     if len(text) > MOST_CHARACTERS:
-        raise TalkError(
-            text.count("\n", 0, MOST_CHARACTERS) + 1,
-            f"a talk holds at most {MOST_CHARACTERS:,} characters. Split it before this line.",
-        )
+        raise _past(MOST_CHARACTERS, "characters", text.count("\n", 0, MOST_CHARACTERS) + 1)
     if text.count("\n") > MOST_LINES:
-        raise TalkError(
-            MOST_LINES + 1, f"a talk holds at most {MOST_LINES:,} lines. Split it here."
-        )
+        raise _past(MOST_LINES, "lines", MOST_LINES + 1)
 
 
 def refuse_too_much(slides: Sequence[Sequence[Token]]) -> None:
     if slides[MOST_SLIDES:]:
-        problem = f"a talk holds at most {MOST_SLIDES} slides. Split it here."
-        raise TalkError(line_of(slides[MOST_SLIDES][0]), problem)
+        raise _past(MOST_SLIDES, "slides", line_of(slides[MOST_SLIDES][0]))
     formulas = [token for slide in slides for token in everything_in(slide) if is_formula(token)]
     if formulas[MOST_FORMULAS:]:
-        problem = f"a talk holds at most {MOST_FORMULAS:,} formulas. Split it here."
-        raise TalkError(line_of(formulas[MOST_FORMULAS]), problem)
-    totals = accumulate(len(formula.content) for formula in formulas)
-    for formula, total in zip(formulas, totals, strict=True):
+        raise _past(MOST_FORMULAS, "formulas", line_of(formulas[MOST_FORMULAS]))
+    total = 0
+    for formula in formulas:
         if len(formula.content) > LONGEST_FORMULA:
             problem = f"a formula holds at most {LONGEST_FORMULA:,} characters. Split this one."
             raise TalkError(line_of(formula), problem)
-        if total > MOST_LATEX:
-            problem = f"a talk holds at most {MOST_LATEX:,} characters of formulas. Split it here."
-            raise TalkError(line_of(formula), problem)
+        if (total := total + len(formula.content)) > MOST_LATEX:
+            raise _past(MOST_LATEX, "characters of formulas", line_of(formula))

@@ -36,8 +36,8 @@ def _between_tags(text: str, start: int, end: int) -> tuple[Token, int] | None:
 
 
 def _add(state: StateBlock, note: Token, first: int, end: int) -> None:
-    token = state.push(note.type, "", 0)
-    token.content, token.meta, token.map, state.line = note.content, note.meta, [first, end], end
+    note.map, note.level, state.line = [first, end], state.level, end
+    state.tokens.append(note)
 
 
 def tagged_block(state: StateBlock, first: int, last: int, silent: bool) -> bool:

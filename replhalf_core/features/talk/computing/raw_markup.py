@@ -5,48 +5,63 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from replhalf_core.features.talk.computing.markup import line_of, lines_of
-from replhalf_core.features.talk.computing.mistakes import Report, nearest
+from replhalf_core.features.talk.computing.hidden import HIDDEN
+from replhalf_core.features.talk.computing.markup import is_formula, line_of, lines_of
+from replhalf_core.features.talk.computing.mistakes import Report
 from replhalf_core.features.talk.computing.shows import BLOCK, KINDS
 
 _OPEN_A_BLOCK = f"To show a picture, open its block with a line of just ```{BLOCK}."
 _SHOW = rf"^show: *(?:{'|'.join(KINDS)})\b"
+_FOREIGN = (
+    r"(?<!\\)</?[A-Za-z][\w-]*(?:\s[^<>]*|/)?>|(?<!\\)<[a-z]+ +[\w-]+=|^::.*|^(?:--|===+|\. \. \.)$"
+    r"|\{[.#][A-Za-z].*\}|\{[\w-]+=.*\}|\{\{.*|~~\S.*~~|(?<![\w\\])\.[\w-]+\[|(?<!\\)\[[@^]\S*"
+)
 _REMEDIES = {
-    r"(?<!\\)</?[A-Za-z][\w-]*(?:\s[^<>]*|/)?>|(?<!\\)<[a-z]+ +[\w-]+=": (
-        "HTML is not read. Use Markdown, or write \\< to keep it."
-    ),
-    r"(?<!\\)\$\$": "This formula is never closed. End it with $$, or write \\$ for a dollar sign.",
-    r"(?<!\\)\$[^$]{0,80}(?:\\[A-Za-z]|[_^][\w{])|(?<!\\)\$ [A-Za-z][^$]{0,40} \$": (
-        "Put a formula between two $, with no space just inside them and no digit just outside."
-    ),
-    r"\\\(.{1,200}\\\)|^\\\[$|\\\[.{0,200}(?:[=^]|\\[a-z]).{0,200}\\\]|\\begin\{\w+": (
-        "Put a formula between two $, or between two $$."
+    _FOREIGN: "It is HTML or another program's markup. Use Markdown, or put \\ before it.",
+    # A price, such as $5, is no formula.
+    r"(?<!\\)\$(?!\d[\d,.]*[kKMB]?(?![\w^])(?!.*\\[a-z]))\S*|\\\(|\\\[(?:$|.*[=^])|\\begin": (
+        "Put a formula between two $ or two $$, with no space just inside them and no digit just "
+        "outside. Write \\$ for a dollar sign."
     ),
     r"(?<!\\)!\[[^\[\]]*\][(\[]": "Write an image as ![Words](plot.png).",
     r"^#{1,6}[^\W\d]\S*": "For a heading, put a space after the #.",
-    r"^={3,}$": "For a heading, put # before its words.",
-    r"^:::.*|^::\w+::$|\{[.#][A-Za-z][^{}]*\}$|\{[\w-]+=[^{}]*\}$|^(?:--|\. \. \.)$|~~\S.*?~~": (
-        "It is another program's markup. Delete it."
-    ),
-    r"^\?\?\?$": "Put notes between <!-- and -->.",
     r"^\|?(?: *:?-+:? *\|)+ *:?-+:? *\|?$": "Give this line as many cells as the line above it.",
     _SHOW: _OPEN_A_BLOCK,
 }
-_PATTERNS = {re.compile(pattern): remedy for pattern, remedy in _REMEDIES.items()}
+_PIECE_OF_A_NOTE = re.compile(
+    r"(?<!\\)< ?! ?[-–—]+|(?<![\\-])(?:--+!?|[–—]-?)>|(?<!\\)</?aside\b|^\?\?\?"
+    r"|^:+[ {.]*(?:speaker.?)?notes?\b|^(?:speaker.?)?notes? ?:",
+    re.I,
+)
 
 
-def report_raw_markup(tokens: Sequence[Token], report: Report) -> None:
+def refuse_private(typed: str, line: int, report: Report) -> bool:
+    """Stop the build at projected text that seems to be private."""
+    if found := _PIECE_OF_A_NOTE.search(typed):
+        remedy = "part of a note's marker. Put a note between <!-- and -->"
+    elif found := HIDDEN.search(typed[:1000]):
+        remedy = "a mark for hidden text. Delete that text"
+    else:
+        return False
+    report.mistake(line, f"“{found[0][:40]}” is {remedy}, or write \\ before its first symbol.")
+    return True
+
+
+def report_raw_markup(tokens: Sequence[Token], lines: Sequence[str], report: Report) -> None:
     for token in tokens:
         if token.type == "inline":
             for line in lines_of(token):
-                _report_line(line, report)
+                _report_line(line, lines[line_of(line[0]) - 1], report)
+        elif token.type in ("math_block", "code_block"):
+            for number, text in enumerate(token.content.split("\n"), line_of(token)):
+                refuse_private(text.strip(), number, report)
         elif dropped := token.meta.get("dropped", "").strip():
             report.remark(
                 line_of(token),
                 f"this row has more cells than the table's head, so {dropped[:40]!r} is left out. "
                 "Add a column, or write \\| for a bar.",
             )
-        elif token.type == "fence" and _is_meant_as_picture(token):
+        elif token.type == "fence" and re.search(_SHOW, token.content, re.M):
             report.remark(line_of(token), f"this block is shown as code. {_OPEN_A_BLOCK}")
 
 
@@ -56,15 +71,14 @@ def _as_typed(token: Token) -> str:
     return token.markup if token.type == "text_special" else "…"
 
 
-def _report_line(tokens: Sequence[Token], report: Report) -> None:
-    typed = "".join(map(_as_typed, tokens)).strip()[:1000]
-    for pattern, remedy in _PATTERNS.items():
-        if found := pattern.search(typed):
-            report.remark(line_of(tokens[0]), f"“{found[0][:40]}” is shown as text. {remedy}")
+def _report_line(tokens: Sequence[Token], source: str, report: Report) -> None:
+    line, typed = line_of(tokens[0]), "".join(map(_as_typed, tokens)).strip()
+    formulas = "".join(f" …{token.content}" for token in tokens if is_formula(token))
+    # After a bullet or a #, "Note:" is an ordinary word.
+    is_word = typed.lower().startswith("note") and not source.strip().lower().startswith("note")
+    if refuse_private("…" * is_word + typed + formulas, line, report):
+        return
+    for pattern, remedy in _REMEDIES.items():
+        if found := re.search(pattern, typed[:1000]):
+            report.remark(line, f"“{found[0][:40]}” is shown as text. {remedy}")
             return
-
-
-def _is_meant_as_picture(fence: Token) -> bool:
-    language = fence.info.strip().lower()
-    is_misspelt = language != BLOCK and (BLOCK in language or nearest(language, [BLOCK]))
-    return bool(is_misspelt or (language != BLOCK and re.match(_SHOW, fence.content)))

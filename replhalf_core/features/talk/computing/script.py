@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markdown_it.token import Token
 
-from replhalf_core.features.talk.computing import foreign, limits
+from replhalf_core.features.talk.computing import limits
 from replhalf_core.features.talk.computing.fields import Fields
 from replhalf_core.features.talk.computing.files import Album, Files, Image, Uploads
 from replhalf_core.features.talk.computing.front_matter import (
@@ -15,15 +15,14 @@ from replhalf_core.features.talk.computing.front_matter import (
     report_unread_front_matter,
     talk_values,
 )
-from replhalf_core.features.talk.computing.markup import line_of, tokens_of
+from replhalf_core.features.talk.computing.hidden import shown_parts
+from replhalf_core.features.talk.computing.markup import tokens_of
 from replhalf_core.features.talk.computing.mistakes import Message, Report, TalkError
 from replhalf_core.features.talk.computing.notes import NOTE, NOTES_FOLLOW
 from replhalf_core.features.talk.computing.shows import Show
 from replhalf_core.features.talk.computing.slides import Slide, SlideReader
 from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
-
-_SETTING = re.compile(r"([a-z][\w-]*):(?: .*)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,24 +79,22 @@ def parse_talk(
     """
     text, report = re.sub(r"\r\n?", "\n", text), Report()
     limits.refuse_long_text(text)
-    tokens = tokens_of(text)
-    reader = SlideReader(Fields(report), Album(files or Uploads()), report)
+    tokens, lines, front_matter = tokens_of(text), text.split("\n"), ""
+    reader = SlideReader(Fields(report), Album(files or Uploads()), report, lines)
     if tokens and tokens[0].type == "front_matter":
-        reader.front, reader.ignored = read_front_matter(tokens.pop(0).content, report)
+        front_matter = tokens.pop(0).content
+        reader.front = read_front_matter(front_matter, report)
     else:
         report_unread_front_matter(text, report)
     if lab and "lab" not in reader.front.texts:
         reader.front.texts["lab"], reader.front.lines["lab"] = lab, 1
-    lines = text.split("\n")
-    parts = [part for part in _parts(tokens, reader) if not _sets_a_slide(part, lines, reader)]
+    parts = list(shown_parts(_parts(tokens), lines, front_matter, report))
     limits.refuse_too_much(parts)
 
     values = talk_values(reader.front)
     title, *slides = _with_loose_notes(list(map(reader.read, parts)), bool(values.get("title")))
     if not slides and not values.get("title") and not report.mistakes:
         report.mistake(1, "this talk is empty. Write a slide, such as # My first slide.")
-    if reader.ignored:
-        report.remark(min(reader.ignored.values()), foreign.ignoring(reader.ignored))
     for show in (slide.show for slide in slides if slide.show):
         with report.catching(show.line()):
             check(show)
@@ -106,45 +103,21 @@ def parse_talk(
     return Talk(slides=slides, notes=title.notes, images=images, remarks=report.remarks, **values)
 
 
-def _parts(tokens: Sequence[Token], reader: SlideReader) -> Iterator[list[Token]]:
+def _parts(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """A slide ends at a ---, or at a heading that ranks with its headline."""
     part: list[Token] = []
-    first, is_in_notes = None, False
+    rank = None  # Such as "h2". It is empty once no heading can end this slide.
     for token in tokens:
         is_rule = token.type == "hr" and token.markup.startswith("-") and not token.level
         is_heading = token.type == "heading_open" and not token.level
-        outranks = is_heading and first and first.type == token.type and token.tag <= first.tag
-        if outranks and is_in_notes:
-            problem = "this heading follows Note:, so it is in the notes. Put --- before it."
-            reader.report.remark(line_of(token), problem)
-        elif is_rule or outranks:
+        if is_rule or (is_heading and token.tag <= (rank or "")):
             yield from filter(None, [part])
-            part, first, is_in_notes = [], None, False
-        elif is_heading and first and reader.ignored.keys() & {"format", "headingDivider"}:
-            problem = "this heading does not start a slide here. Put --- before it, if it should."
-            reader.report.remark(line_of(token), problem)
+            part, rank = [], None
         if not is_rule:
             part.append(token)
-            first = first or (None if token.type == NOTE else token)
-            is_in_notes |= token.type == NOTES_FOLLOW
+            if token.type == NOTES_FOLLOW or (rank is None and token.type != NOTE):
+                rank = token.tag if is_heading else ""
     yield from filter(None, [part])
-
-
-def _sets_a_slide(part: Sequence[Token], lines: Sequence[str], reader: SlideReader) -> bool:
-    """Whether it is Slidev's block of `name: value` lines, with a --- just above and below."""
-    start, end = line_of(part[0]) - 1, max(token.map[1] for token in part if token.map)
-    edges = [line.strip() for line in (*lines[max(0, start - 1) : start], *lines[end : end + 1])]
-    unindented = [line for line in lines[start:end] if not line.startswith((" ", "- "))]
-    names = [found[1] for line in unindented if (found := _SETTING.fullmatch(line))]
-    if edges != ["---", "---"] or not names or len(names) < len(unindented):
-        return False
-    if part[0].type != NOTES_FOLLOW and foreign.NAMES.isdisjoint(names):
-        problem = "a slide has no settings, so these lines are shown as one. Delete them."
-        reader.report.remark(start + 1, problem)
-    if foreign.NAMES.isdisjoint(names):
-        return False
-    reader.ignored |= {name: start + 1 for name in names if name not in reader.ignored}
-    return True
 
 
 def _with_loose_notes(slides: Sequence[Slide], has_title: bool) -> list[Slide]:

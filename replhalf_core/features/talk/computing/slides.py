@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from markdown_it.token import Token
 
-from replhalf_core.features.talk.computing import foreign
 from replhalf_core.features.talk.computing.fields import Fields, read_fields
 from replhalf_core.features.talk.computing.files import Album
 from replhalf_core.features.talk.computing.formulas import comments_in, typeset
@@ -51,8 +50,7 @@ class SlideReader:
     front: Fields
     album: Album
     report: Report
-    #: The line of each setting of another program that was passed over.
-    ignored: dict[str, int] = field(default_factory=dict)
+    lines: Sequence[str]
 
     def read(self, tokens: Sequence[Token]) -> Slide:
         for fence in (token for token in tokens if token.type == "fence"):
@@ -61,8 +59,11 @@ class SlideReader:
         tokens = [token for token in tokens if not _is_block(token)]
         end = next((at for at, each in enumerate(tokens) if each.type == NOTES_FOLLOW), len(tokens))
         notes = self._notes(tokens[:end]) + self._html(tokens[end:]) + self._notes(tokens[end:])
+        if tokens[end:]:
+            problem = "from here to the next ---, all is notes. To show it, write Note\\: instead."
+            self.report.remark(line_of(tokens[end]), problem)
         shown = [token for token in tokens[:end] if token.type != NOTE]
-        report_raw_markup(shown, self.report)
+        report_raw_markup(shown, self.lines, self.report)
         heading: list[Token] = []
         if shown and shown[0].type == "heading_open":
             heading, shown = shown[1:2], shown[3:]
@@ -109,10 +110,10 @@ class SlideReader:
             if closing := note.meta.get("lacks"):
                 problem = f"this note is never closed. End it with {closing}, at the end of a line."
                 self.report.mistake(line_of(note), problem)
-            elif names := foreign.directives_in(note.content):
-                self.ignored |= {name: line_of(note) for name in names if name not in self.ignored}
-            else:
-                html += self._html(note.meta["tokens"]) + self._notes(note.meta["tokens"])
+            if any(token.type in ("hr", "heading_open") for token in note.meta["tokens"]):
+                problem = "this note holds a heading or a ---. If that is a slide, close the note."
+                self.report.remark(line_of(note), problem)
+            html += self._html(note.meta["tokens"]) + self._notes(note.meta["tokens"])
         return html
 
     def _without_large_images(
@@ -175,9 +176,6 @@ class SlideReader:
             fence.info, fence.content = "", ""
         elif any(each.startswith(fence.markup) for each in lines):
             self.report.remark(line, never_closed)
-        elif fence.content.startswith("show:") and not fence.info:
-            self.report.mistake(line, f"to show a picture, open its block with ```{BLOCK}.")
-            fence.content = ""
 
     def _show(self, blocks: Sequence[Token]) -> Show | None:
         for block in blocks[1:]:
