@@ -15,7 +15,8 @@ from tests.browser.actions import file, go_to
 
 # With this as its draft, a first visit does not build a template's experiments.
 SEED = """if (location.protocol === 'http:' && !localStorage.getItem('replhalf talk'))
-    localStorage.setItem('replhalf talk', JSON.stringify({ text: '# First', images: {} }))"""
+    localStorage.setItem('replhalf talk', JSON.stringify({ text: '# First', images: {} }))
+if (navigator.storage) navigator.storage.persist = async () => (window.askedToLast = true)"""
 
 
 @pytest.fixture
@@ -66,12 +67,17 @@ def test_a_talk_is_written_mended_and_outlives_its_tab_with_its_images(page):
     talk = downloaded(page, "talk.html")
     assert "Edited" in talk
     assert talk.count(base64.b64encode(image.getvalue()).decode()) == 1
+    expect(page.get_by_text("Changes not downloaded")).to_be_visible()
     assert downloaded(page, "talk.md") == text
+    expect(page.get_by_text("Changes not downloaded")).to_be_hidden()
+
+    assert page.evaluate("askedToLast")
 
     box(page).fill(text := "![](plot.png)\nTyped last")
     tab = another_tab(page, "/talk")
     page.close()
     expect(box(tab)).to_have_value(text)
+    expect(tab.get_by_text("Changes not downloaded")).to_be_visible()
     shown = preview(tab).locator("img")
     expect(shown).to_have_js_property("naturalWidth", 4)
     assert shown.bounding_box()["height"] > preview(tab).bounding_box()["height"] / 2

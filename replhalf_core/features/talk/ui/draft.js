@@ -7,6 +7,7 @@ import { createStore, delMany, get, set, update } from "idb-keyval";
 /** @typedef {Draft & {time: number, wasReplaced: boolean}} Version */
 
 const DRAFT = "replhalf talk";
+const IN_A_FILE = "replhalf talk in a file";
 const VERSIONS = "versions";
 // Of each kind, so that a day of typing does not push out the text that a template replaced.
 const MOST_VERSIONS = 50;
@@ -32,6 +33,20 @@ export function storedDraft() {
 export function storeDraft(draft) {
   localStorage.setItem(DRAFT, JSON.stringify(draft));
 }
+
+/** @type {Promise<boolean> | undefined} */
+let lasting;
+
+/** Safari otherwise deletes a site's storage after seven days unused. A browser may still refuse. */
+export function askForLastingStorage() {
+  lasting ??= navigator.storage?.persist?.();
+}
+
+/** The text that was last downloaded or uploaded. */
+export const textInAFile = () => localStorage.getItem(IN_A_FILE);
+
+/** @param {string} text */
+export const noteTextInAFile = (text) => localStorage.setItem(IN_A_FILE, text);
 
 /**
  * The newest first.
@@ -100,6 +115,7 @@ export function appendSlide(slide) {
   const draft = storedDraft() ?? { text: "", images: {} };
   const text = draft.text.trimEnd();
   if (text.endsWith(slide.trimEnd())) return false;
+  askForLastingStorage();
   storeDraft({ ...draft, text: text ? `${text}\n\n---\n${slide}` : slide });
   return true;
 }

@@ -75,14 +75,15 @@ class Editor {
       button("Download talk.html", () => this.askForDownload()),
       { className: "rh-primary" },
     );
-    const downloadText = button("Download talk.md", () =>
-      download("talk.md", writing.draft.text, "text/markdown"),
-    );
+    const downloadText = button("Download talk.md", () => {
+      download("talk.md", writing.draft.text, "text/markdown");
+      writing.markSaved();
+    });
     const left = element(
       "div",
       {},
       writing.box,
-      element("div", { class: "rh-row" }, downloadText, writing.imageNames),
+      element("div", { class: "rh-row" }, downloadText, writing.unsaved, writing.imageNames),
     );
     const right = element(
       "div",

@@ -1,12 +1,15 @@
 // The Talk page's text box, and the ways to fill it. Every change goes straight to the stored draft.
 import { button, element } from "../../../player/js/dom.js";
 import {
+  askForLastingStorage,
   isSame,
   keepVersion,
+  noteTextInAFile,
   storeDraft,
   storeImage,
   storedDraft,
   storedVersions,
+  textInAFile,
 } from "./draft.js";
 /** @import {Draft, Version} from "./draft.js" */
 
@@ -52,6 +55,11 @@ export class Writing {
     this.box = element("textarea", { "aria-label": "The talk’s Markdown", spellcheck: "false" });
     this.problem = element("p", { class: "rh-problem", role: "alert", hidden: "" });
     this.imageNames = element("p", { class: "rh-small" });
+    this.unsaved = element(
+      "p",
+      { class: "rh-small", hidden: "" },
+      "● Changes not downloaded. A browser may delete its drafts.",
+    );
     this.earlier = element("select", { "aria-label": "Earlier versions" });
     this.undo = button("Undo", () =>
       this.restore(this.versions.find(({ wasReplaced }) => wasReplaced)),
@@ -115,6 +123,23 @@ export class Writing {
       this.isStored = false;
       this.say(NOT_KEPT);
     }
+    this.showUnsaved();
+  }
+
+  /** @param {string} text */
+  isOwn(text) {
+    return Boolean(text.trim()) && !this.offer.templates.some((each) => each.text === text);
+  }
+
+  showUnsaved() {
+    const { text } = this.draft;
+    this.unsaved.hidden = !this.isOwn(text) || (this.isStored && text === textInAFile());
+    if (!this.unsaved.hidden) askForLastingStorage();
+  }
+
+  markSaved() {
+    if (this.isStored) noteTextInAFile(this.draft.text);
+    this.unsaved.hidden = true;
   }
 
   /** @param {string} problem */
@@ -124,8 +149,10 @@ export class Writing {
 
   catchUp() {
     const stored = this.stored();
-    if (isSame(stored, this.draft)) return;
+    const isNew = !isSame(stored, this.draft);
     this.draft = stored;
+    this.showUnsaved();
+    if (!isNew) return;
     this.show();
     this.onChange(true);
   }
@@ -154,9 +181,7 @@ export class Writing {
    * @param {boolean} wasReplaced
    */
   async keep(draft, wasReplaced) {
-    const isOwn =
-      draft.text.trim() && !this.offer.templates.some(({ text }) => text === draft.text);
-    if (isOwn) await keepVersion(draft, wasReplaced);
+    if (this.isOwn(draft.text)) await keepVersion(draft, wasReplaced);
   }
 
   /** @param {() => Promise<void>} change */
@@ -230,7 +255,8 @@ export class Writing {
     if (text.length > mostCharacters)
       return `A talk holds at most ${mostCharacters.toLocaleString("en")} characters. Split it.`;
     if (text.includes("\ufffd")) return "It is not UTF-8 text. Save the file as UTF-8.";
-    return this.replace({ text: text.replace(/\r\n?/g, "\n") });
+    await this.replace({ text: text.replace(/\r\n?/g, "\n") });
+    this.markSaved();
   }
 
   show() {
