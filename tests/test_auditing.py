@@ -8,15 +8,19 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse, stats
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import FixedThresholdClassifier, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.random_projection import GaussianRandomProjection
 from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 
 from replhalf_core import AuditError, InputError, Settings, audit
 from replhalf_core.measurement.interval import is_precise, rate_interval
@@ -147,7 +151,9 @@ def test_a_model_without_scores_says_what_was_compared():
     assert "may be far lower" in repr(report)
 
 
-@pytest.mark.parametrize("kind", [np.array, pd.DataFrame, sparse.coo_matrix, np.ndarray.tolist])
+@pytest.mark.parametrize(
+    "kind", [np.array, pd.DataFrame, pl.DataFrame, sparse.coo_matrix, np.ndarray.tolist]
+)
 def test_a_sorted_table_is_dealt_into_labs_and_test_rows_that_share_none(kind):
     X = np.column_stack([np.repeat([-1, 1], 60), np.arange(120)])
     seen = []
@@ -172,6 +178,47 @@ def test_a_sorted_table_is_dealt_into_labs_and_test_rows_that_share_none(kind):
     assert set(next_pairs) != set(first)
     assert report.error == 0
     assert "not independent samples" in report.caveat
+
+
+@pytest.mark.parametrize(
+    "kind", [np.array, sparse.csr_array, lambda X: pd.DataFrame(X).astype({0: str})]
+)
+def test_copies_of_a_row_count_once(kind):
+    generator = np.random.default_rng(0)
+    X, tosses = generator.normal(size=(200, 4)), generator.integers(2, size=200)
+    table = kind(np.tile(X, (10, 1))), np.tile(tosses, 10)
+    report = audit(DecisionTreeClassifier(), table, rows=50, pairs=10)
+    assert report.error == pytest.approx(0.5, abs=3 * math.sqrt(0.25 / 200))
+    assert "200 rows (1,800 copies" in report.caveat
+    with pytest.raises(InputError, match=r"1,800 copies.*rows=90 or less"):
+        audit(DecisionTreeClassifier(), table, rows=900)
+
+
+def test_a_polars_frame_keeps_its_names_and_gives_the_report_of_a_pandas_one():
+    X, y = clouds(100, 0)
+    columns = {"wing": X[:, 0], "name": ["a", "b"] * 50}
+    learner = make_pipeline(make_column_transformer(("passthrough", ["wing"])), RidgeClassifier())
+    reports = [
+        audit(learner, (library.DataFrame(columns), library.Series(y)), rows=30, pairs=2)
+        for library in (pl, pd)
+    ]
+    assert reports[0] == reports[1]
+
+
+def test_a_threaded_forest_is_identical_to_itself():
+    forest = RandomForestClassifier(40, max_depth=4, n_jobs=4, random_state=0).fit(*clouds(300, 0))
+    assert audit(lambda *_: forest, clouds, rows=10, pairs=5).agreement == 1
+
+
+def test_scores_whose_last_bits_do_not_repeat_are_refused():
+    noise = np.random.default_rng(0)
+
+    class Jittery:
+        def decision_function(self, X):
+            return X[:, 0] + noise.normal(0, 1e-15, len(X))
+
+    with pytest.raises(InputError, match="scores do not repeat"):
+        audit(lambda *_: Jittery(), clouds, rows=10, pairs=1)
 
 
 def test_a_weight_vectors_positive_side_is_the_second_class():
@@ -301,6 +348,7 @@ def from_a_pool(size, kind=np.array):
         lambda rows, seed: clouds(rows, 0),
         from_a_pool(100),
         from_a_pool(100, pd.DataFrame),
+        from_a_pool(100, pl.DataFrame),
         from_a_pool(100, sparse.csr_matrix),
         from_a_pool(200),
     ],
@@ -327,6 +375,10 @@ def test_rows_that_are_equal_by_chance_are_not_refused(rows):
         ({"learner": lambda *_: None}, "returned None in pair 0"),
         ({"learner": lambda *_: [1, 2, 3]}, r"shape \(3,\).*each of the 2 columns"),
         ({"learner": lambda *_: [1, np.nan]}, "not all finite"),
+        (
+            {"learner": lambda X, y, _: RidgeClassifier().fit(X, (y > 0).astype(int))},
+            r"predicts \{0, 1\} in pair 0.*classes in y are \{-1, 1\}",
+        ),
         ({"sample": np.zeros((9, 2))}, r"Give them as \(X, y\)"),
         ({"sample": (np.zeros((9, 2)), [0, 1])}, "one label for each row"),
         ({"sample": clouds(39, 0)}, "Use rows=9 or less"),

@@ -1,11 +1,13 @@
 """Fitting someone's learner, and reading off the model what two labs are compared by."""
 
 import copy
+import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from joblib import parallel_config
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
@@ -26,6 +28,10 @@ class Reading:
     evidence: Evidence
     #: The weights and scores that it has.
     numbers: tuple[Any, ...]
+
+    def is_close(self, other: "Reading") -> bool:
+        pairs = zip(self.numbers[:1], other.numbers[:1], strict=False)
+        return any(a.shape == b.shape and np.allclose(a, b) for a, b in pairs)
 
     def is_identical(self, other: "Reading") -> bool:
         ours, theirs = (self.predictions, *self.numbers), (other.predictions, *other.numbers)
@@ -71,7 +77,8 @@ def read_model(model: Any, test: Rows, labels: Any, place: str) -> Reading:
         X = test.X if sparse.issparse(test.X) else np.asarray(test.X)
         predictions = _by_side(X @ weights, test, labels)
         return Reading(predictions, "weights", (weights,))
-    with blamed_on(f"Your model failed on the test rows {place}"):
+    # A forest's threads add up its scores in any order, which changes their last bits.
+    with blamed_on(f"Your model failed on the test rows {place}"), parallel_config("sequential"):
         scores = [] if score is None else [np.array(score(test.X))]
         predicted = _predicted(model, test, scores)
     predictions = _by_side(scores[0], test, labels) if predicted is None else predicted
@@ -79,6 +86,12 @@ def read_model(model: Any, test: Rows, labels: Any, place: str) -> Reading:
         raise InputError(
             f"Your model gave {predictions.size:,} predictions for {test.y.size:,} rows {place}. "
             "Return one class for each row."
+        )
+    said, known = set(predictions.ravel().tolist()), {*test.y.tolist(), *labels.tolist()}
+    if said - known and known - said:
+        raise InputError(
+            f"Your model predicts {reprlib.repr(said)} {place}, but the classes in y are "
+            f"{reprlib.repr(known)}. Predict the classes by their names in y."
         )
     if any(each.dtype.kind == "f" and np.isnan(each).any() for each in scores):
         raise InputError(f"Your model's scores include NaN {place}. Make every score a number.")

@@ -1,5 +1,6 @@
 """Pairs of labs with someone's learner, in order, on any number of workers."""
 
+import copy
 import itertools
 import threading
 import traceback
@@ -45,12 +46,18 @@ def audit_pair(fit: Fit, source: Source, rows: int, seed: int, pair: int) -> Aud
             place = f"in pair {pair}, lab {lab}, with {rows:,} rows and shared seed {shared_seed}"
             with blamed_on(f"Your learner failed {place}"):
                 model = fit(X, y.copy(), shared_seed)
-            # A model may scale its input in place, and lab B's has yet to see it.
-            own = test._replace(X=test.X.copy()) if lab == "A" else test
-            readings.append(read_model(model, own, y, place))
-    first, second = readings
+            # A model may scale its input in place.
+            readings.append(read_model(model, test._replace(X=copy.deepcopy(test.X)), y, place))
+        first, second = readings
+        is_identical = first.is_identical(second)
+        is_in_doubt = not is_identical and first.is_close(second)
+        if is_in_doubt and not second.is_identical(read_model(model, test, y, place)):
+            raise InputError(
+                f"Your model's scores do not repeat on the same rows {place}, so it would differ "
+                "even from itself. Have it predict on one thread, and with no randomness."
+            )
     return AuditedPair(
-        first.is_identical(second),
+        is_identical,
         first.evidence,
         sum(np.count_nonzero(each.predictions != test.y) for each in readings) / (2 * len(test.y)),
         np.count_nonzero(first.predictions != second.predictions) / len(test.y),

@@ -13,10 +13,11 @@ from replhalf_core.data.altered import altered
 from replhalf_core.data.population import Population
 from replhalf_core.data.table_population import TablePopulation
 from replhalf_core.learners.protocol import Plan
+from replhalf_core.learners.row_checks import first_copies
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import MAX_SEED, Settings, without_overrides
 from replhalf_core.mechanisms.streams import key_of
-from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError, blamed_on
 
 #: Each pair has its own, so the error rests on many more.
@@ -30,6 +31,9 @@ _MOST_SHARED, _TRIALS = 0.1, 30
 class Rows(NamedTuple):
     X: Any
     y: Any
+
+    def at(self, places: Ints | slice) -> "Rows":
+        return Rows(getattr(self.X, "iloc", self.X)[places], self.y[places])
 
 
 class Source(Protocol):
@@ -49,7 +53,8 @@ def source_of(sample: Any, seed: int) -> Source:
         return _OurData(replace(sample, data_seed=seed_of("data", sample.data_seed, seed)))
     if callable(sample):
         return _Sampler(sample, seed)
-    return _Table(_as_rows(sample, "sample is"), seed)
+    whole = _as_rows(sample, "sample is")
+    return _Table(whole, first_copies(_as_numbers(whole.X)), seed)
 
 
 def seed_of(*path: int | str) -> int:
@@ -92,34 +97,36 @@ class _Sampler:
 @dataclass(frozen=True)
 class _Table:
     whole: Rows
+    #: The places of the rows that are dealt: all but the copies.
+    kept: Ints
     seed: int
+
+    @property
+    def _size(self) -> str:
+        copies = len(self.whole.y) - len(self.kept)
+        return f"{len(self.kept):,} rows" + f" ({copies:,} copies are left out)" * (copies > 0)
 
     @property
     def caveat(self) -> str:
         return (
-            f"Every pair is a new deal of the same {len(self.whole.y):,} rows, so pairs are not "
-            "independent samples. An interval covers the luck of the deal, not of which rows were "
-            "collected."
+            f"Every pair is a new deal of the same {self._size}, so pairs are not independent "
+            "samples. An interval covers the luck of the deal, not of which rows were collected."
         )
 
     def check(self, rows: int) -> None:
-        most = (len(self.whole.y) - _FEWEST_TEST_ROWS) // 2
+        most = (len(self.kept) - _FEWEST_TEST_ROWS) // 2
         if rows > most:
             raise InputError(
                 f"Two labs of {rows:,} and {_FEWEST_TEST_ROWS} test rows need more than the "
-                f"table's {len(self.whole.y):,} rows, and no row is used twice. "
+                f"table's {self._size}, and no row is used twice. "
                 + (f"Use rows={most} or less." if most > 0 else "Give a larger table.")
             )
 
     def draw(self, rows: int, pair: int) -> tuple[Rows, Rows, Rows]:
-        X, y = self.whole
         dealer = np.random.default_rng(seed_of("deal", self.seed, rows, pair))
-        dealt = dealer.choice(len(y), min(len(y), 2 * rows + TEST_ROWS), replace=False)
-        X, y = X[dealt] if sparse.issparse(X) else X.take(dealt, axis=0), y[dealt]
-        by_position = getattr(X, "iloc", X)
-        parts = (slice(rows), slice(rows, 2 * rows), slice(2 * rows, None))
-        first, second, test = (Rows(by_position[each], y[each]) for each in parts)
-        return first, second, test
+        size = min(len(self.kept), 2 * rows + TEST_ROWS)
+        at = self.whole.at(dealer.choice(self.kept, size, replace=False)).at
+        return at(slice(rows)), at(slice(rows, 2 * rows)), at(slice(2 * rows, None))
 
 
 @dataclass(frozen=True)
@@ -166,9 +173,9 @@ def _as_rows(given: Any, subject: str) -> Rows:
     X, y = given[0], np.asarray(given[1])
     if sparse.issparse(X):
         X = X.tocsr()
-    elif not isinstance(X, pd.DataFrame | pd.Series):
+    elif not (isinstance(X, pd.Series) or (hasattr(X, "columns") and hasattr(X, "to_numpy"))):
         X = np.asarray(X)
-    if y.ndim != 1 or X.shape[:1] != y.shape:
+    if y.ndim != 1 or X.shape[:1] != y.shape or 0 in X.shape:
         raise InputError(
             f"{subject} X of shape {X.shape} and y of shape {y.shape}. Give one label for each row."
         )
@@ -191,6 +198,23 @@ def _hashes(rows: Rows) -> Floats:
     X = rows.X
     if sparse.issparse(X):
         X = X @ np.random.default_rng(0).random(X.shape[1])
-    frame = pd.DataFrame(X.reshape(len(X), -1) if isinstance(X, np.ndarray) else X)
+    frame = pd.DataFrame(np.asarray(X).reshape(len(rows.y), -1))
     hashes: Floats = pd.util.hash_pandas_object(frame.set_axis(rows.y)).to_numpy()
     return hashes
+
+
+def _as_numbers(X: Any) -> Any:
+    """A matrix of floats whose rows are equal where those of X are."""
+    if not sparse.issparse(X):
+        X = np.asarray(X)
+        X = X.reshape(len(X), -1)
+        if X.dtype.kind not in "biuf":
+            X = np.column_stack([_codes(column) for column in X.T])
+    return X if X.dtype.kind == "f" else X.astype(np.float64)
+
+
+def _codes(column: Any) -> Any:
+    try:
+        return pd.factorize(column)[0]
+    except TypeError:  # Lists and dictionaries have no hash.
+        return pd.factorize(pd.Series(column).map(str))[0]
