@@ -12,6 +12,7 @@ from replhalf_core.learners.averaging.choice import choice_of
 from replhalf_core.learners.averaging.tolerance import is_bearable
 from replhalf_core.learners.estimator import signs_of
 from replhalf_core.learners.row_fit import average_rows
+from replhalf_core.learners.tuning import trials
 from replhalf_core.learners.tuning.roundings import options
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.runtime.workers import no_tick
@@ -189,3 +190,19 @@ def test_bad_input_is_refused(message, changes):
     X, y = lab(0)
     with pytest.raises(InputError, match=message):
         tune(**{"X_pilot": X, "y_pilot": y, "rows": 100, **changes})
+
+
+def test_a_trial_on_very_wide_rows_keeps_few_solutions(monkeypatch):
+    def recorder(keep):
+        raise MemoryError(keep * 100_000)
+
+    monkeypatch.setattr(trials, "Recorder", recorder)
+    wide = trials.Scaling(None, False, np.ones((8, 100_000), np.float32), None, None)
+    with pytest.raises(MemoryError) as asked:
+        trials._trial(wide, 0.3, 5)
+    assert asked.value.args[0] <= 5_000_000
+
+
+def test_rows_past_the_widest_are_refused():
+    with pytest.raises(ValueError, match="at most 100,000 columns"):
+        tune(csc_array((100, 100_001)), np.arange(100) % 2, rows=1000)

@@ -17,10 +17,12 @@ from replhalf_core.learners.tuning.roundings import Option, options, undominated
 from replhalf_core.learners.tuning.trials import ANGLES, BATCH_SIZES, Trial, run_trials
 from replhalf_core.mechanisms.streams import key_of, permutation
 from replhalf_core.runtime.arrays import Ints
+from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick
 from replhalf_core.solvers import SVM
 
 _PILOT_ROWS, _PILOT_NUMBERS = 4000, 20_000_000
+_MOST_COLUMNS = 100_000
 # The promise is 95% of runs, and 1 − ρ. A pilot is noisy, so aim a little higher.
 _WITHIN_EPS, _SHARE_OF_RHO = 0.96, 0.8
 # Smaller differences between two points are not worth a choice.
@@ -92,6 +94,11 @@ def find_frontier(
     tick: Tick = no_tick,
 ) -> Frontier:
     """With no `rounding` named, each point has the best one."""
+    if features.shape[1] > _MOST_COLUMNS:
+        raise InputError(
+            f"tune takes at most {_MOST_COLUMNS:,} columns, and there are {features.shape[1]:,}. "
+            "Keep fewer, in the same way in every lab."
+        )
     distinct = first_copies(features)
     pilot = _pilot_among(distinct, signs, min(_PILOT_ROWS, _PILOT_NUMBERS // features.shape[1]))
     trials = run_trials(np.ascontiguousarray(dense_rows(features, pilot)), signs[pilot], tick)

@@ -31,6 +31,8 @@ MARGINS = (0.1, 0.3, 0.9)
 _FOLDS, _DIRECTIONS = 4, 192
 # Each fold draws this many rows or batches, whichever is more, unless they cost too many numbers.
 _FOLD_ROWS, _FOLD_BATCHES, _FOLD_NUMBERS = 5000, 24, 1_500_000
+# A trial keeps every batch's solution. Wider rows get fewer batches, and one trial at a time.
+_WIDE = 5001
 
 
 class Resamples(Population):
@@ -86,6 +88,8 @@ def run_trials(features: Floats, signs: Ints, tick: Tick) -> list[Trial]:
         # Large batches serve to find a thin margin, which a soft one gives up anyway.
         if m <= largest and m * margin**2 <= 30
     ]
+    if d > _WIDE:
+        return [_trial(*way) for way in ways]
     return list(ordered_map(lambda way: _trial(*way), ways, tick))
 
 
@@ -128,6 +132,7 @@ def _shortened(scaler: Scaler) -> Scaler:
 def _trial(scaling: Scaling, margin: float, m: int) -> Trial:
     count, d = scaling.signed.shape
     batches = max(_FOLD_ROWS // m, min(_FOLD_BATCHES, _FOLD_NUMBERS // (m * d)))
+    batches = min(batches, _FOLD_ROWS // BATCH_SIZES[0] * _WIDE // d)
     wrong, solutions = np.zeros((len(_ACUTE), _DIRECTIONS)), []
     for fold in range(_FOLDS):
         held_out = slice(fold, None, _FOLDS)
