@@ -294,7 +294,7 @@ def test_a_released_file_that_cannot_be_resumed_is_not_migrated(
     content = (FIXTURES / "sweep-v1.csv").read_bytes() + ending
     out.write_bytes(content)
     monkeypatch.setattr(os, "fsync", full_disk)
-    assert sweep(out, *GRID, *flags) == 2
+    assert sweep(out, *GRID, *flags) == (1 if words == "No space" else 2)
     assert words in capsys.readouterr().err
     assert out.read_bytes() == content
 

@@ -13,7 +13,7 @@ from replhalf_core.features.sweep.grid import GridPoint
 from replhalf_core.features.sweep.migration import migrated
 from replhalf_core.features.sweep.rows import COLUMNS, COUNTED, FORMAT, FORMAT_COLUMN, REFUSED
 from replhalf_core.runtime.csv_text import cells_of, csv_line
-from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.errors import InputError, WriteError
 from replhalf_core.runtime.files import write_atomically
 
 _HEADER = csv_line(COLUMNS).encode()
@@ -103,7 +103,7 @@ class SweepFile:
                 data = data[os.write(self._stream.fileno(), data) :]
             os.fsync(self._stream.fileno())
         except OSError as error:
-            raise InputError(
+            raise WriteError(
                 f"Writing to {self._path} failed: {error.strerror}. The finished rows are safe, "
                 "and the same command resumes."
             ) from None
