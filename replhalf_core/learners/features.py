@@ -29,12 +29,11 @@ def dense_column(features: Features, index: int) -> Floats:
     return dense_rows(features[:, index : index + 1], slice(None))[:, 0]
 
 
-def value_counts(features: Features) -> list[int]:
-    """How many different values each column takes."""
-    if isinstance(features, np.ndarray):
-        return [len(np.unique(column)) for column in features.T]
-    columns = features.tocsc()
-    return [
-        len(np.unique(stored if len(stored) == columns.shape[0] else np.append(stored, 0)))
-        for stored in np.split(columns.data, columns.indptr[1:-1])
-    ]
+def effective_values(features: Features) -> Floats:
+    """For each column, the number of equally likely values that would tie as often as its own."""
+    count, columns = features.shape[0], features.T
+    if not isinstance(features, np.ndarray):
+        stored = features.tocsc()
+        columns = np.split(stored.data, stored.indptr[1:-1])
+    tallies = (np.unique(column, return_counts=True)[1] for column in columns)
+    return np.array([count**2 / (each @ each + (count - each.sum()) ** 2) for each in tallies])

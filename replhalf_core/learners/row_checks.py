@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import qr
 
 from replhalf_core.learners.features import (
     Features,
     dense_chunks,
     dense_column,
     dense_rows,
-    value_counts,
+    effective_values,
 )
 from replhalf_core.learners.saved.overlap import row_tally
 from replhalf_core.learners.saved.record import ModelSpec, Summary
@@ -18,13 +19,11 @@ from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.solvers.svm import solve_svm
 
-_CHECKED_ROWS, _CHECKED_NUMBERS = 2000, 2_000_000
+_CHECKED_ROWS, _CHECKED_COLUMNS, _CHECKED_NUMBERS = 2000, 100, 2_000_000
 # Room for the solver's tolerance.
 _MARGIN_SLACK = 0.98
 # A bootstrap sample keeps 63% of its rows.
 _FEW_DISTINCT = 0.75
-# A feature with more values than this is a measurement, and not a category.
-_MOST_CATEGORIES = 10
 # How far apart two labs' spreads must be, and their means in units of the spread, to be plain.
 _SPREAD_RATIO, _MEAN_GAP = 5.0, 2.0
 
@@ -32,8 +31,8 @@ _SPREAD_RATIO, _MEAN_GAP = 5.0, 2.0
 def first_copies(features: Features) -> Ints:
     """The rows that count as independent: all of them, unless many are copies of others.
 
-    Equal rows are also what independent draws give where features take few values. So they are
-    copies only if the features could have told them apart, or if all repeat in step.
+    Independent draws also give equal rows where the columns allow few different ones. So equal rows
+    are copies only if the columns allow far more rows than there are, or if all repeat in step.
     """
     every_row = np.arange(features.shape[0])
     many = _FEW_DISTINCT * len(every_row)
@@ -43,10 +42,22 @@ def first_copies(features: Features) -> Ints:
     if len(distinct) > many:
         return every_row
     _, first, repeats = np.unique(codes, return_index=True, return_counts=True)
-    levels = value_counts(features[first])
-    combinations = math.prod(count for count in levels if count > _MOST_CATEGORIES)
-    in_step = len(first) > _MOST_CATEGORIES and np.gcd.reduce(repeats) > 1
-    return first if in_step or combinations > 20 * len(first) else every_row
+    in_step = len(first) > 10 and np.gcd.reduce(repeats) > 1
+    # Related columns allow fewer rows than it seems, so a few repeats need more room to count.
+    room = 4 if repeats.mean() > 4 else 20
+    return first if in_step or _possible_rows(features[first]) > room * len(first) else every_row
+
+
+def _possible_rows(rows: Features) -> float:
+    """How many different rows the columns would allow, if each varied on its own."""
+    variety = effective_values(rows)
+    columns = np.argsort(-variety)[: min(_CHECKED_COLUMNS, np.count_nonzero(variety > 1))]
+    part = dense_rows(rows[:, columns], slice(None, None, 1 + rows.shape[0] // _CHECKED_ROWS))
+    part = (part - part.mean(axis=0, dtype=float)) / np.maximum(np.ptp(part, axis=0), 1e-300)
+    # A column that the others add up to allows nothing more, as in a one-hot encoding.
+    triangle, order = qr(np.nan_to_num(part), mode="r", pivoting=True)
+    free = order[: np.count_nonzero(np.abs(triangle.diagonal()) > 1e-4)]
+    return math.prod(variety[columns[free]].tolist())
 
 
 def _hashes(rows: Floats) -> Keys:
