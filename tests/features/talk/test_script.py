@@ -129,6 +129,7 @@ def test_the_speakers_text_stays_text(text):
         ("# A\n:: notes\nPrivate\n:::", 2, "a note's marker"),
         ("# A\n<aside class=note>Private</aside>", 2, "a note's marker"),
         ("# A\n::: {.content-hidden}\nPrivate\n:::", 2, "hidden text"),
+        ("# A\n```{r}\nPrivate\n---\n# B", 2, "never closed"),
         ("# A\n<div hidden>Private</div>", 2, "hidden text"),
         ('# A\n## Private {visibility="hidden"}', 2, "hidden text"),
         ("# A\n---\nhide: true\n\n---\n# Private", 3, "hidden text"),
@@ -272,7 +273,7 @@ def test_a_file_from_another_program_gives_the_slides_that_were_meant(name, titl
 @pytest.mark.parametrize(
     "hidden",
     [
-        "---\ndisabled: true # For now.\nlayout: center\n---\n# Private",
+        "---\ndisabled: true # For now.\nlayout: center\n---\n# Private\n# Private too",
         '# Private {.smaller visibility="hidden"}\n<!-- Private -->',
         '---\n<!-- .slide: data-visibility="hidden" -->\n# Private',
         "---\nname: spare\nexclude: true\n# Private",
@@ -302,6 +303,10 @@ def test_another_programs_talk_builds_with_a_remark_on_each_difference(name, tit
     assert [slide.title for slide in talk.slides] == titles
     assert sorted(line for line, _ in talk.remarks) == lines
     assert "for the room" not in repr(talk)
+
+
+def test_a_hidden_headline_hides_only_its_own_slide():
+    assert [each.title for each in parse_talk("## A {.hidden}\nText\n## B").slides] == ["B"]
 
 
 def test_every_mistyped_note_stops_the_build():

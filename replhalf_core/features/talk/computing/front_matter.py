@@ -35,8 +35,8 @@ def read_front_matter(source: str, report: Report) -> Fields:
     if unused:
         listed = ", ".join(name[:40] for name in unused)
         meant = [near for name in unused if (near := nearest(name, _NAMES)) not in (None, name)]
-        advice = f"Did you mean {meant[0]}?" if meant else "You can delete them."
-        report.remark(front.lines[unused[0]], f"these settings are ignored: {listed}. {advice}")
+        advice = f" Did you mean {meant[0]}?" if meant else ""
+        report.remark(front.lines[unused[0]], f"these settings are ignored: {listed}.{advice}")
     return front
 
 

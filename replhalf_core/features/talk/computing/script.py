@@ -79,7 +79,8 @@ def parse_talk(
     """
     text, report = re.sub(r"\r\n?", "\n", text), Report()
     limits.refuse_long_text(text)
-    tokens, lines, front_matter = tokens_of(text), text.split("\n"), ""
+    # Without a last line end, a block that is never closed would look closed.
+    tokens, lines, front_matter = tokens_of(text + "\n"), text.split("\n"), ""
     reader = SlideReader(Fields(report), Album(files or Uploads()), report, lines)
     if tokens and tokens[0].type == "front_matter":
         front_matter = tokens.pop(0).content
@@ -88,6 +89,8 @@ def parse_talk(
         report_unread_front_matter(text, report)
     if lab and "lab" not in reader.front.texts:
         reader.front.texts["lab"], reader.front.lines["lab"] = lab, 1
+    for fence in (token for token in tokens if token.type == "fence"):
+        reader.check_closed(fence)
     parts = list(shown_parts(_parts(tokens), lines, front_matter, report))
     limits.refuse_too_much(parts)
 

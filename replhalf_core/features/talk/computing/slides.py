@@ -53,8 +53,6 @@ class SlideReader:
     lines: Sequence[str]
 
     def read(self, tokens: Sequence[Token]) -> Slide:
-        for fence in (token for token in tokens if token.type == "fence"):
-            self._check_closed(fence)
         blocks = [token for token in tokens if _is_block(token)]
         tokens = [token for token in tokens if not _is_block(token)]
         end = next((at for at, each in enumerate(tokens) if each.type == NOTES_FOLLOW), len(tokens))
@@ -168,7 +166,7 @@ class SlideReader:
                 "them. Split it with ---.",
             )
 
-    def _check_closed(self, fence: Token) -> None:
+    def check_closed(self, fence: Token) -> None:
         (start, end), line, lines = fence.map or (0, 0), line_of(fence), fence.content.split("\n")
         never_closed = f"this block is never closed. End it with a line of {fence.markup}."
         if end - start != len(lines) + 1 or f"{fence.markup}{BLOCK}" in fence.content:
