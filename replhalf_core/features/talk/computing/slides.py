@@ -9,7 +9,6 @@ from markdown_it.token import Token
 
 from replhalf_core.features.talk.computing.fields import Fields, read_fields
 from replhalf_core.features.talk.computing.files import Album
-from replhalf_core.features.talk.computing.formulas import comments_in, typeset
 from replhalf_core.features.talk.computing.markup import (
     FINISHED,
     is_formula,
@@ -23,6 +22,7 @@ from replhalf_core.features.talk.computing.mistakes import Report
 from replhalf_core.features.talk.computing.notes import NOTE, NOTES_FOLLOW
 from replhalf_core.features.talk.computing.raw_markup import report_raw_markup
 from replhalf_core.features.talk.computing.shows import BLOCK, Show, read_show
+from replhalf_core.player.formulas import comments_in, typeset
 
 #: An image's address on a slide, before its key. The page holds each image once.
 IMAGE = "image:"

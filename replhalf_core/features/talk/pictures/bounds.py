@@ -6,9 +6,9 @@ from html import escape
 
 from replhalf_core.features.compare.pictures.published import ROWS
 from replhalf_core.features.compare.pictures.slides import bounds_table_step
-from replhalf_core.features.talk.computing.formulas import typeset
 from replhalf_core.learners.bounds import Published
 from replhalf_core.player.deck import Step
+from replhalf_core.player.formulas import typeset
 from replhalf_core.runtime.errors import InputError
 
 _HEADS = ("Learner", "From", "Samples, up to logarithms", "Time")

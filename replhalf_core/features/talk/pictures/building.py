@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from replhalf_core import player
-from replhalf_core.features.talk.computing.formulas import formula_css
 from replhalf_core.features.talk.computing.mistakes import Message, in_order
 from replhalf_core.features.talk.computing.script import Talk
 from replhalf_core.features.talk.computing.slides import IMAGE
@@ -15,6 +14,7 @@ from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
 from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.player.deck import Deck
+from replhalf_core.player.formulas import formula_css
 from replhalf_core.player.page import page_html
 
 _STYLES = Path(player.__file__).with_name("js") / "presenting" / "talk.css"

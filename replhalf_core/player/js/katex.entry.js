@@ -1,4 +1,4 @@
-// KaTeX, for formulas.py. It runs while a talk is built, so the talk holds only the result.
+// KaTeX, for formulas.py. It runs while a page is built, so the page holds only the result.
 import katex from "katex";
 import "katex/dist/katex.css";
 

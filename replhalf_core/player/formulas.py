@@ -43,3 +43,9 @@ def typeset(latex: str, *, display: bool) -> str:
             "write \\$."
         )
     return answer["html"]
+
+
+def mathml(latex: str, *, display: bool) -> str:
+    """Only the MathML, which browsers set by themselves, so that a page needs no fonts."""
+    html = re.sub("<annotation.*</annotation>", "", typeset(latex, display=display), flags=re.S)
+    return html[html.index("<math") : html.index("</math>")] + "</math>"
