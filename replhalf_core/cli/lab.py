@@ -2,7 +2,9 @@
 
 import argparse
 import os
+import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -14,12 +16,21 @@ from replhalf_core.features.pocket_lab.computing.plans import OPENING, plan_tabl
 from replhalf_core.features.pocket_lab.computing.site import refuse_replacing_own, stamped
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.files import check_writable
+from replhalf_core.runtime.errors import InputError, WriteError
+from replhalf_core.runtime.files import check_writable, write_together
 
 _SITE = (LAB_FILE, "index.html", "lesson.html", "talk.html", "worksheet.html")
 _DEMO_MINUTES = 10
-_LAB_SLIDE = "\n---\n```replhalf\nshow: lab\nround: {round}\n```\n"
+_LAB_SLIDE = """
+---
+```replhalf
+show: lab
+round: {round}
+```
+<!--
+Everyone scans the code and presses Train. Ask for the left badge, and then for the right one.
+-->
+"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,14 +38,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"The lab opens on d = {OPENING.d}, τ = {OPENING.tau} and ρ = {OPENING.rho}, unless a flag "
         "or a preset says otherwise. --seed is the first round."
     )
-    written = parser.add_mutually_exclusive_group(required=True)
-    written.add_argument("--out", type=Path, metavar="FILE", help="The lab alone, as .html.")
-    written.add_argument(
+    parser.add_argument(
         "--site",
         type=Path,
         metavar="FOLDER",
-        help="A folder for any static host: the lab, the lesson, the worksheet, and a talk "
-        "without its speaker's notes.",
+        help="A folder for any static host: the paper's web page, the lab, the lesson, the "
+        "worksheet, and a talk without its speaker's notes.",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="The lab alone, as .html. With --site: your own copy of the talk, with its notes.",
     )
     parser.add_argument(
         "--talk", type=Path, metavar="TALK.md", help="For --site: your talk; else the class demo."
@@ -51,8 +66,10 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.site:
         _write_site(arguments)
         return
+    if not arguments.out:
+        raise InputError("Give --site FOLDER for the whole site, or --out FILE for the lab alone.")
     if arguments.talk or arguments.address:
-        raise InputError("--talk and --address are for --site. Give that in place of --out.")
+        raise InputError("--talk and --address are for --site. Give that too.")
     checked_suffix(arguments.out, (".html",))
     write_whole(arguments.out, stamped(_lab(_opening(arguments))))
 
@@ -68,13 +85,31 @@ def _write_site(arguments: argparse.Namespace) -> None:
     demo = template(_DEMO_MINUTES) + (_LAB_SLIDE.format(round=opening.seed) if link else "")
     folder = Path(os.path.expanduser(arguments.site))  # noqa: PTH111 (Path's own may raise)
     paths = [folder / name for name in _SITE]
+    if own_copy := arguments.out:
+        _check_own_copy(own_copy, folder)
     _check_before_the_work(folder, paths)
-    talk = build_with_progress(arguments.talk or demo, outputs=paths, lab=link, notes=False)
-    pages = {LAB_FILE: _lab(opening), **course_pages(), "talk.html": talk.page}
+    talk = partial(build_with_progress, arguments.talk or demo, lab=link)
+    files = {own_copy: talk(outputs=[own_copy, *paths]).page.encode()} if own_copy else {}
+    pages = {"talk.html": talk(outputs=paths, notes=False).page}
+    pages |= {LAB_FILE: _lab(opening), **course_pages()}
+    files |= {path: stamped(pages[path.name]) for path in paths}
     refuse_replacing_own(paths)  # Again, because a file may have been saved meanwhile.
     _make_folder(folder)
-    for path in paths:
-        write_whole(path, stamped(pages[path.name]))
+    write_together(files)
+    for path, content in files.items():
+        print(f"{path}: {len(content) / 1e6:.2f} MB")
+    if not own_copy:
+        print("For a copy of the talk with its notes, add --out demo.html.", file=sys.stderr)
+
+
+def _check_own_copy(own_copy: Path, folder: Path) -> None:
+    target = Path(os.path.realpath(os.path.expanduser(own_copy)))  # noqa: PTH111
+    if folder.resolve() in target.parents:
+        raise InputError(
+            f"{own_copy} would hold the speaker's notes, and be published with {folder}. Give "
+            "--out a file outside that folder."
+        )
+    checked_suffix(own_copy, (".html",))
 
 
 def _check_before_the_work(folder: Path, paths: list[Path]) -> None:
@@ -92,7 +127,7 @@ def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(
+        raise WriteError(
             f"Could not make {folder}: {error.strerror}. Try another --site."
         ) from None
 

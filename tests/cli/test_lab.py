@@ -1,16 +1,22 @@
+import errno
 import json
+import os
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
 from replhalf_core.cli import main
 from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.pictures import course as course_module
+from replhalf_core.features.talk.computing.script import parse_talk
+from replhalf_core.features.talk.templates import template
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 
-SITE = ["lab", "--site", "course", "--talk", "talk.md"]
+SITE = ["lab", "--site", "course", "--talk", "talk.md", "--address", "https://a.test/c/"]
+TALK = "# Hello\n<!-- Remember the biscuits. -->\n\n---\n```replhalf\nshow: lab\n```\n"
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +62,9 @@ def test_a_preset_replaces_the_opening(tmp_path):
         ("--out lab.html --address https://a.test", "are for --site"),
         ("--site new --address a.test", "Give a web address"),
         ("--site new --talk missing.md", "missing.md"),
-        ("--site index.html", "Could not make"),
+        ("", "Give --site FOLDER"),
+        ("--site . --out demo.html", "would hold the speaker's notes, and be published"),
+        ("--site new --out new/../new/notes/demo.html", "a file outside that folder"),
         ("--site .", "would replace index.html, which may hold your own work"),
     ],
 )
@@ -71,8 +79,8 @@ def test_a_refusal_names_its_cause_and_loses_nothing(tmp_path, capsys, flags, wo
 def course(monkeypatch, tmp_path):
     """A folder that --site has written, with a short lesson and talk."""
     monkeypatch.setattr(course_module, "CHAPTERS", (7,))
-    (tmp_path / "talk.md").write_text("# Hello\n<!-- Remember the biscuits. -->\n")
-    assert main(SITE) == 0
+    (tmp_path / "talk.md").write_text(TALK)
+    assert main([*SITE, "--out", "mine.html"]) == 0
     return tmp_path / "course"
 
 
@@ -102,6 +110,25 @@ def test_no_page_that_the_teacher_wrote_or_edited_is_replaced(course, capsys):
         (course / name).write_bytes(written)
 
 
-def test_the_speakers_notes_are_not_published(course):
-    assert "Hello" in (course / "talk.html").read_text(encoding="utf-8")
+def test_both_copies_of_the_talk_have_the_labs_code_and_only_the_teachers_has_notes(course):
+    published, own = (course / "talk.html").read_bytes(), Path("mine.html").read_bytes()
+    assert all(b"https://a.test/c/lab.html?seed=1" in page for page in (published, own))
+    assert b"biscuits" in own
     assert not any(b"biscuits" in page for page in contents(course).values())
+
+
+def test_the_demos_only_qr_code_is_the_labs():
+    assert parse_talk(template(10)).url == ""
+
+
+def test_a_full_disk_leaves_the_whole_site_as_it_was(course, monkeypatch, capsys):
+    before, room = contents(course), iter(range(2))
+
+    def fill_up(descriptor):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_up)
+    assert main([*SITE, "--seed", "77"]) == 1
+    assert "Nothing was replaced" in capsys.readouterr().err
+    assert contents(course) == before
