@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-_SUPERSCRIPTS = str.maketrans("-.0123456789", "⁻˙⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 @dataclass(frozen=True)
 class Bound:
@@ -24,9 +22,10 @@ class Bound:
         return self._spell(("d", r"\varepsilon", r"\tau", r"\rho"), r"\,", "^{{{:g}}}".format)
 
     @property
-    def text(self) -> str:
-        """For pictures, which cannot hold LaTeX."""
-        return self._spell("dετρ", " ", lambda power: f"{power:g}".translate(_SUPERSCRIPTS))
+    def html(self) -> str:
+        """With d in bold, since doing without it is the paper's point."""
+        spelled = self._spell(("<b>d</b>", *"ετρ"), " ", "<sup>{:g}</sup>".format)
+        return spelled.replace("-", "−")
 
     def _spell(self, symbols: Iterable[str], between: str, raised: Callable[[float], str]) -> str:
         exponents = zip(symbols, (self.d, -self.eps, -self.tau, -self.rho), strict=True)
@@ -73,4 +72,5 @@ PUBLISHED = (
 OPTIMUM = Published("plain-svm", "Not replicable", "classical",
                     Bound(d=0, eps=1, tau=2, rho=0), "polynomial", None)
 # fmt: on
-BOUNDS = {row.learner: row.bound for row in (*PUBLISHED, OPTIMUM)}
+ROWS = (*PUBLISHED, OPTIMUM)
+BOUNDS = {row.learner: row.bound for row in ROWS}

@@ -9,7 +9,7 @@ from replhalf_core.measurement.count import Measurement, count_pair
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.formatting import big_number, percent
+from replhalf_core.runtime.formatting import big_number, counted, percent
 from replhalf_core.runtime.workers import Tick, no_tick
 
 DIMENSIONS = (20, 50, 100, 300, 1000)
@@ -26,16 +26,12 @@ class DimensionCounts:
     unprojected: tuple[Measurement, ...]
 
     @property
-    def answer(self) -> str:
-        ours, plain = self.projected, self.unprojected
-        rates = sorted(count.agreement for count in ours)
+    def statement(self) -> str:
+        ours, plain = sorted(count.agreement for count in self.projected), self.unprojected
         return (
-            f"From d = {DIMENSIONS[0]} to {DIMENSIONS[-1]:,}, on the same "
-            f"{big_number(ours[0].experiment.plan.samples)} samples, labs that project agree "
-            f"{rates[0]:.0%} to {rates[-1]:.0%} of the time. Without the projection, agreement "
-            f"goes from {plain[0].agreement:.0%} to {plain[-1].agreement:.0%}. At "
-            f"d = {DIMENSIONS[-1]:,} the error is {percent(ours[-1].error)} with it, and "
-            f"{percent(plain[-1].error)} without."
+            f"From d = {DIMENSIONS[0]} to {DIMENSIONS[-1]:,}, labs that project agree "
+            f"{ours[0]:.0%} to {ours[-1]:.0%} of the time. Without the projection, agreement goes "
+            f"from {plain[0].agreement:.0%} to {plain[-1].agreement:.0%}."
         )
 
     @property
@@ -43,9 +39,10 @@ class DimensionCounts:
         count = self.projected[-1]
         experiment, recipe = count.experiment, count.experiment.averaging.recipe
         words = (
-            f"Measured on {count.pairs} pairs of labs at each d, with τ = {recipe.tau:g} and the "
-            f"paper's grid of L = {recipe.grid.L:g}. The projection keeps up to {recipe.k} "
-            "coordinates."
+            f"The sample size and the grid (L = {recipe.grid.L:g}) are the same at every d. The "
+            f"projection keeps up to {recipe.k} coordinates. At d = {recipe.d:,} the error is "
+            f"{percent(count.error)} with it, and {percent(self.unprojected[-1].error)} without. "
+            f"Measured on {counted(count.pairs, 'pair')} of labs, with τ = {recipe.tau:g}."
         )
         if (planned := experiment.planned_samples) > experiment.plan.samples:
             words += f" The full plan, of {big_number(planned)} samples, is too slow to count here."

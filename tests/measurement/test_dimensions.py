@@ -28,7 +28,7 @@ def test_agreement_holds_with_the_projection_and_falls_without(counts):
     lows, highs = zip(*(count.interval for count in counts.projected), strict=True)
     assert max(lows) < min(highs)
     assert counts.unprojected[-1].interval[1] < min(lows)
-    assert f"to {counts.unprojected[-1].agreement:.0%}." in counts.answer
+    assert f"to {counts.unprojected[-1].agreement:.0%}." in counts.statement
 
 
 def test_a_plan_that_is_too_slow_is_cut_down_and_says_so():

@@ -6,7 +6,6 @@ from dataclasses import astuple
 from replhalf_core.features.compare.computing.entries import Group
 from replhalf_core.features.compare.computing.margins import DIMENSIONS, MarginTimings
 from replhalf_core.features.compare.computing.search import Count, Result
-from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED, Published
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.runtime.csv_text import csv_line
@@ -62,20 +61,6 @@ def margin_finding(timed: Iterable[MarginTimings]) -> str:
     there = sorted((run.timing.median, title) for title, run in last.items() if run.tau == tau)
     times = (f"{title} {short_time(seconds)}" for seconds, title in there)
     return f"One run at τ = {tau:g}: {'; '.join(times)}."
-
-
-def bound_at(row: Published, base: Experiment) -> float:
-    population, settings = base.population, base.settings
-    return row.bound.samples(population.d, population.tau, settings.eps, settings.rho)
-
-
-def price_of_replicability(base: Experiment) -> str:
-    best = min(PUBLISHED, key=lambda row: bound_at(row, base))
-    ratio = bound_at(best, base) / bound_at(OPTIMUM, base)
-    return (
-        f"By the lowest bound here ({best.title}), replicability costs at most "
-        f"{big_number(ratio)} times the samples of ordinary learning."
-    )
 
 
 def counts_csv(results: Iterable[Result]) -> str:

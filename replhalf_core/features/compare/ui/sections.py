@@ -12,11 +12,11 @@ from replhalf_core.features.compare.computing.margins import DIMENSIONS, MarginT
 from replhalf_core.features.compare.computing.search import Result
 from replhalf_core.features.compare.pictures.cells import cells_figure
 from replhalf_core.features.compare.pictures.measured import counts_figure, margins_figure
-from replhalf_core.features.compare.pictures.published import bounds_figure, published_table
 from replhalf_core.features.compare.ui.table import results_table
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.rounding import GridRounding
+from replhalf_core.player import bounds
 from replhalf_core.ui import state
 from replhalf_core.ui.charts import drawn_once, settings_heading, show_chart
 from replhalf_core.ui.text import plain, show_warnings
@@ -140,25 +140,8 @@ def _show_timings(timed: list[MarginTimings], base: Experiment) -> None:
 
 
 def _show_bounds(base: Experiment) -> None:
-    st.container(key="finding-published").markdown(findings.price_of_replicability(base))
-    left, right = st.columns([3, 2])
-    left.markdown(published_table())
-    left.markdown(
-        "A learner is **proper** if its output is itself a halfspace. Boosting outputs a vote, "
-        "and is listed as published, though the vote built here happens to be a halfspace."
-    )
-    problem = (
-        f"d = {base.population.d}, τ = {base.population.tau:g}, ε = {base.settings.eps:g} and "
-        f"ρ = {base.settings.rho:g}"
-    )
-    with right:
-        figure = drawn_once("bounds", bounds_figure, base, state.theme())
-        show_chart(figure, "compare-bounds", "The bounds, evaluated", settings=f"At {problem}.")
-    st.markdown(
-        f"Formulas, not measurements, at {problem}, with constants and logarithms dropped. They "
-        "cover the worst data, so real counts are far lower. Earlier work is Impagliazzo et al., "
-        "2022."
-    )
+    st.markdown(bounds.price_of_replicability(bounds.problem_of(base)))
+    st.html(bounds.bounds_table())
 
 
 def _show_cells(seed: int) -> None:

@@ -10,7 +10,6 @@ from replhalf_core.features.lesson.pictures import chapter_stage, step_names
 from replhalf_core.features.talk.computing.budget import sized
 from replhalf_core.features.talk.computing.mistakes import Message
 from replhalf_core.features.talk.computing.shows import OF_AN_EXPERIMENT, Show, picked_steps
-from replhalf_core.features.talk.pictures.bounds import typeset_bounds_step
 from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
 from replhalf_core.features.talk.pictures.stages import (
     with_own_controls,
@@ -21,6 +20,7 @@ from replhalf_core.features.tradeoffs.pictures.slides import chart_step
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.measurement.wording import data_sentence
+from replhalf_core.player.bounds import bounds_step, bounds_table_step, problem_of
 from replhalf_core.player.deck import Stage
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
@@ -123,7 +123,8 @@ class Gallery:
 
     def _bounds(self, show: Show) -> Picture:
         base = self._problem(show) if show.view == "chart" else None
-        step = compare.bounds_step(base) if base else typeset_bounds_step(show.learners)
+        learners = show.learners
+        step = bounds_step(problem_of(base), learners) if base else bounds_table_step(learners)
         stage = Stage("bounds", "The published bounds", [step])
         return Picture([stage], True, caveats=_conditions(base) if base else ())
 
