@@ -35,10 +35,14 @@ def read_link(parameters: Mapping[str, str], *, table: Table | None = None) -> L
     settings = PRESETS[read_value(PRESET, parameters, "default", problems)].settings
     if parameters.get("data") == OWN:
         settings = replace(settings, table=table)
-    for setting in SETTINGS.values():
-        value = read_value(setting, parameters, getattr(settings, setting.attribute), problems)
+    values = {
+        each.attribute: read_value(each, parameters, getattr(settings, each.attribute), problems)
+        for each in SETTINGS.values()
+    }
+    # What is left to the planner goes first, because a preset's value may stand in another's way.
+    for attribute in sorted(values, key=lambda each: values[each] is not None):
         try:
-            settings = replace(settings, **{setting.attribute: value})
+            settings = replace(settings, **{attribute: values[attribute]})
         except InputError as error:
             problems.append(str(error))
     pair = read_value(PAIR, parameters, 0, problems)

@@ -1,4 +1,4 @@
-"""Colours by role, for a light and a dark page.
+"""The typeface, and colours by role for a light and a dark page.
 
 The hues follow Okabe and Ito's colour-blind safe set, darkened or lightened until each can be
 read as text on its paper. Colour is never the only signal: the labs differ in shape too, and
@@ -25,6 +25,9 @@ Role: TypeAlias = Literal[
     "paper",
 ]
 Theme: TypeAlias = Literal["light", "dark"]
+
+#: Every system has one of these, and they share their widths. `.streamlit/config.toml` repeats it.
+TYPEFACE = 'Helvetica, Arial, "Liberation Sans", sans-serif'
 
 PALETTE: dict[Theme, dict[Role, str]] = {
     "light": {
@@ -60,3 +63,15 @@ PALETTE: dict[Theme, dict[Role, str]] = {
         "paper": "#0e1117",
     },
 }
+
+
+def palette_css() -> str:
+    """--rh-ROLE for each colour. They follow the system, or `data-theme` on the root element."""
+    light, dark = (
+        f"color-scheme:{theme};" + "".join(f"--rh-{role}:{ink};" for role, ink in colours.items())
+        for theme, colours in PALETTE.items()
+    )
+    return (
+        f":root{{--rh-typeface:{TYPEFACE};{light}}}:root[data-theme=dark]{{{dark}}}"
+        f"@media(prefers-color-scheme:dark){{:root:not([data-theme=light]){{{dark}}}}}"
+    )

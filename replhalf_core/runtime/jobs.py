@@ -93,6 +93,12 @@ class Job(Generic[Result]):
             self._viewers.pop(viewer, None)
             _schedule()
 
+    def stop(self) -> None:
+        """As if every viewer had left."""
+        with _lock:
+            self._viewers.clear()
+            _schedule()
+
     def _announce(self, state: State) -> None:
         self.state, told, self.news = state, self.news, Future()
         told.set_result(None)

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -13,8 +14,9 @@ from starlette.routing import Route
 
 from replhalf_core.ui.routes import address_of
 
-# Streamlit sends a component's script with every change of its data, so these have a route.
-_LARGE = ("home", "player", "chart")
+_SCRIPTS = {path.stem: path for path in (Path(__file__).parents[1] / "bundles").glob("*.js")}
+# Streamlit sends a component's script with every change of its data, so a large one has a route.
+_LARGE_BYTES = 20_000
 # Streamlit cleans up after a call that was overtaken while its script loaded. By then the later
 # call may have taken over what the earlier one made.
 _LOADER = """const bundle = await import(new URL(%s, location.href).href);
@@ -29,29 +31,26 @@ export default (call) => {
 @cache
 def component(name: str, css: str | None = None) -> Any:
     """Mounts `name`.entry.js. Give it bytes as data, or Streamlit loads pandas to look at them."""
-    source = _source(name)
-    if name in _LARGE:
-        address = address_of(f"/_replhalf/bundle/{name}?{hashlib.sha256(source).hexdigest()[:16]}")
-    else:
-        address = f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
+    address = bundle_address(name)
     return st.components.v2.component(
         f"replhalf_{name}", js=_LOADER % json.dumps(address), css=css, isolate_styles=False
     )
 
 
 @cache
-def _source(name: str) -> bytes:
-    from replhalf_core.player import bundle
-
-    return bundle(name).encode()
+def bundle_address(name: str) -> str:
+    source = _SCRIPTS[name].read_bytes()
+    if len(source) < _LARGE_BYTES:
+        return f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
+    return address_of(f"/_replhalf/bundle/{name}?{hashlib.sha256(source).hexdigest()[:16]}")
 
 
 async def _answer(request: Request) -> Response:
-    if (name := request.path_params["name"]) not in _LARGE:
+    if (name := request.path_params["name"]) not in _SCRIPTS:
         return Response(status_code=404)
     # Compressing a script anew for each visitor would cost more than it saves.
     headers = {"Cache-Control": "max-age=31536000, immutable", "Content-Encoding": "identity"}
-    return Response(_source(name), media_type="text/javascript", headers=headers)
+    return Response(_SCRIPTS[name].read_bytes(), media_type="text/javascript", headers=headers)
 
 
 BUNDLES = Route("/_replhalf/bundle/{name}", _answer)

@@ -43,7 +43,7 @@ class Viewing:
 
     @property
     def address(self) -> str:
-        return address_of(f"/_replhalf/job/{self.token}")
+        return address_of(f"/_replhalf/old/{self.token}")
 
     @property
     def is_open(self) -> bool:
@@ -114,4 +114,4 @@ async def _answer(request: Request) -> Response:
     )
 
 
-FEED = Route("/_replhalf/job/{token}", _answer)
+FEED = Route("/_replhalf/old/{token}", _answer)

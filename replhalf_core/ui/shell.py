@@ -31,7 +31,7 @@ def prepare_page(name: str, can_present: bool) -> None:
             for theme in PALETTE
             for role, colour in PALETTE[theme].items()
         )
-        styles = _asset("page.css") + _asset("controls.css")
+        styles = _asset("controls.css")
         styles += _asset("presenter.css") if visit.presenting else ""
         st.html(f"<style>:root{{{colours}}}{styles}</style>")
         component("visit")(key="page-visit")

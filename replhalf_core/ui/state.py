@@ -21,6 +21,7 @@ from replhalf_core.measurement.sharing import FULL, read_link, read_value
 from replhalf_core.mechanisms.catalogue import settings_of_other_roundings
 from replhalf_core.player.palette import Theme
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.ui.visit import visit as own_visit
 
 PRESENT = Setting("present", bool, "Present", "Only the pictures, in large type. Escape leaves.")
 #: The URL parameters that every page shares.
@@ -128,14 +129,14 @@ def use_table(table: Table) -> None:
     """Make every page work on this table. Handing over the same one again changes nothing."""
     current = visit()
     if table != current.table:
-        current.table = table
+        current.table = own_visit().table = table
         change(data=OWN)
 
 
 def drop_table() -> None:
     """Forget the visitor's table. A page that was showing it goes back to the usual data."""
     current = visit()
-    current.table = None
+    current.table = own_visit().table = None
     if current.settings.data == OWN:
         change(data=Settings().data)
 

@@ -26,7 +26,7 @@ export default function ({ parentElement, data }) {
   return () => chart.destroy();
 }
 
-class Chart {
+export class Chart {
   /** @param {HTMLElement} parent */
   constructor(parent) {
     this.text = "";

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.walkthrough.computing.counts import Counts
 from replhalf_core.features.walkthrough.computing.opening_pair import RULE
 from replhalf_core.features.walkthrough.computing.sizes import FEASIBLE_SECONDS, UNASKED_SECONDS
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.measurement.baseline import gain, step_helps, where_it_helps
+from replhalf_core.measurement.controls import measured
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.settings import SETTINGS
@@ -29,18 +29,13 @@ def _notice(words: str, button: str = "", **changes: str) -> dict[str, Any]:
 def about_run(
     asked: Experiment, shown: Experiment, pair: int, in_full: bool, notices: list[str]
 ) -> dict[str, Any]:
-    population = shown.population
-    is_measured = shown.settings.data not in DISTRIBUTIONS
     return {
         "pair": pair,
         "link": link_query(shown, pair, in_full=in_full),
         "notices": [*map(_notice, (*notices, *shown.warnings)), *_size_notices(asked, shown)],
         "details": [f"Plan: {plan_sentence(shown)}", f"Data: {data_sentence(shown)}"],
         "code": [snippet(shown, pair), command(shown, pair)],
-        "measured": {
-            "d": population.d if is_measured else None,
-            "tau": population.tau if is_measured and population.has_margin else None,
-        },
+        "measured": measured(shown),
     }
 
 

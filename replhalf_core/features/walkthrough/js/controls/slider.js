@@ -20,6 +20,8 @@ export class Slider {
     this.shown = this.box ?? element("b");
     this.box?.addEventListener("input", () => (this.isTyping = true));
     this.box?.addEventListener("blur", () => (this.isTyping = false));
+    // The arrow keys step through the scene again once a value is entered.
+    this.box?.addEventListener("keydown", ({ key }) => key === "Enter" && this.box?.blur());
     this.box?.addEventListener("change", ({ target }) => {
       this.isTyping = false;
       const { valueAsNumber } = /** @type {HTMLInputElement} */ (target);

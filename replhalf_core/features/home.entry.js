@@ -1,0 +1,12 @@
+// The app's home page: the walkthrough, with runs from the server. See pages/walkthrough.py.
+import { Address } from "../ui/js/address.js";
+import { component } from "../ui/js/component.js";
+import { serverSource } from "../ui/js/follow.js";
+import { Home } from "./walkthrough/js/home/home.js";
+
+export default component((parent, { server, table, palette }) => {
+  const address = new Address(table);
+  const source = serverSource(server, "walkthrough");
+  const home = new Home(parent, { address, source, palette, theme: "page" });
+  return { update: () => home.mount(), destroy: () => (home.destroy(), address.close()) };
+});

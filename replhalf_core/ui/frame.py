@@ -1,0 +1,71 @@
+"""What every page has: the tabs, the styles, and the controls that write the address."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from replhalf_core.measurement.controls import settings_table
+from replhalf_core.measurement.settings import SETTINGS, Setting, Settings
+from replhalf_core.player import bundle, player_css
+from replhalf_core.player.palette import PALETTE, palette_css
+from replhalf_core.ui import results
+from replhalf_core.ui.closing import closing_address
+from replhalf_core.ui.components import bundle_address, component
+from replhalf_core.ui.link import Link
+from replhalf_core.ui.routes import address_of
+from replhalf_core.ui.visit import visit
+
+
+@cache
+def _styles() -> str:
+    return palette_css() + player_css() + bundle("frame", ".css")
+
+
+def show_frame(titles: Mapping[str, str], path: str) -> None:
+    """`titles` are those of all the pages, by their paths."""
+    current = visit()
+    sent = {
+        "titles": list(titles.items()),
+        "path": path,
+        "settings": list(SETTINGS),
+        "table": current.tables if current.table else 0,
+        "closing": closing_address(),
+    }
+    component("frame", _styles())(key="frame", data=json.dumps(sent).encode())
+
+
+def mount(name: str, data: Mapping[str, Any], css: str | None = None, **options: Any) -> Any:
+    """Runs `name`.entry.js. Beside `data` it gets `server`, for `serverSource`, and `palette`."""
+    server = {"jobs": address_of(results.PATH), "visit": visit().token}
+    sent = json.dumps({"server": server, "palette": PALETTE, **data}).encode()
+    return component(name, css)(**{"key": name, "data": sent} | options)
+
+
+def show_report(
+    kind: str,
+    layout: str,
+    *,
+    opening: Settings | None = None,
+    own: Mapping[Setting, Any] | None = None,
+    more: Sequence[str] = ("preset", "Data", "Algorithm", "Seeds"),
+    css: str | None = None,
+) -> None:
+    """A page that only shows what a job of this kind yields: see `player/blocks.py`.
+
+    `layout` is HTML. An element with data-block="NAME" gets the block of that name, and one with
+    data-controls="NAME NAME" gets those controls. In the layout or in a block, a button with
+    data-change="NAME=VALUE&NAME=VALUE" changes the address. `own` has the page's own settings,
+    each with its default, and `more` the names or groups that are under More settings.
+    """
+    sent = {"kind": kind, "layout": layout, "more": more, "charts": bundle_address("chart")}
+    mount("report", sent | {"table": settings_table(opening=opening, own=own)}, css, key=kind)
+
+
+def controls(*names: str, more: Sequence[str] = ()) -> Link:
+    """For an ordinary Streamlit page: these controls, which rerun it as any widget does."""
+    sent = {"table": settings_table(), "names": names, "more": more}
+    state = mount("controls", sent, on_values_change=lambda: None)
+    return Link(state.get("values") or st.query_params.to_dict(), visit().table)
