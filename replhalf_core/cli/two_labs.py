@@ -45,9 +45,8 @@ def two_labs_report(settings: Settings, arguments: argparse.Namespace) -> dict[s
     published = ReplicableModel(model.record)
     if arguments.save_model:
         published.save(arguments.save_model)
-        print(
-            f"Wrote the model {published.fingerprint} to {arguments.save_model}.", file=sys.stderr
-        )
+        wrote = f"Wrote the model {published.fingerprint} to {arguments.save_model}."
+        print(wrote, model.record.columns.words_held, file=sys.stderr)
     estimator = estimator_for(point, table.feature_names, settings.eps)
     offered = {"fingerprint": published.fingerprint, "error": model.error}
     return {

@@ -195,7 +195,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         intercept, seed = bool(self.fit_intercept), self._seed()
         recipe = self._recipe(count + intercept, seed)
         spec = ModelSpec(recipe, seed, intercept, self._shared_scaler(), own_scaling(features))
-        self._label = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else None
+        self._label = name if isinstance(name := getattr(y, "name", None), str) and name else None
         fit = fit_rows(spec, self._columns(), features, signs)
         record, parameters = fit.record, recipe.rounding.parameters
 

@@ -1,11 +1,15 @@
 """Ways in which a lab's rows can void the promise: copies, a broken margin, another population."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import qr
 
+from replhalf_core.data.files.wording import quoted
+from replhalf_core.data.table import Categories
 from replhalf_core.learners.features import (
     Features,
     dense_chunks,
@@ -16,7 +20,7 @@ from replhalf_core.learners.features import (
 from replhalf_core.learners.saved.overlap import row_tally
 from replhalf_core.learners.saved.record import ModelSpec, Summary
 from replhalf_core.mechanisms.streams import key_of, numbered
-from replhalf_core.runtime.arrays import Floats, Ints, Keys
+from replhalf_core.runtime.arrays import Bools, Floats, Ints, Keys
 from replhalf_core.solvers.svm import solve_svm
 
 _CHECKED_ROWS, _CHECKED_COLUMNS, _CHECKED_NUMBERS = 2000, 100, 2_000_000
@@ -24,6 +28,7 @@ _CHECKED_ROWS, _CHECKED_COLUMNS, _CHECKED_NUMBERS = 2000, 100, 2_000_000
 _MARGIN_SLACK = 0.98
 # A bootstrap sample keeps 63% of its rows.
 _FEW_DISTINCT = 0.75
+_TALLY_STEPS = 32
 # How far apart two labs' spreads must be, and their means in units of the spread, to be plain.
 _SPREAD_RATIO, _MEAN_GAP = 5.0, 2.0
 
@@ -83,13 +88,43 @@ def broken_margin(spec: ModelSpec, features: Features, signs: Ints) -> str | Non
     )
 
 
+def giveaway(
+    features: Features, signs: Ints, names: Sequence[str] | None, categories: Categories = ()
+) -> str:
+    """A sentence on the column that alone makes under a tenth of a guess's errors, if one does."""
+    rows = np.arange(0, len(signs), 1 + len(signs) // _CHECKED_ROWS)
+    features, positive = features[rows], signs[rows] > 0
+    guess, words = min(positive.sum(), (~positive).sum()), dict(categories)
+    filled, start, errors = np.ravel((features != 0).sum(axis=0)), 0, {}
+    for name in names or [f"feature {n}" for n in range(features.shape[1])]:
+        part = slice(start, start := start + len(words.get(name, [name])))
+        if filled[part].sum() > 0.9 * guess:  # That skips most columns of a sparse matrix.
+            block = dense_rows(features[:, part], slice(None))
+            if name in words:  # Each word stands for its share of the positive class.
+                block = np.column_stack([block, 1 - block.sum(axis=1)])
+                block = block @ (positive @ block / np.maximum(1, block.sum(axis=0)))
+            errors[name] = _errors_of_best_threshold(block.ravel(), positive)
+    best = min(errors, key=errors.__getitem__, default="")
+    if errors.get(best, guess) >= guess / 10:
+        return ""
+    return (
+        f"Column {quoted(best)} alone gives the label away, with {errors[best] / len(rows):.1%} "
+        "wrong. If it is known only once the label is, leave it out."
+    )
+
+
+def _errors_of_best_threshold(values: Floats, positive: Bools) -> int:
+    ranks = np.unique(values, return_inverse=True)[1]
+    wrong = np.count_nonzero(~positive) + np.bincount(ranks, 2 * positive - 1).cumsum()
+    return int(min(wrong.min(), len(values) - wrong.max()))
+
+
 def summarise(spec: ModelSpec, weights: Floats, features: Features, signs: Ints) -> Summary:
-    tally = row_tally(features)
-    features, signs = _evenly_spread(features, signs)
-    scaled = spec.scaled(features.astype(np.float64))
-    mean = scaled.mean(axis=0)
-    error = spec.error(weights, features, signs)
-    return Summary(mean, np.abs(scaled - mean).mean(axis=0), error, tally)
+    rows, signs = _evenly_spread(features, signs)
+    scaled = spec.scaled(rows.astype(np.float64))
+    mean, error = scaled.mean(axis=0), spec.error(weights, rows, signs)
+    summary = Summary(mean, np.abs(scaled - mean).mean(axis=0), error, steps=_TALLY_STEPS)
+    return replace(summary, tally=row_tally(features, spec, summary))
 
 
 def unlike_features(first: Summary, second: Summary) -> Ints:

@@ -1,6 +1,8 @@
 import json
+import re
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,8 @@ from replhalf_core.data.files.sheet import read_sheet
 from replhalf_core.data.files.writing import rows_csv
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.sharing import OWN_ROWS_FILE, command, snippet
+
+SAMPLES = Path(__file__).parents[1] / "data" / "files" / "samples"
 
 
 @pytest.fixture
@@ -82,6 +86,15 @@ def test_a_deciding_column_of_words_gets_a_yes_that_other_labs_bear_out(frame, c
             fingerprints.add(estimator.fingerprint_)
         same += len(fingerprints) == 1
     assert same / pairs >= 0.9 - 2 * np.sqrt(0.9 * 0.1 / pairs)
+
+
+def test_the_saved_model_holds_the_words_that_are_listed_and_no_remark(frame, capsys, tmp_path):
+    assert (
+        main(["measure", "--data", str(SAMPLES / "private_remarks.csv"), "--save-model", "m"]) == 0
+    )
+    listed = "Columns: “bmi”, “glucose”, “notes”, “diagnosis”. Classes: “diabetic”, “healthy”. "
+    assert f"{listed}In “notes”: “routine visit”.\n" in capsys.readouterr().err
+    assert not re.search("extension|expecting|bakery", (tmp_path / "m").read_text())
 
 
 def test_noise_gets_no_figure_of_agreement_and_no_model(frame, capsys, tmp_path):

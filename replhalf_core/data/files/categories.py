@@ -1,11 +1,11 @@
-"""Columns of a few repeated words, as one feature of zeros and ones for each word."""
+"""Columns of a few repeated words, as one feature of zeros and ones for each common word."""
 
 import numpy as np
 
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.numbers import MISSING, contains
 from replhalf_core.data.files.sheet import Column, once_a_column
-from replhalf_core.data.files.wording import class_key, listed, quoted
+from replhalf_core.data.files.wording import class_key, finder, listed, quoted
 from replhalf_core.data.table import GAP, category_name
 from replhalf_core.runtime.arrays import Bools, Floats
 from replhalf_core.runtime.errors import InputError
@@ -35,35 +35,30 @@ def holds_words(column: Column) -> bool:
 
 
 def categories_in(column: Column, rows: Bools) -> tuple[str, ...]:
-    """In an order that no spelling and no order of rows changes, with a gap last."""
+    """The common words, and a gap last. A rare word could be private, and models are shared."""
     if (count := len(column.cells.unique())) > MAX_CATEGORIES:
         raise InputError(
             f"Column {quoted(column.name)} holds {count:,} different words, and a feature may have "
             f"{MAX_CATEGORIES}. Group the rare ones, or leave the column out (--drop)."
         )
     classes = read_classes(column)
-    used = np.unique(classes.codes[rows])
-    return (*(classes.names[code] for code in used if code >= 0), *[GAP] * bool((used < 0).any()))
+    codes = classes.codes[rows]
+    counts = np.bincount(codes[codes >= 0])
+    common = np.flatnonzero(counts >= np.clip(len(codes) / 4, 3, max(5, len(codes) / 200)))
+    return (*(classes.names[code] for code in common), *[GAP] * bool((codes < 0).any()))
 
 
 def one_hot(column: Column, rows: Bools, known: tuple[str, ...], unseen: list[str]) -> Floats:
-    """A word that is not `known` gives zeros throughout, and a sentence in `unseen`."""
-    from sklearn.preprocessing import OneHotEncoder  # Slow to load, and many tables need none.
-
-    places = {class_key(word): place for place, word in enumerate(known)}
-    encoded = column.cells.filter(rows).dictionary_encode()
-    words = encoded.dictionary.to_pylist()
-    gaps = (MISSING | column.declared_missing) - set(places) - {"none"}
-    words = [GAP if class_key(word) in gaps else word for word in words]
-    found = np.array([places.get(class_key(word), -1) for word in words], dtype=int)
+    """Words that are not `known` are pooled as zeros throughout, with a sentence in `unseen`."""
+    encoded, find = column.cells.filter(rows).dictionary_encode(), finder(known)
+    gaps = (MISSING | column.declared_missing) - set(map(class_key, known)) - {"none"}
+    words = [GAP if class_key(word) in gaps else word for word in encoded.dictionary.to_pylist()]
+    found = np.array([find(word) for word in words], dtype=int)
     codes = found[encoded.indices.to_numpy(), np.newaxis]
     if count := int(np.count_nonzero(codes < 0)):
         new = {category_name(word): None for word, at in zip(words, found, strict=True) if at < 0}
         unseen.append(
-            f"Column {quoted(column.name)} has {listed(list(new))} in {counted(count, 'row')}, "
-            "which the first lab never saw. Such a row counts as none of the model's categories."
+            f"Column {quoted(column.name)} has {listed(list(new))} in {counted(count, 'row')}. "
+            "Such rare or new words count as none of the model's categories."
         )
-    encoder = OneHotEncoder(
-        categories=[list(range(len(known)))], handle_unknown="ignore", sparse_output=False
-    )
-    return np.asarray(encoder.fit([[0]]).transform(codes))
+    return np.asarray(codes == np.arange(len(known)), dtype=float)

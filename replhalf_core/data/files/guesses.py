@@ -1,29 +1,33 @@
 """Which column is the label, and which are features, when nobody has said."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
-from replhalf_core.data.files import limits
 from replhalf_core.data.files.categories import holds_words, says_yes_or_no
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.numbers import contains
 from replhalf_core.data.files.sheet import Column, Sheet, once_a_column
 from replhalf_core.data.files.wording import fold, listed, natural_key
-from replhalf_core.runtime.arrays import Bools, Floats
+from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.workers import Tick
 
 _LABEL = "labels?|class|target|outcome|diagnosis|species|survived"
 _HINT = rf"(.*[\W_])?({_LABEL}|result|response|category|group|type|kind|status|condition)([\W_].*)?"
-_INDEX = r"unnamed: \d+|index|idx|row|rowid|row[ ._]?names?|no\.?|nr\.?|#|(.*[ _.-])?id"
+_INDEX = (
+    r"unnamed: \d+|index|idx|row|rowid|row[ ._]?names?|no\.?|nr\.?|#|(.*[ _.-])?(id|name)|code"
+    r"|(participant|subject|patient|person|respondent|user|customer)[ _.-]?(id|code|no\.?|number)?"
+)
 _DATE = r"(.*[ _.-])?(date|datum|day|timestamp)([ _.-].*)?"
 _YYYYMMDD = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?"
 _WRITTEN_DATE = r"^\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}\b"
 _FEW = 30
+# More words may be the names of people, who each have several rows.
+_FEW_WORDS = 12
 # Two of the reasons for leaving a column out.
-IDENTIFIER = "a row number or an identifier"
-COSTLY = "gaps or text that would cost too many rows"
+IDENTIFIER = "a row number, or the names or codes of individuals"
+COSTLY = "gaps or text that would cost too many rows, or a whole group"
 
 
 def guess_label(sheet: Sheet) -> str:
@@ -31,11 +35,14 @@ def guess_label(sheet: Sheet) -> str:
     columns = list(sheet.columns.values())
     if len(columns) < 2:
         raise InputError("The file has only one column. It needs a label and a feature.")
-    for name, others in ((_LABEL, ()), ("y", ()), (_HINT, (columns[0], columns[-1])), (".*", ())):
+    usual = [columns[0], columns[-1]]
+    if min((_doubt_as_label(c, columns) for c in usual if _count_classes(c) > 1), default=0) > 2:
+        usual += [each for each in columns if _count_classes(each) == 2]  # Likelier than counts.
+    for name, others in ((_LABEL, []), ("y", []), (_HINT, usual), (".*", [])):
         group = {c: _count_classes(c) for c in columns if _is_named(c, name) or c in others}
         # A label with one class should be reported as that, not replaced by another column.
         fit = [each for each in group if 2 - (name == _LABEL) <= group[each] <= _FEW]
-        doubt = {each: _doubt_as_label(each, group[each], columns) for each in fit}
+        doubt = {each: _doubt_as_label(each, columns) for each in fit}
         rivals = [each for each in fit if doubt[each] <= 10] or fit
         ranked = sorted(rivals, key=lambda each: (_is_named(each, _HINT), -doubt[each]))
         if len(rivals) == 1 or columns[-1] in ranked[-1:]:
@@ -46,8 +53,9 @@ def guess_label(sheet: Sheet) -> str:
     raise InputError(f"No column looks like a label, with a few values that repeat. {advice}")
 
 
-def _doubt_as_label(column: Column, classes: int, columns: list[Column]) -> float:
+def _doubt_as_label(column: Column, columns: list[Column]) -> float:
     """Words make a likelier label than numbers, and few different numbers than many."""
+    classes = _count_classes(column)
     if not np.isnan(column.values).all() and not (column is columns[-1] and says_yes_or_no(column)):
         return classes
     # Where every column holds words, that says nothing.
@@ -67,13 +75,6 @@ def _count_classes(column: Column) -> int:
     return len(counts) if len(counts) <= max(2, sum(counts) / 2) else 0
 
 
-def study_columns(sheet: Sheet, tick: Tick) -> None:
-    """Do the slow part of `guess_features` beforehand, so that a page can call it as it draws."""
-    for column in sheet.columns.values():
-        _why_not(column)
-        tick(0)
-
-
 def guess_features(
     sheet: Sheet, label: str, rows: Bools | None = None, use_words: bool = True
 ) -> tuple[list[str], dict[str, str]]:
@@ -87,35 +88,32 @@ def guess_features(
     # By name, so that the order of columns in the file changes nothing.
     fit = sorted((c for c in columns if not reasons[c]), key=lambda each: natural_key(each.name))
     reasons |= _too_costly(fit, words, ~target.missing if rows is None else rows)
-    reasons |= _too_wide(sheet, [each for each in fit if not reasons[each]], words)
     left_out = {each.name: reason for each, reason in reasons.items() if reason}
     return [each.name for each in columns if not reasons[each]], left_out
 
 
 def _too_costly(columns: list[Column], words: set[Column], rows: Bools) -> dict[Column, str]:
-    """The fullest columns are taken first, while together they cost at most a quarter of rows."""
-    usable = {
-        each: ~each.missing if each in words else np.isfinite(each.values) for each in columns
-    }
+    """The fullest columns are taken first, while together they cost at most a quarter of the rows.
+
+    Nor may they cost a whole group, such as all those whose answer skips a follow-up question.
+    """
+    usable = {c: ~c.missing if c in words else np.isfinite(c.values) for c in columns}
     rows = rows & np.any(list(usable.values()), axis=0)
-    gaps = {each: ~usable[each][rows] for each in columns if each not in words}
-    lost, costly = np.zeros(np.count_nonzero(rows), dtype=bool), []
-    for column in sorted(gaps, key=lambda each: np.count_nonzero(gaps[each])):
-        if np.count_nonzero(lost | gaps[column]) > len(lost) / 4:
+    gaps = {c: rows & ~usable[c] for c in columns if c not in words and not usable[c][rows].all()}
+    few = (each for each in columns if gaps and 1 < _count_classes(each) <= _FEW_WORDS)
+    answers = [read_classes(each).codes.astype(np.int8) for each in islice(few, 200)]
+
+    def groups(among: Bools) -> Ints:
+        return np.array([np.bincount(a[among] + 1, minlength=_FEW)[1:] for a in answers])
+
+    lost, costly, sizes = np.zeros_like(rows), [], groups(rows)
+    for column in sorted(gaps, key=lambda each: gaps[each].sum()):
+        more = lost | gaps[column]
+        if more.sum() > rows.sum() / 4 or (groups(more) >= 0.9 * sizes)[sizes >= 5].any():
             costly.append(column)
         else:
-            lost |= gaps[column]
+            lost = more
     return dict.fromkeys(costly, COSTLY)
-
-
-def _too_wide(sheet: Sheet, columns: list[Column], words: set[Column]) -> dict[Column, str]:
-    """Each word becomes a feature, and the table must stay within the limits."""
-    widths = {each: _count_classes(each) + 1 for each in columns if each in words}
-    room = min(limits.MAX_COLUMNS, limits.MAX_CELLS // len(sheet.row_numbers))
-    ranked = sorted(widths, key=widths.__getitem__)
-    totals = len(columns) - len(widths) + np.cumsum([widths[each] for each in ranked])
-    wide = (each for each, total in zip(ranked, totals, strict=True) if total > room)
-    return dict.fromkeys(wide, "more words than the size limit has room for")
 
 
 @once_a_column
@@ -125,22 +123,23 @@ def _why_not(column: Column) -> str | None:
         return "empty"
     if column.nameless:
         return "no name in the header"
+    if _is_named(column, _INDEX) and set(np.unique(numbers)) != {0, 1}:
+        return IDENTIFIER
     if is_words:
         if contains(column.cells[:100], _WRITTEN_DATE):
             return "dates"
-        if _is_named(column, _INDEX):
-            return IDENTIFIER
-        return None if 0 < _count_classes(column) <= _FEW else "text, and not a few repeated words"
+        if not (count := _count_classes(column)):
+            return "text, and not a few repeated words"
+        is_numbered = count > 5 and not contains(column.cells.filter(~column.missing), r"\D$")
+        return IDENTIFIER if count > _FEW_WORDS or is_numbered else None
     first = str(column.cells[int(np.isfinite(column.values).argmax())]).lower()
     # Spreadsheets count days from 1900.
     is_serial = _is_named(column, _DATE) and numbers.min() > 20_000 and numbers.max() < 70_000
     compact = (re.fullmatch(_YYYYMMDD, f"{n:.0f}") for n in numbers[:1000])
     if is_serial or (first.isdecimal() and all(compact)):
         return "dates"
-    if not (numbers == np.round(numbers)).all():
-        return None
-    is_key = "e" not in first and _identifies_rows(numbers)  # Nobody writes those as 1e3.
-    return IDENTIFIER if is_key or _is_named(column, _INDEX) else None
+    is_whole = "e" not in first and (numbers % 1 == 0).all()  # Nobody writes a key as 1e3.
+    return IDENTIFIER if is_whole and _identifies_rows(numbers) else None
 
 
 def _identifies_rows(numbers: Floats) -> bool:
@@ -157,10 +156,3 @@ def _identifies_rows(numbers: Floats) -> bool:
     # One row for each value, or the same number of rows, as for a patient's three visits.
     tally = np.bincount(repeats)
     return bool(is_sorted and tally.max() > 0.8 * count and (tally.argmax() == 1 or count > 20))
-
-
-def looks_like_identifier(column: Column) -> bool:
-    """Long whole numbers that hardly repeat. They could still be measured, as prices are."""
-    numbers = column.values[np.isfinite(column.values)][:1000]
-    is_key = (numbers % 1 == 0).all() and len(np.unique(numbers)) > max(5, 0.8 * len(numbers))
-    return bool(is_key and numbers.min() >= 10_000)

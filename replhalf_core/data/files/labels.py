@@ -1,5 +1,6 @@
 """The classes in a label column."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -7,11 +8,21 @@ import numpy as np
 
 from replhalf_core.data.files.numbers import MISSING
 from replhalf_core.data.files.sheet import Column
-from replhalf_core.data.files.wording import NUMBER, class_key, listed, natural_key, quoted, tidy
+from replhalf_core.data.files.wording import (
+    NUMBER,
+    class_key,
+    finder,
+    listed,
+    natural_key,
+    quoted,
+    tidy,
+)
 from replhalf_core.runtime.arrays import Ints
 from replhalf_core.runtime.errors import InputError
 
 MAX_CLASSES = 1_000
+#: Letter case may mean something in a short code, such as the genotypes AA, Aa and AaBb.
+is_code = re.compile(r"(?i)(?!(y|no?)$)([a-z]{1,2}|(([a-z])\4)+)").fullmatch
 
 
 @dataclass(frozen=True)
@@ -22,10 +33,10 @@ class Classes:
     codes: Ints  # each row's index into names, or −1 where it has no label
 
     def index(self, name: str) -> int:
-        if (key := class_key(name)) not in (keys := list(map(class_key, self.names))):
+        if (place := finder(self.names)(name)) < 0:
             found = f"Its classes are {listed(self.names, 12)}."
             raise InputError(f"Column {quoted(self.column)} has no class {quoted(name)}. {found}")
-        return keys.index(key)
+        return place
 
     def commonest_two(self) -> tuple[str, ...]:
         ranked = sorted(range(len(self.names)), key=lambda index: -self.counts[index])
@@ -38,12 +49,13 @@ def read_classes(column: Column) -> Classes:
         problem = f"Column {quoted(column.name)} has {len(encoded.dictionary):,} different values"
         raise InputError(f"{problem}, too many for a label. Pick the column of classes (--label).")
     written, indices = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-    keys = [class_key(text) for text in written]
+    keys = [text if is_code(text) else class_key(text) for text in written]
     # "None" is a grade of many things, and "-" is a class wherever "+" is one.
     absent = MISSING - ({"-"} if "+" in keys else set())
     absent = (absent | column.declared_missing) - {"none"}
-    values = {key: float(key) if NUMBER.fullmatch(key) else np.inf for key in set(keys) - absent}
-    ranked = sorted(values, key=lambda key: (values[key], natural_key(key)))
+    present = {key for key in keys if key.lower() not in absent}
+    values = {key: float(key) if NUMBER.fullmatch(key) else np.inf for key in present}
+    ranked = sorted(values, key=lambda key: (values[key], natural_key(key), key))
     spellings = {key: Counter[str]() for key in ranked}
     for key, text, count in zip(keys, written, np.bincount(indices).tolist(), strict=True):
         spellings.get(key, Counter())[key if NUMBER.fullmatch(key) else tidy(text)] += count

@@ -58,8 +58,18 @@ def find_table(
     if skipped := len(numbers) - (stop - start) - (at is not None):
         kept = f"The data is rows {numbers[start]:,} to {numbers[stop - 1]:,}"
         notes.append(f"{kept}: skipped {counted(skipped, 'row')} of titles, units or totals.")
-    header = [] if at is None else [str(each[at]) for each in columns if each[at].is_valid]
+    header = [] if at is None else _header(columns, at, start)
     return _under(header, [each[start:stop] for each in columns], numbers[start:stop], separator)
+
+
+def _header(columns: list[Cells], at: int, start: int) -> list[str]:
+    """A survey's header has two rows, questions and answers, which fill each other's gaps."""
+    names = [str(each[at]) for each in columns if each[at].is_valid]
+    for row in (row for row in (at - 1, at + 1) if 0 <= row < start):
+        pairs = [(name, each[row].as_py()) for name, each in zip(names, columns, strict=False)]
+        if sum(bool(b) for _, b in pairs) > 1 and any(b and not a for a, b in pairs):
+            names = [b if b and (not a or a.endswith("Response")) else a for a, b in pairs]
+    return names
 
 
 def _collect(rows: Iterable[Sequence[str]], tick: Tick) -> tuple[list[Cells], Ints]:
@@ -145,8 +155,8 @@ class _Head:
         data = np.convolve(~heading & (self.filled >= self.usual), np.ones(5))[: len(heading)] == 5
         candidates = np.flatnonzero(heading & (self.filled > self.usual / 2) & (data.cumsum() == 0))
         if len(candidates):
-            best = int(max(candidates.tolist(), key=self._merit))
-            return None if self._is_like_data(best) else best
+            ranked = sorted(candidates.tolist(), key=self._merit, reverse=True)
+            return next((row for row in ranked if not self._is_like_data(row)), None)
         first = self.first_wide
         if self._counts_up(first):
             return first

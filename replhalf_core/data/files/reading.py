@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -44,10 +44,15 @@ def read_table(
 
 
 def open_sheet(source: str | Path | pd.DataFrame, options: Options) -> Sheet:
-    if isinstance(source, pd.DataFrame):
+    if isinstance(source := as_pandas(source), pd.DataFrame):
         options = replace(options, decimal=options.decimal or "point")
         return make_sheet("data frame", frame_table(source), [], options)
     return read_sheet(read_bytes(source), Path(source).name, options)
+
+
+def as_pandas(data: Any) -> Any:
+    """A polars or Arrow frame as pandas's, and anything else as it is."""
+    return data.to_pandas() if hasattr(data, "to_pandas") else data
 
 
 def names_in(given: Listed) -> tuple[str, ...] | None:

@@ -1,6 +1,5 @@
 """From a sheet and a person's choices to a table of two classes, with an account of the losses."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,16 +7,10 @@ import numpy as np
 
 from replhalf_core.data.files import limits
 from replhalf_core.data.files.categories import categories_in, holds_words, one_hot
-from replhalf_core.data.files.guesses import (
-    COSTLY,
-    IDENTIFIER,
-    guess_features,
-    guess_label,
-    looks_like_identifier,
-)
+from replhalf_core.data.files.guesses import COSTLY, IDENTIFIER, guess_features, guess_label
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.sheet import Column, Sheet
-from replhalf_core.data.files.wording import listed, natural_key, quoted
+from replhalf_core.data.files.wording import fold, listed, natural_key, quoted
 from replhalf_core.data.table import Categories, Table, feature_names_of
 from replhalf_core.runtime.arrays import Bools, Floats, Ints
 from replhalf_core.runtime.errors import InputError
@@ -47,12 +40,15 @@ def make_table(
     """
     label, notes = sheet.column(choices.label or guess_label(sheet)), list(sheet.notes)
     signs, class_names = _signs(sheet, label, choices.classes, notes)
-    columns = _feature_columns(sheet, label, choices, signs != 0, notes)
-    if model is None:  # So that the order of columns in the file changes nothing.
+    if model is None:
+        columns = _feature_columns(sheet, label, choices, signs != 0, notes)
+        # So that the order of columns in the file changes nothing.
         columns.sort(key=lambda column: natural_key(column.name))
         words = [each for each in columns if holds_words(each)]
     else:
+        columns = _named_features(sheet, label, choices.features)
         words = [sheet.column(name) for name, _ in model]
+        notes += code_notes(columns)
     keep = _complete_rows(sheet, columns, words, signs != 0, notes)
     signs = signs[keep]
     counts = {class_names[0]: (signs < 0).sum(), class_names[1]: (signs > 0).sum()}
@@ -68,12 +64,12 @@ def make_table(
         columns = _varying(columns, found, keep, notes)
         categories = tuple((each.name, found[each]) for each in columns if each in found)
     names = tuple(each.name for each in columns)
-    features = feature_matrix(sheet, names, categories, notes if unseen is None else unseen, keep)
+    features = feature_matrix(sheet, names, categories, [] if unseen is None else unseen, keep)
     guessed = "" if choices.label else " (guessed)"
     notes.insert(0, f"Label{guessed}: {quoted(label.name)}. Features: {listed(names, 20)}.")
     if categories:
         worded = listed([name for name, _ in categories])
-        notes.append(f"Each word in {worded} is a feature of its own, with the value 1 or 0.")
+        notes.append(f"Each common word in {worded} is a feature of 1 or 0. Rare ones are pooled.")
     return Table(
         features,
         signs,
@@ -134,20 +130,31 @@ def _complete_rows(
     sheet: Sheet, columns: list[Column], words: list[Column], rows: Bools, notes: list[str]
 ) -> Bools:
     gaps = np.array([rows & (c not in words and np.isnan(_numbers(c))) for c in columns])
-    if gaps.any():
-        notes.append(_lost_rows(sheet, columns, gaps.T))
+    if (costs := gaps.sum(axis=1)).any():
+        dropped = counted(gaps.any(axis=0).sum(), "row")
+        note = f"Dropped {dropped} with a missing or unusable number."
+        for index in np.argsort(-costs, kind="stable")[: min(3, np.count_nonzero(costs))]:
+            column, row = columns[index], int(gaps[index].argmax())
+            note += f" Column {quoted(column.name)} costs {counted(costs[index], 'row')}, such as "
+            note += f"row {sheet.row_numbers[row]:,} ({quoted(str(column.cells[row]) or 'empty')})."
+        notes.append(note)
     return np.asarray(rows & ~gaps.any(axis=0))
 
 
 def _varying(
     columns: list[Column], words: dict[Column, tuple[str, ...]], rows: Bools, notes: list[str]
 ) -> list[Column]:
-    varies = {c: len(words[c]) > 1 if c in words else np.ptp(c.values[rows]) > 0 for c in columns}
+    varies = {
+        c: np.ptp(one_hot(c, rows, words[c], []) if c in words else c.values[rows], axis=0).any()
+        for c in columns
+    }
     constant = [each.name for each in columns if not varies[each]]
     if len(constant) == len(columns):
         raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
     if constant:
-        notes.append(f"Left out {listed(constant)}: the same value in every row that is used.")
+        notes.append(
+            f"Left out {listed(constant)}: the same value in every row, or only rare words."
+        )
     return [each for each in columns if varies[each]]
 
 
@@ -159,6 +166,11 @@ def _signs(
     if len(classes.names) < 2:
         found = f"only one class, {listed(classes.names)}" if classes.names else "no labels"
         raise InputError(f"The label {where} has {found}. Pick a column with two classes.")
+    if not wanted and len(set(map(fold, classes.names))) < len(classes.names):
+        raise InputError(
+            f"Some classes in {where} differ only in letter case: {listed(classes.names)}. Say "
+            "which to tell apart (--classes), or spell each class in one way."
+        )
     picked = [classes.index(name) for name in wanted or classes.commonest_two()]
     if len(picked) > 2 or len(set(picked)) < len(picked):
         advice = "Give two different ones, or one to set it against the rest."
@@ -175,45 +187,29 @@ def _signs(
     return positive.astype(np.int8) - negative.astype(np.int8), names
 
 
+def _named_features(sheet: Sheet, label: Column, names: Sequence[str] | None) -> list[Column]:
+    if label in (columns := [sheet.column(name) for name in names or ()]):
+        raise InputError(f"Column {quoted(label.name)} is the label, so it is not a feature.")
+    return columns
+
+
 def _feature_columns(
     sheet: Sheet, label: Column, choices: Choices, rows: Bools, notes: list[str]
 ) -> list[Column]:
     guessed, reasons = guess_features(sheet, label.name, rows)
-    named = [sheet.column(c) for c in (guessed if choices.features is None else choices.features)]
-    dropped = [sheet.column(name) for name in choices.drop or ()]
-    if label in named + dropped:
-        raise InputError(f"Column {quoted(label.name)} is the label, so it is not a feature.")
+    named = _named_features(sheet, label, guessed if choices.features is None else choices.features)
+    dropped = _named_features(sheet, label, choices.drop)
     used = {each.name: each for each in named if each not in dropped}
     reasons |= dict.fromkeys(guessed, "not chosen")
     for reason in dict.fromkeys(reasons[name] for name in reasons if name not in used):
         names = [name for name in reasons if reasons[name] == reason and name not in used]
         notes.append(f"Left out {listed(names)}: {reason}.")
     if choices.features is None and IDENTIFIER in reasons.values():
-        notes.append("If such a column is a measurement, name it as a feature (--features).")
+        notes.append("If such a column is a measurement or a category, add it (--features).")
     notes += code_notes(
         [*used.values(), *(sheet.column(n) for n in reasons if reasons[n] == COSTLY)]
     )
     if not used:
         problem = "No feature is chosen" if guessed else "There is no column to learn from"
         raise InputError(" ".join([f"{problem}. At least one is needed.", *notes]))
-    if choices.features is None and (ids := [c for c in used if looks_like_identifier(used[c])]):
-        notes.append(f"{listed(ids)} may hold identifiers or dates. If so, leave it out (--drop).")
     return list(used.values())
-
-
-def _lost_rows(sheet: Sheet, columns: list[Column], gaps: Bools) -> str:
-    note = f"Dropped {counted(gaps.any(axis=1).sum(), 'row')} with a missing or unusable number."
-    costs = gaps.sum(axis=0)
-    for index in np.argsort(-costs, kind="stable")[: min(3, np.count_nonzero(costs))]:
-        column, row = columns[index], int(gaps[:, index].argmax())
-        note += f" Column {quoted(column.name)} costs {counted(costs[index], 'row')}, such as row"
-        note += f" {sheet.row_numbers[row]:,} ({quoted(str(column.cells[row]) or 'empty')})."
-    # A row comes back only when every column that it lacks is left out.
-    lost = gaps[gaps.any(axis=1)]
-    packed = Counter(map(bytes, np.packbits(lost[:10_000], axis=1)))
-    usual = np.unpackbits(np.frombuffer(packed.most_common(1)[0][0], np.uint8))[: len(columns)] > 0
-    if usual.all():
-        return note
-    names = listed([columns[index].name for index in np.flatnonzero(usual)])
-    regained = np.count_nonzero(~lost[:, ~usual].any(axis=1))
-    return f"{note} Leave out {names} (--drop) to keep {regained:,} of them."

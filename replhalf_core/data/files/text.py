@@ -16,7 +16,7 @@ from replhalf_core.runtime.errors import InputError
 
 # A short list, because a table has too few words to tell many encodings apart.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp932", "cp949", "gb18030", *(f"cp{page}" for page in range(1250, 1258))]
+_ENCODINGS += [f"cp{page}" for page in range(1250, 1258)]
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 _ARFF = re.compile(r"(?im)^[ \t]*@relation\s")
 _LIBSVM = re.compile(r"(#.*\n|[-+.\d]*\s*\n)*+[-+.\d]+([ \t]+(qid|\d+):[-+.\deE]+)+\s*(#|\n|$)")
@@ -40,11 +40,13 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
 
 def _encoding_of(content: bytes) -> str:
     """chardet's answer, unless it has none, or another nearly as likely that reads otherwise."""
+    # A lone sign such as ° would pair with the next letter, and pass for Korean.
+    could_be_asian = bool(re.search(rb"\x83|[\x80-\xff]{2}", content))
     found = chardet.detect_all(
         content,
         ignore_threshold=True,
         max_bytes=len(content) + 1,
-        include_encodings=_ENCODINGS,
+        include_encodings=_ENCODINGS + ["cp932", "cp949", "gb18030"] * could_be_asian,
         no_match_encoding=None,
     )
     least = found[0]["confidence"] * 2 / 3

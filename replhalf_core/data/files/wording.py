@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,15})?(e[-+]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\u202a-\u202e]")
+TRUTHS = {"no": "0", "false": "0", "yes": "1", "true": "1"}
 
 
 def tidy(text: str) -> str:
@@ -22,6 +23,15 @@ def class_key(name: str) -> str:
     """Equal for two spellings of one class: Cat and cat, or 1, +1, '1' and 1.0."""
     key = re.sub("^'(.+)'$", r"\1", fold(name)).replace("−", "-")
     return f"{float(key.replace(',', '.')) + 0.0:.15g}" if NUMBER.fullmatch(key) else key
+
+
+def finder(known: Sequence[str]) -> Callable[[str], int]:
+    """Gives a word's place in `known`, or −1: as written, else in any case, else Yes for TRUE."""
+    keys = (tidy, class_key, lambda word: TRUTHS.get(fold(word), class_key(word)))
+    spelled = [(key, list(map(key, known))) for key in keys]
+    return lambda word: next(
+        (names.index(key(word)) for key, names in spelled if names.count(key(word)) == 1), -1
+    )
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:

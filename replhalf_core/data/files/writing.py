@@ -1,18 +1,8 @@
-"""Files that the reader reads back exactly: an example to try it on, and a table's rows."""
+"""A table's rows, as a file that the reader reads back exactly."""
 
 import pandas as pd
-from sklearn.datasets import load_wine
 
 from replhalf_core.data.table import Table
-
-EXAMPLE_NAME = "wine.csv"
-EXAMPLE_CREDIT = "Wines of three cultivars, measured by M. Forina et al. (UCI; via scikit-learn)."
-
-
-def example_file() -> bytes:
-    wine = load_wine(as_frame=True)
-    table = wine.data.assign(cultivar=[f"cultivar {index + 1}" for index in wine.target])
-    return str(table.to_csv(index=False, lineterminator="\n")).encode()
 
 
 def rows_csv(table: Table) -> bytes:

@@ -10,9 +10,9 @@ from replhalf_core.data.files.wording import class_key, fold, listed, quoted
 from replhalf_core.data.table import category_name
 from replhalf_core.learners.row_checks import unlike_features
 from replhalf_core.learners.row_fit import RowFit
-from replhalf_core.learners.saved.overlap import are_too_alike
+from replhalf_core.learners.saved.overlap import are_too_alike, row_tally, unnoticed_rows
 from replhalf_core.learners.saved.record import Columns, Record
-from replhalf_core.runtime.arrays import Ints
+from replhalf_core.runtime.arrays import Floats, Ints
 
 Verdict: TypeAlias = Literal["identical", "vertex differs", "settings differ"]
 
@@ -89,11 +89,6 @@ def doubts_about(
             "These rows were scaled by their own statistics, so equal weights would not be the "
             "same model. Use the first lab's scaler, or the raw rows."
         )
-    if _share_rows(original, refit):
-        yield (
-            "These seem to be largely the rows that the model was fitted to, so a match proves "
-            "nothing."
-        )
     if fit.independent_rows < count:
         yield f"Only {fit.independent_rows:,} of the {count:,} rows are distinct."
 
@@ -111,13 +106,27 @@ def _unlike(first: Record, second: Record) -> list[str]:
     return [names[n] for n in found if names[n] not in words or gaps[n] > _SHARE_GAP]
 
 
-def _share_rows(first: Record, second: Record) -> bool:
-    ours, theirs = first.summary, second.summary
-    if ours is None or theirs is None:
-        return False
-    if ours.tally is not None and theirs.tally is not None:
-        return are_too_alike(ours.tally, theirs.tally)
-    return first.rows == second.rows and np.allclose(ours.deviation, theirs.deviation, 1e-9, 0)
+def shared_rows(original: Record, refit: Record, features: Floats) -> tuple[str, bool]:
+    """What can be told about rows that both labs hold, and whether it casts doubt on a match."""
+    ours, theirs, count = original.summary, refit.summary, refit.rows
+    are_the_same, unnoticed = False, None
+    if ours and theirs and not ours.steps and original.rows == count:
+        are_the_same = np.allclose(ours.deviation, theirs.deviation, 1e-6, 0)
+    if ours and ours.tally is not None:
+        tally = row_tally(features, original.spec, ours)
+        are_the_same |= are_too_alike(ours.tally, tally)
+        unnoticed = unnoticed_rows(ours.tally, tally)
+    if are_the_same:
+        return (
+            "These seem to be largely the rows that the model was fitted to, so a match proves "
+            "nothing."
+        ), True
+    proviso = "A match confirms the model only if these rows are new"
+    if unnoticed is None or unnoticed >= min(count, original.rows):
+        return f"{proviso}, and even a full overlap with the first lab's could pass.", bool(
+            unnoticed
+        )
+    return f"{proviso}: up to about {unnoticed:,} of the first lab's could pass unnoticed.", False
 
 
 def _name_differences(first: Columns, second: Columns) -> Iterator[str]:

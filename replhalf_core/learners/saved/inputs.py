@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from replhalf_core.data.files.guesses import guess_features, guess_label
-from replhalf_core.data.files.reading import open_sheet
+from replhalf_core.data.files.labels import is_code
+from replhalf_core.data.files.reading import as_pandas, open_sheet
 from replhalf_core.data.files.selection import Choices, code_notes, feature_matrix, make_table
 from replhalf_core.data.files.sheet import Options, Sheet
-from replhalf_core.data.files.wording import class_key, fold, listed, quoted
+from replhalf_core.data.files.wording import finder, fold, listed, quoted
 from replhalf_core.learners.saved.record import Columns, Record, class_name
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.errors import InputError
@@ -27,14 +28,14 @@ class Rows(NamedTuple):
 
 
 def opened(data: Any, options: Options) -> Any:
-    """A path as a sheet, and anything else as it is."""
+    """A path as a sheet, any data frame as pandas's, and anything else as it is."""
     if isinstance(data, str | Path):
         return open_sheet(data, options)
     if given := [name for name, value in vars(options).items() if value is not None]:
         raise InputError(
             f"{given[0]} says how to read a file. Give a file's path, or leave it out."
         )
-    return data
+    return as_pandas(data)
 
 
 def sheet_features(
@@ -157,10 +158,13 @@ def _signs(y: Any, columns: Columns) -> Ints:
         raise InputError(f"Row {np.argmin(codes)} has no label. Drop that row.")
     names = [str(name) for name in columns.classes]
     found = [str(class_name(label)) for label in found]
-    # Exact spellings last, so that they win if a model tells "a" from "A".
-    known = dict(zip([*map(class_key, names), *names], (-1, 1, -1, 1), strict=True))
-    other = -1 if columns.against_rest else 0
-    signs = [known.get(name, known.get(class_key(name), other)) for name in found]
+    places = [*map(finder(names), found)]
+    if columns.against_rest:  # The rest may hold "Aa" beside the class "AA".
+        rivals = {name for name in found if is_code(name) and names[1] in found} - {names[1]}
+        places = [
+            int(at == 1 and name not in rivals) for at, name in zip(places, found, strict=True)
+        ]
+    signs = [2 * place - 1 for place in places]
     if set(signs) != {-1, 1}:
         raise InputError(
             f"The labels are {listed(found)}, and the model's classes "

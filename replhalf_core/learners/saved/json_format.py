@@ -58,6 +58,7 @@ def encode(record: Record) -> str:
             "deviation": summary.deviation.tolist(),
             "error": summary.error,
             "tally": None if summary.tally is None else summary.tally.tolist(),
+            "steps": summary.steps,
         },
     }
     document["names_checksum"] = names_checksum(document)
@@ -137,6 +138,7 @@ def _summary(file: "_Fields", spec: ModelSpec) -> Summary | None:
         summary.numbers("deviation", count, "numbers from 0 up", 0, _LARGEST),
         summary.one("error", "from 0 to 1", _number(0, 1)),
         tally,
+        summary.one("steps", "a count", _whole(0, 10**6)),
     )
 
 

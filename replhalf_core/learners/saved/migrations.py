@@ -5,13 +5,15 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-VERSION = 3
+VERSION = 4
 
 
 def migrated(document: dict[str, Any]) -> dict[str, Any]:
     """No step touches what the fingerprint covers."""
     if document["version"] < 3:
         document = _from_version_1_or_2(document)
+    if document["version"] < 4 and isinstance(summary := document.get("summary"), dict):
+        document = document | {"summary": summary | {"steps": 0}}  # Its tally is of exact values.
     return document | {"version": VERSION}
 
 

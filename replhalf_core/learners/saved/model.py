@@ -14,7 +14,7 @@ from replhalf_core.learners.own_scaling import own_scaling
 from replhalf_core.learners.row_checks import broken_margin
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved import json_format
-from replhalf_core.learners.saved.comparison import Verdict, doubts_about, verdict_on
+from replhalf_core.learners.saved.comparison import Verdict, doubts_about, shared_rows, verdict_on
 from replhalf_core.learners.saved.inputs import Rows, features_of, labelled_rows, opened
 from replhalf_core.learners.saved.record import Record
 from replhalf_core.runtime.arrays import Floats
@@ -71,7 +71,7 @@ class ReplicableModel:
         return cls(record_of(estimator))
 
     def save(self, path: str | Path) -> None:
-        """Write the model as JSON. The file holds the scaler and the names, but no rows."""
+        """Write the model as JSON, with the names of columns, classes and common categories."""
         refuse_overwriting([path], [self._source])
         write_atomically(path, json_format.encode(self._record))
 
@@ -161,7 +161,12 @@ def replicate(record: Record, rows: Rows, tick: Tick = no_tick) -> tuple[Compari
     doubts = tuple(doubts_about(record, fit, signs, error, original_error))
     verdict, message = verdict_on(record, refit, advise=not doubts)
     sentences = [message]
-    if verdict != "identical":
+    overlap, is_doubt = shared_rows(record, refit, features)
+    if is_doubt and verdict == "identical":
+        doubts += (overlap,)
+    elif verdict == "identical":
+        sentences.append(overlap)
+    else:
         sentences.append(f"The first lab's model gets {original_error:.1%} of these rows wrong.")
     sentences += [*doubts, *rows.unseen]
     if breach:

@@ -2,14 +2,22 @@
 
 import datetime
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from replhalf_core.data.table import Categories, Scaler, Table, feature_names_of, signed_on_sphere
+from replhalf_core.data.files.wording import tidy
+from replhalf_core.data.table import (
+    GAP,
+    Categories,
+    Scaler,
+    Table,
+    feature_names_of,
+    signed_on_sphere,
+)
 from replhalf_core.learners.recipe import Recipe
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.mechanisms.streams import shared_randomness
@@ -48,6 +56,19 @@ class Columns:
         return cls(
             features, table.label_name, table.class_names, table.against_rest, table.categories
         )
+
+    @property
+    def words_held(self) -> str:
+        """Every word of the table that a model file holds, for a look before it is sent."""
+
+        def spelled(words: Iterable[object]) -> str:
+            return ", ".join(f"“{tidy(str(word))}”" for word in words if word not in (None, GAP))
+
+        kinds: dict[str, Sequence[object]] = {"Columns": [*(self.features or ()), self.label]}
+        kinds["Classes"] = self.classes
+        kinds |= {f"In “{name}”": words for name, words in self.categories}
+        lists = " ".join(f"{kind}: {spelled(words) or 'none'}." for kind, words in kinds.items())
+        return f"The file holds no rows, and of your table's words only these. {lists}"
 
     @property
     def encoded(self) -> tuple[str, ...] | None:
@@ -132,6 +153,8 @@ class Summary:
     error: float
     #: `row_tally` of all the rows, if it is known.
     tally: Ints | None = None
+    #: The steps to a deviation that values were rounded to for the tally, or 0 if they were not.
+    steps: int = 0
 
 
 @dataclass(frozen=True, eq=False)

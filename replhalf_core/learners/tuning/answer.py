@@ -48,12 +48,13 @@ def answer_for(frontier: Frontier, index: int) -> Answer:
         )
         return Answer("useless", f"No useful model, with {size}.", reason, None)
     outcome = (
-        f"Two labs are predicted to get the identical model {chance(point.agreement)} of the time. "
-        f"On average over seeds, such models get {point.error:.1%} of new rows wrong."
-    )
+        f"{frontier.giveaway} Two labs are predicted to get the identical model "
+        f"{chance(point.agreement)} of the time, against a goal of {100 * goal:.3g}%. On average "
+        f"over seeds, such models get {point.error:.1%} of new rows wrong."
+    ).strip()
     if point.agreement < goal:
         rows = big_number(float(f"{needed:.2g}"))
-        remedy = f"To agree {100 * goal:.3g}% of the time, each lab would need about {rows} rows"
+        remedy = f"For that goal, each lab would need about {rows} rows"
         coarser = [each.error for each in frontier.points if each.agreement >= goal]
         if coarser and coarser[0] < (frontier.best_error + frontier.commonest_error) / 2:
             remedy += (
@@ -61,8 +62,9 @@ def answer_for(frontier: Frontier, index: int) -> Answer:
                 f"which gets {coarser[0]:.1%} wrong on average"
             )
         return Answer("no", f"Not with {size}.", f"{outcome} {remedy}.", needed)
+    outcome += f" The best linear classifier found gets {frontier.best_error:.1%} wrong"
+    outcome += f", and {100 * frontier.eps:.3g} points more are allowed."
     if not point.is_accurate:
-        outcome += f" The best linear classifier found gets {frontier.best_error:.1%} wrong."
         return Answer("inaccurate", f"Only at a high error, with {size}.", outcome, needed)
     return Answer("yes", f"Yes, with {size}.", outcome, needed)
 

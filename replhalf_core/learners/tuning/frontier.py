@@ -55,6 +55,7 @@ class Frontier:
     rows: int
     #: How many the errors were found on.
     pilot_rows: int
+    eps: float
     rho: float
     #: By rising error and rising agreement.
     points: tuple[Point, ...]
@@ -65,6 +66,8 @@ class Frontier:
     #: The least cross-validated error before rounding, and that of naming the commonest class.
     best_error: float
     commonest_error: float
+    #: A sentence on a column that alone gives the label away, if there is one.
+    giveaway: str = ""
 
     def rows_needed_at(self, index: int) -> int:
         """With more rows, the suggested point may give way to a better one. Others stay."""
@@ -124,7 +127,7 @@ def find_frontier(
     needed = min([*fewest, *(point.rows_needed for point in accurate)] or [suggested.rows_needed])
     listed = _worth_listing(points, suggested, commonest)
     index = listed.index(suggested)
-    return Frontier(rows, len(pilot), rho, listed, index, needed, best, commonest)
+    return Frontier(rows, len(pilot), eps, rho, listed, index, needed, best, commonest)
 
 
 def _pilot_among(rows: Ints, signs: Ints, most: int) -> Ints:

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_X_y
 
 from replhalf_core.data.files.selection import MIN_ROWS
 from replhalf_core.learners.estimator import ReplicableHalfspaceClassifier, plain_labels, signs_of
+from replhalf_core.learners.row_checks import giveaway
 from replhalf_core.learners.tuning.answer import Kind, answer_for
 from replhalf_core.learners.tuning.frontier import Frontier, Point, find_frontier
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
@@ -26,14 +27,13 @@ class Tuning:
 
     _frontier: Frontier
     _names: tuple[str, ...] | None
-    _epsilon: float
     #: The row of `frontier` that `estimator` and the predictions are for.
     point: int
 
     @property
     def estimator(self) -> ReplicableHalfspaceClassifier:
         """A new one each time, not fitted. Labs share it, and a `random_state`."""
-        return estimator_for(self._point, self._names, self._epsilon)
+        return estimator_for(self._point, self._names, self._frontier.eps)
 
     @property
     def answer(self) -> Kind:
@@ -143,10 +143,12 @@ def tune(
         raise InputError(
             f"The pilot must be complete rows of numbers, with labels. {cause}"
         ) from None
-    frontier = find_frontier(features, signs_of(labels)[1], int(rows), epsilon, rho, rounding)
     columns = tuple(getattr(X_pilot, "columns", [None]))
     names = columns if all(isinstance(name, str) for name in columns) else None
-    return Tuning(frontier, names, epsilon, frontier.suggested)
+    signs = signs_of(labels)[1]
+    frontier = find_frontier(features, signs, int(rows), epsilon, rho, rounding)
+    frontier = replace(frontier, giveaway=giveaway(features, signs, names))
+    return Tuning(frontier, names, frontier.suggested)
 
 
 def checked_point(point: Any, frontier: Frontier) -> int:

@@ -88,7 +88,7 @@ REFUSALS = {
     "The file is empty": (b" \n\n", {}),
     "header but no rows": ("x,z,kind\n", {}),
     "only one column": ("x\n1\n2\n3\n", {}),
-    "only one class, “a”": ("x,label\n1,a\n2,A\n3,a\n4,a\n", {}),
+    "only one class, “a”": ("x,label\n1,a\n2,a \n3,a\n4,a\n", {}),
     "no column to learn from": ("x,label\nu,a\nv,b\nw,a\nt,b\n", {}),
     "Every feature is constant .“x”": ("x,label\n1,a\n1,b\n1,a\n1,b\n", {}),
     "3 of “a” and 0 of “b”.*“x” costs 1 row, such as row 3": ("x,y\n1,a\n,b\n3,a\n4,a\n", {}),

@@ -144,18 +144,71 @@ def test_the_quarter_is_of_the_chosen_classes():
     assert counts(read_table(frame, classes="oak,elm")) == [12, 12]
 
 
-def test_the_advice_brings_back_as_many_rows_as_it_says():
-    gaps = [np.nan] * 4 + WIDTHS[4:]
-    frame = trees(a=gaps, b=gaps, c=[*WIDTHS[:-1], np.nan])
-    table = read_table(frame)
-    assert "Leave out “a”, “b” (--drop) to keep 4 of them." in " ".join(table.notes)
-    assert len(read_table(frame, drop="a,b").labels) == len(table.labels) + 4
+def test_a_skipped_follow_up_question_costs_its_column_and_not_a_group_of_people():
+    smokes = ["yes"] * 19 + ["no"] * 5
+    table = read_table(trees(smokes=smokes, a_day=WIDTHS[:19] + [None] * 5))
+    assert (len(table.labels), table.feature_names) == (24, ("smokes", "width"))
+    assert "“a_day”: gaps or text that would cost too many rows, or a whole group" in table.notes[1]
+    assert len(read_table(trees(smokes=smokes, a_day=[None] * 5 + WIDTHS[5:])).labels) == 19
+
+
+@pytest.mark.parametrize(
+    ("column", "people"),
+    [
+        ("code", [f"P{n:02}" for n in range(30)]),
+        ("mouse", [f"m{n}" for n in range(6)]),
+        ("who", [f"{letter}. Smith" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY"]),
+        ("Patient", ["Ann", "Bo", "Cy", "Di"]),
+        ("last name", ["Ng", "Roy", "Sá", "Wu"]),
+        ("participant", [3, 8, 1, 4]),
+    ],
+)
+def test_a_column_that_names_individuals_is_left_out(column, people):
+    frame = pd.DataFrame({column: people * 24, "width": WIDTHS * len(people)})
+    frame["class"] = (["a", "b"] * 15)[: len(people)] * 24
+    assert read_table(frame).column_names == ("width",)
+    assert column in read_table(frame, features=[column]).column_names
+
+
+def test_whether_somebody_is_a_patient_is_a_feature():
+    assert "patient" in read_table(trees(patient=["yes", "no", "no"] * 8)).feature_names
+
+
+def test_rare_words_are_pooled():
+    table = read_table(trees(soil=["clay"] * 20 + ["peat"] * 3 + ["by Jo's shed"]))
+    assert table.categories == (("soil", ("clay",)),)
+    assert table.features[:, 0].tolist() == [1] * 20 + [0] * 4
+    assert "Jo" not in " ".join(table.notes)
+
+
+def test_letter_case_counts_in_a_short_code():
+    assert counts(read_table(SAMPLES / "genotype.csv", classes="AA"))[1] == 42
+    with pytest.raises(InputError, match=r"differ only in letter case.*--classes"):
+        read_table(SAMPLES / "genotype.csv")
+    table = read_table(trees(gene=["AaBb", "aabb", "AABB"] * 8, ok=["NO", "no", "?"] * 8))
+    assert dict(table.categories) == {"gene": ("AABB", "AaBb", "aabb"), "ok": ("NO", "")}
+
+
+def test_a_column_of_counts_never_wins_over_a_yes_or_no():
+    assert read_table(SAMPLES / "label_in_middle.csv").label_name == "Resigned"
+    frame = pd.DataFrame({"x": WIDTHS, "left": [0, 1] * 12, "children": [0, 1, 2, 3] * 6})
+    with pytest.raises(InputError, match="any of “left”, “children”"):
+        read_table(frame)
+
+
+def test_a_surveys_two_header_rows_keep_the_questions_and_the_answers():
+    table = read_table(SAMPLES / "survey_two_headers.csv", label="Do you own a car?")
+    assert {"Do you cycle to work?", "Hours of sleep", "Dog", "Fish"} < set(table.column_names)
+
+
+def test_units_in_an_english_windows_file_are_not_korean():
+    assert read_table(SAMPLES / "english_units.csv").feature_names == ("size µm", "temp °C")
 
 
 def test_a_shared_third_answer_costs_no_row():
     table = read_table(SAMPLES / "shared_third_answer.csv")
     assert len(table.labels) == 20
-    assert {"has_shed", "width", "shed_lit = No shed"} < set(table.feature_names)
+    assert {"has_shed", "width", "shed_lit = Yes"} < set(table.feature_names)
 
 
 def test_a_doubled_tab_is_named():
@@ -190,9 +243,9 @@ def test_cells_outside_the_table_change_nothing(read, extra):
 
 
 def test_words_become_features_and_a_gap_is_one_of_them():
-    table = read_table(trees(soil=["sand", "Clay", "clay ", None, "?", "Clay"] * 4))
+    table = read_table(trees(soil=["sand", "Clay", "clay ", None, "?", "sand"] * 4))
     assert table.feature_names == ("soil = Clay", "soil = sand", "soil = (missing)", "width")
-    np.testing.assert_array_equal(table.features[:, :3], np.eye(3)[[1, 0, 0, 2, 2, 0] * 4])
+    np.testing.assert_array_equal(table.features[:, :3], np.eye(3)[[1, 0, 0, 2, 2, 1] * 4])
     assert read_table(trees(soil=["sand", "clay"] * 12), features="width").categories == ()
 
 
@@ -219,10 +272,9 @@ def test_a_table_of_words_alone_is_read_and_its_label_asked_if_unclear(read):
 
 def test_words_never_take_a_table_past_the_limits(monkeypatch):
     monkeypatch.setattr(limits, "MAX_COLUMNS", 4)
-    frame = trees(soil=[*"abcdef"] * 4)
-    assert read_table(frame).feature_names == ("width",)
-    with pytest.raises(InputError, match="24 rows by 6 features"):
-        read_table(frame, features="soil")
+    frame = trees(soil=[*"abcd"] * 6)
+    with pytest.raises(InputError, match=r"24 rows by 5 features.*Use fewer columns"):
+        read_table(frame)
 
 
 def test_a_row_that_is_not_used_makes_no_column_of_words(read):

@@ -2,9 +2,11 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 
-from replhalf_core import ReplicableModel, tune
+from replhalf_core import ReplicableModel, read_table, tune
 from replhalf_core.data.table import Table
 from replhalf_core.features.own_data.computing.answer import Question, frontier_of, own_model
 from replhalf_core.features.own_data.computing.baselines import (
@@ -15,6 +17,7 @@ from replhalf_core.features.own_data.computing.baselines import (
 )
 from replhalf_core.features.own_data.computing.check import check_by_counting
 from replhalf_core.features.own_data.pictures.charts import trade_off_chart
+from replhalf_core.learners.row_checks import giveaway
 from replhalf_core.learners.tuning.answer import answer_for, chance
 from replhalf_core.learners.tuning.result import estimator_for
 
@@ -64,6 +67,27 @@ def test_copies_do_not_count_as_rows():
         rows, features=np.tile(rows.features, (50, 1)), labels=np.tile(rows.labels, 50)
     )
     assert frontier(copied).rows == 100
+
+
+def test_a_yes_states_its_goals():
+    found = frontier(table(1500, 2))
+    message = answer_for(found, found.suggested).message
+    assert "against a goal of 90%" in message
+    assert "5 points more are allowed" in message
+
+
+def test_the_answer_names_a_column_that_alone_gives_the_label_away():
+    generator = np.random.default_rng(0)
+    reason = generator.choice(["moved", "price", None], 200)
+    frame = pd.DataFrame({"age": generator.normal(40, 9, 200), "reason": reason})
+    rows = read_table(frame.assign(left=frame["reason"].notna()), "left")
+    assert "Column “reason” alone gives the label away" in answer_for(frontier(rows), 0).message
+
+    honest = table(100, 0.8)
+    assert "alone" not in answer_for(frontier(honest), 0).message
+    leaky = np.column_stack([honest.features, (honest.labels < 0) * (1 + generator.random(100))])
+    for form in (leaky, sparse.csr_array(leaky)):
+        assert "“feature 3” alone" in giveaway(form, honest.labels, None)
 
 
 def test_a_near_miss_does_not_read_as_the_goal():

@@ -138,7 +138,7 @@ def test_misuse_gets_a_plain_message(model, message, misuse):
 @pytest.mark.parametrize(
     ("message", "edit"),
     [
-        ("version 4.*Upgrade", lambda file: file.update(version=4)),
+        ("version 5.*Upgrade", lambda file: file.update(version=5)),
         ("not those that it was saved with", lambda file: file["classes"].reverse()),
         ("not those that it was saved with", lambda file: file["features"].reverse()),
         ("“age” more than once", lambda file: file.update(features=["age", "age"])),
@@ -164,7 +164,7 @@ def test_an_edited_or_newer_file_is_refused(saved, message, edit):
 def test_every_field_is_checked(saved, rounding):
     ReplicableModel.from_estimator(fitted(lab(0), rounding=rounding)).save(saved)
     file = json.loads(saved.read_text())
-    assert file["version"] == 3
+    assert file["version"] == 4
     for part in (file, file["settings"], file["scaler"], file["summary"]):
         for name, value in list(part.items()):
             for wrong in ([[]], float("nan"), -(10**400), {"a": 1}):

@@ -2,18 +2,20 @@
 
 import json
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler
 
 from replhalf_core import InputError, ReplicableHalfspaceClassifier, ReplicableModel, read_table
 from replhalf_core.learners.saved.overlap import are_too_alike, row_tally
-from replhalf_core.learners.saved.record import Columns
+from replhalf_core.learners.saved.record import Columns, Summary
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::replhalf_core.ReplicabilityWarning"),
@@ -60,19 +62,45 @@ def test_lab_a_s_own_rows_prove_nothing_in_any_order_or_part(tmp_path):
     assert model.replicate(fresh, labels).doubts == ()
 
 
+@pytest.mark.parametrize("decimals", [9, 3])
+def test_lab_a_s_own_rows_prove_nothing_with_fewer_decimals(decimals, tmp_path):
+    X, y = clouds(0)
+    X[:, 2] /= 10
+    model = reloaded(fitted(X, y), tmp_path)
+    assert "proves nothing" in model.replicate(X[::-1].round(decimals), y[::-1]).doubts[0]
+
+
+def test_a_match_says_how_large_an_overlap_could_pass():
+    (X, y), (fresh, labels) = clouds(0), clouds(1)
+    model = fitted(X, y, grid_length=5.0)
+    said = re.search(r"up to about ([\d,]+)", model.replicate(fresh, labels).message)
+    shared = int(said[1].replace(",", ""))
+    assert 0.3 < shared / len(y) < 0.45
+    fresh[:shared], labels[:shared] = X[:shared], y[:shared]
+    assert "proves nothing" in model.replicate(fresh, labels).message
+    assert "even a full overlap" in model.replicate(X[::10], y[::10]).doubts[0]
+
+
+def tally(rows, steps):
+    spec = replace(ReplicableModel.load(FIXTURES / "model-v2.json")._record.spec, scaler=None)
+    width = rows.shape[1]
+    return row_tally(rows, spec, Summary(np.zeros(width), np.ones(width), 0, steps=steps))
+
+
 @pytest.mark.parametrize("values", [2, 4, 1000])
 def test_independent_labs_are_not_taken_for_one_even_with_few_different_rows(values):
     generator = np.random.default_rng(values)
-    tallies = [row_tally(generator.integers(0, values, (500, 3))) for _ in range(600)]
+    tallies = [tally(generator.integers(0, values, (500, 3)), 32) for _ in range(600)]
     # At a rate of 1 in 10,000, two alarms among 300 pairs have a chance of 1 in 2,000.
     assert sum(map(are_too_alike, tallies[::2], tallies[1::2])) <= 1
 
 
-def test_the_tally_is_the_same_however_the_rows_are_held():
+@pytest.mark.parametrize(("steps", "bins"), [(0, [59, 134, 215]), (32, [80, 237, 241])])
+def test_the_tally_is_the_same_however_the_rows_are_held(steps, bins):
     X = np.array([[0.1, 0.0], [-0.0, 2.5], [3.0, 1e200]])
-    assert np.flatnonzero(row_tally(X)).tolist() == [59, 134, 215]  # Saved models hold these bins.
+    assert np.flatnonzero(tally(X, steps)).tolist() == bins  # Saved models hold these.
     for same in (X[::-1], np.asfortranarray(X), np.abs(X), sparse.csr_array(X)):
-        np.testing.assert_array_equal(row_tally(same), row_tally(X))
+        np.testing.assert_array_equal(tally(same, steps), tally(X, steps))
 
 
 def test_lab_b_must_scale_its_rows_with_lab_a_s_scaler(tmp_path):
@@ -169,11 +197,63 @@ def test_an_earlier_file_is_saved_again_whole_in_the_newest_version(name, tmp_pa
     old = json.loads((FIXTURES / f"{name}.json").read_text())
     model = reloaded(ReplicableModel.load(FIXTURES / f"{name}.json"), tmp_path)
     new = json.loads((tmp_path / "model.json").read_text())
-    assert (new.pop("version"), new["categories"]) == (3, {})
+    assert (new.pop("version"), new["categories"]) == (4, {})
     assert old.pop("version") < 3
     assert old.pop("summary", {}).items() <= (new["summary"] or {}).items()
     assert old.items() <= new.items()
     assert model.replicate(FIXTURES / "model-v1-rows.csv").model.fingerprint == old["fingerprint"]
+
+
+def test_a_version_3_file_predicts_and_knows_its_rows_as_it_did(tmp_path):
+    old, rows = json.loads((FIXTURES / "model-v3.json").read_text()), FIXTURES / "model-v3-rows.csv"
+    model = reloaded(ReplicableModel.load(FIXTURES / "model-v3.json"), tmp_path)
+    new = json.loads((tmp_path / "model.json").read_text())
+    assert new == old | {"version": 4, "summary": old["summary"] | {"steps": 0}}
+    frame = pd.read_csv(rows)
+    assert model.predict(rows).tolist() == frame["predicted"].tolist()
+    for same in (frame[::-1], frame.round(5)):
+        assert "proves nothing" in model.replicate(same).message
+
+
+def test_true_and_false_match_a_yes_and_no_that_had_a_gap():
+    ours, theirs = (mushrooms(seed).assign(bruised=["Yes", "No"] * 1000) for seed in (0, 1))
+    ours.loc[0, "bruised"] = None
+    model = model_of(ours)
+    result = model.replicate(theirs.assign(bruised=["TRUE", "FALSE"] * 1000))
+    assert result.notes == ()
+    np.testing.assert_array_equal(
+        result.model._record.summary.mean, model.replicate(theirs).model._record.summary.mean
+    )
+
+
+def test_lab_b_is_not_told_to_change_the_models_columns(tmp_path):
+    frame = pd.read_csv(FIXTURES / "model-v3-rows.csv").assign(id=range(200))
+    frame.loc[:3, "pulse"] = None
+    frame.to_csv(tmp_path / "b.csv", index=False)
+    notes = ReplicableModel.load(FIXTURES / "model-v3.json").replicate(tmp_path / "b.csv").notes
+    assert "“pulse” costs 4 rows" in " ".join(notes)
+    assert not re.search("--drop|--features|Left out", " ".join(notes))
+
+
+def test_polars_frames_are_data_frames():
+    frame = mushrooms(0)
+    theirs, model = pl.from_pandas(frame), model_of(frame)
+    assert read_table(theirs) == read_table(frame)
+    assert model.predict(theirs).tolist() == frame["class"].tolist()
+    assert model.replicate(theirs)
+    X, y = clouds(0)
+    numbers, labels = pl.DataFrame(X, schema=[*"abc"]), pl.Series("ripe", y > 0)
+    model = fitted(numbers, labels)
+    assert model.replicate(numbers[::-1][[*"cba"]], labels[::-1])
+    assert model.replicate(numbers.with_columns(labels))
+
+
+def test_a_genotype_against_the_rest_keeps_its_letter_case():
+    X, y = clouds(0)
+    frame = pd.DataFrame(X, columns=[*"abc"]).assign(label=np.where(y, "AA", "Aa"))
+    table = read_table(frame, classes="AA")
+    record = replace(fitted(X, y)._record, columns=Columns.of(table))
+    assert ReplicableModel(record).replicate(frame).error == 0
 
 
 def test_saving_costs_neither_the_earlier_model_nor_the_table(tmp_path, monkeypatch):

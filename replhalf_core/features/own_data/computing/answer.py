@@ -1,10 +1,10 @@
 """What is asked about a table, and the very model that its owner would publish."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from replhalf_core.data.table import Table
-from replhalf_core.learners.row_checks import first_copies
+from replhalf_core.learners.row_checks import first_copies, giveaway
 from replhalf_core.learners.row_fit import fit_rows
 from replhalf_core.learners.saved.record import Columns, Record
 from replhalf_core.learners.tuning.answer import answer_for, useful_error
@@ -43,7 +43,9 @@ def frontier_of(question: Question, tick: Tick = no_tick) -> Frontier:
     """For labs with as many rows as the table has, not counting copies."""
     table, goal = question.table, (question.eps, question.rho, question.rounding)
     rows = len(first_copies(table.features))
-    return find_frontier(table.features, table.labels, rows, *goal, tick)
+    frontier = find_frontier(table.features, table.labels, rows, *goal, tick)
+    columns = (table.column_names or table.feature_names, table.categories)
+    return replace(frontier, giveaway=giveaway(table.features, table.labels, *columns))
 
 
 def own_model(

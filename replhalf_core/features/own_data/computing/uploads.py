@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sklearn.datasets import load_wine
+
 from replhalf_core.data.files import workbook
-from replhalf_core.data.files.guesses import guess_label, study_columns
+from replhalf_core.data.files.guesses import guess_label
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Options, Sheet, read_sheet
 from replhalf_core.data.files.wording import listed
@@ -19,6 +21,15 @@ from replhalf_core.learners.saved.record import ClassName, Record
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.jobs import doing
 from replhalf_core.runtime.workers import Tick
+
+EXAMPLE_NAME = "wine.csv"
+EXAMPLE_CREDIT = "Wines of three cultivars, measured by M. Forina et al. (UCI; via scikit-learn)."
+
+
+def example_file() -> bytes:
+    wine = load_wine(as_frame=True)
+    table = wine.data.assign(cultivar=[f"cultivar {index + 1}" for index in wine.target])
+    return str(table.to_csv(index=False, lineterminator="\n")).encode()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +61,6 @@ def read_upload(upload: Upload, options: Options, *, tick: Tick) -> Iterator[Rea
     tabs = workbook.sheet_names(upload.content) if upload.is_workbook else []
     yield Read(tabs)
     sheet = read_sheet(upload.content, upload.name, options, tick)
-    study_columns(sheet, tick)
     with suppress(InputError):  # The page asks for a label, and finds the work done.
         guess_label(sheet)
     yield Read(tabs, sheet)

@@ -108,8 +108,8 @@ def offer_model(model: OwnModel) -> None:
         )
         st.markdown(
             f"It gets {model.error:.1%} of your rows wrong. Send it to the other lab, which loads "
-            "it below with its own rows. The file holds the weights, the settings, the seed, your "
-            "names for columns, categories and classes, and a summary of each column, but no rows. "
+            "it below with its own rows. "
             "Its fingerprint, which identical models share, is "
             f"`{ReplicableModel(model.record).fingerprint}`."
         )
+    st.caption(plain(model.record.columns.words_held))

@@ -18,9 +18,13 @@ from replhalf_core.data.files.selection import Choices, rows_of_classes
 from replhalf_core.data.files.sheet import Options, Sheet
 from replhalf_core.data.files.text import SEPARATORS
 from replhalf_core.data.files.wording import class_key, fold, listed, quoted, shortened
-from replhalf_core.data.files.writing import EXAMPLE_CREDIT, EXAMPLE_NAME, example_file
 from replhalf_core.features.own_data.computing import uploads
-from replhalf_core.features.own_data.computing.uploads import Upload
+from replhalf_core.features.own_data.computing.uploads import (
+    EXAMPLE_CREDIT,
+    EXAMPLE_NAME,
+    Upload,
+    example_file,
+)
 from replhalf_core.features.own_data.ui import session
 from replhalf_core.features.own_data.ui.session import Picks, Source, remembered, workspace
 from replhalf_core.runtime.errors import InputError
