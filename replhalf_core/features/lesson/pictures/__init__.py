@@ -1,6 +1,6 @@
-"""The lesson's eight chapters. The Learn page and the talk both play these."""
+"""The lesson's chapters. The article, the Learn page and talks all show these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from replhalf_core.features.lesson.pictures import (
     averaging,
@@ -12,66 +12,61 @@ from replhalf_core.features.lesson.pictures import (
     theorem,
     why,
 )
-from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, stage_of
-from replhalf_core.features.lesson.pictures.released import RELEASED_STEPS
+from replhalf_core.features.lesson.pictures.chapter import Chapter, Passage, stage_of
+from replhalf_core.features.lesson.pictures.released import former_names
 from replhalf_core.measurement.settings import Setting
 from replhalf_core.player.deck import Stage
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import Tick, no_tick
 
-__all__ = ["CHAPTER", "CHAPTERS", "chapter_job", "chapter_stage", "step_names"]
-
-#: Links and the export command name a chapter by its number, so the order must not change.
-CHAPTERS: dict[int, Chapter] = dict(
-    enumerate(
-        (
-            part.CHAPTER
-            for part in (why, mean, margin, batch, averaging, projection, rounding, theorem)
-        ),
-        start=1,
-    )
-)
+#: Links and talks name a chapter by its number or its id, so neither may change.
+CHAPTERS = {
+    1: Chapter("why", "Why", why),
+    2: Chapter("mean", "Coin", mean),
+    3: Chapter("margin", "Margin", margin),
+    4: Chapter("batch", "Batches", batch),
+    5: Chapter("averaging", "Averaging", averaging),
+    6: Chapter("random-projection", "Projection", projection),
+    7: Chapter("by-hand", "Rounding", rounding),
+    8: Chapter("theorem", "Theorem", theorem),
+}
 CHAPTER = Setting("chapter", int, "Chapter", "A chapter of the lesson.", 1, len(CHAPTERS))
+
+
+def step_names(number: int, *, guesses: bool = True) -> dict[str, str]:
+    """Every name that a talk or a link may give a step, with the step's id.
+
+    The first release had steps that asked for a guess. `guesses` says whether numbers count them.
+    """
+    ids = list(CHAPTERS[number].texts)
+    return {id: id for id in ids} | former_names(number, ids, guesses=guesses)
 
 
 def chapter_stage(
     number: int, tick: Tick = no_tick, *, steps: Sequence[str] | None = None, guesses: bool = True
 ) -> Stage:
-    """The chapter, or those of its `steps` in the order given, with only their controls."""
-    return _stage(number, None if steps is None else tuple(steps), guesses, tick)
-
-
-def step_names(number: int, tick: Tick = no_tick, *, guesses: bool = True) -> dict[str, str]:
-    """Every name that a talk may give a step, with the step's id.
-
-    Numbers and "last" count the release's steps, so that a stored talk keeps its pictures.
-    """
-    ids = [id for id, maker in _makers(number, tick).items() if guesses or not maker.is_question]
-    released = {old: id for old, id in RELEASED_STEPS[number].items() if guesses or old != "guess"}
-    numbers = {str(place): id for place, id in enumerate(released.values(), start=1)}
-    return {**{id: id for id in ids}, **released, **numbers, "last": numbers[str(len(numbers))]}
-
-
-def chapter_job(number: int, *, tick: Tick) -> Iterator[Stage]:
-    yield chapter_stage(number, tick)
-
-
-@cached(megabytes=16)
-def _stage(number: int, steps: tuple[str, ...] | None, guesses: bool, tick: Tick) -> Stage:
-    chapter, makers = CHAPTERS[number], _makers(number, tick)
-    names = step_names(number, tick, guesses=guesses)
-    ids = [id for id in makers if id in names.values()]
+    """The chapter as slides, or those of its `steps` in the order given."""
+    chapter, names = CHAPTERS[number], step_names(number, guesses=guesses)
     if steps is not None and (not steps or set(steps) - names.keys()):
-        raise InputError(f"Chapter {number} has the steps {', '.join(ids)}. Pick among those.")
-    picked = dict.fromkeys(names[name] for name in steps or ids)
-    # A stored link's number counts the release's steps, unless a talk has picked among them.
-    numbered = [names[old] for old in RELEASED_STEPS[number] if old in names]
-    is_whole = list(picked) == ids and numbered != ids
-    return stage_of(chapter.id, chapter.title, [makers[id] for id in picked], numbered * is_whole)
+        ids = ", ".join(chapter.texts)
+        raise InputError(f"Chapter {number} has the steps {ids}. Pick among those.")
+    picked = dict.fromkeys(names[name] for name in steps or chapter.texts)
+    # Where a talk has picked its steps, a link's number counts those.
+    formerly = addresses(number, guesses=guesses) if steps is None else {}
+    passages = [passage(number, id, tick) for id in picked]
+    return stage_of(chapter.id, chapter.title, passages, formerly)
+
+
+def addresses(number: int, *, guesses: bool = True) -> dict[str, list[str]]:
+    """For each step, every "stage/step" by which a stored link may ask for it."""
+    chapter, names = CHAPTERS[number], step_names(number, guesses=guesses)
+    return {
+        id: [f"{chapter.id}/{name}" for name in names if names[name] == id] for id in chapter.texts
+    }
 
 
 @cached(megabytes=16)
-def _makers(number: int, tick: Tick) -> dict[str, StepMaker]:
-    """With the chapter's runs done. They depend on no setting, so everyone shares them."""
-    return {maker.id: maker for maker in CHAPTERS[number].steps(tick)}
+def passage(number: int, id: str, tick: Tick = no_tick) -> Passage:
+    """Its runs depend on no setting, so everyone shares them."""
+    return CHAPTERS[number].passage(id, tick)

@@ -1,118 +1,167 @@
-"""How a chapter is put together: steps that each depend on the few controls that they show."""
+"""A chapter is a Markdown file of steps, and the module beside it, which draws their figures.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+    # The chapter's title
+
+    ## One step, as a claim {#its-id}
+
+    ![What its figure shows, for those who cannot see it.]()
+
+    Paragraphs, in which {{name}} is filled in from the figure's `numbers`.
+
+    $$ \\text{a formula} $$
+
+The module's `FIGURES` maps each step's id to the function that makes its `Figure`. A slide shows
+the claim as its caption, and the paragraphs and formulas beside the figure. The words do not change
+with a figure's control, so they must be true at every position of it. A later `# Title {#id}`
+starts a part that the article keeps for its end.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from itertools import product
+from pathlib import Path
+from types import ModuleType
 
-from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from replhalf_core.player.deck import Control, Readout, Stage, Step
+from replhalf_core.player.formulas import mathml
 from replhalf_core.runtime.workers import Tick
 
-
-@dataclass(frozen=True)
-class StepMaker:
-    """One step. `build` takes the chosen option's index for each of `controls`."""
-
-    #: Talks and exercises pick steps by this, so it must not change.
-    id: str
-    build: Callable[..., Step]
-    controls: Sequence[Control] = ()
-    #: A guess that this step marks. It was asked about the defaults of `controls`.
-    answers: "Guess | None" = None
-    is_question: bool = False
-
-
-def fixed(id: str, step: Step) -> StepMaker:
-    return StepMaker(id, lambda: step)
-
-
-def switched(id: str, control: Control, steps: Sequence[Step]) -> StepMaker:
-    """One of `steps` for each option of the control."""
-    return StepMaker(id, steps.__getitem__, [control])
+_PART = re.compile(r"^# (.*?)(?: \{#(\S+)\})?\n", re.MULTILINE)
+_STEP = re.compile(r"^## (.*) \{#(\S+)\}\n", re.MULTILINE)
+_ALTERNATIVE = re.compile(r"^!\[(.*?)\]\(\)$", re.MULTILINE | re.DOTALL)
+_MARKDOWN = MarkdownIt().use(
+    dollarmath_plugin, renderer=lambda latex, how: mathml(latex, display=how["display_mode"])
+)
 
 
 @dataclass(frozen=True)
-class Guess:
-    """A question to commit to before the run. It can be passed over, as a clicker must."""
+class Figure:
+    """One picture, or one for each option of a control. The steps' own words are not used."""
+
+    pictures: Sequence[Step] = (Step(""),)
+    control: Control | None = None
+    _: KW_ONLY
+    numbers: Mapping[str, object] = field(default_factory=dict)
+    #: The picture's height on a phone, in widths. The article keeps this space for it.
+    tall: float = 0.9
+
+    @property
+    def usual(self) -> Step:
+        return self.pictures[self.control.default if self.control else 0]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One step: its words with the numbers filled in, and its figure."""
 
     id: str
-    question: str
-    #: What each option claims that the result will be. The nearest is the right one.
-    options: dict[str, float]
-    result: float
+    claim: str
+    markdown: str
+    alternative: str
+    figure: Figure
 
     @property
-    def control(self) -> Control:
-        return Control(self.id, self.question, ["No guess", *self.options], kind="choice")
+    def html(self) -> str:
+        html: str = _MARKDOWN.render(self.markdown)
+        return html
 
-    @property
-    def right(self) -> str:
-        return min(self.options, key=lambda words: abs(self.options[words] - self.result))
+    @cached_property
+    def slides(self) -> list[Step]:
+        tokens, control = _MARKDOWN.parse(self.markdown), self.figure.control
+        prose = [
+            "".join(" " if part.type == "softbreak" else part.content for part in token.children)
+            for token in tokens
+            if token.children
+        ]
+        formulas = (mathml(each.content, display=True) for each in tokens if each.tag == "math")
+        formula, controls = "".join(formulas), [control.id] if control else []
+        return [
+            replace(
+                step,
+                id=self.id,
+                caption=self.claim,
+                prose=prose,
+                formula=formula,
+                controls=controls,
+            )
+            for step in self.figure.pictures
+        ]
 
-    def ask(self, step: Step) -> StepMaker:
-        return StepMaker("guess", lambda _: step, [self.control], is_question=True)
 
-    def mark(self, step: Step, option: int) -> Step:
-        if not option:
-            return step
-        guessed = self.control.options[option]
-        verdict = "That is right." if guessed == self.right else f"It is {self.right.lower()}."
-        return replace(step, caption=f"You guessed “{guessed.lower()}”. {verdict} {step.caption}")
+@dataclass(frozen=True)
+class Part:
+    id: str
+    title: str
+    #: Each step's claim and the rest of its Markdown, by its id. Links and talks rely on the ids.
+    texts: Mapping[str, tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Chapter:
     id: str
-    title: str
     #: One or two words, for where room is short.
     name: str
-    steps: Callable[[Tick], Sequence[StepMaker]]
+    module: ModuleType
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        source = Path(self.module.__file__ or "").with_suffix(".md").read_text(encoding="utf-8")
+        return [
+            Part(id or self.id, title, {id: (claim, text) for claim, id, text in _cut(_STEP, body)})
+            for title, id, body in _cut(_PART, source)
+        ]
+
+    @property
+    def title(self) -> str:
+        return self.parts[0].title
+
+    @property
+    def texts(self) -> dict[str, tuple[str, str]]:
+        return {id: text for part in self.parts for id, text in part.texts.items()}
+
+    def passage(self, id: str, tick: Tick) -> Passage:
+        """Makes the step's runs."""
+        make: Callable[[Tick], Figure] = self.module.FIGURES[id]
+        figure = make(tick)
+        claim, text = (
+            re.sub(r"\{\{(\w+)\}\}", lambda name: str(figure.numbers[name[1]]), each)
+            for each in self.texts[id]
+        )
+        alternative = " ".join("".join(_ALTERNATIVE.findall(text)).split())
+        return Passage(id, claim, _ALTERNATIVE.sub("", text), alternative, figure)
+
+
+def _cut(heading: re.Pattern[str], source: str) -> list[tuple[str, str, str]]:
+    """Each heading's words and id, with what stands under it."""
+    pieces = heading.split(source)[1:]
+    return list(zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True))
 
 
 def stage_of(
-    id: str, title: str, makers: Sequence[StepMaker], numbered: Sequence[str] = ()
+    id: str, title: str, passages: Sequence[Passage], formerly: Mapping[str, Sequence[str]]
 ) -> Stage:
-    """Every variant of the steps. A step is built once for each choice that it depends on.
-
-    `numbered` holds the step that each number in a stored link opens.
-    """
-    controls = {control.id: control for maker in makers for control in maker.controls}
-
-    @cache
-    def built(number: int, options: tuple[int, ...], guessed: int) -> Step:
-        maker = makers[number]
-        if guessed and maker.answers:
-            is_as_asked = options == tuple(control.default for control in maker.controls)
-            unmarked = built(number, options, 0)
-            return maker.answers.mark(unmarked, guessed) if is_as_asked else unmarked
-        shown = [control.id for control in maker.controls]
-        places = (place for place, step in enumerate(numbered, start=1) if step == maker.id)
-        formerly = [f"{id}/{name}" for name in (maker.id, *places)] if numbered else []
-        return replace(maker.build(*options), id=maker.id, controls=shown, formerly=formerly)
-
-    def steps(chosen: dict[str, int]) -> list[Step]:
-        return [
-            built(
-                number,
-                tuple(chosen[control.id] for control in maker.controls),
-                chosen.get(maker.answers.id, 0) if maker.answers else 0,
-            )
-            for number, maker in enumerate(makers)
+    """The steps as slides, at every position of their controls. `formerly` is by the step's id."""
+    owners = [each.figure.control for each in passages]
+    controls = list({control.id: control for control in owners if control}.values())
+    slides = [
+        [replace(slide, formerly=formerly.get(each.id, ())) for slide in each.slides]
+        for each in passages
+    ]
+    variants = {
+        choice: [
+            options[choice[controls.index(control)] if control else 0]
+            for options, control in zip(slides, owners, strict=True)
         ]
-
-    choices = product(*(range(len(control.options)) for control in controls.values()))
-    variants = {choice: steps(dict(zip(controls, choice, strict=True))) for choice in choices}
+        for choice in product(*(range(len(control.options)) for control in controls))
+    }
     if not controls:
         return Stage(id, title, variants[()])
-    return Stage(id, title, controls=list(controls.values()), variants=variants)
-
-
-@cache
-def formula(*lines: str) -> str:
-    """MathML for lines of our own LaTeX."""
-    return "".join(convert(line, display="block") for line in lines)
+    return Stage(id, title, controls=controls, variants=variants)
 
 
 def agreement_and_error(agreement: str, counted: str, error: str, meaning: str) -> list[Readout]:

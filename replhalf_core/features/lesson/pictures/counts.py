@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from replhalf_core.features.lesson.pictures.chapter import Figure
 from replhalf_core.measurement.count import Measurement
-from replhalf_core.player.deck import Axis, Frame, Panel, Readout
+from replhalf_core.player.deck import Axis, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Boxes, Mark, Segments, Text
 from replhalf_core.runtime.formatting import percent
 
@@ -14,7 +15,7 @@ def count_figure(name: str, count: Measurement) -> Readout:
     return Readout(name, f"{percent(count.agreement)} identical", note)
 
 
-def count_bars(rows: Mapping[str, Measurement]) -> list[Frame]:
+def count_bars(rows: Mapping[str, Measurement], **numbers: object) -> Figure:
     marks: list[Mark] = []
     for row, (name, count) in enumerate(rows.items()):
         share, (low, high), y = count.agreement, count.interval, -row
@@ -30,9 +31,7 @@ def count_bars(rows: Mapping[str, Measurement]) -> list[Frame]:
                      legend="95% interval"),
         ]  # fmt: skip
     axis = Axis(ticks={0: "0%", 0.5: "50%", 1: "100%"})
-    title = (
-        f"Measured on {count.pairs} pairs of labs, each tried under {count.draws_per_pair} "
-        "shared seeds"
-    )
+    title = f"How often two labs get one model, measured on {count.pairs} pairs"
     view = (-0.02, 1.04), (0.55 - len(rows), 0.5)
-    return [Frame([Panel("counts", marks, *view, title=title, x_axis=axis)])]
+    step = Step("", [Frame([Panel("counts", marks, *view, title=title, x_axis=axis)])])
+    return Figure([step], numbers=numbers, tall=0.35 + 0.22 * len(rows))

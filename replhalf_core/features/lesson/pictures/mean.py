@@ -1,23 +1,19 @@
-"""Chapter 2: the whole idea on one number. Concentrate, discretise, shift."""
+"""Chapter 2: the whole idea on one number. Get close, round, and shift the grid."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from replhalf_core.features.lesson.computing.coin import MECHANISM, PAIRS, Reports, flip, report
-from replhalf_core.features.lesson.pictures.chapter import (
-    Chapter,
-    Guess,
-    StepMaker,
-    agreement_and_error,
-    formula,
-)
+from replhalf_core.features.lesson.pictures.chapter import Figure, agreement_and_error
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Line, Mark, Points, Segments, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.player.style import RUNS, span_of
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick, on_pool
 
@@ -28,13 +24,13 @@ _ROWS = np.arange(10)
 _HEIGHTS = np.add.outer(-_ROWS, (0.16, -0.16))
 _VIEW = (0.29, 0.73)
 _FLIP_COUNT = Control("flips", "Flips per lab", [f"{n:,}" for n in _FLIPS], default=len(_FLIPS) - 1)
-_TRUTH = Control("truth", "True mean", [f"{truth:.2f}" for truth in _TRUTHS], default=_EDGE)
+_TRUTH = Control("truth", "True chance", [f"{truth:.2f}" for truth in _TRUTHS], default=_EDGE)
 
 
 def _rows(truth: float, values: Floats | None, extra: Sequence[Mark], words: str) -> Panel:
     """The first pairs, one to a row."""
     true = Line("truth", [(truth, 0.6), (truth, -9.6)], role="accent", dashed=True, size=1.2)
-    marks = [*extra, true, Text("true", (truth, 0.9), "true mean", role="accent", bold=True)]
+    marks = [*extra, true, Text("true", (truth, 0.9), "true chance", role="accent", bold=True)]
     if values is not None:
         places = np.stack([values[_ROWS], _HEIGHTS], axis=-1)
         marks += [style.points("at", places[:, run], size=1.4) for run, style in enumerate(RUNS)]
@@ -68,7 +64,7 @@ def _rounding(reports: Reports, chart: Panel | None = None) -> list[Frame]:
         for to in (start, end)
     )
     before = _rows(reports.truth, found, [edges, still], "share of heads")
-    after = _rows(reports.truth, reports.reported, [edges, moved, *verdicts], "reported mean")
+    after = _rows(reports.truth, reports.reported, [edges, moved, *verdicts], "reported chance")
     moments = ((before, 0.9), (before, 0.5), (after, 0.9))
     return [Frame(_beside(rows, chart), seconds) for rows, seconds in moments]
 
@@ -87,9 +83,10 @@ def _agreements(curves: Sequence[Sequence[Reports]], now: Reports) -> Panel:
         (0.445, 0.555),
         (-4, 104),
         title="Pairs that agree, measured",
-        x_axis=Axis("true mean", ticks={0.45: "0.45", 0.5: "0.50", 0.55: "0.55"}),
+        x_axis=Axis("true chance", ticks={0.45: "0.45", 0.5: "0.50", 0.55: "0.55"}),
         y_axis=Axis(ticks={0: "0%", 50: "50%", 100: "100%"}),
         box=(0.58, 0, 0.42, 1),
+        tall=0.5,
     )
 
 
@@ -98,96 +95,52 @@ def _score(reports: Reports) -> list[Readout]:
     return agreement_and_error(agreement, f"of {PAIRS} pairs", error, "from the truth, on average")
 
 
-def _steps(tick: Tick) -> list[StepMaker]:
-    means = on_pool(lambda: flip(_TRUTHS, _FLIPS[-1]), tick)
-    fixed, shifted = (
-        [report(truth, found, shifted=shift) for truth, found in zip(_TRUTHS, means, strict=True)]
-        for shift in (False, True)
-    )
+def _concentrate(tick: Tick) -> Figure:
     truth = float(_TRUTHS[_INSIDE])
-    options = {"Nearly always": 1.0, "Half the time": 0.5, "Almost never": 0.0}
-    guess = Guess("mean-guess", "How often will they agree?", options, fixed[_EDGE].agreement)
-
     estimates = [flip(_TRUTHS[[_INSIDE]], flips)[0] for flips in _FLIPS]
     widest = span_of(estimates[0][_ROWS])
-
-    def concentrate(option: int) -> Step:
-        found = estimates[option]
-        gap = np.abs(np.diff(found)).mean()
-        unrounded = Reports(truth, found, found, np.zeros(PAIRS))
-        return Step(
-            f"The first move is to concentrate. After {_FLIPS[option]:,} flips the gap averages "
-            f"{gap:.3f}. More flips shrink it, but the two estimates are still rarely equal.",
+    steps = [
+        Step(
+            "",
             [Frame([replace(_rows(truth, found, [], "share of heads"), x=widest)])],
-            prose=[
-                "Start with something easier: one number. Each lab flips the same coin, and "
-                "estimates its chance of heads, the true mean, by the share of heads that it saw.",
-                "The gap is the distance between the two labs' estimates.",
-            ],
-            figures=_score(unrounded),
+            figures=_score(Reports(truth, found, found, np.zeros(PAIRS))),
         )
+        for found in estimates
+    ]
+    few, many = (f"{np.abs(np.diff(estimates[at])).mean():.2f}" for at in (0, -1))
+    numbers = {"few": _FLIPS[0], "many": f"{_FLIPS[-1]:,}", "wide_gap": few, "narrow_gap": many}
+    return Figure(steps, _FLIP_COUNT, numbers=numbers)
 
-    def discretise() -> Step:
-        return Step(
-            "The second move is to discretise: estimates that were only close become identical, if "
-            "they land in one cell.",
-            _rounding(fixed[_INSIDE]),
-            prose=[
-                f"Cut the line into cells {MECHANISM.cell_width:.1f} wide. After {_FLIPS[-1]:,} "
-                "flips, each lab reports the middle of the cell that it landed in."
-            ],
-            figures=_score(fixed[_INSIDE]),
-        )
 
-    on_edge = _rows(float(_TRUTHS[_EDGE]), None, [_edges(np.zeros(PAIRS))], "share of heads")
-    question = Step(
-        "Guess first: with the true mean exactly on an edge, how often do the two labs agree?",
-        [Frame([on_edge])],
-        prose=[
-            "That coin was a lucky one: its mean lay well inside a cell. A guarantee "
-            "has to hold for every coin."
-        ],
-    )
-
-    def fail(option: int) -> Step:
-        away = abs(_TRUTHS[option] - _TRUTHS[_EDGE])
-        if option == _EDGE:
-            caption = "On an edge, each lab falls left or right by luck, and more flips never help."
-        else:
-            caption = (
-                f"With the true mean {away:.2f} from an edge, {percent(fixed[option].agreement)} "
-                "of pairs agree. On the edge, only about half do."
-            )
-        return Step(
-            caption,
-            _rounding(fixed[option], _agreements([fixed], fixed[option])),
-            prose=[
-                "Wherever you fix the cells, some true mean sits on an edge. Slide it on and off."
-            ],
-            figures=_score(fixed[option]),
-        )
-
-    def shift(option: int) -> Step:
-        return Step(
-            f"The third move is to shift. Now {percent(shifted[option].agreement)} of pairs agree, "
-            "and no true mean is unlucky. The rest of the lesson does the same to a classifier: "
-            "concentrate, discretise, shift.",
-            _rounding(shifted[option], _agreements([fixed, shifted], shifted[option])),
-            prose=[
-                "Let the shared seed shift the cells at random, by the same amount for both labs. "
-                "They disagree only if an edge falls in the gap between them."
-            ],
-            formula=formula(r"\Pr[\text{disagree}] \le \text{gap} \,/\, \text{cell width}"),
-            figures=_score(shifted[option]),
-        )
-
+@cached(megabytes=4)
+def _reports(tick: Tick) -> list[list[Reports]]:
+    """For every coin: on fixed cells, and then on shifted ones."""
+    means = on_pool(lambda: flip(_TRUTHS, _FLIPS[-1]), tick)
     return [
-        StepMaker("concentrate", concentrate, [_FLIP_COUNT]),
-        StepMaker("discretise", discretise),
-        guess.ask(question),
-        StepMaker("edge", fail, [_TRUTH], guess),
-        StepMaker("shift", shift, [_TRUTH]),
+        [report(truth, found, shifted=shift) for truth, found in zip(_TRUTHS, means, strict=True)]
+        for shift in (False, True)
     ]
 
 
-CHAPTER = Chapter("mean", "Warm-up: a replicable mean", "Mean", _steps)
+def _discretise(tick: Tick) -> Figure:
+    inside = _reports(tick)[0][_INSIDE]
+    numbers = {"width": f"{MECHANISM.cell_width:.1f}"}
+    return Figure([Step("", _rounding(inside), figures=_score(inside))], numbers=numbers)
+
+
+def _every_coin(tick: Tick, *, shifted: bool) -> Figure:
+    curves = _reports(tick)[: 1 + shifted]
+    steps = [
+        Step("", _rounding(each, _agreements(curves, each)), figures=_score(each))
+        for each in curves[-1]
+    ]
+    worst = percent(min(each.agreement for each in curves[-1]))
+    return Figure(steps, _TRUTH, numbers={"worst": worst}, tall=1.45)
+
+
+FIGURES = {
+    "concentrate": _concentrate,
+    "discretise": _discretise,
+    "edge": partial(_every_coin, shifted=False),
+    "shift": partial(_every_coin, shifted=True),
+}

@@ -1,32 +1,26 @@
 """Chapter 8: the pieces together, the theorem, what surrounds it, and whom to credit."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from replhalf_core.features.lesson.pictures import bound, published
-from replhalf_core.features.lesson.pictures.chapter import Chapter, StepMaker, fixed
-from replhalf_core.features.lesson.pictures.codebook import codebook_step
+from replhalf_core.features.lesson.computing.leaving_out import counted
+from replhalf_core.features.lesson.pictures.bound import bound
+from replhalf_core.features.lesson.pictures.chapter import Figure
+from replhalf_core.features.lesson.pictures.counts import count_bars, count_figure
 from replhalf_core.features.lesson.pictures.scenes import scene
-from replhalf_core.measurement.experiment import prepare
+from replhalf_core.features.lesson.pictures.sphere_cells import cells_side_by_side
 from replhalf_core.measurement.settings import Settings
+from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
+from replhalf_core.runtime.formatting import number, percent
 from replhalf_core.runtime.workers import Tick
 
 TITLE = "Replicable Learning of Large-Margin Halfspaces"
 AUTHORS = "Alkis Kalavasis, Amin Karbasi, Kasper Green Larsen, Grigoris Velegkas and Felix Zhou"
-BIBTEX = """@inproceedings{kalavasis2024replicable,
-  title     = {Replicable Learning of Large-Margin Halfspaces},
-  author    = {Kalavasis, Alkis and Karbasi, Amin and Larsen, Kasper Green
-               and Velegkas, Grigoris and Zhou, Felix},
-  booktitle = {Proceedings of the 41st International Conference on Machine Learning},
-  series    = {Proceedings of Machine Learning Research},
-  volume    = {235},
-  year      = {2024},
-  url       = {https://proceedings.mlr.press/v235/kalavasis24a.html}
-}"""
 
-_SETTINGS = Settings(d=12, tau=0.5, batch_size=20)
+_FEW_DIMENSIONS = Settings(d=12, tau=0.5, batch_size=20)
 
 
 def _moves(title: str, role: Role, moves: Sequence[str], first: int) -> Panel:
@@ -37,62 +31,59 @@ def _moves(title: str, role: Role, moves: Sequence[str], first: int) -> Panel:
         marks.append(Text(f"move {row}", (0, -row), f"{first + row}. {words}", bold=True))
         if row:
             marks.append(Arrow(f"on {row}", (0, 0.65 - row), (0, 0.37 - row), role=role))
-    return Panel(role, marks, (-1.02, 1.02), (-2.5, 0.5), title=title)
+    return Panel(role, marks, (-1.02, 1.02), (-1.5, 0.5), title=title, abreast=True)
 
 
-def _algorithm() -> Step:
-    own = ("Solve each\nof B batches", "Average the answers")
-    shared = (
-        "Project to\nk coordinates",
-        "Round on the\nshifted grid",
-        "Lift back to\nd dimensions",
+def _algorithm(tick: Tick) -> Figure:
+    own = _moves("Own data: get close", "run1", ("Solve many\nsmall batches", "Average"), 1)
+    shared = _moves(
+        "Shared seed: get equal", "shared", ("Project\nat random", "Round on\na grid"), 3
     )
-    first = _moves("Each lab's own data", "run1", own, 1)
-    return Step(
-        "That is the whole algorithm: get the two labs close, then let shared randomness make them "
-        "equal.",
-        [Frame([first, _moves("The shared seed", "shared", shared, 3)])],
-        prose=[
-            "Steps 1 and 2 concentrate, as more flips did for the coin. Step 3 leaves fewer "
-            "numbers to agree on. Only step 4 discretises and shifts.",
-            "Step 5 turns the corner back into an arrow.",
-        ],
-    )
+    return Figure([Step("", [Frame([own, shared])])], tall=0.6)
 
 
-def _credits() -> Step:
-    return Step(
-        TITLE,
-        prose=[
-            f"{AUTHORS}. ICML 2024, PMLR 235. arXiv:2402.13857.",
-            "The definition, the shifted grid and the first learners: Impagliazzo, Lei, Pitassi "
-            "and Sorrell, “Reproducibility in learning”, STOC 2022.",
-            "The rounding: Alon and Klartag, “Optimal compression of approximate inner products "
-            "and dimension reduction”, FOCS 2017.",
-            "The link to privacy: Bun et al., “Stability is stable”, STOC 2023.",
-        ],
-    )
+def _grid_length(tick: Tick) -> Figure:
+    usual = counted(Settings(), tick)
+    L = usual.experiment.averaging.recipe.grid.L
+    narrow, wide = (round(times * L, 2) for times in (0.25, 4))
+    rows = {
+        f"Narrow cells, L = {narrow:g}": counted(Settings(), tick, L=narrow),
+        f"Our labs' cells, L = {L:g}": usual,
+        f"Wide cells, L = {wide:g}": counted(Settings(), tick, L=wide),
+    }
+    finest, _, coarsest = rows.values()
+    return count_bars(rows, agreement=percent(finest.agreement), error=percent(coarsest.error))
 
 
-def _grid_length(tick: Tick) -> Step:
-    experiment = prepare(_SETTINGS, tick)
-    return Step(
-        "Wide cells catch both labs, but move the arrow further. Drag the dot to where the labs "
-        f"agree and are accurate. Here d = {_SETTINGS.d}, and each pair of labs is tried under "
-        f"{experiment.plan.draws_per_pair} shared seeds.",
-        widget=scene(experiment, "map", tick),
-    )
+def _codebook(tick: Tick) -> Figure:
+    """Rounds the very same averages twice: to a grid, and to a codebook."""
+    on_grid = counted(_FEW_DIMENSIONS, tick)
+    on_codebook = counted(_FEW_DIMENSIONS, tick, rounding=Codebook.name, L=None)
+    grid, codebook = cells_side_by_side()
+    numbers = {
+        "d": _FEW_DIMENSIONS.d,
+        "rarer": number((1 - on_grid.agreement) / (1 - on_codebook.agreement)),
+        "shorter": f"{1 - codebook.edge_length / grid.edge_length:.0%}",
+    }
+    readouts = [count_figure("Grid", on_grid), count_figure("Codebook", on_codebook)]
+    step = Step("", [Frame([grid.panel, codebook.panel])], figures=readouts)
+    return Figure([step], numbers=numbers, tall=0.75)
 
 
-def _steps(tick: Tick) -> list[StepMaker]:
-    return [
-        StepMaker("algorithm", _algorithm),
-        fixed("grid-length", _grid_length(tick)),
-        *bound.steps(tick),
-        *published.STEPS,
-        fixed("codebook", codebook_step(_SETTINGS, tick)),
-        StepMaker("credits", _credits),
-    ]
+def _words(tick: Tick) -> Figure:
+    return Figure(numbers={"title": TITLE, "authors": AUTHORS})
 
 
-CHAPTER = Chapter("theorem", "The theorem, and beyond", "Theorem", _steps)
+FIGURES = {
+    "algorithm": _algorithm,
+    "lift": partial(scene, "verdict"),
+    "grid-length": _grid_length,
+    "bound-grid": partial(bound, 2),
+    "bound-batches": partial(bound, 3),
+    "bound-size": partial(bound, 4),
+    "theorem": partial(bound, 5),
+    "earlier-work": _words,
+    "open-questions": _words,
+    "codebook": _codebook,
+    "credits": _words,
+}

@@ -108,7 +108,7 @@ class Gallery:
         )
 
     def _lesson_steps(self, show: Show) -> list[str]:
-        return picked_steps(show, step_names(show.chapter, self.tick, guesses=show.guesses))
+        return picked_steps(show, step_names(show.chapter, guesses=show.guesses))
 
     def _lesson(self, show: Show) -> Picture:
         picked = self._lesson_steps(show) or None
