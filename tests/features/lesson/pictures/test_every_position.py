@@ -1,17 +1,14 @@
-"""Every step is true at every position of its controls."""
+"""Every step's words are true of its figure, at every position of its control."""
 
+import math
 import re
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pytest
 
-from replhalf_core.features.lesson.pictures import CHAPTERS, chapter_stage
-from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import Settings
-from replhalf_core.player.deck import Step
+from replhalf_core.features.lesson.pictures import CHAPTERS, passage
+from replhalf_core.features.lesson.pictures.bound import ROWS
+from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.player.marks import Points, Text
 
 
@@ -20,198 +17,114 @@ def numbers(text):
     return [float(each.replace(",", "").replace("−", "-")) for each in found]
 
 
-@dataclass(frozen=True)
-class Position:
-    step: Step
-    #: The words of each chosen option.
-    chosen: tuple[str, ...]
-
-    @property
-    def value(self):
-        return numbers(self.chosen[0])[0]
-
-    @property
-    def panels(self):
-        return self.step.frames[-1].panels
-
-    @property
-    def figures(self):
-        return [numbers(figure.value)[0] for figure in self.step.figures]
-
-    def says(self, words):
-        return words in self.step.caption
-
-    def mark(self, id):
-        return next((m for panel in self.panels for m in panel.marks if m.id == id), None)
-
-    def bar(self, learner):
-        return self.mark(learner).end[0]
+def readouts(number, id):
+    """The numbers beside the figure, by the value of its control."""
+    figure = passage(number, id).figure
+    values = [numbers(option)[0] for option in figure.control.options] if figure.control else [0]
+    return {
+        value: [numbers(each.value)[0] for each in step.figures]
+        for value, step in zip(values, figure.pictures, strict=True)
+    }
 
 
-@cache
-def positions():
-    """By chapter and step id."""
-    found = defaultdict(set)
-    for number in CHAPTERS:
-        stage = chapter_stage(number)
-        for choice, steps in stage.every_variant().items():
-            options = {c.id: c.options[at] for c, at in zip(stage.controls, choice, strict=True)}
-            for step in steps:
-                chosen = tuple(options[id] for id in step.controls)
-                found[number, step.id].add(Position(step, chosen))
-    return found
+def marks(number, id):
+    panels = passage(number, id).figure.usual.frames[-1].panels
+    return {mark.id: mark for panel in panels for mark in panel.marks}
 
 
-def beside(key, value):
-    return next(each for each in positions()[key] if each.value == value)
-
-
-def states(at, value):
-    """Whether the caption holds this number, to two digits."""
-    return any(each == pytest.approx(value, rel=0.05) for each in numbers(at.step.caption))
-
-
-# What each caption claims, held against the picture and the figures that stand beside it.
-CLAIMS = {
-    (2, "concentrate"): lambda at: states(at, at.value) and at.figures[0] < 15,
-    (2, "edge"): lambda at: (
-        abs(at.figures[0] - 50) < 8
-        if at.says("half the time") or at.says("On an edge")
-        else states(at, at.figures[0])
-    ),
-    (2, "shift"): lambda at: states(at, at.figures[0]) and at.figures[0] > 80,
-    (3, "halfspace"): lambda at: at.says("perfect") == (at.figures[0] == 0),
-    (3, "margin"): lambda at: abs(np.degrees(np.arcsin(at.value)) - at.figures[0]) <= 0.5,
-    (3, "no-margin"): lambda at: (
-        at.figures[0] == 0
-        and at.figures[1] > 15
-        and states(at, len(at.mark(f"wrong {at.value:.0f}").at))
-    ),
-    (4, "descent"): lambda at: (at.figures[1] > 5) == (at.value < 80),
-    (5, "gap"): lambda at: (
-        at.says("far apart")
-        if at.value == 1
-        else states(at, beside((5, "gap"), 1).figures[0] / at.figures[0])
-    ) and (at.value == 64 or not at.says("You guessed")),
-    (6, "scores"): lambda at: (
-        at.figures[0] <= 3
-        if at.says("absorbs") or at.says("almost none")
-        else at.figures[0] > 3 and states(at, at.figures[0])
-    ),
-    (7, "shared-thresholds"): lambda at: thresholds_are_told_truly(at),
-    (7, "rounding"): lambda at: (
-        at.figures[0] > 85
-        and at.figures[1:] == [0] * at.says("never identical")
-        and at.step.widget.data["without"] == "rounding" * (at.chosen == ("left out",))
-    ),
-    # On an edge each lab falls either way, so half of 20 pairs agree, give or take 11 points.
-    (7, "without-randomness"): lambda at: (
-        at.figures[0] > 85
-        and (at.figures[1] == 100 if at.says("well inside") else abs(at.figures[1] - 50) < 34)
-    ),
-    (8, "bound-grid"): lambda at: table(at) == [6.25, plan(at)["k"], 0.4, plan(at)["L"]],
-    (8, "bound-batches"): lambda at: table(at)[4:] == [3906, plan(at)["n_batches"]],
-    (8, "bound-size"): lambda at: (
-        table(at)[7] == plan(at)["batch_size"] and states(at, table(at)[7])
-    ),
-    (8, "theorem"): lambda at: (
-        states(at, np.prod(at.mark("The bound").end) / 1e6)
-        and states(at, np.prod(at.mark("Our plan").end))
-        and states(at, at.mark("The bound").end[1] / plan(at)["batch_size"])
-    ),
-    (8, "earlier-work"): lambda at: at.bar("svm") < at.bar("boost-foams") < at.bar("boost-box"),
-}  # fmt: skip
-
-
-def plan(at):
-    return prepare(Settings(learner=at.chosen[0].lower())).plan.parameters
-
-
-def table(at):
-    """The bound's value and the plan's, row by row."""
-    cells = (mark for mark in at.panels[0].marks if re.match(r"(The bound|Our plan) \d", mark.id))
-    return [numbers(cell.text)[0] for cell in cells]
-
-
-def thresholds_are_told_truly(at):
-    told = (at.says("shared thresholds"), "gap" in at.step.formula, at.step.widget.data["shared"])
-    return set(told) == {at.chosen == ("shared",)}
-
-
-def bars(at):
-    """The agreement and the error that are written over each bar."""
-    return [numbers(mark.text) for mark in at.panels[0].marks if mark.id.startswith("figures")]
-
-
-def test_box_rounding_agrees_as_often_with_less_error_or_more_often_with_as_much():
-    (at,) = positions()[7, "box"]
-    paper, same, wider = bars(at)
-    low, high = at.mark("interval 0").start[0], at.mark("interval 0").end[0]
-    assert 100 * low < same[0] < 100 * high
-    assert same[1] < paper[1] / 2
-    assert wider[0] > paper[0]
-    assert wider[1] == pytest.approx(paper[1], rel=0.25)
-
-
-def test_the_counts_bear_out_what_is_said_of_leaving_each_step_out():
-    (batches,), (projection,), (sharing,) = (
-        positions()[key]
-        for key in ((5, "without-batches"), (6, "without-projection"), (7, "without-sharing"))
-    )
-    assert batches.mark("interval 1").end[0] < batches.mark("interval 0").start[0]
-    assert states(batches, 100 - bars(batches)[1][0])
-    few, few_without, _, _ = bars(projection)
-    assert 0 <= few[0] - few_without[0] < 5
-    assert few_without[1] < few[1]
-    assert projection.mark("interval 3").end[0] < projection.mark("interval 2").start[0]
-    assert sharing.figures[1] == 0
-    errors = [numbers(figure.note)[0] for figure in sharing.step.figures]
-    assert errors[1] == pytest.approx(errors[0], rel=0.25)
+def bars(number, id):
+    """For each bar: its agreement and error in percent, and its interval's two ends."""
+    drawn = marks(number, id)
+    return [
+        (*numbers(mark.text), interval.start[0], interval.end[0])
+        for name, mark in drawn.items()
+        if name.startswith("figures")
+        for interval in [drawn[name.replace("figures", "interval")]]
+    ]
 
 
 def test_a_learner_that_ignores_its_data_always_agrees_and_is_half_wrong():
-    (at,) = positions()[1, "constant"]
-    assert at.figures == pytest.approx([100, 50], abs=3)
+    assert readouts(1, "constant")[0] == pytest.approx([100, 50], abs=3)
 
 
-def test_the_error_of_one_batch_varies_with_the_batch():
-    assert len({at.figures[0] for at in positions()[4, "descent"]}) > 6
+def test_the_coin_needs_both_the_rounding_and_the_shift():
+    assert all(agreement < 15 for agreement, _ in readouts(2, "concentrate").values())
+    assert readouts(2, "discretise")[0][0] == 100
+    edge, shifted = readouts(2, "edge"), readouts(2, "shift")
+    assert abs(edge[0.5][0] - 50) < 8
+    assert f"only {edge[0.5][0]:.0f}%" in passage(2, "edge").markdown
+    worst = min(agreement for agreement, _ in shifted.values())
+    assert worst > 80
+    assert f"at least {worst:.0f}%" in passage(2, "shift").markdown
 
 
-def test_every_step_that_has_a_control_has_its_claim_checked():
-    controlled = {key for key, each in positions().items() if len(each) > 1 and key[1] != "guess"}
-    assert controlled == set(CLAIMS)
+def test_arrows_in_the_wedge_make_no_mistake_and_those_well_outside_it_do():
+    wedges = readouts(3, "margin")
+    assert all(abs(math.degrees(math.asin(tau)) - turn) <= 0.5 for tau, (turn,) in wedges.items())
+    for turn, (mistakes,) in readouts(3, "halfspace").items():
+        assert (mistakes == 0) == (abs(turn) < wedges[0.4][0])
 
 
-@pytest.mark.parametrize("key", CLAIMS, ids=str)
-def test_the_caption_is_true(key):
-    assert [(at.chosen, at.step.caption) for at in positions()[key] if not CLAIMS[key](at)] == []
+def test_four_times_the_batches_halve_the_gap():
+    gaps = np.array([gap for (gap,) in readouts(5, "gap").values()])
+    # The ratio of two root mean squares of 200 gaps has a relative deviation of at most 1/√200.
+    assert gaps[:-1] / gaps[1:] == pytest.approx(2, rel=3 / math.sqrt(200))
+    assert all(gap <= count**-0.5 for count, (gap,) in readouts(5, "gap").items())
+
+
+def test_the_projections_damage_is_alike_in_both_dimensions_and_small_once_k_is_large():
+    drawn = marks(6, "scores")
+    assert drawn["few"].at[:, 1] == pytest.approx(drawn["many"].at[:, 1], abs=0.1)
+    flipped = readouts(6, "scores")
+    assert flipped[80][0] <= 3 < flipped[2][0]
+
+
+def test_the_counts_bear_out_what_is_said_of_leaving_each_step_out():
+    batches, one_fit = bars(5, "without-batches")
+    assert one_fit[3] < batches[2]
+    few, few_without, many, many_without = bars(6, "without-projection")
+    assert 0 <= few[0] - few_without[0] < 5
+    assert many_without[3] < many[2]
+    lucky, turned, *random = bars(7, "without-randomness")
+    # On an edge each lab falls either way, so half of 20 pairs agree, give or take 11 points.
+    assert lucky[0] == 100
+    assert abs(turned[0] - 50) < 34
+    assert all(agreement > 85 for agreement, *_ in random)
+
+
+def test_wider_cells_agree_more_and_err_more():
+    narrow, ours, wide = bars(8, "grid-length")
+    assert narrow[3] < ours[2] < ours[3] < wide[2]
+    assert narrow[1] < ours[1] < 5 < wide[1]
+
+
+def test_the_tiles_multiply_to_the_published_bound():
+    k, fineness, batches, size, samples = (symbols for _, symbols in ROWS)
+    assert sorted(batches) == sorted(k + 2 * fineness + "ρρ")
+    assert sorted(samples) == sorted(batches + size)
+    bound = BOUNDS["svm"]
+    assert [samples.count(each) for each in "dετρ"] == [bound.d, bound.eps, bound.tau, bound.rho]
 
 
 def test_the_codebook_disagrees_less_than_the_grid_on_the_same_samples():
-    (at,) = positions()[8, "codebook"]
-    on_grid, on_codebook = (100 - agreement for agreement in at.figures)
+    on_grid, on_codebook = (100 - agreement for agreement in readouts(8, "codebook")[0])
     assert on_grid > 1.5 * on_codebook
-    assert all(numbers(figure.note)[0] < 5 for figure in at.step.figures)
-    assert "counted, not proved" in at.step.prose[0]
+    step = passage(8, "codebook").slides[0]
+    assert all(numbers(figure.note)[0] < 5 for figure in step.figures)
+    assert "counted, not proved" in step.prose[-1]
 
 
 def test_no_marker_or_label_falls_outside_its_panel():
     outside = {
-        (key, at.chosen, mark.id)
-        for key, each in positions().items()
-        for at in each
-        for frame in at.step.frames
+        (number, id, mark.id)
+        for number in range(1, 9)
+        for id in CHAPTERS[number].texts
+        for step in passage(number, id).slides
+        for frame in step.frames
         for panel in frame.panels
         for mark in panel.marks
-        if isinstance(mark, Points | Text) and key != (3, "no-margin")  # It zooms.
+        if isinstance(mark, Points | Text)
         for values, (low, high) in zip(mark.coordinates().T, (panel.x, panel.y), strict=True)
         if not np.all((low <= values) & (values <= high))
     }
     assert outside == set()
-
-
-def test_no_figure_has_a_tail_of_zeros_and_labs_are_not_called_runs():
-    for at in set().union(*positions().values()):
-        words = " ".join([at.step.caption, *at.step.prose, *(f.value for f in at.step.figures)])
-        assert not re.search(r"0\.00\d*%|\b([Rr]un [12]|two runs|both runs|each run)\b", words)
