@@ -1,14 +1,14 @@
 """The lesson: eight short chapters, each a few steps in the player."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
 import streamlit as st
 
-from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, chapter_job
-from replhalf_core.features.lesson.pictures.symbols import SYMBOLS
-from replhalf_core.features.lesson.pictures.theorem import BIBTEX
+from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS, chapter_stage
 from replhalf_core.player.deck import Deck, Stage
+from replhalf_core.runtime.workers import Tick
 from replhalf_core.ui import state
 from replhalf_core.ui.address import page_value, set_page_value
 from replhalf_core.ui.jobs import outcome, watch
@@ -23,6 +23,10 @@ HOW_TO_READ = (
 )
 
 
+def chapter_job(number: int, *, tick: Tick) -> Iterator[Stage]:
+    yield chapter_stage(number, tick)
+
+
 def open_chapter(number: int, at_end: bool = False) -> None:
     set_page_value(CHAPTER, number)
     st.session_state["entered-from-behind"] = number if at_end else None
@@ -32,17 +36,11 @@ def open_chapter(number: int, at_end: bool = False) -> None:
 def show_footer(number: int) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         present_button()
-        with st.popover("Symbols so far"):
-            for symbol, meaning, explained_in in SYMBOLS:
-                if explained_in <= number:
-                    st.markdown(f"**{symbol}**: {meaning} (chapter {explained_in})")
         st.space("stretch")
         if number < LAST:
             label = f"Skip to chapter {number + 1}"
             st.button(label, on_click=open_chapter, args=(number + 1,), type="tertiary")
         else:
-            with st.popover("Cite the paper"):
-                st.code(BIBTEX, language=None, wrap_lines=True)
             st.page_link("pages/walkthrough.py", label="Now run it yourself")
 
 

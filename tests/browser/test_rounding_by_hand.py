@@ -79,12 +79,11 @@ def test_the_count_meets_the_formula_that_is_shown_with_either_kind_of_draw(open
     assert figures(page)[0] < 4 * np.sqrt(0.5 / draws)
     page.keyboard.press("PageDown")
     a, b = place(page, "run1"), place(page, "run2")
-    for thresholds, words, chances in (
-        ("shared", "gap", 1 - abs(a - b)),
-        ("each lab's own", "agree across", a * b + (1 - a) * (1 - b)),
+    for thresholds, chances in (
+        ("shared", 1 - abs(a - b)),
+        ("each lab's own", a * b + (1 - a) * (1 - b)),
     ):
         page.get_by_role("button", name=thresholds, exact=True).click()
-        expect(page.locator(".rh-formula")).to_contain_text(words)
         expect(page.locator(".rh-figures")).to_contain_text("{:.2f} × {:.2f}".format(*chances))
         expect(page.locator(".rh-figures")).to_contain_text("of 1,000 draws")
         counted, predicted, _ = figures(page)

@@ -11,6 +11,7 @@ from replhalf_core.features.lesson.pictures.scenes import scene
 from replhalf_core.features.lesson.pictures.sphere_cells import cells_side_by_side
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.codebook import Codebook
+from replhalf_core.player.bounds import bounds_table_step
 from replhalf_core.player.deck import Frame, Panel, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
@@ -35,10 +36,8 @@ def _moves(title: str, role: Role, moves: Sequence[str], first: int) -> Panel:
 
 
 def _algorithm(tick: Tick) -> Figure:
-    own = _moves("Own data: get close", "run1", ("Solve many\nsmall batches", "Average"), 1)
-    shared = _moves(
-        "Shared seed: get equal", "shared", ("Project\nat random", "Round on\na grid"), 3
-    )
+    own = _moves("Own data: get close", "run1", ("Solve batches", "Average"), 1)
+    shared = _moves("Shared seed: get equal", "shared", ("Project", "Round"), 3)
     return Figure([Step("", [Frame([own, shared])])], tall=0.6)
 
 
@@ -70,7 +69,11 @@ def _codebook(tick: Tick) -> Figure:
     return Figure([step], numbers=numbers, tall=0.75)
 
 
-def _words(tick: Tick) -> Figure:
+def _bounds(learners: Sequence[str], tick: Tick) -> Figure:
+    return Figure([bounds_table_step(learners)])
+
+
+def _credits(tick: Tick) -> Figure:
     return Figure(numbers={"title": TITLE, "authors": AUTHORS})
 
 
@@ -82,8 +85,8 @@ FIGURES = {
     "bound-batches": partial(bound, 3),
     "bound-size": partial(bound, 4),
     "theorem": partial(bound, 5),
-    "earlier-work": _words,
-    "open-questions": _words,
+    "earlier-work": partial(_bounds, ("boost-foams", "boost-box", "sgd", "svm")),
+    "open-questions": partial(_bounds, ("svm", "private", "net", "plain-svm")),
     "codebook": _codebook,
-    "credits": _words,
+    "credits": _credits,
 }

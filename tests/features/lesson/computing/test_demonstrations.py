@@ -5,11 +5,8 @@ import pytest
 
 from replhalf_core import measure
 from replhalf_core.data.synthetic import Clouds
-from replhalf_core.features.lesson.computing import averages, coin, crowding, distortion
-from replhalf_core.features.lesson.computing.descent import hinge_loss, margin_loss
-from replhalf_core.features.lesson.computing.factors import factors
+from replhalf_core.features.lesson.computing import averages, coin, distortion
 from replhalf_core.features.lesson.computing.leaving_out import counted
-from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.workers import no_tick
 
@@ -32,32 +29,6 @@ def test_a_fixed_grid_fails_half_the_time_on_an_edge_and_a_shifted_one_does_not(
     predicted = 1 - mean_gap / coin.MECHANISM.cell_width
     assert shifted.agreement == pytest.approx(predicted, abs=noise)
     assert coin.MECHANISM.cell_width == pytest.approx(0.1)
-
-
-def test_the_hinge_bounds_the_margin_loss():
-    margins = np.linspace(-1, 1, 401)
-    assert np.all(hinge_loss(margins, 0.3) >= margin_loss(margins, 0.3))
-    assert hinge_loss(np.array([0, 0.15, 0.3, 0.9]), 0.3) == pytest.approx([2, 1, 0, 0])
-
-
-def test_a_finer_grid_barely_helps_points_that_crowd_and_any_grid_suits_a_margin():
-    spaced, crowded = crowding.line_points(0.3), crowding.line_points(0)
-    noise = 4 * math.sqrt(0.25 / crowding.POINTS)
-    for power in range(5):
-        width = 4 * 10.0 ** -(power + 1)
-        assert not crowding.Rounded(spaced, width).wrong.any()
-        # Half of the points are positive, and those within a quarter of a cell are wrong.
-        expected = (1 - (power + 1) / 9) / 2
-        assert crowding.Rounded(crowded, width).wrong.mean() == pytest.approx(expected, abs=noise)
-
-
-@pytest.mark.parametrize("learner", ["svm", "sgd"])
-@pytest.mark.parametrize("targets", [{}, {"tau": 0.6, "eps": 0.1, "rho": 0.3}])
-def test_the_factors_multiply_to_the_published_bound_and_to_the_plan(learner, targets):
-    experiment = prepare(Settings(d=5, learner=learner, **targets))
-    *_, batches, size = factors(experiment)
-    assert batches.bound * size.bound == pytest.approx(experiment.theorem_samples)
-    assert batches.planned * size.planned == experiment.plan.samples
 
 
 def test_the_gap_between_averages_shrinks_as_predicted():
