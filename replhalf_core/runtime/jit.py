@@ -46,6 +46,7 @@ def kernel(*, exact: bool = False, inner: bool = False) -> Callable[[Function], 
         "forceinline": inner,
         "no_cpython_wrapper": inner,
         "no_cfunc_wrapper": True,
+        "_nrt": False,  # Counting references slows inner loops. So a kernel makes no arrays.
     }
 
     def compiled(function: Function) -> Function:

@@ -4,14 +4,19 @@ It minimises ½‖w‖² + C Σ max(0, 1 − ⟨w, y·x⟩) with C = 1/τ². Whe
 hard-margin solution; where it does not, the margin is soft. The method is dual coordinate descent
 (Hsieh et al., 2008) on a small working set, with a full pass now and then to refill it. Where the
 sweeps crawl, because the support vectors are nearly dependent, conjugate gradients take over.
+
+Each step waits for the one before it, so four batches advance side by side to keep the processor
+busy. Each has the arithmetic that it would have alone.
 """
+
+from typing import Any
 
 import numpy as np
 
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.runtime.arrays import Floats, Ints
 from replhalf_core.runtime.jit import kernel
-from replhalf_core.solvers.lanes import add_scaled, dot, padded_length
+from replhalf_core.solvers.lanes import add_scaled, dots, padded_rows
 
 #: No point's margin is further than this, relatively, from what optimality asks of it.
 TOLERANCE = 2e-3
@@ -22,6 +27,20 @@ _MAX_WORK = 4e9
 _OVERSHOOT = np.float32(1.3)
 # An easy batch is done in fewer sweeps, and would only lose time on conjugate gradients.
 _PATIENT_SWEEPS = 16
+_ABREAST = 4
+# After a batch's points come w, a move of w, and a row that lets points be read in fours.
+_EXTRA_ROWS = 3
+_ZERO, _ONE = np.float32(0), np.float32(1)
+# Row numbers are unsigned, which spares Numba a test for a negative index at every use.
+_NEXT = np.uint64(1)
+
+_POINT = np.dtype([(name, "f4") for name in ("alpha", "step_size", "shortfall", "direction")])
+# A batch under way. Its points are the rows from `first` up to `w`. Its working set is listed from
+# `first` up to `end`, and the sweep has reached `slot`, keeping those before `kept`.
+_SOLVE = np.dtype(
+    [(name, "u8") for name in ("first", "w", "end", "slot", "kept", "shuffle")]
+    + [("batch", "i8"), ("steps", "i8"), ("sweeps", "i8"), ("worst", "f4"), ("target", "f4")]
+)
 
 
 def solve_svm(batches: Floats, tau: float, tolerance: float = TOLERANCE) -> Floats:
@@ -36,20 +55,21 @@ def svm_passes(batches: Floats, tau: float) -> float:
 
 def _run(batches: Floats, tau: float, tolerance: float) -> tuple[Floats, float]:
     count, m, d = batches.shape
-    width = padded_length(d)
-    solutions = np.zeros((count, width), dtype=np.float32)
+    solves = np.zeros(min(count, _ABREAST), dtype=_SOLVE)
+    rows = padded_rows(len(solves) * (m + _EXTRA_ROWS), d)
+    solutions = np.empty((count, d), dtype=np.float32)
     steps = _solve_all(
         np.ascontiguousarray(batches, dtype=np.float32),
         np.float32(1 / tau**2),
         np.float32(tolerance),
         int(min(_MAX_PASSES * m, _MAX_WORK / (d + 128))),
-        np.zeros((m if width > d else 0, width), dtype=np.float32),
-        np.empty((4, m), dtype=np.float32),
-        np.empty((1, width), dtype=np.float32),
-        np.empty(m, dtype=np.uint32),
+        solves,
+        rows,
+        np.zeros(len(rows), dtype=_POINT),
+        np.empty(len(rows), dtype=np.uint32),
         solutions,
     )
-    return unit(solutions[:, :d]), steps / (count * m)
+    return unit(solutions), steps / (count * m)
 
 
 @kernel(exact=True)
@@ -58,147 +78,201 @@ def _solve_all(
     bound: np.float32,
     tolerance: np.float32,
     max_steps: int,
-    padded: Floats,
-    per_point: Floats,
-    move: Floats,
+    solves: Any,
+    rows: Floats,
+    points: Any,
     working: Ints,
     solutions: Floats,
 ) -> int:
     count, m, d = batches.shape
-    alpha, step_size = per_point[0], per_point[1]
-    all_steps = 0
-    for batch in range(count):
-        points, w = padded if len(padded) else batches[batch], solutions[batch]
-        for i in range(len(padded)):
-            for j in range(d):
-                padded[i, j] = batches[batch, i, j]
-        for i in range(m):
-            alpha[i], step_size[i], working[i] = 0, 0, i
-        # One sweep over a few points gives a direction good enough to screen the others.
-        size, steps, target = min(m, 4 * d + 8), 0, np.float32(np.inf)
-        while steps < max_steps:
-            steps += m + _descend(
-                points, w, per_point, move, working, size, bound, target, max_steps - steps
-            )
-            size, worst = _pick_working_set(points, w, alpha, bound, working)
-            if worst <= tolerance:
-                break
-            target = max(np.float32(0.15) * worst, np.float32(0.7) * tolerance)
-        all_steps += steps
+    busy, started, all_steps = len(solves), 0, 0
+    for n in range(busy):
+        solve, first = solves[n], n * (m + _EXTRA_ROWS)
+        solve.first, solve.w, solve.batch = first, first + m, -1
+    while busy:
+        _sweep(solves, busy, rows, points, working, bound)
+        for n in range(busy - 1, -1, -1):
+            solve = solves[np.uint64(n)]
+            if solve.slot < solve.end:
+                continue
+            if solve.batch >= 0:
+                if solve.worst > solve.target and solve.steps < max_steps:
+                    _sweep_again(solve, rows, points, working, bound)
+                    continue
+                worst = _pick_working_set(solve, rows, points, working, bound)
+                if worst > tolerance and solve.steps < max_steps:
+                    _aim(solve, max(np.float32(0.15) * worst, np.float32(0.7) * tolerance))
+                    continue
+                all_steps += solve.steps
+                for j in range(d):
+                    solutions[solve.batch, j] = rows[solve.w, j]
+            if started < count:
+                solve.batch = started
+                _start(solve, batches, rows, points, working)
+                started += 1
+            else:
+                busy -= 1
+                solves[n] = solves[busy]
     return all_steps
 
 
 @kernel(exact=True, inner=True)
-def _pick_working_set(
-    points: Floats, w: Floats, alpha: Floats, bound: np.float32, working: Ints
-) -> tuple[int, np.float32]:
-    """Collect the points that could still move w. Returns how many, and the worst violation."""
-    size, worst = 0, np.float32(0)
-    for i in range(len(alpha)):
-        shortfall = np.float32(1) - dot(points, i, w)
-        if alpha[i] < bound if shortfall > 0 else alpha[i] > 0:
-            working[size] = i
-            size += 1
-            worst = max(worst, abs(shortfall))
-    return size, worst
+def _start(solve: Any, batches: Floats, rows: Floats, points: Any, working: Ints) -> None:
+    batch, first, (_, m, d) = np.uint64(solve.batch), solve.first, batches.shape
+    for start in range(first, solve.w, np.uint64(4)):
+        for i in range(start, min(start + np.uint64(4), solve.w)):
+            for j in range(d):
+                rows[i, j] = batches[batch, i - first, j]
+            working[i], points[i].alpha = i, 0
+        four = _four_from(start)
+        squares = dots(rows, four, four)
+        for k in range(4):
+            points[four[k]].step_size = _OVERSHOOT / max(squares[k], np.float32(1e-12))
+    for j in range(d):
+        rows[solve.w, j] = 0
+    # One sweep over a few points gives a direction good enough to screen the others.
+    solve.kept, solve.steps = first + np.uint64(min(m, 4 * d + 8)), 0
+    _aim(solve, np.float32(np.inf))
 
 
 @kernel(exact=True, inner=True)
-def _descend(
-    points: Floats,
-    w: Floats,
-    per_point: Floats,
-    move: Floats,
-    working: Ints,
-    size: int,
-    bound: np.float32,
-    target: np.float32,
-    max_steps: int,
-) -> int:
-    """Sweep the working set until no violation in it exceeds `target`. Returns the steps taken."""
-    zero, alpha, step_size = np.float32(0), per_point[0], per_point[1]
-    for slot in range(size):
-        i = working[slot]
-        if step_size[i] == 0:
-            step_size[i] = _OVERSHOOT / max(dot(points, i, points[i]), np.float32(1e-12))
-    steps, sweeps, shuffle = 0, 0, np.uint64(size)
-    while True:
-        worst, kept = zero, 0
-        for slot in range(size):
-            i = working[slot]
-            shortfall = np.float32(1) - dot(points, i, w)
-            updated = min(max(alpha[i] + shortfall * step_size[i], zero), bound)
-            if updated == alpha[i]:
-                continue  # Settled: it leaves the set until it violates again.
-            worst = max(worst, abs(shortfall))
-            add_scaled(points, i, w, updated - alpha[i])
-            alpha[i] = updated
-            working[kept] = i
-            kept += 1
-        steps += size
-        size = kept
-        if worst <= target or steps >= max_steps:
-            return steps
-        sweeps += 1
-        if sweeps % _PATIENT_SWEEPS == 0:
-            steps += _conjugate_gradients(points, w, per_point, move, working, size, bound, target)
-        # A new order for every sweep: a fixed one converges far more slowly.
-        for slot in range(np.uint64(size)):
-            shuffle = shuffle * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            place = ((shuffle >> np.uint64(32)) * (slot + np.uint64(1))) >> np.uint64(32)
-            working[slot], working[place] = working[place], working[slot]
+def _pick_working_set(
+    solve: Any, rows: Floats, points: Any, working: Ints, bound: np.float32
+) -> np.float32:
+    """Keep the points that could still move w. Returns the worst violation."""
+    w, kept, worst = solve.w, solve.first, _ZERO
+    for start in range(solve.first, w, np.uint64(4)):
+        four = _four_from(start)
+        margins = dots(rows, four, (w, w, w, w))
+        for k in range(4):
+            shortfall, alpha = _ONE - margins[k], points[four[k]].alpha
+            could_move = (shortfall > 0) & (alpha < bound) | (shortfall <= 0) & (alpha > 0)
+            could_move &= four[k] < w
+            working[kept] = four[k]
+            kept += np.uint64(could_move)
+            worst = max(worst, abs(shortfall) * np.float32(could_move))
+    solve.kept = kept
+    solve.steps += np.int64(w - solve.first)
+    return worst
+
+
+@kernel(exact=True, inner=True)
+def _four_from(i: np.uint64) -> tuple[np.uint64, ...]:
+    return i, i + _NEXT, i + np.uint64(2), i + np.uint64(3)
+
+
+@kernel(exact=True, inner=True)
+def _aim(solve: Any, target: np.float32) -> None:
+    """Have the working set swept until no violation in it exceeds `target`."""
+    solve.target, solve.sweeps, solve.shuffle = target, 0, solve.kept - solve.first
+    _rewind(solve)
+
+
+@kernel(exact=True, inner=True)
+def _rewind(solve: Any) -> None:
+    solve.steps += np.int64(solve.kept - solve.first)
+    solve.end, solve.slot, solve.kept, solve.worst = solve.kept, solve.first, solve.first, 0
+
+
+@kernel(exact=True, inner=True)
+def _sweep(
+    solves: Any, busy: int, rows: Floats, points: Any, working: Ints, bound: np.float32
+) -> None:
+    """Step on until one batch is at the end of its working set."""
+    a = solves[0]
+    if busy < _ABREAST:
+        for _ in range(a.end - a.slot):
+            i = working[a.slot]
+            change = _step(a, i, dots(rows, (i,), (a.w,))[0], points, working, bound)
+            if change != 0:
+                add_scaled(rows, (i,), (a.w,), (change,))
+        return
+    b, c, d = solves[1], solves[2], solves[3]
+    w = (a.w, b.w, c.w, d.w)
+    for _ in range(min(a.end - a.slot, b.end - b.slot, c.end - c.slot, d.end - d.slot)):
+        four = (working[a.slot], working[b.slot], working[c.slot], working[d.slot])
+        margins = dots(rows, four, w)
+        changes = (
+            _step(a, four[0], margins[0], points, working, bound),
+            _step(b, four[1], margins[1], points, working, bound),
+            _step(c, four[2], margins[2], points, working, bound),
+            _step(d, four[3], margins[3], points, working, bound),
+        )
+        add_scaled(rows, four, w, changes)
+
+
+@kernel(exact=True, inner=True)
+def _step(
+    solve: Any, i: int, margin: np.float32, points: Any, working: Ints, bound: np.float32
+) -> np.float32:
+    """Update one α, and return its change. There is no branch, as none could be predicted."""
+    point, shortfall = points[i], _ONE - margin
+    updated = min(max(point.alpha + shortfall * point.step_size, _ZERO), bound)
+    change: np.float32 = updated - point.alpha
+    has_moved, point.alpha = updated != point.alpha, updated
+    # A settled point leaves the set until it violates again.
+    working[solve.kept] = i
+    solve.kept += np.uint64(has_moved)
+    solve.worst = max(solve.worst, abs(shortfall) * np.float32(has_moved))
+    solve.slot += _NEXT
+    return change
+
+
+@kernel(exact=True, inner=True)
+def _sweep_again(solve: Any, rows: Floats, points: Any, working: Ints, bound: np.float32) -> None:
+    solve.sweeps += 1
+    if solve.sweeps % _PATIENT_SWEEPS == 0:
+        _conjugate_gradients(solve, rows, points, working[solve.first : solve.kept], bound)
+    # A new order for every sweep: a fixed one converges far more slowly.
+    first, shuffle = solve.first, solve.shuffle
+    for slot in range(solve.kept - first):
+        shuffle = shuffle * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        place = first + (((shuffle >> np.uint64(32)) * (slot + _NEXT)) >> np.uint64(32))
+        working[first + slot], working[place] = working[place], working[first + slot]
+    solve.shuffle = shuffle
+    _rewind(solve)
 
 
 @kernel(exact=True, inner=True)
 def _conjugate_gradients(
-    points: Floats,
-    w: Floats,
-    per_point: Floats,
-    move: Floats,
-    working: Ints,
-    size: int,
-    bound: np.float32,
-    target: np.float32,
-) -> int:
-    """Move every α that is strictly inside [0, bound] at once. Returns the steps taken.
+    solve: Any, rows: Floats, points: Any, working: Ints, bound: np.float32
+) -> None:
+    """Move every α that is strictly inside [0, bound] at once.
 
     A step that takes an α to a limit ends there, and the search starts afresh without it.
     """
-    zero, afresh = np.float32(0), np.float32(np.inf)
-    alpha, shortfall, direction = per_point[0], per_point[2], per_point[3]
-    for slot in range(size):
-        direction[slot] = 0
-    steps, last_squares = 0, afresh
-    for _ in range(2 * size):
-        squares, worst = zero, zero
-        for slot in range(size):
-            i = working[slot]
-            shortfall[slot] = np.float32(1) - dot(points, i, w) if 0 < alpha[i] < bound else zero
-            squares += shortfall[slot] * shortfall[slot]
-            worst = max(worst, abs(shortfall[slot]))
-        if worst <= np.float32(0.5) * target:
+    w, move, afresh = (solve.w,), (solve.w + _NEXT,), np.float32(np.inf)
+    for i in working:
+        points[i].direction = 0
+    last_squares = afresh
+    for _ in range(2 * len(working)):
+        squares, worst = _ZERO, _ZERO
+        for i in working:
+            point = points[i]
+            point.shortfall = _ONE - dots(rows, (i,), w)[0] if 0 < point.alpha < bound else _ZERO
+            squares += point.shortfall * point.shortfall
+            worst = max(worst, abs(point.shortfall))
+        if worst <= np.float32(0.5) * solve.target:
             break
         momentum, last_squares = squares / last_squares, squares
-        for j in range(len(w)):
-            move[0, j] = 0
-        slope, room, first_to_stop = zero, afresh, 0
-        for slot in range(size):
-            i, speed = working[slot], shortfall[slot] + momentum * direction[slot]
-            direction[slot] = speed
-            add_scaled(points, i, move[0], speed)
-            slope += speed * shortfall[slot]
-            until_limit = (bound - alpha[i] if speed > 0 else alpha[i]) / abs(speed)
+        for j in range(rows.shape[1]):
+            rows[move[0], j] = 0
+        slope, room, first_to_stop = _ZERO, afresh, points[working[0]]
+        for i in working:
+            point = points[i]
+            point.direction = speed = point.shortfall + momentum * point.direction
+            add_scaled(rows, (i,), move, (speed,))
+            slope += speed * point.shortfall
+            until_limit = (bound - point.alpha if speed > 0 else point.alpha) / abs(speed)
             if until_limit < room:
-                room, first_to_stop = until_limit, slot
-        length = min(slope / dot(move, 0, move[0]), room)
+                room, first_to_stop = until_limit, point
+        length = min(slope / dots(rows, move, move)[0], room)
         if not length > 0:
             break
-        for slot in range(size):
-            i = working[slot]
-            alpha[i] = min(max(alpha[i] + length * direction[slot], zero), bound)
-        add_scaled(move, 0, w, length)
+        for i in working:
+            points[i].alpha = min(max(points[i].alpha + length * points[i].direction, _ZERO), bound)
+        add_scaled(rows, move, w, (length,))
         if length == room:
-            alpha[working[first_to_stop]] = bound if direction[first_to_stop] > 0 else zero
+            first_to_stop.alpha = bound if first_to_stop.direction > 0 else _ZERO
             last_squares = afresh
-        steps += size
-    return steps
+        solve.steps += len(working)

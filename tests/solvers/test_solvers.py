@@ -1,3 +1,6 @@
+import hashlib
+import itertools
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog, minimize_scalar
@@ -5,10 +8,10 @@ from sklearn.svm import LinearSVC
 
 from replhalf_core.data.synthetic import Clouds, Lopsided, NearMargin
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.streams import numbered
+from replhalf_core.mechanisms.streams import normal, numbered
 from replhalf_core.solvers import SOLVERS
 from replhalf_core.solvers.sgd import sgd_path, solve_sgd
-from replhalf_core.solvers.svm import solve_svm
+from replhalf_core.solvers.svm import solve_svm, svm_passes
 
 
 def scikit_learn_solution(signed, tau):
@@ -83,3 +86,25 @@ def test_degenerate_batches_end_with_finite_answers(name):
     solutions = SOLVERS[name].solve(batches, 0.05)
     assert np.isfinite(solutions).all()
     assert not solutions[0].any()
+
+
+def solutions_digest(push, tau):
+    """Of every bit, and of the steps counted, which decide the plans."""
+    digest = hashlib.sha256()
+    shapes = itertools.product((1, 3, 4, 9), (1, 2, 7, 20, 130), (1, 2, 8, 9, 16, 17, 50, 333))
+    for count, m, d in shapes:
+        points = normal(numbered(m + d, count), m * d).reshape(count, m, d)
+        points[:, :, 0] += np.float32(push)
+        batches = unit(points)
+        digest.update(solve_svm(batches, tau).tobytes() + repr(svm_passes(batches, tau)).encode())
+    return digest.hexdigest()[:16]
+
+
+# Written by release 0.1.0, which solved one batch at a time. The last case overlaps so much that
+# it needs conjugate gradients.
+@pytest.mark.parametrize(
+    ("push", "tau", "digest"),
+    [(4, 0.4, "61417f6de83a1155"), (1, 0.2, "eb36ba625abcf895"), (0.3, 0.01, "dae8f0a623f35cdc")],
+)
+def test_stored_fingerprints_keep_every_bit_of_the_svm(push, tau, digest):
+    assert solutions_digest(push, tau) == digest
