@@ -157,7 +157,7 @@ def _pick_working_set(
 
 
 @kernel(exact=True, inner=True)
-def _four_from(i: np.uint64) -> tuple[np.uint64, ...]:
+def _four_from(i: Any) -> tuple[Any, ...]:
     return i, i + _NEXT, i + np.uint64(2), i + np.uint64(3)
 
 
