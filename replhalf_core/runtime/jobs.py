@@ -242,11 +242,6 @@ def unfinished_jobs() -> int:
     return len(_runs)
 
 
-def is_crowded() -> bool:
-    """Whether there are more jobs than can run at once, so that extras are better put off."""
-    return len(_runs) > max(2, thread_count())
-
-
 def _schedule() -> None:
     """Stop what nobody watches, and start whatever has room."""
     global _clock

@@ -2,13 +2,6 @@
 
 from playwright.sync_api import TimeoutError
 
-MENUS = {
-    "Compare": "Experiments",
-    "Trade-offs": "Experiments",
-    "Talk": "Teach",
-    "Pocket lab": "Teach",
-}
-
 
 def file(name, content):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -19,18 +12,25 @@ def upload(page, purpose, content):
 
 
 def go_to(page, name):
-    """Open a page from the top bar, through its menu if it has one."""
-    bar = page.get_by_test_id("stTopNav")
-    if name in MENUS:
-        bar.get_by_role("button", name=MENUS[name]).click()
-        page.get_by_role("menuitem", name=name).click()
-    else:
-        bar.get_by_role("link", name=name, exact=True).click()
+    page.locator(".rh-pages").get_by_role("link", name=name, exact=True).click()
+
+
+def open_menu(page, name):
+    page.locator("summary", has_text=name).click()
+
+
+def type_in(page, label, text, role="spinbutton"):
+    box = page.get_by_role(role, name=label)
+    box.fill(text)
+    box.press("Enter")
+    return box
 
 
 def choose(page, label, option):
     """A list closes when the page scrolls or redraws under it, so it may take another click."""
     box = page.get_by_role("combobox", name=label, exact=True)
+    if box.evaluate("(node) => node.tagName") == "SELECT":
+        return box.select_option(box.locator("option", has_text=option).get_attribute("value"))
     for _ in range(10):
         box.click()
         try:

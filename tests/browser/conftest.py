@@ -1,10 +1,12 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness import running_server
 
-# Generous, because no test is about speed.
-PATIENCE_MS = 120_000
+# Generous, because no test is about speed. Set it lower to see a failure sooner.
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 120_000))
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -1,12 +1,11 @@
 """The screen belongs to one run: after a link, a reload, Back, or a change."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, run_pair
-from tests.browser.actions import choose, go_to
+from tests.browser.actions import choose, go_to, open_menu
 from tests.browser.test_walkthrough import SMALL, expect_run, figures, pictured
 
 __all__ = ["pictured"]
@@ -54,9 +53,16 @@ def test_a_link_and_a_reload_restore_a_smaller_run_its_label_its_pair_and_its_st
 def test_a_link_of_the_release_shows_the_library_s_fingerprints_as_text(pictured):
     page = pictured(SMALL + "&pair=4&stage=verdict&step=2")
     first, second = run_pair(Settings(d=6, tau=0.5, rho=0.2), 4)["fingerprints"]
-    expect(page.locator(".rh-fingerprints")).to_contain_text(f"A: {first} B: {second}")
-    page.get_by_text(first).dblclick(position={"x": 60, "y": 22})
-    assert page.evaluate("getSelection().toString()").strip() == first
+    expect(page.get_by_text(first)).to_be_hidden()
+    open_menu(page, "Details")
+    expect(page.get_by_text(first)).to_contain_text(f"A: {first}\nB: {second}")
+
+
+def test_copy_link_says_that_it_leaves_out_a_grid_moved_by_hand(pictured):
+    page = pictured(SMALL + "&stage=rounding&step=snap", **CLIPBOARD)
+    page.get_by_role("application", name="The grid").press("ArrowRight")
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_role("button", name="Copied, without the grid")).to_be_visible()
 
 
 def test_the_full_plan_is_in_the_link_shows_no_smaller_run_and_stops_on_a_change(pictured, server):
@@ -98,9 +104,6 @@ def test_back_undoes_each_change_and_then_leaves(pictured):
     page.go_back()
     expect(margin).to_have_value("0.5")
     expect_run(page, r"tau=0\.5&")
-    expect(page).not_to_have_url(re.compile("returned"))
-    spelled = Settings(d=6, tau=0.5, rho=0.2).spelled()
-    assert dict(parse_qsl(urlsplit(page.url).query)).items() >= spelled.items()
     page.go_back()
     expect(page).to_have_url("about:blank")
 
@@ -114,7 +117,7 @@ def test_a_warning_goes_with_its_data_and_not_with_the_end_of_a_count(pictured):
         const { counting } = document.querySelector(".rh-measured").dataset;
         window.atPicture ??= [counting, document.body.innerText.includes("guarantee")];
     }).observe(player, { attributes: true })""")
-    page.get_by_role("button", name="More settings").click()
+    open_menu(page, "More settings")
     choose(page, "Data", "digits")
     assert page.wait_for_function("window.atPicture").json_value() == ["true", False]
 

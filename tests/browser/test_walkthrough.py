@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, measure
-from tests.browser.actions import choose
+from tests.browser.actions import choose, open_menu, type_in
 
 AXE = Path(__file__).resolve().parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = "/?d=6&tau=0.5&rho=0.2"
@@ -58,18 +58,17 @@ def test_the_first_screen_is_mostly_picture_and_shows_the_library_s_numbers(pict
     expect_one_screen(page)
     picture = page.locator(".rh-picture").bounding_box()
     assert picture["width"] * picture["height"] >= 1280 * 720 / 2
-    page.get_by_role("link", name="Take the lesson").click()
-    expect(page).to_have_url(re.compile("/learn"))
+    assert page.title() == "replhalf"
 
 
 def test_bad_values_in_a_link_get_notices_stay_text_and_leave_one_screen(pictured):
     page = pictured("/?d=4&tau=nan&k=9&rho=<img src=x>**b**&stage=nowhere")
     notices = page.get_by_role("note")
     expect(notices).to_contain_text(
-        ['stage is "nowhere"', "tau is 'nan'", "<img src=x>**b**", "k is 9"]
+        ["tau is 'nan'", "<img src=x>**b**", 'stage is "nowhere"', "k is 9"]
     )
     expect(notices.locator("img, a, strong")).to_have_count(0)
-    expect(page).to_have_url(re.compile(r"d=4&tau=0\.4&"))
+    expect(page).to_have_url(re.compile(r"\?d=4&k=9"))
     expect_one_screen(page)
 
 
@@ -92,12 +91,11 @@ def test_quick_changes_all_arrive_and_a_typed_value_is_kept_or_refused(pictured)
     for name in ("Margin τ", "allowed ε", "allowed ρ", "Margin τ"):
         page.get_by_role("slider", name=name).press("ArrowRight")
     expect_run(page, r"tau=0\.52&eps=0\.06&rho=0\.21&")
-    box = page.get_by_role("spinbutton", name="Dimensions d")
-    box.fill("11")
-    box.press("Enter")
+    box = type_in(page, "Dimensions d", "11")
     expect_run(page, "^d=11&")
-    box.fill("1")
-    box.press("Enter")
+    page.keyboard.press("ArrowRight")  # After Enter, the arrows step again.
+    expect(page.locator(".rh-player")).to_have_attribute("data-step", "1")
+    type_in(page, "Dimensions d", "1")
     expect(page.get_by_role("note")).to_contain_text("Use a whole number from 2")
     expect(box).to_have_value("11")
     expect_run(page, "^d=11&")
@@ -106,13 +104,12 @@ def test_quick_changes_all_arrive_and_a_typed_value_is_kept_or_refused(pictured)
 def test_l_follows_the_plan_until_it_is_moved_and_then_keeps_the_runs(pictured):
     page = pictured()
     batches = re.search(r"&batches=\d+&", page.locator(".rh-player").get_attribute("data-run"))[0]
-    expect(page).to_have_url(re.compile("L=auto"))
     page.get_by_role("slider", name="Grid length L").press("End")
     expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "snap")
     expect_run(page, f"&L=2.0&.*{batches}")
     expect(page.locator('[data-figure="error"]')).to_contain_text(re.compile(r"✗ \d+% of labs"))
     page.get_by_role("button", name="Follow the plan").click()
-    expect(page).to_have_url(re.compile("L=auto"))
+    expect(page).not_to_have_url(re.compile("L="))
     planned = measure(Settings(d=6, tau=0.5, rho=0.2), pairs=1)["plan"]["L"]
     expect(figures(page)).to_have_attribute("data-cell", re.compile(f"/{planned:g}$"))
 
@@ -151,47 +148,66 @@ def test_a_switch_leaves_its_step_out_beside_the_whole_algorithm_s_figure(pictur
     expect(page.locator(".rh-caption")).to_contain_text("Without rounding")
     page.get_by_role("switch", name="Rounding").click()
     expect(page.locator(".rh-caption")).to_contain_text("Each lab rounds")
-    page.get_by_text("Break an assumption").click()
-    page.get_by_role("slider", name="Drift").press("End")
+
+
+def test_an_assumption_can_be_broken_and_escape_then_closes_its_menu(pictured):
+    page = pictured(SMALL + "&stage=verdict")
+    open_menu(page, "Break an assumption")
+    drift = page.get_by_role("slider", name="Drift")
+    drift.click()
     expect(page.get_by_role("note")).to_contain_text("tells two populations apart")
+    page.keyboard.press("Escape")
+    expect(drift).to_be_hidden()
 
 
 def test_a_lucky_fixed_grid_offers_the_turn_that_defeats_it(pictured):
     page = pictured(SMALL + "&without=randomness&stage=rounding&step=snap")
     page.get_by_role("button", name="Turn the problem onto an edge").click()
     expect_run(page, "without=randomness.*turn=[0-9]")
-    expect(page.locator(".rh-caption")).to_contain_text("A threshold runs between the labs")
+    expect(page.locator(".rh-caption")).to_contain_text("between the labs")
+
+    # The edge has room on the slider, and the picture follows before it is let go.
+    edge = float(page.get_by_role("spinbutton", name="Turn the problem").input_value())
+    slider, address = page.get_by_role("slider", name="Turn the problem"), page.url
+    box, (at, last) = slider.bounding_box(), slider.evaluate("(node) => [+node.value, +node.max]")
+    x, y = box["x"] + 8 + (box["width"] - 16) * at / last, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 10, y, steps=3)
+    turn = float(slider.get_attribute("aria-valuetext"))
+    assert 0 < turn - edge < 0.1
+    expect_run(page, f"turn={turn}&")
+    assert page.url == address
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(f"turn={turn}&"))
 
 
-def test_a_refused_combination_says_why_and_has_a_way_back(pictured):
-    page = pictured(SMALL + "&rounding=codebook&stage=projection")
-    switch = page.get_by_role("switch", name="Projection")
-    switch.click()
-    expect(page.get_by_role("note")).to_contain_text("cannot run without projection")
-    expect(switch).to_be_checked()
-    expect_run(page, "rounding=codebook")
+def test_a_refused_change_says_why_and_keeps_the_pair(pictured):
+    page = pictured(SMALL + "&without=projection&pair=3&stage=projection")
+    open_menu(page, "More settings")
+    choose(page, "Rounding", "Codebook")
+    expect(page.get_by_role("note").first).to_contain_text("cannot run without projection")
+    expect(page.get_by_role("combobox", name="Rounding")).to_have_value("alon-klartag")
+    expect_run(page, "rounding=alon-klartag.*pair=3")
+    expect(page).to_have_url(re.compile("without=projection&pair=3"))
 
 
 def test_the_digits_preset_fixes_d_and_tau_and_leaves_one_slider_for_rho(pictured):
     page = pictured("/")
-    page.get_by_role("button", name="More settings").click()
+    open_menu(page, "More settings")
     choose(page, "Preset", "Handwritten digits")
     expect_run(page, "data=digits")
     expect(page.get_by_role("spinbutton", name="Dimensions d")).to_have_value("65")
     expect(page.get_by_role("slider", name="Dimensions d")).to_be_disabled()
     expect(page.get_by_role("slider", name="ρ")).to_have_count(1)
-    page.get_by_role("button", name="New samples").click()
-    expect_run(page, "&seed=0&data-seed=1")
-    page.get_by_role("button", name="New shared randomness").click()
-    expect_run(page, "&seed=1&data-seed=1")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
 def test_present_and_leave_during_a_count_show_one_layout_at_a_time(pictured, width, height):
     page = pictured("/?d=200&stage=average", width=width, height=height)
     page.get_by_role("button", name="Present", exact=True).click()
-    expect(page.get_by_test_id("stHeader")).to_be_hidden()
-    expect(page.locator("h1")).to_have_count(0)
+    expect(page.locator(".rh-pages")).to_be_hidden()
+    expect(page.locator("h1")).to_be_hidden()
     page.wait_for_function(f"document.querySelector('.rh-player').offsetHeight > {0.88 * height}")
     expect(page.locator(".rh-player")).to_be_in_viewport(ratio=0.999)
     page.keyboard.press("Escape")
@@ -202,7 +218,8 @@ def test_present_and_leave_during_a_count_show_one_layout_at_a_time(pictured, wi
 
 def test_embed_mode_survives_the_url_being_rewritten(pictured):
     page = pictured(SMALL + "&embed=true")
-    expect(page).to_have_url(re.compile("(?=.*L=auto).*embed=true"))
+    page.get_by_role("slider", name="Margin τ").press("ArrowRight")
+    expect(page).to_have_url(re.compile(r"tau=0\.51.*embed=true"))
 
 
 def test_the_scene_follows_a_switch_to_dark(pictured):
@@ -222,8 +239,10 @@ def test_a_phone_s_first_screen_has_the_picture_l_and_the_agreement(
     for part in (page.locator(".rh-picture"), figures(page), slider):
         box = part.bounding_box()
         assert 0 < box["y"] < page.locator(".rh-bar").bounding_box()["y"] - box["height"] < 844
-    page.get_by_text("Details").click()
+    open_menu(page, "More settings")
+    sheet = page.get_by_role("group", name="More settings").bounding_box()
+    assert (sheet["width"] > 350, sheet["height"] > 400) == (True, True)
     page.add_script_tag(path=AXE)
-    found = page.evaluate("axe.run('.rh-heading, .rh-home')")
+    found = page.evaluate("axe.run('.rh-pages, .rh-home')")
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
     assert [(v["id"], node["html"]) for v in serious for node in v["nodes"]] == []

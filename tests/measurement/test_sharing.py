@@ -60,3 +60,8 @@ def test_a_link_cannot_name_a_file(data):
     link = read_link({"data": data})
     assert link.settings == Settings()
     assert len(link.problems) == 1
+
+
+def test_a_link_can_trade_a_preset_s_samples_for_batches():
+    link = read_link({"preset": "clothes-paper", "batches": "100", "samples": "auto"})
+    assert (link.settings.batches, link.settings.samples, link.problems) == (100, None, ())

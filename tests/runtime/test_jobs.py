@@ -6,7 +6,7 @@ import pytest
 
 from replhalf_core import InputError
 from replhalf_core.runtime import jobs
-from replhalf_core.runtime.jobs import Job, doing, give_way, is_crowded, shared_job
+from replhalf_core.runtime.jobs import Job, doing, give_way, shared_job
 from replhalf_core.runtime.workers import on_pool
 
 PATIENCE = 60
@@ -129,7 +129,6 @@ def test_pictures_overtake_thirty_counts_which_all_go_on_beside_them(monkeypatch
     counts = [started(Job(counting, threading.Event())) for _ in range(30)]
     assert finished(Job(squares, 3)).result == 4
     pictures = [started(Job(held, threading.Event())) for _ in range(3)]
-    assert is_crowded()
     for count, before in [(count, count.version) for count in counts]:
         until(count, lambda job, before=before: job.version > before + 1)
     assert pictures[2].place == 1

@@ -6,7 +6,7 @@ from replhalf_core.features.walkthrough.computing.counts import Counts
 from replhalf_core.features.walkthrough.computing.opening_pair import RULE
 from replhalf_core.features.walkthrough.computing.sizes import FEASIBLE_SECONDS, UNASKED_SECONDS
 from replhalf_core.learners.protocol import DELTA
-from replhalf_core.measurement.baseline import gain, step_helps, where_it_helps
+from replhalf_core.measurement.baseline import edge_turn, gain, step_helps, where_it_helps
 from replhalf_core.measurement.controls import measured
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.experiment import Experiment
@@ -19,6 +19,10 @@ from replhalf_core.runtime.formatting import big_number, counted, duration
 from replhalf_core.runtime.workers import Tick
 
 _MOST_TILES = 200
+_RESAMPLED = (
+    "These labs resample your rows as often as the plan needs, so their agreement says nothing "
+    "about two labs of your size. The Your data page answers that."
+)
 
 
 def _notice(words: str, button: str = "", **changes: str) -> dict[str, Any]:
@@ -29,6 +33,8 @@ def _notice(words: str, button: str = "", **changes: str) -> dict[str, Any]:
 def about_run(
     asked: Experiment, shown: Experiment, pair: int, in_full: bool, notices: list[str]
 ) -> dict[str, Any]:
+    if shown.settings.table:
+        notices = [*notices, _RESAMPLED]
     return {
         "pair": pair,
         "link": link_query(shown, pair, in_full=in_full),
@@ -73,6 +79,7 @@ def about_count(counts: Counts, is_counting: bool, tick: Tick) -> dict[str, Any]
     return counts.fields() | {
         "counting": is_counting,
         "method": _method(own) if own else [],
+        "edge": _edge(counts.experiment, tick),
         "tiles": [pair.agree for pair in own.results[:_MOST_TILES]] if own else [],
         "notices": _is_step_needed(own, counts.baseline, tick) if own and counts.baseline else [],
     }
@@ -100,16 +107,19 @@ def _is_step_needed(own: Measurement, baseline: Measurement, tick: Tick) -> list
     if not settings.without or (helps is None and not own.is_precise) or (helps and worth >= 10):
         return []
     changes = _helpful_changes(own.experiment, tick)
-    if settings.without == "randomness":
-        words = "The fixed grid is lucky on this problem: the labs are far from its thresholds."
-        return [_notice(words, "Turn the problem onto an edge", **changes)] if changes else []
     words = (
         f"At this setting the step is worth only {worth:.0f} points of agreement."
         if helps
         else "At this setting the count shows no gain from this step."
     )
-    button = "See a setting where it matters" if changes else ""
-    return [_notice(words, button, **changes)]
+    is_turn = changes.keys() == {"turn"}
+    button = "Turn the problem onto an edge" if is_turn else "See a setting where it matters"
+    return [_notice(words, button if changes else "", **changes)]
+
+
+@cached(megabytes=1)
+def _edge(experiment: Experiment, tick: Tick) -> float | None:
+    return edge_turn(experiment, tick) if experiment.settings.without == "randomness" else None
 
 
 @cached(megabytes=1)

@@ -19,6 +19,7 @@ export class Details {
     this.pairs = 0;
     this.words = element("div");
     this.code = element("div");
+    this.fingerprints = element("pre");
     this.tiles = element("div", {
       class: "rh-pairs",
       role: "group",
@@ -28,6 +29,7 @@ export class Details {
       const step = Math.min(50, Math.max(2, this.pairs));
       change({ pairs: `${Math.min(MOST_PAIRS, this.pairs + step)}` });
     });
+    const labs = element("fieldset", {}, element("legend", {}, "Fingerprints"), this.fingerprints);
     this.codePart = element(
       "fieldset",
       {},
@@ -35,7 +37,7 @@ export class Details {
       element("p", {}, "Both print the fingerprints of labs A and B."),
       this.code,
     );
-    this.node = menu("Details", this.words, this.tiles, more, this.codePart);
+    this.node = menu("Details", this.words, this.tiles, more, labs, this.codePart);
   }
 
   /** @param {Shown} shown */
@@ -55,6 +57,11 @@ export class Details {
       tile.setAttribute("aria-label", `Pair ${pair}: ${outcome}`);
       tile.setAttribute("aria-pressed", `${pair === run.pair}`);
     });
+  }
+
+  /** Those on screen, which a drag may have changed. @param {string[]} fingerprints */
+  showLabs([first = "", second = ""]) {
+    setWords(this.fingerprints, `A: ${first}\nB: ${second}`);
   }
 
   /** A pair that parted opens where it did. @param {number} pair */
