@@ -30,6 +30,7 @@ TITLES = {
 #: The kinds of job that a browser may ask for. Each is imported when it is first wanted.
 JOBS = {
     "walkthrough": "replhalf_core.features.walkthrough.ui.job:walkthrough",
+    "talk": "replhalf_core.features.talk.ui.job:ready_talk",
 }
 
 
@@ -45,7 +46,7 @@ def main() -> None:
 
     show_frame({each.url_path: each.title for each in pages}, page.url_path)
     source = (PAGES / f"{page.url_path or 'walkthrough'}.py").read_text()
-    if re.search(r"ui import .*state|ui\.(state|controls)|talk.ui.editor", source):
+    if re.search(r"ui import .*state|ui\.(state|controls)", source):
         from replhalf_core.ui.shell import prepare_page
 
         prepare_page(page.url_path, can_present=page.url_path not in ("your_data", "talk"))

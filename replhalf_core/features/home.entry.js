@@ -2,11 +2,13 @@
 import { Address } from "../ui/js/address.js";
 import { component } from "../ui/js/component.js";
 import { serverSource } from "../ui/js/follow.js";
+import { talkMenu } from "./talk/ui/menu.js";
 import { Home } from "./walkthrough/js/home/home.js";
 
 export default component((parent, { server, table, palette }) => {
   const address = new Address(table);
   const source = serverSource(server, "walkthrough");
   const home = new Home(parent, { address, source, palette, theme: "page" });
+  home.menus.prepend(talkMenu(home, serverSource(server, "talk")));
   return { update: () => home.mount(), destroy: () => (home.destroy(), address.close()) };
 });

@@ -24,7 +24,8 @@ def written(folder, settings, chapters=None):
     path = folder / "talk.html"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(budget, "_MOST_PAIRS", 4)
-        path.write_bytes(*build_ready_talk(settings, chapters, 0, tick=no_tick))
+        (built,) = build_ready_talk(settings, chapters, 0, tick=no_tick)
+        path.write_text(built["page"], encoding="utf-8")
     return path
 
 

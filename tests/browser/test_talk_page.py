@@ -16,7 +16,9 @@ from tests.browser.actions import file, go_to
 # With this as its draft, a first visit does not build a template's experiments.
 SEED = """if (location.protocol === 'http:' && !localStorage.getItem('replhalf talk'))
     localStorage.setItem('replhalf talk', JSON.stringify({ text: '# First', images: {} }))
-if (navigator.storage) navigator.storage.persist = async () => (window.askedToLast = true)"""
+if (navigator.storage) navigator.storage.persist = async () => (window.askedToLast = true)
+window.sockets = []
+window.WebSocket = class extends WebSocket { constructor(...a) { sockets.push(super(...a)) } }"""
 
 
 @pytest.fixture
@@ -86,6 +88,16 @@ def test_a_talk_is_written_mended_and_outlives_its_tab_with_its_images(page):
     expect(tab.get_by_role("alert")).to_contain_text("Line 3: on this page, budget is at most")
 
 
+def test_text_and_a_download_that_are_asked_for_offline_arrive_later(page):
+    page.context.set_offline(True)
+    page.evaluate("sockets.forEach((socket) => socket.close())")
+    box(page).fill("# Typed offline")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download talk.html").click()
+        page.context.set_offline(False)
+    assert "Typed offline" in Path(download.value.path()).read_text(encoding="utf-8")
+
+
 def test_whatever_replaces_the_text_can_be_undone_after_a_reload(page):
     for name in ("One", "Two"):
         upload(page, f"{name}.md", f"# {name}".encode())
@@ -107,7 +119,7 @@ def test_every_tab_adds_the_step_on_screen_to_the_one_draft_once(page):
         expect(preview(page)).to_contain_text(text[2:])
     tab = another_tab(page, "/?d=4&tau=0.5&stage=average&step=close&pair=2")
     expect(tab.locator(".rh-player")).to_have_attribute("data-step-id", "close")
-    tab.get_by_role("button", name="Talk").click()
+    tab.locator("summary", has_text="Talk").click()
     for answer in ("Added at the end", "already the last slide"):
         tab.get_by_role("button", name="Add to my talk").click()
         expect(tab.get_by_text(answer)).to_be_visible()
@@ -125,12 +137,12 @@ def test_every_tab_adds_the_step_on_screen_to_the_one_draft_once(page):
 
 def test_the_home_page_exports_a_ready_talk_of_its_settings(open_app):
     page = open_app("/?d=4&tau=0.5&data=clouds&batch-size=8&without=rounding&pair=3")
-    page.get_by_role("button", name="Talk").click()
-    page.get_by_text("Export a talk").click()
-    for chapter in page.locator(".st-key-talk-chapters button").all():
-        chapter.click()
-    page.get_by_role("button", name="Build the talk").click()
-    talk = downloaded(page, "talk.html")
+    page.locator("summary", has_text="Talk").click()
+    page.get_by_label("With the lesson").uncheck()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download talk.html").click()
+        page.keyboard.press("Escape")  # Closing the menu loses no download.
+    talk = Path(download.value.path()).read_text(encoding="utf-8")
     assert "Labs A and B are pair 3" in talk
     assert "Without rounding, two labs" in talk
 

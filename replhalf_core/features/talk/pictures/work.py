@@ -41,10 +41,10 @@ def build_draft(
 
 
 def build_ready_talk(
-    settings: Settings, chapters: Sequence[int], pair: int | None, *, tick: Tick
-) -> Iterator[bytes]:
+    settings: Settings, chapters: Sequence[int] | None, pair: int | None, *, tick: Tick
+) -> Iterator[dict[str, str]]:
     gallery = Gallery(tick)
-    yield _built(ready_talk(settings, chapters, pair, gallery), gallery).page.encode()
+    yield {"page": _built(ready_talk(settings, chapters, pair, gallery), gallery).page}
 
 
 def _built(talk: Talk, gallery: Gallery) -> Built:

@@ -1,27 +1,19 @@
 // The Talk page: the draft beside its preview. The server builds the text, and never sees an image.
 import { button, element } from "../../../player/js/dom.js";
-import { follow, waitingWords } from "../../../ui/assets/follow.js";
+import { component } from "../../../ui/js/component.js";
+import { serverSource } from "../../../ui/js/follow.js";
+import { download } from "./download.js";
+import "./editor.css";
 import { isSame, storedImage } from "./draft.js";
 import { Writing } from "./writing.js";
-/** @import {Update} from "../../../ui/assets/follow.js" */
+/** @import {Update} from "../../../ui/js/follow.js" */
 /** @import {Draft} from "./draft.js" */
 /** @import {Offer} from "./writing.js" */
 
 /** @typedef {{page?: string, images?: string[], steps?: string[], messages: [number, string][]}} Built */
-/** @typedef {{parentElement: HTMLElement, data: Uint8Array, setStateValue: (name: string, value: object) => void}} Component */
 
 const PAUSE_MILLISECONDS = 700;
-
-/**
- * @param {string} name
- * @param {string} text
- * @param {string} type
- */
-function download(name, text, type) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const RESEND_MILLISECONDS = 3000;
 
 /**
  * @param {Blob} blob
@@ -53,11 +45,12 @@ async function withImages({ page = "", images = [] }, addressOf) {
 
 class Editor {
   /**
-   * @param {Component} component
+   * @param {HTMLElement} parent
    * @param {Offer} offer
+   * @param {(draft: object) => void} submit
    */
-  constructor(component, offer) {
-    this.component = component;
+  constructor(parent, offer, submit) {
+    this.submit = submit;
     this.listeners = new AbortController();
     this.writing = new Writing(offer, (isTyped) => this.onChange(isTyped), this.listeners.signal);
     /** @type {{id: number, draft: Draft, built?: Built, stop?: () => void} | null} the last that the server was sent */
@@ -69,12 +62,9 @@ class Editor {
 
     const { writing } = this;
     this.preview = element("div", { class: "rh-preview-frame" });
-    this.status = element("span", { class: "rh-small", role: "status" });
+    this.status = element("span", { role: "status" });
     this.messages = element("ul", { class: "rh-messages" });
-    this.downloadTalk = Object.assign(
-      button("Download talk.html", () => this.askForDownload()),
-      { className: "rh-primary" },
-    );
+    this.downloadTalk = button("Download talk.html", () => this.askForDownload());
     const downloadText = button("Download talk.md", () => {
       download("talk.md", writing.draft.text, "text/markdown");
       writing.markSaved();
@@ -83,27 +73,32 @@ class Editor {
       "div",
       {},
       writing.box,
-      element("div", { class: "rh-row" }, downloadText, writing.unsaved, writing.imageNames),
+      element("div", { class: "rh-toolbar" }, downloadText, writing.unsaved, writing.imageNames),
     );
     const right = element(
       "div",
       {},
       this.messages,
       this.preview,
-      element("div", { class: "rh-row" }, this.downloadTalk, this.status),
+      element("div", { class: "rh-toolbar" }, this.downloadTalk, this.status),
     );
     this.root = element(
       "div",
-      { class: "rh-editor" },
+      { class: "rh-frame rh-editor" },
       writing.toolbar,
       writing.problem,
       element("div", { class: "rh-halves" }, left, right),
     );
-    component.parentElement.append(this.root);
+    parent.append(this.root);
     document.addEventListener("visibilitychange", () => this.onChange(false), {
       signal: this.listeners.signal,
     });
     this.send();
+    // Streamlit drops what is sent while its connection is down. It also skips an unchanged value.
+    this.resending = setInterval(() => {
+      const { sent } = this;
+      if (sent && !sent.stop) submit({ id: sent.id, ...sent.draft, time: Date.now() });
+    }, RESEND_MILLISECONDS);
   }
 
   /** @param {boolean} isTyped */
@@ -120,21 +115,21 @@ class Editor {
     this.sent?.stop?.();
     this.sent = { id: Math.random(), draft };
     this.status.textContent = "Building the talk";
-    this.component.setStateValue("draft", { id: this.sent.id, ...draft });
+    this.submit({ id: this.sent.id, ...draft });
   }
 
-  /** @param {{id: number, address: string} | null} job */
-  followJob(job) {
+  /** @param {{job: {id: number, kind: string} | null, server: any}} data from editor.py */
+  update({ job, server }) {
     const { sent } = this;
     if (!job || job.id !== sent?.id || sent.built) return;
     sent.stop?.();
-    sent.stop = follow(job.address, (update) => this.onUpdate(update));
+    sent.stop = serverSource(server, job.kind).follow("", (update) => this.onUpdate(update));
   }
 
   /** @param {Update} update */
   onUpdate(update) {
     const hasEnded = update.state === "done" || update.state === "failed";
-    this.status.textContent = hasEnded ? "" : waitingWords(update, "Building the talk");
+    this.status.textContent = hasEnded ? "" : update.label || "Building the talk";
     if (!hasEnded || !this.sent) return;
     const built = /** @type {Built} */ (
       update.cause ? { messages: [[0, update.cause]] } : update.parts
@@ -193,6 +188,7 @@ class Editor {
 
   destroy() {
     this.listeners.abort();
+    clearInterval(this.resending);
     clearTimeout(this.pause);
     this.sent?.stop?.();
     this.previewed.addresses.forEach(URL.revokeObjectURL);
@@ -200,21 +196,7 @@ class Editor {
   }
 }
 
-/** @type {Editor | undefined} */
-let editor;
-
-/**
- * Streamlit calls this again for new data, and the clean-up only on leaving.
- * @param {Component} component
- */
-export default function (component) {
-  const { offer, job } = JSON.parse(new TextDecoder().decode(component.data));
-  if (editor?.root.parentNode !== component.parentElement) {
-    editor?.destroy();
-    editor = new Editor(component, offer);
-  }
-  const shown = editor;
-  shown.component = component;
-  shown.followJob(job);
-  return () => shown.destroy();
-}
+export default component(
+  (parent, { offer }, call) =>
+    new Editor(parent, offer, (draft) => call.setStateValue("draft", draft)),
+);

@@ -7,9 +7,10 @@ from replhalf_core.features.talk.computing.files import IMAGES, Image
 from replhalf_core.features.talk.computing.shows import KINDS
 from replhalf_core.features.talk.pictures.work import build_draft
 from replhalf_core.features.talk.templates import TEMPLATES, template
-from replhalf_core.features.talk.ui.components import mount
-from replhalf_core.ui.jobs import feed, watch
-from replhalf_core.ui.state import visit
+from replhalf_core.player import bundle
+from replhalf_core.ui.frame import mount
+from replhalf_core.ui.results import publish
+from replhalf_core.ui.visit import visit
 
 HELP = f"""
 `---` starts a slide, and `# A line like this` is its headline. `<!-- Notes go here. -->`
@@ -30,10 +31,10 @@ stage: rounding
 
 def show_editor() -> None:
     followed = None
-    if draft := st.session_state.get("talk-editor", {}).get("draft"):
+    if draft := st.session_state.get("editor", {}).get("draft"):
         images = tuple((name, Image(**image)) for name, image in draft["images"].items())
-        job = watch(build_draft, draft["text"], images, visit().table, private=True)
-        followed = {"id": draft["id"], "address": feed(job)}
+        job = visit().job(build_draft, draft["text"], images, visit().table)
+        followed = {"id": draft["id"], "kind": publish(job)}
     offer = {
         "templates": [
             {"minutes": minutes, "name": name, "text": template(minutes)}
@@ -43,4 +44,5 @@ def show_editor() -> None:
         "mostCharacters": limits.MOST_CHARACTERS,
         "mostImageMegabytes": limits.MOST_IMAGE_MEGABYTES,
     }
-    mount("editor", {"offer": offer, "job": followed}, on_draft_change=lambda: None)
+    sent = {"offer": offer, "job": followed}
+    mount("editor", sent, bundle("editor", ".css"), on_draft_change=lambda: None)

@@ -54,10 +54,10 @@ export class Writing {
 
     this.box = element("textarea", { "aria-label": "The talk’s Markdown", spellcheck: "false" });
     this.problem = element("p", { class: "rh-problem", role: "alert", hidden: "" });
-    this.imageNames = element("p", { class: "rh-small" });
+    this.imageNames = element("p");
     this.unsaved = element(
       "p",
-      { class: "rh-small", hidden: "" },
+      { hidden: "" },
       "● Changes not downloaded. A browser may delete its drafts.",
     );
     this.earlier = element("select", { "aria-label": "Earlier versions" });
@@ -79,7 +79,7 @@ export class Writing {
     );
     this.toolbar = element(
       "div",
-      { class: "rh-row" },
+      { class: "rh-toolbar" },
       "Start from",
       ...templates,
       upload,
