@@ -30,6 +30,7 @@ TITLES = {
 #: The kinds of job that a browser may ask for. Each is imported when it is first wanted.
 JOBS = {
     "walkthrough": "replhalf_core.features.walkthrough.ui.job:walkthrough",
+    "lesson": "replhalf_core.features.lesson.ui:lesson",
     "talk": "replhalf_core.features.talk.ui.job:ready_talk",
 }
 

@@ -10,8 +10,8 @@ from replhalf_core.mechanisms.streams import key_of, numbered, shared_randomness
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 
-PROJECTIONS = 30
-_POINTS_EACH = 10
+PROJECTIONS = 150
+_POINTS_EACH = 2
 
 
 @dataclass(frozen=True)

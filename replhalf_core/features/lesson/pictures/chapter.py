@@ -31,6 +31,8 @@ from replhalf_core.player.deck import Control, Readout, Stage, Step
 from replhalf_core.player.formulas import mathml
 from replhalf_core.runtime.workers import Tick
 
+#: Marks where the figure stands among a step's paragraphs.
+FIGURE_PLACE = "<!-- figure -->"
 _PART = re.compile(r"^# (.*?)(?: \{#(\S+)\})?\n", re.MULTILINE)
 _STEP = re.compile(r"^## (.*) \{#(\S+)\}\n", re.MULTILINE)
 _ALTERNATIVE = re.compile(r"^!\[(.*?)\]\(\)$", re.MULTILINE | re.DOTALL)
@@ -133,7 +135,7 @@ class Chapter:
             for each in self.texts[id]
         )
         alternative = " ".join("".join(_ALTERNATIVE.findall(text)).split())
-        return Passage(id, claim, _ALTERNATIVE.sub("", text), alternative, figure)
+        return Passage(id, claim, _ALTERNATIVE.sub(FIGURE_PLACE, text), alternative, figure)
 
 
 def _cut(heading: re.Pattern[str], source: str) -> list[tuple[str, str, str]]:
