@@ -423,6 +423,7 @@ def test_what_would_be_shown_raw_or_lost_is_reported_and_the_talk_still_opens(te
         "Note\\: a",
         "a \\--> b -> `<!--`",
         "# `hide: true`",
+        r"a \{.hidden} \<div hidden>",
     ],
 )
 def test_plain_text_draws_no_remark(text):

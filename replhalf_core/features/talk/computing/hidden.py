@@ -12,8 +12,8 @@ from replhalf_core.features.talk.computing.notes import NOTE, NOTES_FOLLOW
 #: Where it is unclear how much one of these hides, it stops the build.
 HIDDEN = re.compile(
     r"""^\s*_?(?:hide|hidden|disabled|exclude): *["']?(?:true|yes)["']? *(?:#|$)"""
-    r"|visibility *= *.?hidden|\{[^{}]*\.(?:content-)?hidden\b"
-    r"|<\w[^<>]*(?:\shidden\b|display: *none)",
+    r"|visibility *= *.?hidden|(?<!\\)\{[^{}]*\.(?:content-)?hidden\b"
+    r"|(?<!\\)<\w[^<>]*(?:\shidden\b|display: *none)",
     re.I | re.M,
 )
 _SETTING = re.compile(r"[a-z][\w-]*:(?: .*)?")

@@ -13,8 +13,8 @@ from replhalf_core.features.talk.computing.shows import BLOCK, KINDS
 _OPEN_A_BLOCK = f"To show a picture, open its block with a line of just ```{BLOCK}."
 _SHOW = rf"^show: *(?:{'|'.join(KINDS)})\b"
 _FOREIGN = (
-    r"(?<!\\)</?[A-Za-z][\w-]*(?:\s[^<>]*|/)?>|(?<!\\)<[a-z]+ +[\w-]+=|^::.*|^(?:--|===+|\. \. \.)$"
-    r"|\{[.#][A-Za-z].*\}|\{[\w-]+=.*\}|\{\{.*|~~\S.*~~|(?<![\w\\])\.[\w-]+\[|(?<!\\)\[[@^]\S*"
+    r"(?<!\\)(?:</?[A-Za-z][\w-]*(?:\s[^<>]*|/)?>|<[a-z]+ +[\w-]+=|^::.*|^(?:--|===+|\. \. \.)$"
+    r"|\{[.#{]\D.*\}|\{[\w-]+=.*\}|~~\S.*~~|\B\.[\w-]+\[|\[[@^]\S*)"
 )
 _REMEDIES = {
     _FOREIGN: "It is HTML or another program's markup. Use Markdown, or put \\ before it.",
