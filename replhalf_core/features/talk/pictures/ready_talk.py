@@ -26,7 +26,8 @@ def ready_talk(
     lesson = [Slide(show=Show(kind="lesson", chapter=number, guesses=True)) for number in numbers]
     closing = [lesson.pop()] if _CLOSING_CHAPTER in numbers else []
     run = Show(kind="walkthrough", settings=settings, pair=pair)
-    run = replace(run, preset=PRESETS[preset_of(settings) or "default"])
+    presets = (each for each in PRESETS.values() if each.settings == settings)
+    run = replace(run, preset=next(presets, PRESETS["default"]))
     pictures = gallery.experiment(run)
     shows = (
         replace(run, stages=(*USUAL_STAGES, MAP), L_slider=True),
@@ -40,10 +41,6 @@ def ready_talk(
         slides=[*lesson, _setting(pictures), *(Slide(show=show) for show in shows), *closing],
         as_lesson=True,
     )
-
-
-def preset_of(settings: Settings) -> str | None:
-    return next((name for name, preset in PRESETS.items() if preset.settings == settings), None)
 
 
 def _setting(pictures: ExperimentPictures) -> Slide:

@@ -63,7 +63,7 @@ class Editor {
     const { writing } = this;
     this.preview = element("div", { class: "rh-preview-frame" });
     this.status = element("span", { role: "status" });
-    this.messages = element("ul", { class: "rh-messages" });
+    this.messages = element("div", { class: "rh-notices rh-messages" });
     this.downloadTalk = button("Download talk.html", () => this.askForDownload());
     const downloadText = button("Download talk.md", () => {
       download("talk.md", writing.draft.text, "text/markdown");
@@ -161,7 +161,7 @@ class Editor {
     this.messages.classList.toggle("rh-problem", !page);
     const items = messages.map(([line, text]) => {
       const place = line ? [button(`Line ${line}`, () => this.writing.select(line)), ": "] : [];
-      return element("li", {}, element("span", { role: page ? "note" : "alert" }, ...place, text));
+      return element("p", { role: page ? "note" : "alert" }, ...place, text);
     });
     this.messages.replaceChildren(...items);
   }

@@ -53,7 +53,7 @@ export class Writing {
     this.queue = Promise.resolve();
 
     this.box = element("textarea", { "aria-label": "The talk’s Markdown", spellcheck: "false" });
-    this.problem = element("p", { class: "rh-problem", role: "alert", hidden: "" });
+    this.problem = element("div", { class: "rh-notices rh-problem", role: "alert" });
     this.imageNames = element("p");
     this.unsaved = element(
       "p",
@@ -144,7 +144,7 @@ export class Writing {
 
   /** @param {string} problem */
   say(problem) {
-    Object.assign(this.problem, { textContent: problem, hidden: !problem });
+    this.problem.textContent = problem;
   }
 
   catchUp() {
