@@ -62,7 +62,7 @@ def test_the_mp4_moves(tmp_path):
         ("a.jpg", [], "End it in one of .html"),
         ("missing/a.svg", [], "a folder that exists"),
         ("a.svg", ["--speed", "2"], "--speed is for .gif, .mp4"),
-        ("a.html", ["--chapters", "1,9"], "from 1 to 8"),
+        ("a.html", ["--chapters", "1,10"], "from 1 to 9"),
         ("a.png", ["--width", "nan"], "from 320 to 3,840"),
         ("a.svg", ["--step", "9"], "Use one of grid, snap"),
     ],

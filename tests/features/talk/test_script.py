@@ -148,7 +148,7 @@ def test_the_speakers_text_stays_text(text):
         (block("show: walkthrough", "steps: 2"), 3, "Give stage:"),
         (block("show: walkthrough", "pair: best"), 3, "typical"),
         (block("show: lesson"), 2, "needs chapter:"),
-        (block("show: lesson", "chapter: 9"), 3, "from 1 to 8"),
+        (block("show: lesson", "chapter: 10"), 3, "from 1 to 9"),
         (block("show: tradeoffs", "question: why"), 3, "Use one of L, batches"),
         (block("show: compare", "learners: svm, nets"), 3, "Did you mean net?"),
         (block("show: lab"), 2, "Add address:"),

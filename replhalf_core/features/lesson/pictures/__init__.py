@@ -8,6 +8,7 @@ from replhalf_core.features.lesson.pictures import (
     margin,
     mean,
     projection,
+    questions,
     rounding,
     theorem,
     why,
@@ -30,6 +31,7 @@ CHAPTERS = {
     6: Chapter("random-projection", "Projection", projection),
     7: Chapter("by-hand", "Rounding", rounding),
     8: Chapter("theorem", "Theorem", theorem),
+    9: Chapter("questions", "Questions", questions),
 }
 CHAPTER = Setting("chapter", int, "Chapter", "A chapter of the lesson.", 1, len(CHAPTERS))
 

@@ -91,7 +91,8 @@ def misses_the_match(models: Floats) -> Bools:
     The checker hashes the published weights, since a cheat could publish any fingerprint.
     """
     prints = [fingerprint(np.rint(weights * 10**_PUBLISHED_DECIMALS)) for weights in models]
-    return np.array(prints) != Counter(prints).most_common(1)[0][0]
+    ((commonest, _),) = Counter(prints).most_common(1)
+    return np.array([each != commonest for each in prints])
 
 
 def count_rounds(tick: Tick, is_typical: bool = False) -> tuple[Score, Score]:

@@ -1,5 +1,5 @@
 // Which lab doctored its model? A widget of the player: two rows of labs, and a guess.
-import { button, element, setWords } from "../../../player/js/dom.js";
+import { button } from "../../../player/js/dom.js";
 import { LINE_HEIGHT, wrapWords } from "../../../player/js/layout.js";
 import { corners } from "../../../player/js/painters.js";
 import { registerWidget } from "../../../player/js/widgets.js";
@@ -61,14 +61,9 @@ class Puzzle {
     /** @type {number | null} */
     this.guess = null;
     this.view = "";
-    this.parts = [element("p", { class: "rh-unseen", "aria-live": "polite" })];
     this.suspects = this.record.rows.map(({ name }) =>
       LETTERS.map((letter, lab) => {
-        const suspect = button(
-          "",
-          () => this.restore({ guess: lab }),
-          `${name}: accuse lab ${letter}`,
-        );
+        const suspect = button("", () => this.accuse(lab), `${name}: accuse lab ${letter}`);
         suspect.className = "rh-suspect";
         return host.layer.appendChild(suspect);
       }),
@@ -82,7 +77,14 @@ class Puzzle {
 
   /** @param {string} view */
   show(view) {
+    if (this.view === "answer" && view !== "answer") this.guess = null;
     this.view = view;
+  }
+
+  /** @param {number} lab */
+  accuse(lab) {
+    this.host.goTo("answer");
+    this.restore({ guess: lab });
   }
 
   state() {
@@ -119,7 +121,7 @@ class Puzzle {
     );
   }
 
-  /** @type {(brush: Brush, room: Room, isScreen: boolean) => void} */
+  /** @type {(brush: Brush, room: Room, isScreen: boolean) => string} */
   paint(brush, room, isScreen) {
     const { painter, colours } = brush;
     const nothing = () => {};
@@ -130,9 +132,9 @@ class Puzzle {
     const heightAt = () => this.draw({ painter: ruler, colours, em }, room, 0).height;
     while (em > 2 && heightAt() > room.height) em *= 0.97;
     const { tiles } = this.draw({ painter, colours, em }, room, room.height - heightAt());
-    if (!isScreen) return;
-    setWords(this.parts[0], this.describe());
-    this.suspects.forEach((row, i) => row.forEach((node, lab) => layOver(node, tiles[i][lab])));
+    if (isScreen)
+      this.suspects.forEach((row, i) => row.forEach((node, lab) => layOver(node, tiles[i][lab])));
+    return this.describe();
   }
 
   /**

@@ -15,16 +15,18 @@ from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import Settings
 
-_CLOSING_CHAPTER = 8
+#: The theorem and the hard questions come after the walkthrough.
+_CLOSING_CHAPTERS = (8, 9)
 
 
 def ready_talk(
     settings: Settings, chapters: Iterable[int] | None, pair: int | None, gallery: Gallery
 ) -> Talk:
-    """`chapters` are numbers from 1 to 8, and None means all. No `pair` means the typical one."""
+    """`chapters` are numbers from 1 to 9, and None means all. No `pair` means the typical one."""
     numbers = sorted(CHAPTERS if chapters is None else set(map(CHAPTER.checked, chapters)))
     lesson = [Slide(show=Show(kind="lesson", chapter=number, guesses=True)) for number in numbers]
-    closing = [lesson.pop()] if _CLOSING_CHAPTER in numbers else []
+    cut = len(set(numbers) - set(_CLOSING_CHAPTERS))
+    lesson, closing = lesson[:cut], lesson[cut:]
     run = Show(kind="walkthrough", settings=settings, pair=pair)
     presets = (each for each in PRESETS.values() if each.settings == settings)
     run = replace(run, preset=next(presets, PRESETS["default"]))

@@ -1,0 +1,79 @@
+// A bare address opens on the puzzle, over the scene's own sliders. Anything else is the scene.
+import { writeAddress } from "../../../player/js/address.js";
+import { button, element, icon } from "../../../player/js/dom.js";
+import { mountPlayer } from "../../../player/js/player.js";
+import "./opening.css";
+import "./puzzle.js";
+/** @import {Player} from "../../../player/js/player.js" */
+/** @import {Source} from "../../../ui/js/follow.js" */
+/** @import {Home} from "../../walkthrough/js/home/home.js" */
+
+export class Opening {
+  /**
+   * @param {Home} home
+   * @param {Source} source its part `deck` is the puzzle
+   */
+  constructor(home, source) {
+    this.home = home;
+    this.source = source;
+    /** @type {unknown} */
+    this.deck = null;
+    /** @type {Player | null} */
+    this.player = null;
+    /** @type {(() => void) | null} */
+    this.stop = null;
+    this.holder = element("div");
+    const onward = button(icon("play"), () => this.goOn(true));
+    onward.append("How can different data give the identical model?");
+    this.node = element("div", { class: "rh-opening" }, this.holder, onward);
+    home.holder.before(this.node);
+    for (const type of ["pointerdown", "keydown"])
+      home.holder.addEventListener(type, () => this.isOpen && this.goOn(false), { capture: true });
+    home.address.listen(() => this.follow());
+  }
+
+  get isOpen() {
+    return this.home.address.isBare && !new URLSearchParams(location.search).has("stage");
+  }
+
+  follow() {
+    const { isOpen, home } = this;
+    const wasOpen = home.node.classList.contains("rh-at-opening");
+    home.node.classList.toggle("rh-at-opening", isOpen);
+    if (!isOpen) return;
+    this.stop ??= this.source.follow("", ({ parts, cause }) => {
+      if (cause) this.holder.textContent = cause;
+      this.deck = parts.deck;
+      this.mount();
+    });
+    if (wasOpen) return;
+    home.player?.seek(0, 1);
+    this.player?.seek(0, 1);
+    this.player?.root.focus({ preventScroll: true });
+  }
+
+  mount() {
+    if (!this.deck) return;
+    const onEdge = (/** @type {string} */ edge) => (edge === "end" && this.goOn(true), false);
+    const { theme } = this.home.options;
+    this.player = mountPlayer(this.holder, this.deck, {
+      height: "100%",
+      theme,
+      explore: true,
+      onEdge,
+    });
+  }
+
+  /** Back undoes it. @param {boolean} plays */
+  goOn(plays) {
+    writeAddress({ stage: "labs" }, { asNewEntry: true });
+    this.follow();
+    if (plays) this.home.player?.go(0, 0, "step");
+    if (plays) this.home.player?.root.focus({ preventScroll: true });
+  }
+
+  destroy() {
+    this.stop?.();
+    this.player?.destroy();
+  }
+}
