@@ -29,6 +29,7 @@ TITLES = {
 }
 #: The kinds of job that a browser may ask for. Each is imported when it is first wanted.
 JOBS = {
+    "puzzle": "replhalf_core.features.puzzle.ui:puzzle",
     "walkthrough": "replhalf_core.features.walkthrough.ui.job:walkthrough",
     "lesson": "replhalf_core.features.lesson.ui:lesson",
     "talk": "replhalf_core.features.talk.ui.job:ready_talk",
@@ -56,7 +57,7 @@ def main() -> None:
 
 keep_uploads_in_memory()
 lose_nothing_to_reruns()
-start_loading("replhalf_core.features.walkthrough.computing.home_run")
+start_loading("replhalf_core.features.puzzle.computing.warm_up")
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
 app = st.App(
     main,

@@ -2,6 +2,7 @@
 import { Address } from "../ui/js/address.js";
 import { component } from "../ui/js/component.js";
 import { serverSource } from "../ui/js/follow.js";
+import { Opening } from "./puzzle/js/opening.js";
 import { talkMenu } from "./talk/ui/menu.js";
 import { Home } from "./walkthrough/js/home/home.js";
 
@@ -9,6 +10,10 @@ export default component((parent, { server, table, palette }) => {
   const address = new Address(table);
   const source = serverSource(server, "walkthrough");
   const home = new Home(parent, { address, source, palette, theme: "page" });
+  const opening = new Opening(home, serverSource(server, "puzzle"));
   home.menus.prepend(talkMenu(home, serverSource(server, "talk")));
-  return { update: () => home.mount(), destroy: () => (home.destroy(), address.close()) };
+  return {
+    update: () => (home.mount(), opening.mount()),
+    destroy: () => (opening.destroy(), home.destroy(), address.close()),
+  };
 });

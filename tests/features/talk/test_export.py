@@ -37,9 +37,9 @@ def test_the_picked_chapters_stand_round_the_walkthrough_in_order():
     assert ids == ["title", "batch", "by-hand", "setting", *scene, "count", "theorem"]
 
 
-@pytest.mark.parametrize("chapter", [0, 9, "why", 1.5])
+@pytest.mark.parametrize("chapter", [0, 10, "why", 1.5])
 def test_an_unknown_chapter_is_refused(chapter):
-    with pytest.raises(InputError, match="from 1 to 8"):
+    with pytest.raises(InputError, match="from 1 to 9"):
         exported(SMALL, [chapter])
 
 

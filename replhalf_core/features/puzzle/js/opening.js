@@ -29,6 +29,10 @@ export class Opening {
     home.holder.before(this.node);
     for (const type of ["pointerdown", "keydown"])
       home.holder.addEventListener(type, () => this.isOpen && this.goOn(false), { capture: true });
+    // Only Back returns here. A slider that goes back to its default does not.
+    this.mayOpen = true;
+    const { signal } = home.address;
+    addEventListener("popstate", () => (this.mayOpen = true), { capture: true, signal });
     home.address.listen(() => this.follow());
   }
 
@@ -37,7 +41,9 @@ export class Opening {
   }
 
   follow() {
+    if (this.isOpen && !this.mayOpen) writeAddress({ stage: "labs" });
     const { isOpen, home } = this;
+    this.mayOpen = isOpen;
     const wasOpen = home.node.classList.contains("rh-at-opening");
     home.node.classList.toggle("rh-at-opening", isOpen);
     if (!isOpen) return;
