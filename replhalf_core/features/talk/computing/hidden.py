@@ -31,7 +31,7 @@ def shown_parts(
         end = max(token.map[1] for token in part if token.map)
         if _is_settings(lines, start, end) and part[0].type != NOTES_FOLLOW:
             report.remark(start + 1, "these lines look like a slide's settings, and are ignored.")
-            marks, end = lines[start:end], len(lines)
+            marks, end = list(lines[start:end]), len(lines)
             continue
         if "---" in "".join(lines[after:start]):
             marks = []
