@@ -3,14 +3,13 @@
 Visitors speak Streamlit's protocol and follow their jobs as `follow.js` does, because thirty
 browsers would take the cores that are being measured. A picture has arrived when its data has, and
 its count goes on until that visitor's next change. One more visitor runs a huge plan in full.
-`benchmarks.waits` runs this, and also on a release that sent its pictures through Streamlit.
+`benchmarks.waits` runs this, and also on 00e7f7e, whose page reran its script for each change.
 """
 
 import asyncio
 import json
 import math
 import random
-import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -51,31 +50,46 @@ class Visitor:
     def __init__(self, url, socket):
         self.port, self.socket = int(url.rpartition(":")[2]), socket
         self.changes, self.errors, self.following, self.is_answering = [], 0, None, False
+        #: Where jobs are asked for by kind. The release has no such route.
+        self.jobs = None
 
     async def ask(self, settings):
-        """As Back does, which is the same in both versions and needs no widget."""
         self.stop_following()
+        self.changes.append(Change())
+        self.settings, self.is_answering = settings, False
+        if self.jobs:
+            return self.start_following(self.jobs, settings)
+        # A first visit or, in the release, Back: a change that needs no widget.
         message = BackMsg()
         message.rerun_script.query_string = urlencode(settings | {"returned": len(self.changes)})
-        self.changes.append(Change())
-        self.is_answering = False
         await self.socket.send(message.SerializeToString())
+
+    def start_following(self, address, query):
+        self.stop_following()
+        self.following = asyncio.create_task(self.follow(address, query, self.changes[-1]))
 
     def stop_following(self):
         if self.following:
             self.following.cancel()
 
-    async def request(self, method, path):
+    async def request(self, method, path, viewer):
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         try:
-            writer.write(f"{method} /{path} HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            headers = f"Host: 127.0.0.1\r\nReplhalf-Viewer: {viewer}"
+            writer.write(f"{method} /{path} HTTP/1.0\r\n{headers}\r\n\r\n".encode())
             return (await reader.read()).partition(b"\r\n\r\n")[2]
         finally:
             writer.close()
 
-    async def follow(self, address, change):
-        query = {"have": ""}
-        while body := await self.request("GET", f"{address}?{urlencode(query)}"):
+    async def follow(self, address, query, change):
+        try:
+            await self.poll(address, query | {"have": ""}, change)
+        finally:
+            if self.jobs:
+                await self.request("DELETE", address, id(change))
+
+    async def poll(self, address, query, change):
+        while body := await self.request("GET", f"{address}?{urlencode(query)}", id(change)):
             answer = json.loads(body)
             status, parts = answer["status"], answer["parts"]
             self.errors += status["state"] == "failed"
@@ -87,29 +101,26 @@ class Visitor:
                 change.pairs = max(change.pairs, cell["pairs"])
             if status["state"] in ("done", "failed"):
                 return
-            query["seen"] = f"{status['state']}-{status['version']}"
-            query["have"] = " ".join(map(":".join, status["digests"].items()))
+            digests, version = status["digests"], status["version"]
+            query["seen"] = version if self.jobs else f"{status['state']}-{version}"
+            query["have"] = " ".join(
+                digests.values() if self.jobs else map(":".join, digests.items())
+            )
             await asyncio.sleep(status["pause"] / 1000)
 
     async def listen(self):
         async for raw in self.socket:
-            message, change = ForwardMsg.FromString(raw), self.changes[-1]
+            message = ForwardMsg.FromString(raw)
             self.is_answering |= message.HasField("new_session")
             element = message.delta.new_element
-            name, data = element.bidi_component.component_name, element.bidi_component.bytes
             self.errors += element.HasField("exception")
-            if "loading" in name:  # The release holds a count back until the browser says this.
-                await self.request("POST", f"{data.decode()}/ready")
-            elif not self.is_answering:
-                continue
-            elif "home" in name:
-                self.stop_following()
-                address = json.loads(data)["address"]
-                self.following = asyncio.create_task(self.follow(address, change))
-            elif "player" in name:
-                change.note("picture")
-            elif counted := re.search(r'data-pairs="(\d+)"', element.html.body):
-                change.pairs = int(counted[1])
+            if self.is_answering and "home" in element.bidi_component.component_name:
+                sent = json.loads(element.bidi_component.bytes)
+                if "server" in sent:
+                    self.jobs = sent["server"]["jobs"] + "walkthrough"
+                    self.start_following(self.jobs, self.settings)
+                else:
+                    self.start_following(sent["address"], {})
 
 
 async def visit(url, number, visitors, changes):

@@ -1,11 +1,12 @@
 """How long people wait, in this checkout and in an earlier one, measured in one run.
 
-    python -m benchmarks.waits [--against COMMIT_OR_FOLDER] [start] [setting] [pages] [30] [100]
+    python -m benchmarks.waits [--against COMMIT_OR_FOLDER] [start] [setting] [counts] [pages] [30] [100]
 
-Without names it measures every row, which takes about six minutes.
+Without names it measures every row, which takes about a quarter of an hour.
 """
 
 import argparse
+import math
 import os
 import statistics
 import subprocess
@@ -20,10 +21,18 @@ from benchmarks import classroom
 from benchmarks.harness import chromium, print_table, running_server
 
 HERE = Path(__file__).resolve().parents[1]
-RELEASE = "21332b5"
-# Each selector also matches its counterpart in the release.
-PICTURE = ".rh-player[data-run], .rh-shown"
-COUNT = ".rh-measured, .rh-board"
+RELEASE = "00e7f7e"
+PICTURE = ".rh-player[data-run]"
+COUNT = ".rh-measured"
+#: The default settings, at an address that opens on the scene and not on the puzzle.
+SCENE = "/?d=50"
+COUNTED = {
+    "τ = 0.2": ("Margin τ", "0.2"),
+    "ρ = 0.02": ("allowed ρ", "0.02"),
+    "d = 1,000": ("Dimensions d", "1000"),
+}
+#: A wait that is longer than this is reported as infinite.
+LONGEST_SECONDS = 90
 CHANGES = [
     change
     for values in (("51", "0.41", "0.06"), ("52", "0.42", "0.07"), ("49", "0.39", "0.04"))
@@ -31,18 +40,21 @@ CHANGES = [
 ]
 # Times are taken inside the page, from a press to the frame that answers it.
 WATCH = """([picture, count]) => {
-  const marks = (window.marks = {});
+  const marks = (window.marks = { start: 0 });
   const shown = () => document.querySelector(picture)?.dataset.run;
-  const before = shown();
+  const before = window.isWatched && shown();
+  window.isWatched = true;
   for (const press of ["keydown", "click"]) {
     addEventListener(press, () => (marks.start = performance.now()), { capture: true });
   }
   const mark = (name) => (marks[name] ??= (performance.now() - marks.start) / 1000);
   (function look() {
     if (window.marks !== marks) return;
-    const { halfWidth, counting } = document.querySelector(count)?.dataset ?? {};
+    const { halfWidth, counting, verdicts } = document.querySelector(count)?.dataset ?? {};
     if (marks.picture && counting === "true") marks.isCounting = true;
     if (marks.isCounting && parseFloat(halfWidth) <= 0.03) mark("tight");
+    if (marks.isCounting && verdicts.includes("kept")) mark("tick");
+    if (marks.isCounting && counting === "false") mark("ended");
     if (shown() && shown() !== before) mark("picture");
     if (document.querySelector(".errorbar")) mark("points");
     requestAnimationFrame(look);
@@ -57,14 +69,15 @@ class Version:
         self.env = {"PYTHONPATH": str(folder), "NUMBA_CACHE_DIR": str(caches)}
 
     @contextmanager
-    def visited(self, browser):
+    def visited(self, browser, path=SCENE):
         """A new server, a new visitor who has its first picture, and the seconds that took."""
         with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
             context.set_default_timeout(300_000)
             page, started = context.new_page(), time.perf_counter()
             with running_server(env=self.env) as server:
-                page.goto(server.url)
-                page.wait_for_selector(PICTURE, state="attached")
+                page.goto(server.url + path)
+                page.evaluate(WATCH, [PICTURE, COUNT])
+                page.wait_for_selector(".rh-player")
                 yield page, time.perf_counter() - started
 
 
@@ -78,7 +91,7 @@ def timed(page, act, mark):
 def start(version, browser):
     seconds = []
     for _ in range(3):
-        with version.visited(browser) as (_, waited):
+        with version.visited(browser, "/") as (_, waited):
             seconds.append(waited)
     return {"The command to the first picture, s": statistics.median(seconds)}
 
@@ -98,6 +111,28 @@ def setting(version, browser):
     }
 
 
+def counts(version, browser):
+    """The default is timed from the command, and the others from a change away from it."""
+    figures = {}
+    for name, change in {"The default": None, **COUNTED}.items():
+        with version.visited(browser) as (page, waited):
+            if change:
+                page.wait_for_timeout(6000)
+                box = page.get_by_role("spinbutton", name=change[0])
+                box.fill(change[1])
+                page.evaluate(WATCH, [PICTURE, COUNT])
+                box.press("Enter")
+            offset = 0 if change else waited - page.evaluate("performance.now() / 1000")
+            is_late = f"performance.now() - marks.start > {1000 * LONGEST_SECONDS}"
+            page.wait_for_function(
+                f"() => (marks.tight && marks.tick) || marks.ended || {is_late}", polling=200
+            )
+            marks = page.evaluate("marks")
+        for mark, words in (("tight", "±3 points"), ("tick", "a ✓ on either figure")):
+            figures[f"{name}, to {words}, s"] = offset + marks.get(mark, math.inf)
+    return figures
+
+
 def pages(version, browser):
     figures = {}
     for name in ("Compare", "Trade-offs"):
@@ -114,6 +149,7 @@ def pages(version, browser):
 ROWS = {
     "start": start,
     "setting": setting,
+    "counts": counts,
     "pages": pages,
     "30": lambda version, _: classroom.measure(version.env, visitors=30),
     "100": lambda version, _: classroom.measure(version.env, visitors=100, changes=2),
@@ -147,7 +183,7 @@ def main():
         for row in arguments.rows or ROWS:
             then, now = (ROWS[row](version, browser) for version in versions)
             for name, before in then.items():
-                ratio = f"{now[name] / before:.2f}" if 0 < before < float("inf") else ""
+                ratio = f"{now[name] / before:.2f}" if 0 < before < math.inf else ""
                 table.append([name, f"{before:.3g}", f"{now[name]:.3g}", ratio])
                 print(*table[-1], file=sys.stderr)
     print_table(["", arguments.against, "now", "ratio"], table)
