@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from replhalf_core.features.pocket_lab.ui.route import serve_lab
@@ -14,6 +15,7 @@ from replhalf_core.ui.reruns import lose_nothing_to_reruns
 from replhalf_core.ui.results import results_route
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_imported
+from replhalf_core.ui.title import with_our_title
 from replhalf_core.ui.uploads import keep_uploads_in_memory
 
 PAGES = Path(__file__).resolve().parent / "pages"
@@ -64,4 +66,5 @@ app = st.App(
     routes=under_any_base(
         FEED, results_route(JOBS), BUNDLES, CLOSING, Route("/lab.html", serve_lab)
     ),
+    middleware=[Middleware(with_our_title)],
 )

@@ -58,7 +58,8 @@ class Visitor:
         self.changes.append(Change())
         self.settings, self.is_answering = settings, False
         if self.jobs:
-            return self.start_following(self.jobs, settings)
+            self.start_following(self.jobs, settings)
+            return
         # A first visit or, in the release, Back: a change that needs no widget.
         message = BackMsg()
         message.rerun_script.query_string = urlencode(settings | {"returned": len(self.changes)})

@@ -1,8 +1,8 @@
 """How long people wait, in this checkout and in an earlier one, measured in one run.
 
-    python -m benchmarks.waits [--against COMMIT_OR_FOLDER] [start] [setting] [counts] [pages] [30] [100]
+    python -m benchmarks.waits [--against COMMIT] [start] [setting] [counts] [pages] [30] [100]
 
-Without names it measures every row, which takes about a quarter of an hour.
+Without names it measures every row, in about a quarter of an hour. COMMIT may be a folder.
 """
 
 import argparse

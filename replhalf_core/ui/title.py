@@ -18,8 +18,9 @@ def with_our_title(app: ASGIApp) -> ASGIApp:
         # A path with a dot is a file, such as a download or the pocket lab.
         is_page = b"text/html" in dict(scope.get("headers", ())).get(b"accept", b"")
         if not is_page or "." in scope["path"].rpartition("/")[2]:
-            return await app(scope, receive, send)
-        plain = [each for each in scope["headers"] if each[0] != b"accept-encoding"]
-        await app({**scope, "headers": plain}, receive, send_ours)
+            await app(scope, receive, send)
+        else:
+            plain = [each for each in scope["headers"] if each[0] != b"accept-encoding"]
+            await app({**scope, "headers": plain}, receive, send_ours)
 
     return retitled

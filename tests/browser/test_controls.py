@@ -61,6 +61,7 @@ def test_the_values_that_compare_opens_with_stay_behind(open_app):
 
 def test_the_tabs_lead_to_seven_pages_at_their_old_addresses_in_one_typeface(open_app):
     page = open_app("/your_data")
+    assert page.title() == "replhalf"  # Before any script has run.
     for name, path in {
         "Compare": "compare",
         "Trade-offs": "tradeoffs",
