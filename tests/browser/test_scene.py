@@ -1,6 +1,9 @@
 """The scene by itself, opened from disk: it is true, and it answers under the hand."""
 
+import io
 import itertools
+import json
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,6 +11,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, measure
@@ -18,6 +22,8 @@ from replhalf_core.measurement.ladder import ladder_of
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Deck
+from replhalf_core.runtime.workers import no_tick
+from tests.javascript import exports_script
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = Settings(d=8, tau=0.5, rho=0.2)
@@ -34,10 +40,15 @@ CASES = {
     "clothes": PRESETS["clothes"].settings,
     "no margin": Settings(data="iris", classes="versicolor,virginica", batches=20),
     "noise and drift": replace(SMALL, noise=0.1, drift=10),
+    "far drift": replace(SMALL, drift=45),
     **{
         f"without {step}": replace(SMALL, without=step, k=5, turn=10)
         for step in ("batches", "projection", "rounding", "sharing", "randomness")
     },
+}
+EVERY_RUN = {
+    **{name: each.settings for name, each in PRESETS.items()},
+    **{name: each for name, each in CASES.items() if name != "three to two"},
 }
 PAIRS = 3
 PLACES = {step.id: place for place, step in enumerate(STORYBOARD)}
@@ -75,9 +86,7 @@ def counted_scene(open_scene):
 
 
 def fingerprints(page):
-    return page.evaluate(
-        "player.live.widget.situation.outcomes.map((lab) => lab.model.fingerprint)"
-    )
+    return page.evaluate("player.live.widget.ending().fingerprints")
 
 
 def drawn_words(page):
@@ -103,7 +112,7 @@ def test_every_model_on_the_ladder_is_python_s_and_every_moment_can_be_drawn(ope
     for cell, labs in zip(cells, shown, strict=True):
         its = experiment.at(*cell)
         for run in {0, 1, len(labs) - 1}:
-            model = its.models(0, run, 1, lambda samples: None)
+            model = its.models(0, run, 1, no_tick)
             assert labs[run][1] == pytest.approx(model.weights[0], abs=1e-6)
             if name != "without rounding":  # There it is of the last bits, which differ.
                 assert labs[run][0] == its.fingerprint(model.identity[0], 0, run)
@@ -117,45 +126,127 @@ def test_every_model_on_the_ladder_is_python_s_and_every_moment_can_be_drawn(ope
 
 
 @pytest.mark.parametrize("name", ["plane", "three to two", "alon-klartag", "codebook"])
-def test_every_frame_of_a_turn_is_a_true_view_and_the_turn_ends_on_the_projection(open_scene, name):
-    views = open_scene(CASES[name]).evaluate("""() => {
-        const { situation } = player.live.widget;
-        const { turns, dataTurn, lastTurn, plane } = situation.views;
-        const frames = [...turns.values(), dataTurn, lastTurn].map(({ at }) =>
-            Array.from({ length: 21 }, (_, i) => at(i / 20).map((axis) => [...axis])));
-        const [{ path, z, model }] = situation.outcomes;
-        return { frames, mean: [...path.at(-1)], z: [...z], axes: plane.axes.map((a) => [...a]),
-            stretch: situation.stretchAt(1), weights: [...model.weights] };
-    }""")
-    frames = np.array(views["frames"])
+def test_every_frame_of_the_data_s_turn_is_a_true_view(open_scene, name):
+    frames = np.array(
+        open_scene(CASES[name]).evaluate("""Array.from({ length: 21 }, (_, i) =>
+            player.live.widget.situation.views.dataTurn.at(i / 20).map((axis) => [...axis]))""")
+    )
     assert np.allclose(frames @ frames.swapaxes(-1, -2), np.eye(2))
-    assert np.abs(np.diff(frames, axis=1)).max() < 0.3
-    seen = views["stretch"] * frames[0, -1] @ views["mean"]
-    assert np.abs(seen) == pytest.approx(np.abs(np.dot(views["axes"], views["z"])))
-    assert frames[1, -1] == pytest.approx(frames[2, 0])
-    # The last view holds the best weights and the whole model, so their angle is the true one.
-    assert frames[2, -1, 0] == pytest.approx(prepare(CASES[name]).population.w_star)
-    assert np.linalg.norm(frames[2, -1] @ views["weights"]) == pytest.approx(1)
+    assert np.abs(np.diff(frames, axis=0)).max() < 0.3
+    assert frames[0, 0] == pytest.approx(prepare(CASES[name]).population.w_star)
 
 
-def test_the_result_names_the_true_angle_and_judges_mistakes_in_all_dimensions(open_scene):
+def test_the_result_rings_every_mistake_on_the_side_where_the_model_puts_it(open_scene):
     settings = replace(SMALL, L=2.0)
     experiment, page = prepare(settings), open_scene(settings, "verdict")
-    weights = experiment.models(0, 0, 1, lambda samples: None).weights[0]
-    degrees = np.degrees(np.arccos(weights @ experiment.population.w_star))
-    assert f"{float(f'{degrees:.2g}'):g}°" in drawn_words(page)
+    weights = experiment.models(0, 0, 1, no_tick).weights[0]
     points, labels = page.evaluate(
         "[player.live.widget.situation.labs.points.map((p) => [...p]), player.live.widget.record.labels]"  # noqa: E501
     )
-    mistakes = np.sum(np.dot(points, weights) * labels <= 0)
-    assert mistakes > 0
-    expect(page.locator(".rh-caption")).to_contain_text(f"gets {mistakes} of these {len(labels)}")
+    scores = np.dot(points, weights)
+    wrong = scores[scores * labels <= 0]
+    drawn = json.loads(page.evaluate(DRAWN))
+    rings = [mark["x"] for mark in drawn["marks"] if mark["isHollow"]][-len(wrong) :]
+    boundary = drawn["onLines"][-2]
+    assert len(wrong) > 0
+    assert np.sign(np.subtract(rings, boundary)).tolist() == np.sign(wrong).tolist()
+    assert f"{len(wrong)} of these {len(labels)} on the wrong side (ringed)" in drawn_words(page)
+
+
+def said_at_each_step(page):
+    """The caption, and the text alternative, which holds the picture's words."""
+    return {
+        step: page.evaluate(
+            """(place) => {
+                player.seek(place, 1);
+                return `${player.words()} ${player.screen.canvas.getAttribute("aria-label")}`;
+            }""",
+            place,
+        )
+        for step, place in PLACES.items()
+        if step != "map"
+    }
+
+
+@pytest.mark.parametrize("name", EVERY_RUN)
+def test_every_sentence_is_true_of_its_run(open_scene, name):
+    settings = EVERY_RUN[name]
+    experiment, page = prepare(settings), open_scene(settings)
+    said, labs = said_at_each_step(page), range(len(fingerprints(page)))
+    everything, seeds = " ".join(said.values()), experiment.plan.draws_per_pair
+    models = [experiment.models(0, run, seeds, no_tick) for run in labs]
+    different = [len({lab.weights[seed].tobytes() for lab in models}) for seed in range(seeds)]
+    averages = np.array([experiment.summary(0, run, no_tick) for run in labs])
+    averages /= np.linalg.norm(averages, axis=1, keepdims=True)
+    degrees = np.degrees(np.arccos(np.clip(averages @ averages.T, -1, 1)))
+    error = experiment.errors(models[0].weights[:1], 0)[0]
+    is_projected = experiment.averaging.steps.has_matrix
+
+    for step in ("surprise", "snap", "verdict"):
+        assert ("1 identical model" in said[step]) == (different[0] == 1)
+        if len(labs) > 2 and settings.without != "randomness":
+            assert f"all {len(labs)} agreed in {different.count(1)} of {seeds:,}" in said[step]
+    assert f"error {error:.1%}" in said["surprise"].rpartition("This method")[2]
+    assert f"{'✓✗'[int(error > experiment.error_target)]} {error:.1%} of new" in said["verdict"]
+    (apart,) = re.findall(r"up to\.? ([\d.]+)°", said["close"])
+    assert float(apart) == pytest.approx(degrees.max(), rel=0.05, abs=1e-4)
+    assert ("lab B's data" in said["close"]) == bool(settings.drift)
+    false_here = {
+        r"[0-9a-f]{16}": True,
+        r"close, but": degrees.max() > 15,
+        r"stay close": degrees[0, 1] > 15,
+        r"times closer": settings.drift or settings.without == "batches",
+        r"\bseed|random (mix|way|thresholds)": settings.without == "randomness",
+        r"the same (proj|random|for)|all (labs )?share|shared seed": settings.without == "sharing",
+        r"projected|after the same projection|\bmix": not is_projected,
+        r"fewer|only \d+ chances": experiment.averaging.steps.k == experiment.population.d,
+        r"grid point|threshold": settings.without == "rounding",
+        r"left room": error > experiment.error_target or not experiment.population.has_margin,
+        r"all head for one|gives all|now hold exactly": different[0] > 1,
+    }
+    assert [
+        claim for claim in false_here if false_here[claim] and re.search(claim, everything)
+    ] == []
+
+
+def test_a_setting_that_was_dragged_to_borrows_no_figure_from_the_one_that_was_run(open_scene):
+    page = open_scene()
+    page.get_by_role("slider", name="Grid length L").press("End")
+    assert not re.search("reruns|of new points", " ".join(said_at_each_step(page).values()))
+
+
+def test_the_map_tells_a_cell_that_was_not_counted_from_one_where_no_labs_agree(counted_scene):
+    page = counted_scene(step="map")
+    assert "Not counted" not in drawn_words(page)
+    corner = """() => {
+        player.refresh();
+        const { across, up } = player.live.widget.places.map;
+        const { context } = player.screen.painter;
+        return context.getImageData(across[0] + 6, up[0] + 4, 1, 1).data[3];
+    }"""
+    page.evaluate("""() => {
+        const { counts, sizes, rounding } = player.live.widget.record;
+        window.cell = `${sizes[0]}/${rounding.values[0]}`;
+        counts[cell].agreement = 0;
+    }""")
+    assert page.evaluate(corner) > 128
+    page.evaluate("delete player.live.widget.record.counts[cell]")
+    assert page.evaluate(corner) == 0
+    assert "Not counted" in drawn_words(page)
+
+
+def test_forced_colours_leave_the_picture_its_own_paper(open_scene):
+    page = open_scene(step="grid", forced_colors="active", color_scheme="dark")
+    page.evaluate("player.setTheme('light')")
+    picture = Image.open(io.BytesIO(page.locator("canvas").screenshot())).convert("L")
+    assert np.median(picture) == 255
+    assert np.min(picture) < 60
 
 
 def test_captions_claim_no_margin_that_is_missing_and_name_the_solver_that_ran(open_scene):
     caption = open_scene(CASES["no margin"], "verdict").locator(".rh-caption")
     expect(caption).to_contain_text("no gap between its classes")
-    expect(caption).not_to_contain_text("leaves room")
+    expect(caption).not_to_contain_text("left room")
     page = open_scene(CASES["box"], "surprise")
     said = " ".join([*drawn_words(page), page.locator(".rh-caption").inner_text()])
     assert ("SGD" in said, "SVM" in said, "Alon" in said) == (True, False, False)
@@ -163,14 +254,14 @@ def test_captions_claim_no_margin_that_is_missing_and_name_the_solver_that_ran(o
 
 def test_ordinary_models_in_the_plane_are_close_and_all_different(open_scene):
     words = drawn_words(open_scene(CASES["plane"], "surprise"))
-    assert "12 labs, 12 different models" in words
+    assert "Ordinary SVM: 12 labs, 12 different models" in words
 
 
 def test_a_pair_that_fails_shows_the_coordinate_where_it_parted(open_scene):
     settings = replace(SMALL, batches=2)
     experiment = prepare(settings)
     vertices = (
-        [experiment.models(pair, run, 1, lambda samples: None).identity[0] for run in (0, 1)]
+        [experiment.models(pair, run, 1, no_tick).identity[0] for run in (0, 1)]
         for pair in itertools.count()
     )
     pair, parted = next(
@@ -195,7 +286,6 @@ def test_before_release_the_figures_are_those_of_measure_for_the_same_pairs(coun
         [f"{report['agreement']:.1%}", f"{report['error']:.1%}"]
     )
     assert fingerprints(page) != before
-    expect(page.locator(".rh-fingerprints")).to_contain_text(fingerprints(page)[1])
 
 
 def test_the_grid_can_be_stopped_between_labs_is_then_not_counted_and_goes_back(counted_scene):
@@ -215,15 +305,20 @@ def test_the_grid_can_be_stopped_between_labs_is_then_not_counted_and_goes_back(
     expect(page.get_by_text("Moved by hand, not counted")).to_be_visible()
     page.get_by_role("button", name="Put the grid back").click()
     assert fingerprints(page) == before
-    expect(page.get_by_role("status", name="Agreement")).to_contain_text("measured on 3 pairs")
+    expect(page.get_by_role("status", name="Agreement")).to_contain_text("measured on too few runs")
 
 
 @pytest.mark.parametrize("how", ["keys", "touch"])
 def test_every_drag_works_by_keys_and_by_touch(counted_scene, how):
-    page = counted_scene(step="map", has_touch=True)
+    page = counted_scene(has_touch=True)
     touch = page.context.new_cdp_session(page)
     for name, choice in (("coordinates", "parts"), ("The grid", "shift"), ("map's dot", "batches")):
-        before, part = page.evaluate("player.state().widget"), page.get_by_label(name)
+        step = "map" if choice == "batches" else "snap"
+        page.evaluate(f"player.seek({PLACES[step]}, 1)")
+        before, part = (
+            page.evaluate("player.state().widget"),
+            page.get_by_role("application", name=name),
+        )
         if how == "keys":
             part.press("ArrowLeft")
         else:
@@ -237,7 +332,7 @@ def test_every_drag_works_by_keys_and_by_touch(counted_scene, how):
             "([choice, before]) => `${player.state().widget[choice]}` !== `${before[choice]}`",
             arg=[choice, before],
         )
-    expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "map")
+        expect(page.locator(".rh-player")).to_have_attribute("data-step-id", step)
 
 
 def test_a_second_player_shows_what_was_dragged_in_the_first(counted_scene):
@@ -296,26 +391,91 @@ def test_axe_finds_nothing(counted_scene, theme):
     assert page.evaluate("async () => (await axe.run()).violations") == []
 
 
-OVERLAPPING_WORDS = """() => {
-  const copy = document.body.appendChild(document.createElement("div"));
-  copy.innerHTML = player.svg();
-  // Shorter words are the labs' letters, which lie where the labs do.
-  const drawn = [...copy.querySelectorAll("text")]
-    .filter((text) => text.textContent.length > 3 && getComputedStyle(text).opacity > 0.5)
-    .map((text) => [text.textContent, text.getBoundingClientRect()]);
-  copy.remove();
-  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 3
-    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.4 * Math.min(a.height, b.height);
-  return drawn.flatMap(([words, box], i) => drawn.slice(0, i)
-    .filter(([other, its]) => other !== words && overlap(box, its))
-    .map(([other]) => [other, words]));
+#: What the scene draws at this moment, in order: words, large dots, thick lines' pixels and images.
+DRAWN = """() => {
+  const { room, painter: screen } = player.screen;
+  const drawn = { words: [], marks: [], onLines: [], images: [] };
+  let [order, clip] = [0, null];
+  const isInView = (x, y) => !clip || (x > clip.left && x < clip.left + clip.width
+    && y > clip.top && y < clip.top + clip.height);
+  const painter = {
+    cell() {},
+    clipped(rect, draw) {
+      clip = rect;
+      draw();
+      clip = null;
+    },
+    measure: (words, type) => screen.measure(words, type),
+    bitmap: (_, { left, top, width, height }) => drawn.images.push(
+      { x: left + width / 2, y: top + height / 2, half: [width / 2, height / 2], order: order++ }),
+    path([x, y, farX, farY], closed, { stroke, width, opacity }) {
+      if (!stroke || closed || width < 0.125 * room.em || opacity < 0.5) return;
+      const steps = Math.ceil(Math.hypot(farX - x, farY - y) / 6);
+      const along = Array.from({ length: steps }, (_, i) =>
+        [x + ((farX - x) * i) / steps, y + ((farY - y) * i) / steps]);
+      drawn.onLines.push(...along.filter(([x, y]) => isInView(x, y)).flat());
+    },
+    circle(x, y, radius, { fill, opacity }) {
+      if (radius > 0.29 * room.em && opacity > 0.5 && isInView(x, y))
+        drawn.marks.push({ x, y, half: [radius, radius], isHollow: !fill, order: order++ });
+    },
+    text(text, x, y, type) {
+      const half = [screen.measure(text, type) / 2, 0.45 * type.size];
+      x += half[0] * { left: 1, center: 0, right: -1 }[type.align ?? "left"];
+      // Single letters name the labs, and lie on their dots.
+      if (text.length > 1 && (type.opacity ?? 1) > 0.5)
+        drawn.words.push({ text, x, y, half: type.upright ? half.reverse() : half });
+    },
+  };
+  player.live.widget.paint({ painter, colours: player.colours, em: room.em }, room, false);
+  return JSON.stringify({ ...drawn, size: [room.width, room.height] });
 }"""
 
 
-@pytest.mark.parametrize("name", ["alon-klartag", "plane", "clothes", "wide"])
-@pytest.mark.parametrize("size", [(1280, 560), (390, 844)])
-def test_no_label_covers_another(open_scene, name, size):
-    page = open_scene(CASES[name], viewport={"width": size[0], "height": size[1]})
-    for step, place in PLACES.items():
-        page.evaluate(f"player.seek({place}, 1)")
-        assert page.evaluate(OVERLAPPING_WORDS) == [], step
+def covers(a, b):
+    return all(
+        abs(a[side] - b[side]) < a["half"][i] + b["half"][i] - 1 for i, side in enumerate("xy")
+    )
+
+
+def hidden_things(drawn):
+    words, size, lines = drawn["words"], drawn["size"], np.reshape(drawn["onLines"], (-1, 2))
+    for a, b in itertools.combinations(words, 2):
+        if covers(a, b):
+            yield a["text"], b["text"]
+    for word in words:
+        middle, half = np.array([word["x"], word["y"]]), np.array(word["half"])
+        if np.any(middle - half < -1) or np.any(middle + half > np.add(size, 1)):
+            yield word["text"], "the edge"
+        if any(covers(word, mark) for mark in drawn["marks"]):
+            yield word["text"], "a dot"
+        if np.all(np.abs(lines - middle) < half, axis=1).any():
+            yield word["text"], "a boundary"
+    for ring, image in itertools.product(drawn["marks"], drawn["images"]):
+        if ring["isHollow"] and image["order"] > ring["order"] and covers(image, ring):
+            yield "an image", "a ring"
+
+
+@pytest.mark.parametrize("name", [*PRESETS, "far drift", "wide", "without sharing", "the map"])
+def test_no_label_hides_another_or_what_it_names(open_scene, counted_scene, name):
+    page = counted_scene() if name == "the map" else open_scene(EVERY_RUN[name])
+    hidden = []
+    for width, height in ((1280, 560), (1920, 1080), (800, 600), (360, 740)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("player.resize()")
+        for step, place in PLACES.items():
+            page.evaluate(f"player.seek({place}, 1)")
+            hidden += [
+                (width, step, *each) for each in hidden_things(json.loads(page.evaluate(DRAWN)))
+            ]
+    assert hidden == []
+
+
+def test_the_models_of_one_picture_get_badges_of_different_colours_and_symbols(browser):
+    alike = [f"{0:012x}{lab:04x}" for lab in range(13)]
+    with browser.new_page() as page:
+        page.add_script_tag(content=exports_script("player/js/badge.js"))
+        drawn = page.evaluate("(all) => all.map(distinctBadges(all))", [*alike, alike[5]])
+        badges = page.evaluate("(all) => all.map(badgeOf)", drawn)
+    assert (drawn[0], drawn[5]) == (alike[0], drawn[-1])
+    assert [len({badge[part] for badge in badges}) for part in ("colour", "symbol")] == [13, 13]

@@ -13,7 +13,7 @@ const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) /
  * @param {Rect} a
  * @param {Rect} b
  */
-function overlap(a, b) {
+export function overlap(a, b) {
   const across = Math.min(a.left + a.width, b.left + b.width) - Math.max(a.left, b.left);
   const down = Math.min(a.top + a.height, b.top + b.height) - Math.max(a.top, b.top);
   return Math.max(0, across) * Math.max(0, down);
@@ -31,10 +31,38 @@ function whereTo({ mark, pixels }) {
     const [x0, y0, x1, y1] = partOfPath(pixels, mark.shown ?? 1).slice(-4);
     [point, angle] = [[x1, y1], Math.atan2(y1 - y0, x1 - x0)];
   }
-  const sides = [1, 1.6, 3].flatMap((reach) =>
+  return { point, sides: sidesAround(angle) };
+}
+
+/** @type {(angle: number, reaches?: number[]) => number[][]} the nearest to `angle` first */
+export const sidesAround = (angle, reaches = [1, 1.6, 3]) =>
+  reaches.flatMap((reach) =>
     TURNS.map((turn) => [reach * Math.cos(angle + turn), reach * Math.sin(angle + turn)]),
   );
-  return { point, sides };
+
+/**
+ * The first place for a box, inside the plot, that hides no more than any other would.
+ * @param {{point: number[], sides: number[][], clear: number}[]} anchors
+ * @param {{width: number, height: number}} box
+ * @param {Rect} plot
+ * @param {(rect: Rect) => number} hidden in square pixels
+ */
+export function placeBox(anchors, { width, height }, plot, hidden) {
+  const candidates = anchors.flatMap(({ point, sides, clear }) =>
+    sides.map(([dx, dy]) => {
+      const left = point[0] + dx * clear + (clamp(1.5 * dx, -1, 1) - 1) * (width / 2);
+      const top = point[1] + dy * clear + (clamp(1.5 * dy, -1, 1) - 1) * (height / 2);
+      const rect = {
+        left: clamp(left, plot.left + 2, plot.left + plot.width - width - 2),
+        top: clamp(top, plot.top, plot.top + plot.height - height),
+        width,
+        height,
+      };
+      const pushed = Math.abs(rect.left - left) + Math.abs(rect.top - top);
+      return { rect, point, cost: hidden(rect) + 2 * pushed + clear * Math.hypot(dx, dy) };
+    }),
+  );
+  return candidates.reduce((best, other) => (other.cost < best.cost - 1 ? other : best));
 }
 
 /**
@@ -72,20 +100,11 @@ export function drawLabels({ painter, colours, em }, labels, plot) {
     const lines = paragraphs.flatMap((words) => wrapWords(painter, words, type, plot.width - 4));
     const width = Math.max(0, ...lines.map((line) => painter.measure(line, type)));
     const height = lines.length * type.size * LINE_HEIGHT;
-    const candidates = sides.map(([dx, dy]) => {
-      const left = x + dx * clearance(mark) + (clamp(1.5 * dx, -1, 1) - 1) * (width / 2);
-      const top = y + dy * clearance(mark) + (clamp(1.5 * dy, -1, 1) - 1) * (height / 2);
-      const rect = {
-        left: clamp(left, plot.left + 2, plot.left + plot.width - width - 2),
-        top: clamp(top, plot.top, plot.top + plot.height - height),
-        width,
-        height,
-      };
-      const pushed = Math.abs(rect.left - left) + Math.abs(rect.top - top);
-      return { rect, cost: taken.reduce((sum, other) => sum + overlap(rect, other), pushed * 2) };
-    });
-    const { rect } = candidates.reduce((best, other) =>
-      other.cost < best.cost - 1 ? other : best,
+    const { rect } = placeBox(
+      [{ point, sides, clear: clearance(mark) }],
+      { width, height },
+      plot,
+      (box) => taken.reduce((sum, other) => sum + overlap(box, other), 0),
     );
     if (opacity > 0.3) taken.push(rect);
     const along = mark.anchor === "right" ? 0 : mark.anchor === "left" ? 1 : 0.5;

@@ -128,7 +128,6 @@ def scene_record(
         "labs": [lab(run) for run in range(labs)],
         "target": 1 - settings.rho,
         "errorTarget": experiment.error_target,
-        "draws": plan.draws_per_pair,
         "isDealt": bool(population.caveat),
         "counts": {},
     }

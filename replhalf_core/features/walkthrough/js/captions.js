@@ -1,7 +1,6 @@
 // One sentence for each step: what happens, and why. Every claim in it is read from the run.
-import { length, plus } from "./geometry.js";
-import { countDifferent } from "./labs.js";
-import { counted, exactPercent, rough, whole } from "./words.js";
+import { degreesBetween, length, plus } from "./geometry.js";
+import { exactPercent, percent, rough, whole } from "./words.js";
 /** @import {SceneRecord} from "./record.js" */
 /** @import {Situation} from "./situation.js" */
 
@@ -13,22 +12,22 @@ function meanGap(vectors) {
 
 /** @type {Record<string, (situation: Situation, record: SceneRecord) => string>} */
 const CAPTIONS = {
-  surprise({ labs, outcomes, different, isReady, samples }, { solver, ordinarySamples }) {
-    const ordinary = countDifferent(labs.labs.map((lab) => lab.ordinary));
-    const fewer =
-      ordinarySamples < samples
-        ? ` (on ${whole(ordinarySamples)} samples, since one fit on more is too slow to wait for)`
-        : "";
-    const start = `${labs.labs.length} labs each train a classifier on their own data: an ordinary ${solver}${fewer} gives them ${counted(ordinary, "model")}`;
-    if (!isReady) return `${start}, and this method is still training.`;
-    const who = outcomes.length < labs.labs.length ? `the first ${outcomes.length}` : "them";
-    return `${start}, and this method gives ${who} ${different === 1 ? "exactly one, from nothing shared but a random seed" : different}.`;
+  surprise({ outcomes, different, isReady, isShared }, { without }) {
+    if (!isReady) return "Each lab has its own sample, and this method is still training on it.";
+    const shares =
+      without === "randomness"
+        ? "and nothing is drawn at random"
+        : isShared
+          ? "and all share one random seed"
+          : "and its own seed";
+    const start = `Each lab has its own sample, ${shares}. This method`;
+    return different === 1
+      ? `${start} gives all ${outcomes.length} exactly the same model, and the next steps show how.`
+      : `${start} aims to give them exactly the same model, but this time gives ${different}. The next steps show why.`;
   },
 
   first: ({ batches }, { batchSize, solver }) =>
-    batches > 1
-      ? `Lab A cuts its sample into small batches and fits an ${solver} to the first ${whole(batchSize)} points: the boundary's direction is an arrow, so the whole model is one dot.`
-      : `Lab A fits one ${solver} to its whole sample: the boundary's direction is an arrow, so the whole model is one dot.`,
+    `Lab A ${batches > 1 ? `cuts its sample into batches, and fits a model (${solver}) to the first ${whole(batchSize)} points` : `fits one model (${solver}) to its whole sample`}: the boundary's direction is an arrow, so the whole model is one dot.`,
 
   many: ({ batches }) =>
     batches > 1
@@ -37,7 +36,7 @@ const CAPTIONS = {
 
   gather: ({ batches }) =>
     batches > 1
-      ? `Lab A averages its ${whole(batches)} models into one, which depends far less on the points that it happened to draw.`
+      ? `Lab A averages its ${whole(batches)} models into one, which depends less on the points that it happened to draw.`
       : "There is nothing to average: the one fit is lab A's model so far.",
 
   close({ batches, outcomes, choices }, { drift, averagedGap, batches: own }) {
@@ -46,9 +45,9 @@ const CAPTIONS = {
     );
     if (!gaps[1])
       return "Every lab does the same with its own data, and here they already reach equal averages.";
-    const cause = drift
-      ? `Lab B's population is turned by ${drift}°`
-      : `All ${outcomes.length} labs do the same with their own data`;
+    if (drift)
+      return `Lab B's population is turned by ${drift}°, and its model lands ${rough(degreesBetween(outcomes[0].average.weights, outcomes[1].average.weights))}° from lab A's: averaging can cancel chance, but not drift.`;
+    const cause = `All ${outcomes.length} labs do the same with their own data`;
     const compared =
       averagedGap && choices.batches === own
         ? ` (averages of batches land ${rough(averagedGap)} apart)`
@@ -59,65 +58,77 @@ const CAPTIONS = {
       gaps[0] > 1.5 * gaps[1]
         ? `brings them ${rough(gaps[0] / gaps[1])} times closer`
         : "hardly brings them closer";
-    return `${cause}: averaging ${closer}, but never to exactly the same numbers.`;
+    return `${cause}: averaging ${closer}, but not to exactly the same numbers.`;
   },
 
-  turn({ views }, { d, k, projects }) {
+  turn({ isShared }, { d, k, projects, without }) {
     if (!projects)
-      return `There is no projection, so all ${whole(d)} coordinates must be rounded, and each is a chance for two labs to part.`;
-    if (views.turns.size > 1)
-      return "Each lab draws its own random turn, so models that were close now have quite different coordinates.";
+      return `There is no projection, so all ${whole(d)} numbers go on, and each is a chance for two labs to part.`;
+    if (!isShared)
+      return "Each lab draws its own random projection, so their numbers no longer mean the same thing.";
+    const how = `the same ${without === "randomness" ? "fixed" : "random"} way`;
     if (k === d)
-      return `Every lab turns its model by the same random rotation; ${d > 2 ? `all ${d}` : "both"} coordinates are kept here, though with many more most would be dropped.`;
-    return `Every lab turns its model the same random way and keeps ${k} of the ${whole(d)} coordinates: close models stay close, with fewer chances to round apart.`;
+      return `Every lab rotates its model ${how}. Nothing is dropped here, though with many more dimensions most would be.`;
+    return `Labs must agree on every number, so fewer is easier. Each lab mixes its ${whole(d)} numbers down to ${k}, all in ${how}.`;
   },
 
-  grid({ outcomes: [{ vertex, shared }], views }) {
+  grid({ outcomes: [{ vertex, shared }], views, isShared }) {
     const { falls, target, border } = shared.rounding.words;
     if (!vertex) return "Rounding is left out, so no grid comes down.";
-    if (views.turns.size > 1)
-      return "Each lab also draws its own grid (lab A's in blue, lab B's in orange), so they have no grid point in common.";
+    if (!isShared)
+      return `Each lab also rounds in its own way (lab A's in blue, lab B's in orange), so they have no ${target} in common.`;
     const luck = views.parted.length
       ? `here a ${border} runs between the labs`
       : `here no ${border} runs between the labs`;
     return `${falls}: everything in one region goes to one ${target}, and ${luck}.`;
   },
 
-  snap({ outcomes, different, views, shift }) {
+  snap(situation, record) {
+    const { outcomes, different, views, shift } = situation;
     const [{ vertex, shared }] = outcomes;
     const { target, border } = shared.rounding.words;
     if (!vertex)
-      return `Without rounding the ${outcomes.length} models stay close, and stay ${different} different lists of numbers.`;
+      return `Without rounding the ${outcomes.length} models stay ${different} different lists of numbers.`;
     if (different === 1) {
       const hint =
         shared.rounding.regions && !shift ? ` Drag the grid to put a ${border} between them.` : "";
       return `Each lab rounds to its region's ${target}, which wipes out the small differences: all ${outcomes.length} now hold exactly the same model.${hint}`;
     }
     if (!views.parted.length)
-      return `Each lab rounds on its own grid, so the ${outcomes.length} labs end with ${different} different models.`;
+      return `Each lab rounds in its own way, so the ${outcomes.length} labs end with ${different} different models.`;
     const shown = views.plane.parts.findIndex((part) => views.parted.includes(part));
     const more = views.parted.length > 1 ? ` (and in ${views.parted.length - 1} more)` : "";
     const where =
-      shown < 0 ? "where the bars below are red" : `in ${views.plane.names[shown]}${more}`;
-    return `A ${border} runs between the labs ${where}, so they round to different places and end with ${different} models.`;
+      shown < 0 ? "where the bars below are boxed" : `in ${views.plane.names[shown]}${more}`;
+    const { rate } = situation.counted(record);
+    const often = rate
+      ? ` Among ${rate.labs} labs, that happens in ${percent(1 - rate.together / rate.seeds)} of reruns.`
+      : "";
+    return `A ${border} runs between the labs ${where}, so they end with ${different} models.${often}`;
   },
 
-  verdict({ views: { wrong, degrees, isFlat }, different }, { hasMargin, noise, errorTarget }) {
-    const mistakes = wrong.filter(Boolean).length;
-    const whose = different === 1 ? "The shared model" : "Lab A's model";
-    const start = `${whose} is ${rough(degrees)}° from the best boundary, and gets ${mistakes || "none"} of these ${wrong.length} points wrong${noise ? " by their true labels" : ""}`;
+  verdict(situation, record) {
+    const { hasMargin, noise, errorTarget } = record;
+    const { error } = situation.counted(record);
+    const start = `Is it still a good classifier? ${noise ? "By the true labels, the" : "The"} final model${situation.different > 1 ? " of lab A" : ""}`;
+    const wrong = situation.mistakesOf(situation.outcomes[0].model.weights);
+    if (error === undefined)
+      return `${start} gets ${wrong.filter(Boolean).length} of these ${wrong.length} points wrong.`;
+    const measured = `${start} gets ${percent(error, 1)} of new points wrong`;
     if (!hasMargin)
-      return `${start}; this data has no gap between its classes, so the theorem promises nothing.`;
-    if (mistakes > errorTarget * wrong.length)
-      return `${start}: that is more than the error allowed.`;
-    return `${start}: ${isFlat ? "the data hardly spreads in the direction of the tilt" : "the gap between the classes leaves room for the tilt"}.`;
+      return `${measured}. This data has no gap between its classes, so the theorem promises nothing.`;
+    const isWithin = error <= errorTarget;
+    return isWithin && !wrong.includes(true)
+      ? `${measured}: the boundary moved, but the gap between the classes left room for that.`
+      : `${measured}, which is ${isWithin ? "within" : "more than"} the ${exactPercent(errorTarget)} allowed.`;
   },
 
-  map(_, { target, errorTarget, rounding }) {
-    const cost = rounding.setting
-      ? "More samples or coarser rounding raise agreement, but coarse rounding makes errors"
-      : "Agreement at each number of samples";
-    return `${cost}; green is where at least ${exactPercent(target)} of pairs agree and the error stays within ${exactPercent(errorTarget)}, as counted so far.`;
+  map({ isShared }, { target, errorTarget, rounding }) {
+    const cost =
+      rounding.setting && isShared
+        ? "Fine rounding splits the labs, and coarse rounding makes errors. "
+        : "";
+    return `${cost}A ✓ is ${exactPercent(target)} agreement within ${exactPercent(errorTarget)} error, as counted so far.`;
   },
 };
 

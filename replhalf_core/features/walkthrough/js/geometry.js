@@ -32,8 +32,11 @@ export const seenIn = ([across, up], vector, scale = 1) => [
 ];
 
 /** @type {(a: Vector, b: Vector) => number} between unit vectors, and accurate for tiny angles */
-export const radiansBetween = (a, b) =>
-  2 * Math.atan2(length(plus(a, b, -1)), length(plus(a, b, 1)));
+const radiansBetween = (a, b) => 2 * Math.atan2(length(plus(a, b, -1)), length(plus(a, b, 1)));
+
+/** @type {(a: Vector, b: Vector) => number} */
+export const degreesBetween = (a, b) =>
+  (radiansBetween(direction(a), direction(b)) * 180) / Math.PI;
 
 /** @type {(a: Vector) => number} */
 export const length = (a) => Math.sqrt(dot(a, a));

@@ -2,7 +2,7 @@
 // of algorithm.py, repeated from the recorded averages.
 import { hashOf, ordinaryFingerprint } from "../../../player/js/maths/fingerprint.js";
 import { Projection } from "../../../player/js/maths/projection.js";
-import { direction, frameOf, plus, widestDirection } from "./geometry.js";
+import { direction, dot, frameOf, plus, widestDirection } from "./geometry.js";
 import { rowsOf } from "./record.js";
 import { ROUNDINGS } from "./roundings/index.js";
 /** @import {Vector} from "./geometry.js" */
@@ -49,6 +49,10 @@ export class Labs {
     this.points = rowsOf(record.points, d);
     this.solutions = rowsOf(record.solutions, d);
     this.truth = rowsOf(record.truth, d)[0];
+    /** Without the noise that flipped some. */
+    this.trueLabels = record.noise
+      ? this.points.map((point) => Math.sign(dot(this.truth, point)))
+      : record.labels;
     /** The view of both panels until the projection: along the best weights, and the data's widest way. */
     this.frame = frameOf(
       this.truth,
@@ -57,7 +61,7 @@ export class Labs {
     );
     /** @type {Map<string, Shared>} */
     const draws = new Map();
-    this.labs = record.labs.map(({ xi, ordinary, means }, i) => {
+    this.labs = record.labs.map(({ xi, ordinary, means, points = [], labels = [] }, i) => {
       const shared = draws.get(xi) ?? {
         xi,
         matrix: record.projects ? new Projection(BigInt(xi), d, k) : NO_MATRIX,
@@ -71,6 +75,8 @@ export class Labs {
         shared,
         ordinary: unrounded(rowsOf(ordinary, d)[0]),
         means: rowsOf(means, d),
+        points: rowsOf(points, d),
+        labels,
         projected,
       };
     });

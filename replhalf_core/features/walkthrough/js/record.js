@@ -62,7 +62,6 @@
  * @property {LabRecord[]} labs
  * @property {number} target for the agreement: 1 − ρ
  * @property {number} errorTarget
- * @property {number} [draws] under how many shared seeds each pair is counted
  * @property {Record<string, Count>} counts by `cellName`
  * @property {Record<string, Count>} [wholeCounts] the whole algorithm's, where this run is a variant
  * @property {boolean} [counting]

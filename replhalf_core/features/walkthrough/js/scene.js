@@ -1,5 +1,5 @@
 // The walkthrough as one scene: a widget of the player, which holds the viewer's choices.
-import { button, element, setWords } from "../../../player/js/dom.js";
+import { button, element } from "../../../player/js/dom.js";
 import { clamp } from "../../../player/js/layout.js";
 import { registerWidget } from "../../../player/js/widgets.js";
 import { captionOf } from "./captions.js";
@@ -15,6 +15,7 @@ import { during, placeOf } from "./storyboard.js";
 import { whole } from "./words.js";
 /** @import {Brush, Room} from "../../../player/js/types.js" */
 /** @import {WidgetHost} from "../../../player/js/widgets.js" */
+/** @import {Places} from "./drawing/stage.js" */
 /** @import {SceneRecord} from "./record.js" */
 /** @import {Choices} from "./situation.js" */
 
@@ -38,7 +39,7 @@ export class Scene {
     this.step = "surprise";
     this.time = 0;
     this.restingTime = 0;
-    /** @type {ReturnType<typeof drawScene>} */
+    /** @type {Places} */
     this.places = {};
     this.situation = this.situationOf(new Labs(this.record), this.ownChoices());
 
@@ -57,7 +58,6 @@ export class Scene {
     this.measured = new Figures();
     this.sliders = element("div", { class: "rh-settings-row" }, this.value.node, this.batches.node);
     this.parts = [this.measured.node, this.sliders];
-    this.fingerprints = element("p", { class: "rh-fingerprints", hidden: "" });
     this.byHand = element(
       "p",
       { class: "rh-by-hand", hidden: "" },
@@ -65,7 +65,7 @@ export class Scene {
       button("Put the grid back", () => this.choose({ shift: null })),
     );
     this.surfaces = this.makeSurfaces();
-    host.layer.append(...Object.values(this.surfaces), this.fingerprints, this.byHand);
+    host.layer.append(...Object.values(this.surfaces), this.byHand);
     this.showControls();
   }
 
@@ -134,7 +134,7 @@ export class Scene {
     const slide = (moved) => {
       if (!moved.some(Boolean)) return;
       if (this.step === "grid") this.host.goTo("snap");
-      this.choose({ shift: slideGrid(this.situation, moved, this.places.grid?.scale ?? 1) });
+      this.choose({ shift: slideGrid(this.situation, moved, this.places.grid?.steps ?? [1, -1]) });
     };
     /** @type {(size: number, value: number) => void} */
     const pick = (size, value) => {
@@ -167,7 +167,7 @@ export class Scene {
       }),
       strip: surface("The coordinates in view", {
         point: ([x], _, isPress) => {
-          const { left = 0, width = 1 } = this.places.strip?.bars ?? {};
+          const { left = 0, width = 1 } = this.places.strip ?? {};
           const coordinate = clamp(((x - left) / width) * this.record.k, 0, this.record.k - 1);
           const [across, up] = this.situation.views.plane.parts;
           this.choose({
@@ -249,47 +249,33 @@ export class Scene {
     return captionOf(step, this.situation, this.record);
   }
 
-  /** @type {(brush: Brush, room: Room, isScreen: boolean) => void} */
+  /** How the labs on screen ended, for those that have. `models` is how many different ones. */
+  ending() {
+    const { outcomes, different } = this.situation;
+    const fingerprints = outcomes.map(({ model }) => model.fingerprint);
+    return { labs: outcomes.length, models: different, fingerprints };
+  }
+
+  /** @type {(brush: Brush, room: Room, isScreen: boolean) => string | void} */
   paint(brush, room, isScreen) {
     const { record, situation, surfaces } = this;
     const at = during(this.time);
-    const places = drawScene({ brush, record, situation, at }, room);
-    const { rect, texts = [] } = places.fingerprints ?? {};
-    const isTall = rect && rect.height > 2 * room.em;
-    // Twenty letters of a fixed width are about twelve ems.
-    const size = Math.min(0.74 * room.em, (rect?.width ?? 0) / (isTall ? 12 : 24));
-    const named = texts.map((text, lab) => `${"AB"[lab]}: ${text}`);
-    const lines = isTall ? ["Fingerprints", ...named] : [named.join(" ")];
-    if (!isScreen) {
-      // On screen they are text that can be selected. A saved picture has no such layer.
-      const type = { size, colour: brush.colours.muted, mono: true };
-      if (rect)
-        lines.forEach((line, i) =>
-          brush.painter.text(
-            line,
-            rect.left,
-            rect.top + rect.height / 2 + 1.1 * size * (i - (lines.length - 1) / 2),
-            type,
-          ),
-        );
-      return;
-    }
+    const { places, described } = drawScene({ brush, record, situation, at }, room);
+    if (!isScreen) return;
     this.places = places;
     const isMovable =
       at("grid") > 0.8 &&
-      situation.views.turns.size === 1 &&
+      situation.isShared &&
       Boolean(situation.outcomes[0].shared.rounding.regions);
     layOver(surfaces.grid, isMovable && places.grid?.rect);
-    layOver(surfaces.strip, at("turn") === 1 && record.k > 2 && places.strip?.bars);
+    layOver(surfaces.strip, places.strip);
     layOver(surfaces.map, at("map") === 1 && places.map?.rect);
     layOver(
       this.byHand,
       Boolean(situation.shift) &&
         (places.grid?.rect ?? { left: 0, top: 0, width: room.width, height: room.height }),
     );
-    layOver(this.fingerprints, places.fingerprints?.rect);
-    this.fingerprints.style.fontSize = `${size}px`;
-    setWords(this.fingerprints, lines.join("\n"));
+    return described;
   }
 
   state() {

@@ -1,8 +1,12 @@
 // Everything that follows from a record and the viewer's choices, whatever the moment.
-import { axis, dot, frameOf, radiansBetween, turnBetween } from "./geometry.js";
+import { axis, degreesBetween, dot, frameOf, turnBetween } from "./geometry.js";
 import { countDifferent, partsThatDiffer } from "./labs.js";
-/** @import {Frame, Vector} from "./geometry.js" */
-/** @import {Labs, Shared} from "./labs.js" */
+/** @import {Vector} from "./geometry.js" */
+/** @import {Labs} from "./labs.js" */
+/** @import {SceneRecord} from "./record.js" */
+
+/** Models within this angle of each other are called close. */
+export const CLOSE_DEGREES = 15;
 
 /**
  * @typedef {object} Choices
@@ -33,6 +37,31 @@ export class Situation {
       ? (this.outcomes[0]?.path ?? [])
       : labs.solutions.slice(0, this.batches);
     this.different = countDifferent(this.outcomes.map(({ model }) => model));
+    this.isShared = this.outcomes.every(({ shared }) => shared === this.outcomes[0].shared);
+    const averages = this.outcomes.map(({ average }) => average.weights);
+    /** The widest angle between two labs' averages. */
+    this.degreesApart = Math.max(
+      ...averages.flatMap((a, i) => averages.slice(0, i).map((b) => degreesBetween(a, b))),
+    );
+  }
+
+  /**
+   * What the record says of its own ending, where that is the ending on screen.
+   * @param {SceneRecord} record the latest, which may be newer than the labs' own
+   */
+  counted({ own, batches, rounding, without }) {
+    const { choices, shift, outcomes } = this;
+    if (!own || shift || choices.batches !== batches || choices.value !== rounding.value) return {};
+    const hasRate = own.labs === outcomes.length && own.seeds > 1 && without !== "randomness";
+    return { error: own.error, rate: hasRate ? own : undefined };
+  }
+
+  /**
+   * For each drawn point, whether these weights get its true label wrong, in all d dimensions.
+   * @param {Vector} weights
+   */
+  mistakesOf(weights) {
+    return this.labs.points.map((point, i) => dot(weights, point) * this.labs.trueLabels[i] <= 0);
   }
 
   /**
@@ -57,49 +86,33 @@ export class Situation {
 
   findViews() {
     const { labs, outcomes, choices } = this;
-    const [{ shared, model }] = outcomes;
+    const [{ shared, average }] = outcomes;
     const parted = partsThatDiffer(outcomes);
     const plane = shared.rounding.plane(
       choices.parts,
       outcomes.map(({ z }) => z),
       choices.value,
     );
-    /** @type {(its: Shared) => Frame} */
-    const rowsOfMatrix = ({ matrix }) =>
-      frameOf(matrix.lift(plane.axes[0]), matrix.lift(plane.axes[1]), labs.frame[1]);
-    const turns = new Map(
-      [...new Set(outcomes.map((each) => each.shared))].map((its) => [
-        its,
-        turnBetween(labs.frame, rowsOfMatrix(its)),
-      ]),
-    );
     /** @type {(vector: Vector) => Vector} what the projection keeps of a vector */
     const kept = (vector) => shared.matrix.lift(shared.matrix.project(vector));
     // With two coordinates left there is one view. With more, the data is seen where its classes stay apart.
     const projected =
       labs.record.k <= 2
-        ? rowsOfMatrix(shared)
+        ? frameOf(
+            shared.matrix.lift(plane.axes[0]),
+            shared.matrix.lift(plane.axes[1]),
+            labs.frame[1],
+          )
         : frameOf(kept(labs.frame[0]), kept(labs.frame[1]), kept(axis(labs.record.d, 2)));
-    const dataTurn = turnBetween(labs.frame, projected);
-    const lastTurn = turnBetween(dataTurn.at(1), frameOf(labs.truth, model.weights, labs.frame[1]));
-    const wrong = labs.points.map(
-      (point, i) =>
-        dot(model.weights, point) *
-          (labs.record.noise ? dot(labs.truth, point) : labs.record.labels[i]) <=
-        0,
+    const [before, after] = [average.weights, kept(average.weights)].map((each) =>
+      this.mistakesOf(each),
     );
-    const [along, sideways] = lastTurn
-      .at(1)
-      .map((way) => Math.hypot(...labs.points.map((point) => dot(point, way))));
     return {
-      isFlat: sideways < along / 2,
       parted,
       plane,
-      turns,
-      dataTurn,
-      lastTurn,
-      wrong,
-      degrees: (radiansBetween(labs.truth, model.weights) * 180) / Math.PI,
+      dataTurn: turnBetween(labs.frame, projected),
+      /** How many drawn points the projection puts on the other side of lab A's boundary. */
+      crossed: before.filter((isWrong, i) => isWrong !== after[i]).length,
     };
   }
 }

@@ -20,6 +20,18 @@ export const exactPercent = (share) => `${Number((100 * share).toFixed(1))}%`;
 export const counted = (count, one, many = `${one}s`) =>
   `${whole(count)} ${count === 1 ? one : many}`;
 
-/** @type {(count: number) => string} */
-export const modelsInWords = (count) =>
-  count === 1 ? "1 identical model" : `${count} different models`;
+/** @param {{fingerprint: string}[]} models */
+export function endingInWords(models) {
+  const prints = models.map(({ fingerprint }) => fingerprint);
+  const most = Math.max(...prints.map((one) => prints.filter((other) => other === one).length));
+  if (most === prints.length) return `${most} labs, 1 identical model`;
+  return most > prints.length / 2
+    ? `${most} of ${prints.length} labs have the identical model`
+    : `${prints.length} labs, ${new Set(prints).size} different models`;
+}
+
+/** @type {(rate?: {labs: number, seeds: number, together: number}) => string} */
+export const rateInWords = (rate) =>
+  rate
+    ? `all ${rate.labs} agreed in ${whole(rate.together)} of ${whole(rate.seeds)} reruns with new seeds`
+    : "";

@@ -1,7 +1,7 @@
 // The measured agreement and error at the setting on screen.
 import { element, setWords } from "../../../../player/js/dom.js";
 import { cellName } from "../record.js";
-import { counted, exactPercent, percent } from "../words.js";
+import { exactPercent, percent } from "../words.js";
 /** @import {SceneRecord} from "../record.js" */
 /** @import {Choices} from "../situation.js" */
 
@@ -25,6 +25,9 @@ class Figure {
 
 /** A target is ticked or crossed only once the count has decided. */
 const IS_MET = { kept: true, missed: false, undecided: null };
+
+/** An interval that reaches further than this says nothing that "too few" does not. */
+const WIDEST_STATED = 0.15;
 
 export class Figures {
   constructor() {
@@ -68,14 +71,11 @@ export class Figures {
       );
       return this.error.show("…", "error", "");
     }
-    const pairs = counted(count.pairs, "pair");
-    const seeds = (record.draws ?? 1) > 1 ? ` × ${counted(record.draws ?? 1, "seed")}` : "";
-    const interval = record.isDealt
-      ? ""
-      : `±${(100 * halfWidth).toFixed(halfWidth < 0.1 ? 1 : 0)} points; `;
+    const isRough = halfWidth > WIDEST_STATED;
+    const interval = record.isDealt || isRough ? "" : `±${(100 * halfWidth).toFixed(1)} points; `;
     const sureness = record.isDealt
-      ? `${counted(count.pairs, "deal")}, not independent`
-      : `measured on ${pairs}${seeds}`;
+      ? "deals of one table, not independent"
+      : `measured on ${isRough ? "too few runs" : "fresh data"}`;
     const beside = whole ? `${record.without ? "whole algorithm" : "as planned"}: ` : "";
     const target = whole
       ? `${beside}${percent(whole.agreement)}`
@@ -91,7 +91,7 @@ export class Figures {
       : `${percent(count.within)} of labs stay under ${exactPercent(record.errorTarget)}`;
     this.error.show(
       percent(count.error, 1),
-      "of new points wrong",
+      "mean error on new points",
       within,
       IS_MET[verdicts[1] ?? "undecided"],
     );

@@ -11,14 +11,14 @@ const BISECTIONS = 30;
  * The grid's new shift, in the k coordinates.
  * @param {Situation} situation
  * @param {number[]} moved pixels, across and down
- * @param {number} scale pixels to a unit
+ * @param {number[]} steps pixels to a unit, across and down
  */
-export function slideGrid({ outcomes, views: { plane, turns }, shift, choices }, moved, scale) {
+export function slideGrid({ outcomes, views: { plane }, shift, choices }, moved, [scale, up]) {
   const [{ z, shared }] = outcomes;
   /** @type {Float64Array} */
   let total = shift ?? z.map(() => 0);
   const regionAt = shared.rounding.regions?.(plus(z, total, -1), choices.value, plane) ?? (() => 0);
-  const signs = [1, -(turns.get(shared)?.flip ?? 1)];
+  const signs = [1, Math.sign(up)];
   moved.forEach((pixels, side) => {
     const places = outcomes.map((each) => seenIn(plane.axes, plus(each.z, total, -1)));
     /** @type {(by: number) => unknown[]} */

@@ -1,170 +1,136 @@
-// The map: counted agreement over the number of samples and the rounding's parameter.
+// The map: which numbers of samples, and which roundings, meet both targets in the count.
+import { extentOf } from "../geometry.js";
 import { WITHIN_TARGET, cellName } from "../record.js";
 import { brief, percent } from "../words.js";
-import { outline, write } from "./pen.js";
+import { Lettering } from "./lettering.js";
+import { outline, part, squareAround, write } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Moment} from "./stage.js" */
 
-const HATCH_PIXELS = 9;
+const HATCH_PIXELS = 10;
 
 /**
- * Places values on a logarithmic scale. A cell reaches halfway to its neighbours.
- * @param {number[]} values
- * @param {number} from in pixels
- * @param {number} to
- */
-function logAxis(values, from, to) {
-  const logs = values.map(Math.log);
-  const spare = (logs[logs.length - 1] - logs[0]) / (2 * logs.length) || 1;
-  const [low, high] = [logs[0] - spare, logs[logs.length - 1] + spare];
-  /** @type {(log: number) => number} */
-  const pixel = (log) => from + ((log - low) / (high - low)) * (to - from);
-  const middles = logs.map(pixel);
-  const edges = [from, ...middles.slice(1).map((middle, i) => (middle + middles[i]) / 2), to].map(
-    Math.round,
-  );
-  const steps = high - low > 6 ? [1] : [1, 3];
-  const ticks = Array.from({ length: 16 }, (_, power) =>
-    steps.map((step) => step * 10 ** (power - 3)),
-  ).flat();
-  return {
-    middles,
-    edges,
-    ticks: ticks
-      .filter((tick) => Math.log(tick) >= low && Math.log(tick) <= high)
-      .map((tick) => [tick, pixel(Math.log(tick))]),
-  };
-}
-
-/**
- * Returns where the map's cells are.
+ * Every setting gets a cell of one size. Returns where the cells are.
  * @param {Moment} moment
  * @param {Rect} rect
- * @param {number} opacity
  */
-export function drawMap({ brush, record, situation }, rect, opacity) {
+export function drawMap({ brush, record, situation }, rect) {
   const { painter, colours, em } = brush;
   const { sizes, rounding, counts } = record;
   const plot = {
-    left: rect.left + 3.2 * em,
-    top: rect.top + 1.4 * em,
-    width: rect.width - 3.2 * em,
-    height: rect.height - 3.6 * em,
+    ...rect,
+    left: rect.left + 3.4 * em,
+    width: rect.width - 3.4 * em,
+    height: rect.height - 2.3 * em,
   };
-  const [right, bottom] = [plot.left + plot.width, plot.top + plot.height];
-  const across = logAxis(
-    sizes.map((batches) => batches * record.batchSize),
-    plot.left,
-    right,
-  );
-  const up = logAxis(rounding.values, bottom, plot.top);
-  /** @type {(i: number, j: number) => import("../record.js").Count | undefined} */
-  const countAt = (i, j) => counts[cellName(sizes[i], rounding.values[j])];
-  /** @type {(i: number, j: number) => boolean} */
-  const holds = (i, j) =>
-    (countAt(i, j)?.agreement ?? 0) >= record.target &&
-    (countAt(i, j)?.within ?? 0) >= WITHIN_TARGET;
-  /** @type {(left: number, top: number, far: number, low: number) => void} */
-  const hatch = (left, top, far, low) => {
-    for (
-      let sum = Math.ceil((left + top) / HATCH_PIXELS) * HATCH_PIXELS;
-      sum < far + low;
-      sum += HATCH_PIXELS
-    ) {
-      const [from, to] = [Math.max(left, sum - low), Math.min(far, sum - top)];
-      painter.path([from, sum - from, to, sum - to], false, {
-        stroke: colours.bad,
-        width: 1.2,
-        opacity,
-      });
-    }
-  };
-  const border = { stroke: colours.ink, width: 2.5, opacity };
-
-  sizes.forEach((_, i) =>
-    rounding.values.forEach((_, j) => {
-      const [count, left, far, low, top] = [
-        countAt(i, j),
-        across.edges[i],
-        across.edges[i + 1],
-        up.edges[j],
-        up.edges[j + 1],
+  const [columns, rows] = [sizes.length, rounding.values.length];
+  const across = sizes.map((_, i) => plot.left + ((i + 0.5) * plot.width) / columns);
+  const up = rounding.values.map((_, j) => plot.top + (1 - (j + 0.5) / rows) * plot.height);
+  const cells = sizes.flatMap((batches, i) =>
+    rounding.values.map((value, j) => {
+      const count = counts[cellName(batches, value)];
+      const [agrees, isAccurate] = [
+        count?.agreement >= record.target,
+        count?.within >= WITHIN_TARGET,
       ];
-      if (!count) return;
-      painter.cell(
-        left,
-        top,
-        far,
-        low,
-        holds(i, j) ? colours.good : colours.run1,
-        opacity * (holds(i, j) ? 1 : 0.04 + 0.7 * count.agreement),
-      );
-      if (count.within < WITHIN_TARGET) hatch(left, top, far, low);
-      if (!holds(i, j)) return;
-      const sides = [
-        [i - 1, j, left, low, left, top],
-        [i + 1, j, far, low, far, top],
-        [i, j - 1, left, low, far, low],
-        [i, j + 1, left, top, far, top],
-      ];
-      for (const [x, y, ...ends] of sides) if (!holds(x, y)) painter.path(ends, false, border);
+      const kind = !count ? "unknown" : !isAccurate ? "wrong" : agrees ? "good" : "apart";
+      const isChosen = batches === situation.choices.batches && value === situation.choices.value;
+      const box = part(plot, i / columns, 1 - (j + 1) / rows, 1 / columns, 1 / rows);
+      return { count, agrees, kind, isChosen, box, middle: [across[i], up[j]] };
     }),
   );
-  outline(brush, plot, opacity);
+  const lettering = new Lettering(brush, plot);
+  for (const { count, agrees, kind, box, middle } of cells) {
+    const [left, top, right, bottom] = [
+      box.left,
+      box.top,
+      box.left + box.width,
+      box.top + box.height,
+    ].map(Math.round);
+    if (!count) painter.circle(middle[0], middle[1], 1.5, { fill: colours.muted, opacity: 0.6 });
+    else if (!agrees)
+      painter.cell(left, top, right, bottom, colours.run2, 0.62 - 0.5 * count.agreement);
+    if (kind === "good") {
+      painter.cell(left, top, right, bottom, colours.run1, 1);
+      lettering.avoid(box);
+      painter.text("✓", middle[0], middle[1], {
+        colour: colours.paper,
+        size: Math.min(em, box.height),
+        align: "center",
+      });
+    }
+    if (kind !== "wrong") continue;
+    for (
+      let sum = Math.ceil((left + top) / HATCH_PIXELS) * HATCH_PIXELS;
+      sum < right + bottom;
+      sum += HATCH_PIXELS
+    ) {
+      const [from, to] = [Math.max(left, sum - bottom), Math.min(right, sum - top)];
+      painter.path([from, sum - from, to, sum - to], false, {
+        stroke: colours.muted,
+        width: 1.5,
+        opacity: 0.8,
+      });
+    }
+  }
+  outline(brush, plot);
 
-  const small = { colour: colours.muted, size: 0.75, opacity };
-  for (const [tick, x] of across.ticks) write(brush, brief(tick), x, bottom + 0.6 * em, small);
-  for (const [tick, y] of rounding.setting ? up.ticks : [])
-    write(brush, brief(tick), plot.left - 0.25 * em, y, { ...small, align: "right" });
-  const named = { colour: colours.ink, size: 0.85, opacity };
-  write(brush, "Samples in each lab", plot.left + plot.width / 2, bottom + 1.6 * em, named);
-  write(brush, rounding.label, rect.left + 0.5 * em, plot.top + plot.height / 2, {
-    ...named,
-    upright: true,
-    fit: plot.height,
+  const [small, foot] = [{ colour: colours.muted, size: 0.75 }, plot.top + plot.height];
+  const [everyColumn, everyRow] = [
+    (2.6 * em * columns) / plot.width,
+    (1.4 * em * rows) / plot.height,
+  ].map(Math.ceil);
+  sizes.forEach((batches, i) => {
+    if (i % everyColumn === 0 && across[i] + em < plot.left + plot.width)
+      write(brush, brief(batches * record.batchSize), across[i], foot + 0.6 * em, small);
   });
-
-  const keys = [
-    ["bluer: more agreement", 0.4],
-    ["too many errors", 0.29],
-    ["both targets met", 0.31],
-  ];
-  keys.reduce((left, [words, share], key) => {
-    const [top, side, wide] = [rect.top + 0.2 * em, 0.85 * em, Number(share) * rect.width];
-    painter.cell(
-      left,
-      top,
-      left + side,
-      top + side,
-      key === 2 ? colours.good : colours.run1,
-      opacity * [0.7, 0.1, 1][key],
-    );
-    if (key === 1) hatch(left, top, left + side, top + side);
-    write(brush, `${words}`, left + 1.1 * em, top + side / 2, {
-      ...named,
-      size: 0.8,
-      align: "left",
-      fit: wide - 1.5 * em,
+  const named = { colour: colours.ink, bold: true };
+  write(brush, "More samples in each lab →", plot.left + plot.width / 2, foot + 1.7 * em, named);
+  if (rounding.setting) {
+    rounding.values.forEach((value, j) => {
+      if (j % everyRow === 0)
+        write(brush, brief(value), plot.left - 0.25 * em, up[j], { ...small, align: "right" });
     });
-    return left + wide;
-  }, rect.left);
+    const words = rounding.name === "codebook" ? "Finer rounding (N) →" : "Coarser grid (L) →";
+    write(brush, words, rect.left + 0.5 * em, plot.top + plot.height / 2, {
+      ...named,
+      upright: true,
+      fit: plot.height,
+    });
+  }
 
-  const [i, j] = [
-    sizes.indexOf(situation.choices.batches),
-    rounding.values.indexOf(situation.choices.value),
-  ];
-  const [x, y, count] = [across.middles[i], up.middles[j], countAt(i, j)];
-  painter.circle(x, y, 0.48 * em, { fill: "#ffd400", stroke: "#14161c", width: 2, opacity });
-  const words = count
-    ? `${percent(count.agreement)} agree, ${percent(count.error, 1)} error`
-    : "not counted yet";
-  const isRight = x > plot.left + plot.width / 2;
-  write(
-    brush,
-    words,
-    x + (isRight ? -0.8 : 0.8) * em,
-    y + (y < bottom - 2 * em ? 0.9 : -0.9) * em,
-    { ...named, bold: true, align: isRight ? "right" : "left" },
-  );
-  return { rect: plot, across: across.middles, up: up.middles };
+  const size = Math.min(1.1, plot.width / (26 * em));
+  for (const { middle, count } of cells.filter(({ isChosen }) => isChosen)) {
+    painter.circle(middle[0], middle[1], 0.48 * em, {
+      fill: "#ffd400",
+      stroke: "#14161c",
+      width: 2,
+      opacity: 1,
+    });
+    lettering.avoid(squareAround(middle, 0.55 * em));
+    const words = count
+      ? `here: ${percent(count.agreement)} agree, ${percent(count.error, 1)} error`
+      : "here: not counted";
+    lettering.add(words, [middle], { colour: colours.ink, size: 0.8 * size, toward: 0.5 });
+  }
+  const regions = {
+    good: "✓ Labs agree, and are accurate",
+    wrong: "Models make too many errors",
+    apart: "Labs disagree too often (darker: more)",
+    unknown: record.counting ? "Not counted yet" : "Not counted",
+  };
+  for (const [kind, words] of Object.entries(regions)) {
+    const places = cells.filter((cell) => cell.kind === kind).map(({ middle }) => middle);
+    if (!places.length) continue;
+    // The labs disagree most towards the first cells, and the other labels crowd the last.
+    const { x, y } = extentOf(kind === "apart" ? places.slice(0, 1 + places.length / 1.6) : places);
+    places.sort(([a, b], [c, d]) => Math.hypot(a - x, b - y) - Math.hypot(c - x, d - y));
+    const look =
+      kind === "good"
+        ? { colour: colours.paper, paper: colours.run1, toward: 0.25 }
+        : { colour: colours.ink };
+    lettering.add(words, places.slice(0, 12), { ...look, size });
+  }
+  lettering.draw();
+  return { rect: plot, across, up };
 }

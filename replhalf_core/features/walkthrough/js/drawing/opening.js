@@ -1,107 +1,136 @@
-// The opening's right panel: many labs with many models, beside the same labs with one.
-import { extentOf, seenIn } from "../geometry.js";
-import { countDifferent } from "../labs.js";
-import { cellName } from "../record.js";
-import { modelsInWords, percent, rough, whole } from "../words.js";
-import { Pen, outline, part, write } from "./pen.js";
+// The question that the steps answer. Each lab is a column: its own data, and two models of it.
+import { distinctBadges } from "../../../../player/js/badge.js";
+import { corners } from "../../../../player/js/painters.js";
+import { seenIn } from "../geometry.js";
+import { endingInWords, percent, rateInWords, whole } from "../words.js";
+import { drawPoint } from "./data_panel.js";
+import { drawPhoto } from "./images.js";
+import { Pen, outline, part, squareAround, write } from "./pen.js";
 import { drawModel } from "./tray.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Model} from "../labs.js" */
 /** @import {Moment} from "./stage.js" */
 
-/** @type {(moment: Moment, rect: Rect, opacity: number) => void} */
-export function drawOpening(moment, rect, opacity) {
-  const { record, situation, brush } = moment;
-  const counted = record.counts[cellName(situation.choices.batches, situation.choices.value)];
-  const sides = [
-    {
-      title: `Ordinary training (${record.solver})`,
-      samples: record.ordinarySamples,
-      error: record.ordinaryError,
-      colour: brush.colours.bad,
-      models: situation.labs.labs.map(({ ordinary }) => ordinary),
-    },
-    {
-      title: "This method",
-      samples: situation.samples,
-      error: counted?.error,
-      colour: brush.colours.good,
-      models: situation.outcomes.map(({ model }) => model),
-    },
-  ];
-  sides.forEach((side, i) =>
-    drawSide(moment, part(rect, 0.51 * i, 0, 0.49, 1), side, 0.5 * i, opacity),
-  );
-}
+const NARROWEST_COLUMN = 4.2;
 
 /**
+ * Returns the title.
  * @param {Moment} moment
  * @param {Rect} rect
- * @param {{title: string, samples: number, error?: number, colour: string, models: Model[]}} side
- * @param {number} start when, within the step, its labs begin to appear
- * @param {number} opacity
  */
-function drawSide(moment, rect, { title, samples, error, colour, models }, start, opacity) {
-  const { brush, at, situation, record } = moment;
-  const { colours } = brush;
-  const line = Math.min(1, rect.height / (17 * brush.em));
-  /** @type {(words: string, down: number, look: object) => void} */
-  const say = (words, down, look) =>
-    write(brush, words, rect.left + rect.width / 2, rect.top + down * rect.height, {
-      colour: colours.ink,
-      opacity,
-      fit: rect.width - brush.em,
-      ...look,
-    });
-  /** @type {(lab: number) => number} */
-  const arrived = (lab) => opacity * at("surprise", start + lab / 30, start + lab / 30 + 0.1);
-  outline(brush, rect, opacity);
-  say(title, 0.07, { colour, bold: true, size: 1.25 * line });
-  const wrong = error === undefined ? "" : `, ${percent(error, 1)} error`;
-  say(`${whole(samples)} ${record.image ? "images" : "samples"} a lab${wrong}`, 0.15, {
-    colour: colours.muted,
-  });
-  if (models.length < 2) return say("The labs are training…", 0.5, {});
+export function drawOpening(moment, rect) {
+  const { brush, record, situation, at } = moment;
+  const { painter, colours, em } = brush;
+  const { labs } = situation.labs;
+  const ordinary = labs.map((lab) => lab.ordinary);
+  const ours = situation.isReady ? situation.outcomes.map(({ model }) => model) : [];
+  const badge = distinctBadges([...ours, ...ordinary].map(({ fingerprint }) => fingerprint));
+  const shown = [...labs.keys()].slice(0, rect.width / (NARROWEST_COLUMN * em));
+  // Where not all labs fit, one that differs must not be among those left out.
+  const odd = ours.findIndex(({ fingerprint }) => fingerprint !== ours[0].fingerprint);
+  if (odd >= shown.length) shown[shown.length - 1] = odd;
+  const isNarrow = rect.width < 45 * em;
+  const [each, heading] = [
+    Math.min(rect.width / shown.length, 9 * em),
+    (isNarrow ? 2.6 : 1.7) * em,
+  ];
 
-  const [columns, dotsHeight] = record.image ? [4, 0.12] : [6, 0.33];
-  const places = models.map(({ weights }) => seenIn(situation.labs.frame, weights));
-  const around = extentOf(places);
-  const pen = new Pen(brush, part(rect, 0, 0.2, 1, dotsHeight), {
-    ...around,
-    half: 1.2 * Math.max(around.radius, 1e-9),
-  });
-  const grid = part(rect, 0.03, 0.22 + dotsHeight, 0.94, 0.63 - dotsHeight);
-  const each = Math.min(
-    grid.width / columns,
-    grid.height / Math.ceil(Math.max(models.length, 8) / columns),
-  );
-  const zoom = `dots magnified ×${rough(pen.scale / (rect.height / 2.24))}`;
-  if (around.radius > 1e-12 && !record.image && line > 0.9)
-    write(brush, zoom, rect.left + rect.width - 6, grid.top - 0.6 * brush.em, {
-      colour: colours.muted,
-      size: 0.8,
-      align: "right",
-      opacity,
-    });
-  const across = Math.min(columns, models.length);
-  models.forEach((model, lab) => {
-    const together = models.filter(({ fingerprint }) => fingerprint === model.fingerprint).length;
-    pen.dot(places[lab], 0.3 * line * together ** 0.25, { colour, opacity: arrived(lab) });
-    const [left, top] = [
-      grid.left + grid.width / 2 + ((lab % columns) - across / 2) * each,
-      grid.top + Math.floor(lab / columns) * each,
-    ];
-    drawModel(
-      moment,
-      model,
-      { left: left + 0.06 * each, top: top + 0.06 * each, width: 0.88 * each, height: 0.88 * each },
-      arrived(lab),
+  /**
+   * Draws a row's heading, and returns each lab's place under it.
+   * @type {(row: number, words: string, note: string, colour?: string) => Rect[]}
+   */
+  function startRow(row, words, note, colour = colours.ink) {
+    const { left, top, width, height } = part(rect, 0, row / 3, 1, 1 / 3);
+    const fit = isNarrow ? width : 0.53 * width;
+    write(brush, words, left, top + 0.9 * em, { colour, bold: true, size: 1, align: "left", fit });
+    write(
+      brush,
+      note,
+      isNarrow ? left : left + width,
+      top + heading - (isNarrow ? 0.6 : 0.8) * em,
+      {
+        colour: colours.muted,
+        size: 0.85,
+        align: isNarrow ? "left" : "right",
+        fit: isNarrow ? width : 0.45 * width,
+      },
     );
-  });
-  say(`${models.length} labs, ${modelsInWords(countDifferent(models))}`, 0.925, {
-    colour,
+    return shown.map((_, i) => ({
+      left: left + i * each + 0.45 * em,
+      top: top + heading,
+      width: each - 0.9 * em,
+      height: height - heading - 0.3 * em,
+    }));
+  }
+  /** @type {(row: number, column: number) => number} */
+  const arrived = (row, column) =>
+    at("surprise", (row + column / shown.length) / 4, (row + column / shown.length) / 4 + 0.1);
+
+  const samples = `${whole(situation.samples)} ${record.image ? "images" : "points"} each`;
+  const some = shown.length < labs.length ? `; ${shown.length} labs are drawn` : "";
+  startRow(0, `${labs.length} labs, each with its own data`, `a few of ${samples}${some}`).forEach(
+    (cell, i) => drawSample(moment, shown[i], cell, arrived(0, i)),
+  );
+
+  /** @type {(row: number, name: string, models: Model[], notes: unknown[], colour?: string) => void} */
+  function drawRow(row, name, models, notes, colour = colours.ink) {
+    const words = `${name}: ${models.length ? endingInWords(models) : "still training…"}`;
+    startRow(row, words, notes.filter(Boolean).join("; "), colour).forEach((cell, i) => {
+      const [model, before, opacity] = [models[shown[i]], models[shown[i - 1]], arrived(row, i)];
+      if (!model) return;
+      painter.path(corners(cell), true, { fill: colour, opacity: 0.08 * opacity });
+      const weights = record.image ? [] : [...model.weights.slice(0, 2)];
+      const [x, line] = [cell.left + cell.width / 2, Math.min(0.9 * em, cell.height / 4)];
+      const tall = cell.height - line * weights.length;
+      const square = squareAround([x, cell.top + tall / 2], 0.43 * Math.min(cell.width, tall));
+      drawModel(moment, model.weights, badge(model.fingerprint), square, opacity);
+      weights.forEach((weight, n) =>
+        write(brush, weight.toFixed(5).replace("-", "−"), x, cell.top + tall + (n + 0.4) * line, {
+          colour,
+          size: (0.9 * line) / em,
+          fit: cell.width,
+          opacity,
+        }),
+      );
+      const sign = before?.fingerprint === model.fingerprint ? "=" : "≠";
+      if (before)
+        write(brush, sign, cell.left - 0.45 * em, cell.top + cell.height / 2, {
+          colour,
+          bold: true,
+          size: 1.2,
+          opacity,
+        });
+    });
+  }
+  const { error, rate } = situation.counted(record);
+  drawRow(1, `Ordinary ${record.solver}`, ordinary, [
+    record.image ? "weights, drawn as images" : "a model's badge and first 2 weights",
+    record.ordinaryError !== undefined && `mean error ${percent(record.ordinaryError, 1)}`,
+    record.ordinarySamples < situation.samples && `on ${whole(record.ordinarySamples)} samples`,
+  ]);
+  const notes = [
+    rateInWords(rate),
+    error !== undefined && `${situation.different > 1 ? "A's " : ""}error ${percent(error, 1)}`,
+  ];
+  drawRow(2, "This method", ours, notes, situation.different === 1 ? colours.good : colours.ink);
+  return "How can different data give the identical model?";
+}
+
+/** @type {(moment: Moment, lab: number, cell: Rect, opacity: number) => void} */
+function drawSample({ brush, record, situation }, lab, cell, opacity) {
+  const { name, points, labels } = situation.labs.labs[lab];
+  const within = { ...cell, top: cell.top + brush.em, height: cell.height - brush.em };
+  const pen = new Pen(brush, within, { x: 0, y: 0, half: 0.95 });
+  outline(brush, cell);
+  write(brush, `Lab ${name}`, cell.left + cell.width / 2, cell.top + 0.6 * brush.em, {
+    colour: brush.colours.ink,
+    size: 0.8,
     bold: true,
-    size: 1.2 * line,
-    opacity: arrived(models.length - 1),
+  });
+  points.slice(0, record.image ? 4 : undefined).forEach((point, i) => {
+    if (!record.image)
+      return drawPoint(pen, seenIn(situation.labs.frame, point), labels[i], 0.13, 0.75 * opacity);
+    const square = squareAround(pen.pixel([(i % 2) - 0.5, i < 2 ? 0.5 : -0.5]), 0.48 * pen.scale);
+    drawPhoto(brush, record.labs[lab], i, record.image, square, opacity);
   });
 }

@@ -1,10 +1,12 @@
 // Draws in one view of a plane. Places are in the plane's units, and sizes in ems.
 import { corners } from "../../../../player/js/painters.js";
+import { Lettering, NAMED } from "./lettering.js";
 /** @import {Brush, Rect} from "../../../../player/js/types.js" */
+/** @import {Label} from "./lettering.js" */
 
 /** @typedef {{colour: string, opacity?: number, width?: number, dashed?: boolean, hollow?: boolean}} Look */
-/** @typedef {Look & {size?: number, bold?: boolean, upright?: boolean, align?: "left" | "center" | "right", by?: number[], fit?: number}} Lettering */
-/** @typedef {{x: number, y: number, half: number}} Camera */
+/** @typedef {Look & {size?: number, bold?: boolean, upright?: boolean, align?: "left" | "center" | "right", fit?: number}} Writing */
+/** @typedef {{x: number, y: number, half: number, flip?: number}} Camera flip is −1 where up is down */
 
 const FAINTEST = 0.01;
 
@@ -14,7 +16,7 @@ const FAINTEST = 0.01;
  * @param {string} words
  * @param {number} x
  * @param {number} y
- * @param {Lettering} look
+ * @param {Writing} look
  */
 export function write(
   { painter, colours, em },
@@ -29,11 +31,18 @@ export function write(
   painter.text(words, x, y, type);
 }
 
-/** @type {(brush: Brush, rect: Rect, opacity?: number) => void} */
-export function outline({ painter, colours }, rect, opacity = 1) {
-  if (opacity >= FAINTEST)
-    painter.path(corners(rect), true, { stroke: colours.faint, width: 1.5, opacity });
+/** @type {(brush: Brush, rect: Rect) => void} */
+export function outline({ painter, colours }, rect) {
+  painter.path(corners(rect), true, { stroke: colours.faint, width: 1.5, opacity: 1 });
 }
+
+/** @type {(pixel: number[], half: number) => Rect} */
+export const squareAround = ([x, y], half) => ({
+  left: x - half,
+  top: y - half,
+  width: 2 * half,
+  height: 2 * half,
+});
 
 /** @type {(rect: Rect, left: number, top: number, width: number, height: number) => Rect} shares of a rectangle */
 export const part = (rect, left, top, width, height) => ({
@@ -49,20 +58,19 @@ export class Pen {
    * @param {Rect} rect all that may be drawn on
    * @param {Camera} camera
    * @param {Rect} focus the part of it that the camera fills
-   * @param {number} flip −1 for a plane whose second axis points down
    */
-  constructor(brush, rect, camera, focus = rect, flip = 1) {
+  constructor(brush, rect, camera, focus = rect, lettering = new Lettering(brush, rect)) {
     this.brush = brush;
     this.painter = brush.painter;
     this.colours = brush.colours;
     this.em = brush.em;
     this.rect = rect;
-    this.focus = focus;
+    this.lettering = lettering;
     this.scale = Math.min(focus.width, focus.height) / 2 / camera.half;
-    this.steps = [this.scale, -flip * this.scale];
+    this.steps = [this.scale, -(camera.flip ?? 1) * this.scale];
     this.origin = [
       focus.left + focus.width / 2 - camera.x * this.scale,
-      focus.top + focus.height / 2 + camera.y * this.scale,
+      focus.top + focus.height / 2 - camera.y * this.steps[1],
     ];
   }
 
@@ -83,6 +91,8 @@ export class Pen {
   /** @type {(pixels: number[], closed: boolean, look: Look) => void} */
   stroke(pixels, closed, { colour, opacity = 1, width = 0.06, dashed }) {
     if (opacity < FAINTEST) return;
+    if (opacity > 0.5 && width > 0.06)
+      this.lettering.avoidLine(pixels, width > 0.1 ? 5 * NAMED : 1);
     this.painter.path(pixels, closed, {
       stroke: colour,
       opacity,
@@ -144,6 +154,7 @@ export class Pen {
   dot(place, size, { colour, opacity = 1, hollow, width = 0.1 }) {
     if (opacity < FAINTEST) return;
     const [x, y] = this.pixel(place);
+    this.lettering.avoid(squareAround([x, y], size * this.em), size > 0.28 ? NAMED : opacity);
     const rim = size > 0.25 ? { stroke: this.colours.paper, width: 0.07 * this.em } : {};
     this.painter.circle(
       x,
@@ -165,6 +176,7 @@ export class Pen {
   /** @type {(place: number[], size: number, look: Look) => void} */
   triangle(place, size, look) {
     const [[x, y], reach] = [this.pixel(place), 1.3 * size * this.em];
+    this.lettering.avoid(squareAround([x, y], reach), look.opacity ?? 1);
     this.fill(
       [x, y - reach, x + 0.9 * reach, y + 0.6 * reach, x - 0.9 * reach, y + 0.6 * reach],
       look,
@@ -195,41 +207,26 @@ export class Pen {
     );
   }
 
-  /** Words by a place, kept within the view. @type {(words: string, place: number[], look: Lettering) => void} */
-  label(words, place, look) {
-    const { by = [0, 0], size = 0.9, bold, align = "center", upright } = look;
-    const [{ left, top, height }, [x, y]] = [this.rect, this.pixel(place)];
-    const long = Math.min(
-      look.fit ?? this.focus.width - 8,
-      this.painter.measure(words, { size: size * this.em, bold }),
+  /** Words by any one of some places. @type {(words: string, places: number[][], look: Label) => void} */
+  label(words, places, look) {
+    this.lettering.add(
+      words,
+      places.map((place) => this.pixel(place)),
+      { toward: 0, ...look },
     );
-    const [wide, tall] = upright ? [this.em, long] : [long, 1.2 * this.em];
-    const middle = x + by[0] * this.em + { left: wide / 2, center: 0, right: -wide / 2 }[align];
-    /** @type {(at: number, low: number, room: number, extent: number) => number} */
-    const kept = (at, low, room, extent) =>
-      Math.max(low + extent / 2 + 4, Math.min(low + room - extent / 2 - 4, at));
-    const [across, down] = [
-      kept(middle, left, this.focus.width, wide),
-      kept(y + by[1] * this.em, top, height, tall),
-    ];
-    const backing = {
-      left: across - wide / 2 - 2,
-      top: down - tall / 2,
-      width: wide + 4,
-      height: tall,
-    };
-    this.fill(corners(backing), { colour: this.colours.paper, opacity: 0.8 * (look.opacity ?? 1) });
-    write(this.brush, words, across, down, { ...look, align: "center", fit: long });
   }
 
-  /** Words along the top of the view. @type {(words: string, look: Lettering) => void} */
+  /** Words about the whole view, in a free corner. @type {(words: string, look: Label) => void} */
   headline(words, look) {
-    this.label(words, [this.span(0)[0], this.span(1)[1]], {
-      align: "left",
-      by: [0.4, 0],
-      fit: this.focus.width - 1.2 * this.em,
-      ...look,
-    });
+    const { left, top, height } = this.rect;
+    this.lettering.add(
+      words,
+      [
+        [left, top],
+        [left, top + height],
+      ],
+      { ...look, toward: undefined },
+    );
   }
 
   /**

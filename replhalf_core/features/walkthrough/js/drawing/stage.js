@@ -1,116 +1,139 @@
-// One moment of the scene: where its parts stand, and what they share.
-import { between, mix } from "../geometry.js";
+// One moment of the scene: which pictures it shows, and where they stand.
+import { corners } from "../../../../player/js/painters.js";
 import { drawData } from "./data_panel.js";
 import { drawMap } from "./map.js";
 import { drawModels } from "./model_panel.js";
 import { drawOpening } from "./opening.js";
 import { write } from "./pen.js";
-import { drawStrip } from "./strip.js";
+import { drawProjection, drawStrip } from "./projection.js";
+import { drawResult } from "./result.js";
 import { drawTray } from "./tray.js";
-/** @import {Brush, Rect, Room} from "../../../../player/js/types.js" */
+/** @import {Brush, Painter, Rect, Room} from "../../../../player/js/types.js" */
 /** @import {SceneRecord} from "../record.js" */
 /** @import {Situation} from "../situation.js" */
 /** @import {During} from "../storyboard.js" */
 
 /** @typedef {{brush: Brush, record: SceneRecord, situation: Situation, at: During}} Moment */
 
-const MAP_TITLE = "Agreement at every setting: drag the dot";
+/**
+ * What can be dragged.
+ * @typedef {{grid?: {rect: Rect, steps: number[]}, strip?: Rect, map?: ReturnType<typeof drawMap>}} Places
+ */
+
 /** On a phone, in widths. */
 export const STACKED_HEIGHT = 1.16;
 
 /**
- * @param {Room} room
- * @param {During} at
- * @param {boolean} hasImages
+ * Two panels, side by side or on a phone one above the other, each with room for a title.
+ * @type {(rect: Rect, share: number, room: Room) => Rect[]}
  */
-function layOut({ width, height, em, stacked, margin = 1 }, at, hasImages) {
-  const [left, top, wide, tall] = [margin, margin, width - 2 * margin, height - 2 * margin];
-  const [opened, mapped, gap, title] = [at("first", 0, 0.3), at("map"), 0.8 * em, 1.5 * em];
-  const trayHeight = (stacked ? 4.4 : hasImages ? 3.7 : 2.9) * em;
-  const room = tall - opened * trayHeight;
-  /** @type {(x: number, y: number, across: number, down: number) => Rect} below a title */
-  const panel = (x, y, across, down) => ({
-    left: left + x,
-    top: top + y + title,
-    width: across,
-    height: down - title,
-  });
-  const tray = { left, top: top + room + 0.35 * em, width: wide, height: trayHeight - 0.35 * em };
-  if (stacked) {
-    const upper = room * mix(0.42, 0.55, mapped);
-    return {
-      data: panel(0, 0, wide, upper),
-      models: panel(0, upper, wide, room - upper),
-      map: panel(0, 0, wide, upper),
-      tray,
-    };
-  }
-  const [data, models] = between([0.38, 0.62], [0.24, 0.3], mapped).map(
-    (share) => share * (wide - gap),
-  );
-  const rest = data + models + 2 * gap;
-  return {
-    data: panel(0, 0, data, room),
-    models: panel(data + gap, 0, models, room),
-    map: panel(rest, 0, 0.46 * (wide - gap) - gap, room),
-    tray,
-  };
+function split(rect, share, { em, stacked }) {
+  const [wide, tall] = [share * (rect.width - 0.8 * em), Math.max(0.42, share) * rect.height];
+  return stacked
+    ? [
+        { ...rect, height: tall },
+        { ...rect, top: rect.top + tall, height: rect.height - tall },
+      ]
+    : [
+        { ...rect, width: wide },
+        { ...rect, left: rect.left + wide + 0.8 * em, width: rect.width - wide - 0.8 * em },
+      ];
 }
 
 /**
- * Returns the places that can be dragged or selected.
- * @param {Moment} moment
+ * Also returns the words that it drew, for those who cannot see them.
+ * @param {Moment} given
  * @param {Room} room
  */
-export function drawScene(moment, room) {
-  const { brush, at, record, situation } = moment;
-  const places = layOut(room, at, Boolean(record.image));
-  const [opened, mapped] = [at("first", 0, 0.3), at("map")];
-  /** @type {(words: string, rect: Rect, opacity: number) => void} */
-  const title = (words, rect, opacity) =>
-    write(brush, words, rect.left, rect.top - 0.75 * brush.em, {
-      colour: brush.colours.ink,
-      bold: true,
-      size: 0.95,
-      align: "left",
-      fit: rect.width,
-      opacity,
-    });
-
-  if (record.onlyMap) {
-    const rect = {
-      left: 1,
-      top: 1.5 * brush.em,
-      width: room.width - 2,
-      height: room.height - 1.5 * brush.em,
-    };
-    title(MAP_TITLE, rect, 1);
-    return { map: drawMap(moment, rect, 1) };
-  }
-  if (!room.stacked || mapped < 0.5) title(drawData(moment, places.data), places.data, 1);
-  if (opened < 0.5) {
-    title(
-      room.stacked
-        ? "Each lab's model, as a dot and a badge"
-        : "Each lab's model, as a dot and a badge (equal models, equal badges)",
-      places.models,
-      1 - 2 * opened,
-    );
-    drawOpening(moment, places.models, 1 - 2 * opened);
-  }
-  if (opened < 0.5 || !situation.isReady) return {};
-  const opacity = 2 * opened - 1;
-  const strip = drawStrip(moment, places.models);
-  const rect = { ...places.models, height: places.models.height - strip.rect.height };
-  const { words, scale } = drawModels(moment, rect, opacity);
-  title(words, rect, opacity);
-  const fingerprints = drawTray(moment, places.tray, opacity);
-  const shown = room.stacked ? 2 * mapped - 1 : mapped;
-  if (shown > 0) title(MAP_TITLE, places.map, shown);
-  return {
-    grid: { rect, scale },
-    strip,
-    fingerprints,
-    map: shown > 0 ? drawMap(moment, places.map, shown) : undefined,
+export function drawScene(given, room) {
+  const { record, situation, at } = given;
+  const { painter, colours, em } = given.brush;
+  /** @type {string[]} */
+  const said = [];
+  /** @type {Painter} */
+  const noting = Object.create(painter);
+  noting.text = (words, x, y, type) => {
+    if (/\p{L}{2}|[%°]/u.test(words)) said.push(words);
+    painter.text(words, x, y, type);
   };
+  const moment = { ...given, brush: { ...given.brush, painter: noting } };
+
+  /** @type {(rect: Rect, draw: (moment: Moment, rect: Rect) => string) => void} under the title that it returns */
+  function panel(rect, draw) {
+    const start = said.length;
+    const title = draw(moment, {
+      ...rect,
+      top: rect.top + 1.5 * em,
+      height: rect.height - 1.5 * em,
+    });
+    said.splice(start, 0, title);
+    const look = { colour: colours.ink, bold: true, size: 1, fit: rect.width };
+    write(moment.brush, title, rect.left, rect.top + 0.75 * em, { ...look, align: "left" });
+  }
+  /** @type {(rect: Rect, ...changes: number[]) => void} one picture fades out, and then the next fades in */
+  function veil({ left, top, width, height }, ...changes) {
+    const opacity = Math.max(...changes.map((change) => 1 - Math.abs(2 * change - 1)));
+    const wider = { left: left - 1, top, width: width + 2, height: height + 1 };
+    if (opacity) painter.path(corners(wider), true, { fill: colours.paper, opacity });
+  }
+
+  const { margin = 1, stacked } = room;
+  const all = {
+    left: margin,
+    top: margin,
+    width: room.width - 2 * margin,
+    height: room.height - 2 * margin,
+  };
+  const trayHeight = (stacked ? 4.6 : record.image ? 3.7 : 3) * em;
+  const body = { ...all, height: all.height - trayHeight };
+  const [opened, projecting, rounding, judging, mapping] = [
+    "first",
+    "turn",
+    "grid",
+    "verdict",
+    "map",
+  ].map((step) => at(step, 0, step === "map" ? 1 : 0.25));
+  /** @type {Places} */
+  const places = {};
+  /** @type {(rect: Rect) => void} */
+  const map = (rect) =>
+    panel(rect, (_, within) => {
+      places.map = drawMap(moment, within);
+      return "Which settings work? Drag the dot";
+    });
+  /** @type {(rect: Rect, isFinal: boolean) => void} */
+  const result = (rect, isFinal) => panel(rect, (_, within) => drawResult(moment, within, isFinal));
+
+  if (record.onlyMap) map(all);
+  else if (opened < 0.5 || !situation.isReady) panel(all, drawOpening);
+  else {
+    const [first, second] = split(body, mapping >= 0.5 ? 0.3 : judging >= 0.5 ? 0.5 : 0.38, room);
+    if (mapping >= 0.5) {
+      if (!stacked) result(first, true);
+      map(stacked ? body : second);
+    } else if (judging >= 0.5) {
+      result(first, false);
+      result(second, true);
+    } else {
+      panel(first, drawData);
+      if (projecting >= 0.5 && rounding < 0.5) panel(second, drawProjection);
+      else
+        panel(second, (_, within) => {
+          if (rounding && record.k > 2) places.strip = drawStrip(moment, within);
+          const rect = { ...within, height: within.height - 1.15 * (places.strip?.height ?? 0) };
+          const { title, steps } = drawModels(moment, rect);
+          places.grid = { rect, steps };
+          return title;
+        });
+      veil(second, projecting, rounding);
+    }
+    veil(body, judging, mapping);
+    drawTray(moment, {
+      ...all,
+      top: all.top + body.height + 0.35 * em,
+      height: trayHeight - 0.35 * em,
+    });
+  }
+  if (!record.onlyMap) veil(all, opened);
+  return { places, described: [...new Set(said)].join(". ") };
 }

@@ -1,57 +1,43 @@
 // Under both panels: first lab A's sample as batches, and then each lab's badge.
-import { drawBadge } from "../../../../player/js/badge.js";
+import { distinctBadges, drawBadge } from "../../../../player/js/badge.js";
 import { corners } from "../../../../player/js/painters.js";
-import { countDifferent } from "../labs.js";
-import { counted, modelsInWords, whole } from "../words.js";
+import { counted, endingInWords, rateInWords, whole } from "../words.js";
 import { drawImage } from "./images.js";
 import { labColour, snapped, solvedSoFar } from "./motion.js";
 import { part, write } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
-/** @import {Model} from "../labs.js" */
 /** @import {Moment} from "./stage.js" */
 
 /**
  * A model's badge or, for images, its weights with the badge in a corner.
  * @param {Moment} moment
- * @param {Model} model
+ * @param {Float64Array} weights
+ * @param {string} fingerprint
  * @param {Rect} square
  * @param {number} opacity
  */
-export function drawModel({ brush, record }, { weights, fingerprint }, square, opacity) {
+export function drawModel({ brush, record }, weights, fingerprint, square, opacity) {
   if (!opacity) return;
   if (record.image) drawImage(brush, weights, record.image, square, opacity);
   drawBadge(
     brush.painter,
     fingerprint,
-    record.image ? part(square, 0.7, 0.7, 0.36, 0.36) : square,
+    record.image ? part(square, 0.62, 0.62, 0.44, 0.44) : square,
     opacity,
   );
 }
 
-/**
- * Returns where the first two labs' fingerprints go, and what they are.
- * @param {Moment} moment
- * @param {Rect} rect
- * @param {number} opacity
- */
-export function drawTray(moment, rect, opacity) {
-  const isNarrow = rect.width < 34 * moment.brush.em;
-  const [name, row, last] = isNarrow
-    ? [part(rect, 0, 0, 1, 0.28), part(rect, 0, 0.28, 1, 0.47), part(rect, 0, 0.75, 1, 0.25)]
-    : [part(rect, 0, 0, 0.24, 1), part(rect, 0.25, 0, 0.57, 1), part(rect, 0.83, 0, 0.17, 1)];
+/** @type {(moment: Moment, rect: Rect) => void} */
+export function drawTray(moment, rect) {
+  const [name, row] =
+    rect.width < 34 * moment.brush.em
+      ? [part(rect, 0, 0, 1, 0.52), part(rect, 0, 0.55, 1, 0.45)]
+      : [part(rect, 0, 0, 0.33, 1), part(rect, 0.34, 0, 0.66, 1)];
   const swapped = moment.at("close", 0, 0.2);
-  if (swapped < 0.5)
-    return drawBatches(
-      moment,
-      name,
-      isNarrow ? row : part(rect, 0.25, 0, 0.75, 1),
-      opacity * (1 - 2 * swapped),
-    );
-  const models = drawBadges(moment, name, row, 2 * swapped - 1);
-  return { rect: last, texts: models.slice(0, 2).map(({ fingerprint }) => fingerprint) };
+  (swapped < 0.5 ? drawBatches : drawBadges)(moment, name, row, Math.abs(2 * swapped - 1));
 }
 
-/** @type {(moment: Moment, name: Rect, row: Rect, opacity: number) => undefined} */
+/** @type {(moment: Moment, name: Rect, row: Rect, opacity: number) => void} */
 function drawBatches(moment, name, row, opacity) {
   const { brush, record, situation, at } = moment;
   const { painter, colours, em } = brush;
@@ -106,29 +92,38 @@ function drawBatches(moment, name, row, opacity) {
   });
 }
 
-/** @type {(moment: Moment, name: Rect, row: Rect, opacity: number) => Model[]} */
+/** @type {(moment: Moment, name: Rect, row: Rect, opacity: number) => void} */
 function drawBadges(moment, name, row, opacity) {
   const { brush, situation } = moment;
   const { colours, em } = brush;
-  const models = situation.outcomes.map(({ average, model }) =>
-    snapped(moment) > 0.9 ? model : average,
-  );
-  const [different, each] = [countDifferent(models), row.width / 12];
-  const colour =
-    snapped(moment) > 0.9 ? (different === 1 ? colours.good : colours.bad) : colours.ink;
-  const lettering = { colour, bold: true, size: 1.1, opacity, fit: name.width };
-  write(
-    brush,
-    `${models.length} labs, ${modelsInWords(different)}`,
-    name.left,
-    name.top + name.height / 2,
-    { ...lettering, align: "left" },
-  );
+  const isRounded = snapped(moment) > 0.9;
+  const models = situation.outcomes.map(({ average, model }) => (isRounded ? model : average));
+  const badge = distinctBadges(models.map(({ fingerprint }) => fingerprint));
+  const [rate, each] = [
+    isRounded ? rateInWords(situation.counted(moment.record).rate) : "",
+    row.width / 12,
+  ];
+  const colour = isRounded && situation.different === 1 ? colours.good : colours.ink;
+  const look = { opacity, fit: name.width, align: /** @type {const} */ ("left") };
+  const middle = name.top + name.height / 2;
+  write(brush, endingInWords(models), name.left, middle - (rate ? 0.55 * em : 0), {
+    ...look,
+    colour,
+    bold: true,
+    size: 1.1,
+  });
+  write(brush, rate, name.left, middle + 0.6 * em, { ...look, colour: colours.muted, size: 0.85 });
   const side = Math.min(row.height - 2, each - 0.5 * em);
   models.forEach((model, lab) => {
     const [left, top] = [row.left + lab * each, row.top + (row.height - side) / 2];
     const radius = 0.2 * side;
-    drawModel(moment, model, { left: left + radius, top, width: side, height: side }, opacity);
+    drawModel(
+      moment,
+      model.weights,
+      badge(model.fingerprint),
+      { left: left + radius, top, width: side, height: side },
+      opacity,
+    );
     brush.painter.circle(left + radius, top + radius, radius, {
       fill: labColour(colours, lab),
       stroke: colours.paper,
@@ -140,5 +135,4 @@ function drawBadges(moment, name, row, opacity) {
       align: "center",
     });
   });
-  return models;
 }

@@ -107,12 +107,10 @@ export const codebook = (_, k, record) => {
         pen.square(at(turn, radius), Math.min(0.24, 9 / sorted.length), { colour, opacity });
       }
       if (labelled)
-        pen.label("another shared direction", at(turns[1], radius), {
+        pen.label("another shared direction", [at(turns[1], radius)], {
           colour,
           opacity,
           size: 0.8,
-          by: [0.7, 0],
-          align: "left",
         });
     },
     words: {

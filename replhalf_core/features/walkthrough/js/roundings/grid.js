@@ -111,13 +111,12 @@ function thresholdRounding(grid, falls, thing = "one grid") {
           pen.across(side, at, { colour, opacity, width: 0.09, dashed: true });
       });
       if (around.labelled && L * pen.scale > 5 * pen.em) {
-        pen.label("threshold", [xs[0], (ys[0] + ys[1]) / 2], {
-          colour,
-          opacity,
-          size: 0.8,
-          upright: true,
-          by: [-0.7, 0],
-        });
+        const middle = (ys[0] + ys[1]) / 2;
+        pen.label(
+          "threshold",
+          xs.map((x) => [x, middle]),
+          { colour, opacity, size: 0.8, toward: 0.5 },
+        );
         const [x, y = 0] = plane.parts.map(
           (part) => L * (grid.shifts[part] + roundCoordinate(z, part, grid, L)),
         );
@@ -132,7 +131,7 @@ function thresholdRounding(grid, falls, thing = "one grid") {
           look,
           0.7,
         );
-        pen.label("L", [(x + end[0]) / 2, y], { ...look, bold: true });
+        pen.label("L", [[(x + end[0]) / 2, y]], { ...look, toward: -0.25 });
       }
     },
     words: { thing, target: "grid point", border: "threshold", falls },
