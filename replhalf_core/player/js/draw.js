@@ -1,4 +1,5 @@
 // Draws a laid-out picture with any painter.
+import { distinctBadges } from "./badge.js";
 import { drawLabels } from "./labels.js";
 import { LINE_HEIGHT, SMALL_SIZE, SWATCH_WIDTH, TITLE_SIZE, clamp, ticksOn } from "./layout.js";
 import { corners } from "./painters.js";
@@ -28,7 +29,7 @@ function drawPanel(brush, placed) {
   const type = {
     size: em * TITLE_SIZE,
     bold: true,
-    colour: colours[placed.panel.titleRole ?? "ink"],
+    colour: colours.ink,
     opacity: placed.opacity,
   };
   placed.title.forEach((line, i) => {
@@ -37,16 +38,14 @@ function drawPanel(brush, placed) {
   drawAxes(brush, placed);
   /** @type {Labelled[]} */
   const labels = [];
+  const badge = distinctBadges(placed.marks.flatMap(({ fingerprint }) => fingerprint ?? []));
   painter.clipped(plot, () => {
     for (const mark of placed.marks) {
       const opacity = placed.opacity * (mark.opacity ?? 1);
       if (opacity <= INVISIBLE || mark.shown === 0 || mark.at.length < 2) continue;
-      const pixels = mark.pinned
-        ? mark.at.map((at, i) =>
-            i % 2 ? plot.top + (1 - at) * plot.height : plot.left + at * plot.width,
-          )
-        : toPixels(placed, mark.at);
-      DRAWERS[mark.kind]?.(brush, mark, pixels, opacity);
+      const pixels = toPixels(placed, mark.at);
+      const drawn = mark.fingerprint ? { ...mark, fingerprint: badge(mark.fingerprint) } : mark;
+      DRAWERS[mark.kind]?.(brush, drawn, pixels, opacity);
       if (mark.text || mark.label)
         labels.push({ mark, pixels, opacity: opacity * (mark.shown ?? 1) });
     }
@@ -122,12 +121,7 @@ function drawLegendEntry(brush, { mark, x, y, opacity }) {
     DRAWERS[mark.kind]?.(brush, sample, [left, y, right, y], opacity);
   } else {
     const block = [left, y - 0.35 * em, right, y + 0.35 * em];
-    DRAWERS.boxes?.(
-      brush,
-      { ...sample, fill: mark.kind === "image" ? 1 : mark.fill },
-      block,
-      opacity,
-    );
+    DRAWERS.boxes?.(brush, sample, block, opacity);
   }
   const type = { size: em * SMALL_SIZE, colour: colours.ink, opacity };
   painter.text(mark.legend ?? "", x + SWATCH_WIDTH * em, y, type);

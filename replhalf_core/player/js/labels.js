@@ -74,8 +74,7 @@ export function drawLabels({ painter, colours, em }, labels, plot) {
   const placings = labels.map((labelled) => ({ ...labelled, ...whereTo(labelled) }));
   /** @param {Mark} mark */
   const clearance = (mark) =>
-    em *
-    (mark.kind === "points" ? 1.25 * MARKER_RADIUS * (mark.size ?? 1) + 0.2 : (mark.clear ?? 0.25));
+    em * (mark.kind === "points" ? 1.25 * MARKER_RADIUS * (mark.size ?? 1) + 0.2 : 0.25);
   /** @type {Rect[]} */
   const taken = placings
     .filter(({ mark }) => mark.kind === "points")
@@ -94,7 +93,6 @@ export function drawLabels({ painter, colours, em }, labels, plot) {
     const type = {
       size: em * (isText ? (mark.size ?? 1) : 1) * 0.95,
       bold: !isText || mark.bold,
-      mono: mark.mono,
     };
     const paragraphs = ((isText ? mark.text : mark.label) ?? "").split("\n");
     const lines = paragraphs.flatMap((words) => wrapWords(painter, words, type, plot.width - 4));

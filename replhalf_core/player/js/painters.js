@@ -1,6 +1,5 @@
 /** @import {Ink, Painter, Rect, Type} from "./types.js" */
 
-const MONO_FAMILY = 'Menlo, Consolas, "Liberation Mono", monospace';
 // A saved file is opened without the page's fonts, so it is laid out in ones that everybody has.
 export const PORTABLE_FAMILY = 'Helvetica, Arial, "Liberation Sans", sans-serif';
 // From the middle of a line of text down to its baseline, in ems.
@@ -90,8 +89,7 @@ export class CanvasPainter {
 
   /** @param {Type} type */
   setFont(type) {
-    const family = type.mono ? MONO_FAMILY : this.family;
-    this.context.font = `${type.bold ? 700 : 400} ${type.size.toFixed(1)}px ${family}`;
+    this.context.font = `${type.bold ? 700 : 400} ${type.size.toFixed(1)}px ${this.family}`;
   }
 
   /** @type {Painter["text"]} */
@@ -230,7 +228,6 @@ export class SvgPainter {
       y: type.size * BASELINE_DROP,
       "font-size": type.size,
       "font-weight": type.bold ? 700 : undefined,
-      "font-family": type.mono ? MONO_FAMILY : undefined,
       "text-anchor": { left: "start", center: "middle", right: "end" }[type.align ?? "left"],
       opacity: type.opacity,
     };

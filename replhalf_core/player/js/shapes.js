@@ -1,6 +1,5 @@
 // Draws one mark whose points are already pixels.
-import { badgeOf, drawBadge } from "./badge.js";
-import { corners } from "./painters.js";
+import { drawBadge } from "./badge.js";
 /** @import {Brush, Ink, Mark} from "./types.js" */
 
 export const MARKER_RADIUS = 0.22;
@@ -49,8 +48,7 @@ const OUTLINES = {
  */
 function lineInk({ colours, em }, mark, opacity) {
   const width = em * LINE_WIDTH * (mark.size ?? 1);
-  const stroke = mark.fingerprint ? badgeOf(mark.fingerprint).colour : colours[mark.role];
-  return { stroke, width, opacity, dash: mark.dashed ? em * 0.4 : 0 };
+  return { stroke: colours[mark.role], width, opacity, dash: mark.dashed ? em * 0.4 : 0 };
 }
 
 /**
@@ -129,72 +127,20 @@ function shownPairs(mark, pixels) {
   return Array.from({ length }, (_, i) => pixels.slice(4 * i, 4 * i + 4));
 }
 
-/** @param {number[]} pixels two opposite corners */
-function rectBetween([x0, y0, x1, y1]) {
-  return {
-    left: Math.min(x0, x1),
-    top: Math.min(y0, y1),
-    width: Math.abs(x1 - x0),
-    height: Math.abs(y1 - y0),
-  };
-}
-
-/** @type {Drawer} */
-function drawBadgeMark(brush, { fingerprint = "", size: scale = 1, named }, pixels, opacity) {
-  const size = named ? scale : 0;
-  const rect = rectBetween(pixels);
-  const line = size * 1.4 * brush.em;
-  const side = Math.min(rect.width, rect.height - line);
-  const top = rect.top + (rect.height - line - side) / 2;
-  drawBadge(brush.painter, fingerprint, { ...rect, top, height: side }, opacity);
-  if (!size) return;
-  const [{ words }, type] = [
-    badgeOf(fingerprint),
-    { size: size * brush.em, bold: true, colour: brush.colours.ink, opacity },
-  ];
-  type.size *= Math.min(1, (rect.width - 2) / brush.painter.measure(words, type));
-  brush.painter.text(words, rect.left + rect.width / 2, top + side + line / 2, {
-    ...type,
-    align: "center",
-  });
-}
-
-/** @type {Drawer} */
-function drawImage({ painter, colours }, mark, pixels, opacity) {
-  const { values = [], columns = 1 } = mark;
-  const { left, top, width, height } = rectBetween(pixels);
-  // Cells meet on whole pixels, or seams would show between them.
-  /** @param {number} column */
-  const xOf = (column) => Math.round(left + (width * column) / columns);
-  /** @param {number} row */
-  const yOf = (row) => Math.round(top + (height * row * columns) / values.length);
-  const filled = Math.round((mark.shown ?? 1) * values.length);
-  values.forEach((value, i) => {
-    if (!value || i >= filled) return;
-    const [column, row] = [i % columns, Math.floor(i / columns)];
-    const fill = colours[value < 0 ? (mark.negative ?? "ink") : mark.role];
-    painter.cell(
-      xOf(column),
-      yOf(row),
-      xOf(column + 1),
-      yOf(row + 1),
-      fill,
-      opacity * Math.min(1, Math.abs(value)),
-    );
-  });
-  if (mark.border === false) return;
-  const border = corners({ left, top, width, height }).map(Math.round);
-  painter.path(border, true, { stroke: colours.faint, width: 1, opacity });
-}
-
-/** @type {Record<Mark["kind"], Drawer | null>} */
+/** @type {Record<string, Drawer | undefined>} */
 export const DRAWERS = {
   points: drawPoints,
   arrow: drawArrow,
   area: drawArea,
-  image: drawImage,
-  badge: drawBadgeMark,
-  text: null,
+  badge({ painter }, { fingerprint = "" }, [x0, y0, x1, y1], opacity) {
+    const [left, top] = [Math.min(x0, x1), Math.min(y0, y1)];
+    drawBadge(
+      painter,
+      fingerprint,
+      { left, top, width: Math.abs(x1 - x0), height: Math.abs(y1 - y0) },
+      opacity,
+    );
+  },
   line(brush, mark, pixels, opacity) {
     brush.painter.path(partOfPath(pixels, mark.shown ?? 1), false, lineInk(brush, mark, opacity));
   },

@@ -178,19 +178,11 @@ export class Scene {
           });
         },
         nudge: (right, down) => {
-          const [across, up = 0] = this.situation.views.plane.parts;
-          const skip = (
-            /** @type {number} */ part,
-            /** @type {number} */ by,
-            /** @type {number} */ other,
-          ) =>
-            wrapped(
-              part +
-                (this.situation.views.plane.parts.length > 1 && by && wrapped(part + by) === other
-                  ? 2 * by
-                  : by),
-            );
-          this.choose({ parts: [skip(across, right, up), skip(up, -down, across)] });
+          const [across, up = -1] = this.situation.views.plane.parts;
+          /** @type {(part: number, by: number, other: number) => number} past the other, if there is one */
+          const step = (part, by, other) =>
+            wrapped(part + (wrapped(part + by) === other ? 2 : 1) * by);
+          this.choose({ parts: [step(across, right, up), step(up, -down, across)] });
         },
       }),
     };

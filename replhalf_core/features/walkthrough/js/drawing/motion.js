@@ -45,5 +45,5 @@ export function runningMeans({ at, situation }) {
 /** How far the labs have gone to their corners. @param {Moment} moment */
 export const snapped = ({ at }) => at("snap", 0.25, 0.85);
 
-/** How far the views have turned for the projection. @param {Moment} moment */
+/** How far the projection has come. @param {Moment} moment */
 export const turned = ({ at }) => at("turn", 0.2, 0.95);

@@ -120,8 +120,8 @@ export function drawProjection(moment, panel) {
     degreesBetween(averages[0], averages[1]),
     degreesBetween(pair[0].z, pair[1].z),
   ];
-  const verb = Math.max(was, is) < CLOSE_DEGREES ? "stay close" : "are";
-  say(`A and B ${verb}: ${rough(was)}° apart before, ${rough(is)}° after`, 0.945, {
+  const verb = Math.max(was, is) < CLOSE_DEGREES ? "stay close:" : "are";
+  say(`A and B ${verb} ${rough(was)}° apart before, ${rough(is)}° after`, 0.945, {
     opacity,
     bold: false,
   });
