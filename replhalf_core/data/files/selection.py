@@ -39,7 +39,7 @@ def make_table(
     Words that the model lacks are then added to `unseen`.
     """
     label, notes = sheet.column(choices.label or guess_label(sheet)), list(sheet.notes)
-    signs, class_names = _signs(sheet, label, choices.classes, notes)
+    signs, class_names = signs_in(sheet, label, choices.classes, notes)
     if model is None:
         columns = _feature_columns(sheet, label, choices, signs != 0, notes)
         # So that the order of columns in the file changes nothing.
@@ -104,10 +104,6 @@ def feature_matrix(
     return np.ascontiguousarray(np.concatenate(parts).T)
 
 
-def rows_of_classes(sheet: Sheet, label: str, classes: tuple[str, ...] | None) -> Bools:
-    return _signs(sheet, sheet.column(label), classes, [])[0].astype(bool)
-
-
 def code_notes(columns: Sequence[Column]) -> list[str]:
     coded: dict[tuple[float, ...], list[str]] = {}
     for column in (each for each in columns if each.guessed_codes):
@@ -158,7 +154,7 @@ def _varying(
     return [each for each in columns if varies[each]]
 
 
-def _signs(
+def signs_in(
     sheet: Sheet, label: Column, wanted: tuple[str, ...] | None, notes: list[str]
 ) -> tuple[Ints, tuple[str, str]]:
     """−1 or +1 for each row of the two classes, and 0 for the others."""

@@ -1,90 +1,61 @@
-"""The jobs on an upload: reading it, making its table, replicating and predicting."""
+"""An uploaded file, and what is done with it: reading, replicating and predicting."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sklearn.datasets import load_wine
 
-from replhalf_core.data.files import workbook
-from replhalf_core.data.files.guesses import guess_label
-from replhalf_core.data.files.selection import Choices, make_table
-from replhalf_core.data.files.sheet import Options, Sheet, read_sheet
+from replhalf_core.data.files.selection import Choices
+from replhalf_core.data.files.sheet import Sheet
 from replhalf_core.data.files.wording import listed
-from replhalf_core.data.table import Table
-from replhalf_core.learners.saved import json_format
 from replhalf_core.learners.saved.inputs import feature_names_in, sheet_features, sheet_rows
 from replhalf_core.learners.saved.model import Comparison, classify, replicate
 from replhalf_core.learners.saved.record import ClassName, Record
-from replhalf_core.runtime.errors import InputError
-from replhalf_core.runtime.jobs import doing
+from replhalf_core.runtime.csv_text import csv_line
 from replhalf_core.runtime.workers import Tick
 
-EXAMPLE_NAME = "wine.csv"
 EXAMPLE_CREDIT = "Wines of three cultivars, measured by M. Forina et al. (UCI; via scikit-learn)."
 
 
-def example_file() -> bytes:
-    wine = load_wine(as_frame=True)
-    table = wine.data.assign(cultivar=[f"cultivar {index + 1}" for index in wine.target])
-    return str(table.to_csv(index=False, lineterminator="\n")).encode()
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Upload:
     name: str
     content: bytes = field(repr=False)
-    file_id: str | None = None
-
-    @property
-    def is_workbook(self) -> bool:
-        return self.content.startswith(workbook.SIGNATURES)
-
-
-class Read(NamedTuple):
-    #: A workbook's sheets. They come first, so that another can be picked if this one is refused.
-    tabs: list[str]
-    sheet: Sheet | None = None
+    #: Different for each time that a file is uploaded.
+    key: str
 
 
 class Predictions(NamedTuple):
-    classes: list[ClassName | None]
+    csv: bytes
     counts: Counter[ClassName | None]
     notes: list[str]
     #: What may make them wrong.
     warnings: list[str]
 
 
-def read_upload(upload: Upload, options: Options, *, tick: Tick) -> Iterator[Read]:
-    tabs = workbook.sheet_names(upload.content) if upload.is_workbook else []
-    yield Read(tabs)
-    sheet = read_sheet(upload.content, upload.name, options, tick)
-    with suppress(InputError):  # The page asks for a label, and finds the work done.
-        guess_label(sheet)
-    yield Read(tabs, sheet)
-
-
-def read_model(upload: Upload, *, tick: Tick) -> Iterator[Record]:
-    yield json_format.decode(upload.content)
-
-
-def chosen_table(sheet: Sheet, choices: Choices, *, tick: Tick) -> Iterator[Table]:
-    yield make_table(sheet, choices)
+def example() -> Upload:
+    wine = load_wine(as_frame=True)
+    table = wine.data.assign(cultivar=[f"cultivar {index + 1}" for index in wine.target])
+    return Upload("wine.csv", table.to_csv(index=False, lineterminator="\n").encode(), "example")
 
 
 def replication(
-    record: Record, sheet: Sheet, choices: Choices, *, tick: Tick
-) -> Iterator[tuple[Comparison, Record]]:
-    rows = sheet_rows(sheet, record, choices)
-    doing("Training on these rows", len(rows.signs))
-    yield replicate(record, rows, tick)
+    record: Record, sheet: Sheet, choices: Choices, tick: Tick
+) -> tuple[Comparison, Record]:
+    return replicate(record, sheet_rows(sheet, record, choices), tick)
 
 
-def prediction(
-    record: Record, sheet: Sheet, choices: Choices, *, tick: Tick
-) -> Iterator[Predictions]:
+def prediction(record: Record, sheet: Sheet, choices: Choices) -> Predictions:
     names, warnings = feature_names_in(sheet, record, choices), list[str]()
     classes = classify(record, sheet_features(sheet, record, warnings, names)).tolist()
-    yield Predictions(classes, Counter(classes), [*sheet.notes, f"Used {listed(names)}."], warnings)
+    # A class such as -1 is a number, and needs no guard against being run as a formula.
+    endings = {
+        name: f",{name}\n" if re.fullmatch(r"-[0-9.]+", str(name)) else csv_line([None, name])
+        for name in set(classes)
+    }
+    rows = zip(sheet.row_numbers.tolist(), classes, strict=True)
+    lines = "".join(f"{number}{endings[name]}" for number, name in rows)
+    csv = f"row,prediction\n{lines}".encode("utf-8-sig")  # The mark is for Excel.
+    return Predictions(csv, Counter(classes), [*sheet.notes, f"Used {listed(names)}."], warnings)

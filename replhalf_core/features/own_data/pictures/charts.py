@@ -9,7 +9,7 @@ from replhalf_core.learners.tuning.frontier import Frontier
 from replhalf_core.player.charts import chart_text, new_figure, translucent
 from replhalf_core.player.palette import PALETTE, Role, Theme
 
-CLASS_ROLES: tuple[Role, Role] = ("accent", "good")
+_CLASS_ROLES: tuple[Role, Role] = ("negative", "positive")
 _HEIGHT = 310
 
 
@@ -23,7 +23,7 @@ def margin_chart(population: TablePopulation, theme: Theme) -> go.Figure:
     steps = np.arange(np.floor((low - anchor) / width), (high - anchor) // width + 2)
     edges = anchor + width * steps
     figure = new_figure(theme, _HEIGHT)
-    classes = zip((-1, 1), population.class_names, CLASS_ROLES, ("", "/"), strict=True)
+    classes = zip((-1, 1), population.class_names, _CLASS_ROLES, ("", "/"), strict=True)
     for sign, name, role, hatching in classes:
         figure.add_bar(
             x=(edges[:-1] + width / 2).tolist(),

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from replhalf_core.features.own_data.computing import work
-from replhalf_core.features.own_data.computing.check import FEWEST_ROWS_TO_CHECK
+from replhalf_core.features.own_data.computing.check import FEWEST_ROWS_TO_CHECK, check_by_counting
 from replhalf_core.features.own_data.ui.findings import Findings
 from replhalf_core.learners.tuning.answer import chance
 from replhalf_core.learners.tuning.frontier import Point
 from replhalf_core.runtime.formatting import counted
-from replhalf_core.ui.jobs import outcome, watch
+from replhalf_core.features.own_data.ui.session import computed
 
 _NOT_PROVED = (
     " This rounding is this project's addition: it needs fewer rows than the paper's grid, and is "
@@ -31,16 +30,17 @@ def show_recipe(point: Point) -> None:
         "Errors are cross-validated on your rows. Agreement is predicted from how widely the "
         "batches' weights scatter. The ordinary SVM is fitted to all of a lab's rows at once."
     )
+    st.html(
+        '<a data-page="" href="./">Watch the algorithm on your rows, step by step →</a> The labs '
+        "there draw your rows again and again, so they agree more often than real labs would."
+    )
 
 
 def show_check(found: Findings) -> None:
-    if found.frontier.rows < FEWEST_ROWS_TO_CHECK:
-        st.markdown(f"A count needs at least {FEWEST_ROWS_TO_CHECK} distinct rows.")
-        return
-    seeds = (found.settings.seed, found.settings.data_seed)
-    job = watch(work.checking, found.question, found.point.error, *seeds, private=True)
-    check = outcome(job, "Fitting disjoint halves")
+    asked = (found.question, found.point.error, found.settings.seed, found.settings.data_seed)
+    check = computed("answer", "Fitting disjoint halves", check_by_counting, *asked)
     if check is None:
+        st.markdown(f"A count needs at least {FEWEST_ROWS_TO_CHECK} distinct rows.")
         return
     halves = check.counted
     st.markdown(

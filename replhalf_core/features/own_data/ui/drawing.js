@@ -5,7 +5,7 @@
  * @typedef {[x: number, y: number, pen: number]} Point  x and y lie in [−1, 1], with y upwards.
  * @typedef {object} Component
  * @property {ShadowRoot} parentElement
- * @property {{points: Point[], most: number, colours: string[]}} data
+ * @property {{points: Point[], most: number}} data
  * @property {(name: string, value: Point[]) => void} setStateValue
  */
 
@@ -127,8 +127,7 @@ class Pad {
   }
 
   draw() {
-    const { colours, most } = this.component.data;
-    colours.forEach((colour, pen) => this.root.style.setProperty(`--pen${pen}`, colour));
+    const { most } = this.component.data;
     this.part(".points").innerHTML = this.points
       .map(([x, y, pen]) =>
         pen

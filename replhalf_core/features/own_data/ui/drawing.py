@@ -6,18 +6,18 @@ from importlib.resources import files
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Options, read_sheet
-from replhalf_core.features.own_data.pictures.charts import CLASS_ROLES
-from replhalf_core.features.own_data.ui.session import Source, forget_table, remembered, workspace
-from replhalf_core.player.palette import PALETTE
-from replhalf_core.runtime.errors import InputError
-from replhalf_core.ui import state
-from replhalf_core.ui.text import plain
+from replhalf_core.features.own_data.computing.uploads import Upload
+from replhalf_core.features.own_data.ui.session import Source, computed, workspace
 
-_MOST_POINTS, _FEWEST_OF_A_CLASS = 2000, 2
+HOW_TO_DRAW = (
+    "**Click** for a point, or **drag** for a spray, with at least 2 points of each class. Leave a "
+    "gap between the classes for a margin, or let them overlap to see what happens without one.\n\n"
+    "By keyboard: the arrows move, Enter adds a point, and A and B pick the class."
+)
+_MOST_POINTS = 2000
 
 
 @cache
@@ -29,47 +29,27 @@ def _pad() -> Any:
     return st.components.v2.component("replhalf_drawing", html=html, css=css, js=js)
 
 
-def pick_by_drawing(left: DeltaGenerator, right: DeltaGenerator) -> Source | None:
-    """None until both classes have points."""
+def drawing_pad() -> Upload | None:
+    """The points as a file, so that they are treated as any other. None until there are enough."""
     mine = workspace()
 
     def keep() -> None:
         mine.points = (st.session_state["own-pad"].get("points") or [])[:_MOST_POINTS]
-        if not _has_both_classes(mine.points):
-            forget_table()
 
-    with left:
-        colours = [PALETTE[state.theme()][role] for role in CLASS_ROLES]
-        data = {"points": mine.points, "most": _MOST_POINTS, "colours": colours}
-        _pad()(key="own-pad", data=data, on_points_change=keep)
-    right.markdown(
-        "**Click** for a point, or **drag** for a spray. Leave a gap between the classes for a "
-        "margin, or let them overlap to see what happens without one.\n\n"
-        "By keyboard: the arrows move, Enter adds a point, and A and B pick the class."
-    )
-    if not _has_both_classes(mine.points):
-        forget_table()
-        right.info(f"Draw at least {_FEWEST_OF_A_CLASS} points of each class.")
+    _pad()(key="own-pad", data={"points": mine.points, "most": _MOST_POINTS}, on_points_change=keep)
+    pens = [bool(pen) for *_, pen in mine.points]
+    if min(pens.count(False), pens.count(True)) < 2:
         return None
-    lines = [f"{x:.4f},{y:.4f},{'B' if pen else 'A'}" for x, y, pen in mine.points]
-    text = "\n".join(["x,y,class", *lines])
-    try:
-        return remembered("drawing", text, lambda: _source(text))
-    except InputError as error:
-        forget_table()
-        right.error(plain(str(error)))
-        return None
+    lines = "".join(f"{x:.4f},{y:.4f},{'B' if pen else 'A'}\n" for x, y, pen in mine.points)
+    return Upload("Your drawing", f"x,y,class\n{lines}".encode(), lines)
 
 
-def _has_both_classes(points: list[list[float]]) -> bool:
-    pens = [bool(pen) for *_, pen in points]
-    return min(pens.count(False), pens.count(True)) >= _FEWEST_OF_A_CLASS
+def drawn_table(upload: Upload) -> Source:
+    return computed("table", "Reading the points", _source, upload)
 
 
-def _source(text: str) -> Source:
-    # Through the reader, so that a drawing is treated exactly as a file of its points would be.
-    # Its notes on the text's encoding would mean nothing here.
+def _source(upload: Upload) -> Source:
     options = Options(separator="comma", missing=())
-    sheet = replace(read_sheet(text.encode(), "Your drawing", options), notes=())
-    table = make_table(sheet, Choices("class", ("A", "B"), ("x", "y")))
-    return Source(table, sheet, "class")
+    # The reader's note on the text's encoding would mean nothing here.
+    sheet = replace(read_sheet(upload.content, upload.name, options), notes=())
+    return Source(make_table(sheet, Choices("class", ("A", "B"), ("x", "y"))), sheet, upload)

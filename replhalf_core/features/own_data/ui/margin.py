@@ -4,19 +4,16 @@ import streamlit as st
 
 from replhalf_core.data.table import Table
 from replhalf_core.data.table_population import THINNEST_MARGIN, TablePopulation
-from replhalf_core.features.own_data.computing.work import finding_margin
 from replhalf_core.features.own_data.pictures.charts import margin_chart
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.ui import state
+from replhalf_core.player.palette import Theme
 from replhalf_core.ui.charts import show_chart
-from replhalf_core.ui.jobs import outcome, watch
+from replhalf_core.features.own_data.ui.session import computed
 
 
-def show_margin(table: Table, settings: Settings) -> None:
-    job = watch(finding_margin, table, settings.tau, settings.jitter, private=True)
-    population = outcome(job, "Looking for a margin")
-    if population is None:
-        return
+def show_margin(table: Table, settings: Settings, theme: Theme) -> None:
+    asked = (table, settings.tau, settings.jitter)
+    population = computed("table", "Looking for a margin", TablePopulation, *asked)
     words, picture = st.columns(2, gap="medium")
     with words:
         st.markdown(
@@ -29,7 +26,7 @@ def show_margin(table: Table, settings: Settings) -> None:
             f"scaled to length 1: d = {population.d}."
         )
     with picture:
-        figure = margin_chart(population, state.theme())
+        figure = margin_chart(population, theme)
         show_chart(figure, "margins", "How many rows lie at each distance from the best boundary")
 
 
