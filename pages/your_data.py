@@ -5,16 +5,22 @@ The boxes for files are drawn first, since a box that a long wait has not reache
 
 import streamlit as st
 
-from replhalf_core.features.own_data.ui import details, drawing, findings, picking, trade_off
+from replhalf_core.features.own_data.ui import (
+    details,
+    drawing,
+    findings,
+    picking,
+    session,
+    trade_off,
+)
 from replhalf_core.features.own_data.ui.exchange import SecondLab
 from replhalf_core.features.own_data.ui.margin import show_margin
-from replhalf_core.features.own_data.ui.session import kept, let_go_when_idle, on_page, uploader
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.ui.charts import preload_charts
-from replhalf_core.ui.frame import controls, use_table
+from replhalf_core.ui.frame import controls, hand_over_table
 from replhalf_core.ui.visit import visit
 
-let_go_when_idle()
+session.let_go_when_idle()
 st.html("""<style>
 .rh-preview { overflow-x: auto; font-size: 0.875rem; white-space: nowrap; }
 .rh-preview table { border-collapse: collapse; min-width: 100%; }
@@ -25,7 +31,14 @@ st.html("""<style>
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Would another lab get your model?", anchor=False)
     ways = ["Upload a file", "Draw points"]
-    way = st.radio("Your data", ways, horizontal=True, label_visibility="collapsed", **kept("way"))
+    way = st.radio(
+        "Your data",
+        ways,
+        horizontal=True,
+        label_visibility="collapsed",
+        on_change=session.drop_table,
+        **session.kept("way"),
+    )
 st.markdown(
     "Another lab collects as many rows as you, and copies your settings and random seed. If its "
     "classifier is exactly yours, your result is confirmed."
@@ -33,21 +46,25 @@ st.markdown(
 left, right = st.columns(2, gap="medium")
 with right:
     link = controls("eps", "rho", more=["Seeds"])
-verdict, beside, rows_used = right.container(key="own-verdict"), right.container(), right.container()
+verdict, beside, rows_used = (
+    right.container(key="own-verdict"),
+    right.container(),
+    right.container(),
+)
 with left, st.container():
-    is_file = way == ways[0]
-    upload = uploader("table", "A table, one example to a row") if is_file else drawing.drawing_pad()
+    is_file, label = way == ways[0], "A table, one example to a row"
+    upload = session.uploader("table", label) if is_file else drawing.drawing_pad()
 cost, more = st.container(key="own-trade-off"), st.container()
 st.subheader("Try it with a real second lab", anchor=False)
 our_model, second_lab = st.container(key="own-model"), SecondLab()
 preload_charts()
 
-source = None
+source, mine = None, visit()
 try:
     if not is_file:
         beside.markdown(drawing.HOW_TO_DRAW)
         with left:
-            source = upload and drawing.drawn_table(upload)
+            source = drawing.drawn_table(upload) if upload else None
     elif upload:
         with beside:
             sheet = picking.read_upload("table", upload)
@@ -58,13 +75,12 @@ try:
         with left:
             picking.offer_example()
 except InputError as error:
-    left.error(on_page(str(error)))
+    left.error(session.on_page(str(error)))
 finally:  # Even if a click cuts this run short, no other page may go on with the last table.
-    pass
-with rows_used:
-    table = use_table(source and source.table)
+    mine.use_table(source.table if source else None)
+table = hand_over_table()
 if table is None:
-    visit().forget(slot="answer")
+    mine.forget(slot="answer")
     second_lab.show(None, None)
     st.stop()
 
@@ -78,9 +94,13 @@ check = more.expander("Can the prediction be trusted?", key="own-check", on_chan
 margin = more.expander(
     "Does the paper's guarantee cover your data?", key="own-margin", on_change="rerun"
 )
-with verdict:
-    found = findings.find(table, link.settings, rounding)
-    model = findings.show_answer(found)
+try:
+    with verdict:
+        found = findings.find(table, link.settings, rounding)
+        model = findings.show_answer(found)
+except InputError as error:
+    verdict.error(session.on_page(str(error)))
+    st.stop()
 with our_model:
     findings.offer_model(model)
 with recipe:

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from replhalf_core.data.table import Table
 from replhalf_core.measurement.controls import settings_table
 from replhalf_core.measurement.settings import SETTINGS, Setting, Settings
 from replhalf_core.player import bundle, player_css
@@ -26,15 +27,18 @@ def _styles() -> str:
 
 def show_frame(titles: Mapping[str, str], path: str) -> None:
     """`titles` are those of all the pages, by their paths."""
-    current = visit()
-    sent = {
-        "titles": list(titles.items()),
-        "path": path,
-        "settings": list(SETTINGS),
-        "table": current.tables if current.table else 0,
-        "closing": closing_address(),
-    }
-    component("frame", _styles())(key="frame", data=json.dumps(sent).encode())
+    sent = {"titles": list(titles.items()), "path": path, "closing": closing_address()}
+    component("frame", _styles())(key="frame", data=json.dumps(sent | _about_table()).encode())
+
+
+def hand_over_table() -> Table | None:
+    """Tell the address of the visit's table, which may have changed since the frame was drawn."""
+    component("table")(key="table", data=json.dumps(_about_table()).encode())
+    return visit().table
+
+
+def _about_table() -> dict[str, Any]:
+    return {"settings": list(SETTINGS), "table": visit().tables if visit().table else 0}
 
 
 def mount(name: str, data: Mapping[str, Any], css: str | None = None, **options: Any) -> Any:

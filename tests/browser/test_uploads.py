@@ -11,14 +11,12 @@ from tests.harness import running_server
 
 MEGABYTE = 1 << 20
 # A server that holds up the run for the first upload, as a busy machine may. If the run for the
-# second could start beside it, the earlier values would then replace the later ones. The page is
-# given time for its jobs, because the run that follows a job would bring the lost value back.
+# second could start beside it, the earlier values would then replace the later ones.
 HELD_UP_SERVER = """
 import sys, threading
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state.session_state import SessionState
 from replhalf_core.cli import main
-from replhalf_core.features.own_data.ui import session
 
 asked, first_began, second_began = (threading.Event() for _ in range(3))
 ask, begin = AppSession.request_rerun, SessionState.on_script_will_rerun
@@ -43,7 +41,6 @@ def on_script_will_rerun(self, widgets, **options):
         first_began.wait()
 
 AppSession.request_rerun, SessionState.on_script_will_rerun = request_rerun, on_script_will_rerun
-session._MOMENT_SECONDS = 60
 sys.exit(main())
 """
 

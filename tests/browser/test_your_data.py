@@ -43,6 +43,7 @@ def test_a_messy_file_reaches_a_verdict_and_its_model_goes_to_another_lab(open_a
     expect(main).to_contain_text("from only 133 of your rows")
     expect(page.locator(".rh-preview th").nth(3)).to_have_text(NASTY)
     assert "notes" not in page.url
+    expect(page.locator(".st-key-own-model")).to_contain_text("Columns: “Länge”, “Mass”, “Kind”.")
 
     model = download(page, "Download the model")
     assert json.loads(model)["features"] == ["Länge", "Mass"]
@@ -114,6 +115,9 @@ def test_lab_b_picks_its_own_label_classes_and_sheet(open_app):
     choose(page, "Their name for “well”", "fine")
     expect(outcome).to_contain_text("both have the fingerprint")
     expect(page.get_by_test_id("stMain")).not_to_contain_text("could not have matched")
+    # The next file may use the same names the other way round.
+    upload(page, "table", file("b.csv", theirs[::-1].to_csv(index=False).encode()))
+    expect(outcome).to_contain_text("Say which is which")
 
     content = io.BytesIO()
     with pd.ExcelWriter(content) as book:

@@ -1,4 +1,4 @@
-"""Choices on Your data outlast another sheet or file, and a press of any control after it."""
+"""On Your data, a choice holds for the file or the columns that it was made for."""
 
 import io
 import re
@@ -6,7 +6,7 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, file, upload
+from tests.browser.actions import choose, file, go_to, type_in, upload
 
 WINES = ("Barbera", "Barolo", "Grignolino")
 QUICK = "/your_data?eps=0.2&rho=0.5"
@@ -36,44 +36,26 @@ def as_workbook(**sheets):
     return out.getvalue()
 
 
-def press_new_samples(page):
-    """Returns once the page has been drawn again, with whatever the browser reported."""
-    before = page.url
-    page.get_by_role("button", name="New samples").click()
-    page.wait_for_url(lambda url: url != before)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def test_classes_and_sheet_outlast_another_sheet_and_a_corrected_file(open_app):
+def test_classes_outlast_another_sheet_and_a_sheet_does_not_outlast_its_file(open_app):
     page = open_app(QUICK)
     main = page.get_by_test_id("stMain")
-    upload(
-        page,
-        "table",
-        file("wines.xlsx", as_workbook(Spring=wines(10, 20, 30), Autumn=wines(8, 12, 14))),
-    )
+    book = as_workbook(Spring=wines(10, 20, 30), Autumn=wines(8, 12, 14))
+    upload(page, "table", file("wines.xlsx", book))
     expect(main).to_contain_text("20 of “Barolo” and 30 of “Grignolino”")
     choose(page, "Class", "Barbera")
     expect(main).to_contain_text("10 of “Barbera” and 30 of “Grignolino”")
     choose(page, "Against", "Barolo")
     expect(main).to_contain_text("10 of “Barbera” and 20 of “Barolo”")
-
     choose(page, "Sheet", "Autumn")
     expect(main).to_contain_text("8 of “Barbera” and 12 of “Barolo”")
-    press_new_samples(page)
-    expect(main).to_contain_text("8 of “Barbera” and 12 of “Barolo”")
 
-    upload(
-        page,
-        "table",
-        file("mended.xlsx", as_workbook(Spring=wines(10, 20, 30), Autumn=wines(9, 11, 14))),
-    )
-    expect(main).to_contain_text("9 of “Barbera” and 11 of “Barolo”")
-    press_new_samples(page)
-    expect(main).to_contain_text("9 of “Barbera” and 11 of “Barolo”")
-
-    upload(page, "table", file("later.csv", as_csv(wines(0, 11, 14))))
-    expect(main).to_contain_text("This table has no class “Barbera”, which you had chosen")
+    book = as_workbook(Spring=wines(25, 35, 30), Autumn=wines(9, 11, 14))
+    upload(page, "table", file("wines.xlsx", book))
+    expect(main).to_contain_text("25 of “Barbera” and 35 of “Barolo”")
+    expect(main).to_contain_text("against a goal of 50%")
+    type_in(page, "ρ", "0.25")
+    expect(main).to_contain_text("against a goal of 75%")
+    expect(main).to_contain_text("25 of “Barbera” and 35 of “Barolo”")
 
 
 def test_features_carry_over_to_a_corrected_file_and_not_to_another(open_app):
@@ -85,7 +67,6 @@ def test_features_carry_over_to_a_corrected_file_and_not_to_another(open_app):
     expect(main).to_contain_text("Features: “alcohol”.")
     upload(page, "table", file("mended.csv", as_csv(wines(12, 20, 0))))
     expect(main).to_contain_text("12 of “Barbera”")
-    press_new_samples(page)
     expect(main).to_contain_text("Features: “alcohol”.")
 
     features.get_by_role("button", name="alcohol").click()
@@ -122,8 +103,8 @@ def test_after_clear_no_page_runs_on_the_drawing(open_app):
     expect(main.get_by_text("Label: “class”.")).to_have_text("Label: “class”. Features: “x”, “y”.")
     page.wait_for_url(lambda url: "data=own" in url)
     page.get_by_role("button", name="Clear", exact=True).click()
-    expect(main).to_contain_text("Draw at least 2 points")
-    page.get_by_role("link", name="Walkthrough", exact=True).click()
+    expect(main).to_contain_text("0 of class A")
+    page.wait_for_url(lambda url: "data=own" not in url)
+    go_to(page, "Walkthrough")
     expect(page.locator(".rh-player")).to_be_visible()
-    expect(page).to_have_url(re.compile(r"/\?.*&data=lopsided&"))
     expect(main).not_to_contain_text("Your drawing")

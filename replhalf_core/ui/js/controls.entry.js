@@ -1,7 +1,7 @@
 // The shared controls on an ordinary Streamlit page. See `controls` in ui/frame.py.
 import { element } from "../../player/js/dom.js";
 import { Address } from "./address.js";
-import { component } from "./component.js";
+import { component, pageTheme } from "./component.js";
 import { controls, moreSettings } from "./controls.js";
 import { noticeBoard } from "./menu.js";
 
@@ -16,12 +16,13 @@ export default component((parent, { table, names, more }, { setStateValue }) => 
     element("div", { class: "rh-frame" }, row, noticeBoard(address).node),
   );
   // The page has read the address as it is now. Its data it knows better than the address does.
-  const asked = () => ({ ...address.values, data: "", classes: "" });
-  let sent = JSON.stringify(asked());
-  address.listen(() => {
+  const asked = () => ({ ...address.values, data: "", classes: "", theme: pageTheme() });
+  let sent = JSON.stringify({ ...asked(), theme: "light" });
+  function send() {
     if (sent === JSON.stringify(asked())) return;
     sent = JSON.stringify(asked());
     setStateValue("values", Object.fromEntries(Object.entries(asked()).filter(([, text]) => text)));
-  });
-  return { destroy: () => (address.close(), node.remove()) };
+  }
+  address.listen(send);
+  return { update: send, destroy: () => (address.close(), node.remove()) };
 });

@@ -1,8 +1,7 @@
 // The tabs that lead to the app's pages. See `show_frame` in ui/frame.py.
-import { writeAddress } from "../../player/js/address.js";
 import { element } from "../../player/js/dom.js";
-import { ADDRESS_CHANGED } from "./address.js";
 import { component, pageTheme } from "./component.js";
+import { followTable } from "./table.js";
 import "./shared.css";
 import "./streamlit.css";
 
@@ -24,23 +23,6 @@ function addressOf(path, settings) {
   );
   return new URL(`./${path}${kept.length ? "?" : ""}${new URLSearchParams(kept)}`, location.href)
     .href;
-}
-
-/** The address says "own" from when a table arrives until it goes. @param {number} table */
-function followTable(table, /** @type {string[]} */ settings) {
-  if (`${table}` === (root.dataset.table ?? "0")) return;
-  if (table) root.dataset.table = `${table}`;
-  else delete root.dataset.table;
-  const query = new URLSearchParams(location.search);
-  if (!table && query.get("data") !== "own") return;
-  // The plan, the classes and the pair belonged to the last data.
-  const kept = ["eps", "rho", "seed", "data-seed"];
-  const dropped = [...settings, "preset", "pair", "full"].filter((name) => !kept.includes(name));
-  writeAddress({
-    ...Object.fromEntries(dropped.map((name) => [name, null])),
-    data: table ? "own" : null,
-  });
-  dispatchEvent(new Event(ADDRESS_CHANGED));
 }
 
 export default component((parent, { titles, settings }) => {

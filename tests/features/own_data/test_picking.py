@@ -1,77 +1,40 @@
-"""The boxes above a table, driven without a browser."""
+"""What Your data keeps, and for how long, driven without a browser."""
 
+import gc
 import io
+import weakref
+from pathlib import Path
 
 import pandas as pd
 import pytest
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 from streamlit.testing.v1 import AppTest
 
-from replhalf_core.data.catalogue import OWN
 from replhalf_core.features.own_data.computing.uploads import Upload
-from replhalf_core.features.own_data.ui import drawing, session
+from replhalf_core.features.own_data.ui import findings, picking, session
+from replhalf_core.ui import charts, frame
+from replhalf_core.ui.link import Link
+from replhalf_core.ui.visit import visit
 
-
-def page():
-    import streamlit as st
-
-    from replhalf_core.features.own_data.ui.drawing import pick_by_drawing
-    from replhalf_core.features.own_data.ui.picking import pick_from_file
-    from replhalf_core.features.own_data.ui.session import workspace
-    from replhalf_core.ui import state
-    from replhalf_core.ui.widgets import open_widgets
-
-    open_widgets("test")
-    st.header("Your data")
-    source = (pick_by_drawing if workspace().drawing else pick_from_file)(*st.columns(2))
-    if source is not None:
-        state.use_table(source.table)
+PAGE = Path(__file__).parents[3] / "pages" / "your_data.py"
 
 
 @pytest.fixture
 def app(monkeypatch):
-    """The page with the example in use, and with no pad, which needs a browser."""
-    monkeypatch.setattr(drawing, "_pad", lambda: lambda **_: None)
-    monkeypatch.setattr(session, "_MOMENT_SECONDS", 120)  # Nobody else would wait for a job.
-    app = AppTest.from_function(page, default_timeout=120).run()
+    """The page as far as its table, with the example in use. Components need a browser."""
+    monkeypatch.setattr(frame, "controls", lambda *_, **__: Link({}))
+    monkeypatch.setattr(frame, "hand_over_table", lambda: visit().table)
+    monkeypatch.setattr(charts, "preload_charts", lambda: None)
+    monkeypatch.setattr(findings, "find", lambda *_: st.stop())
+    app = AppTest.from_file(PAGE, default_timeout=120).run()
     app.button[0].click().run()
-    assert app.session_state["visit"].settings.data == OWN
+    assert table_of(app).name == "wine.csv"
     return app
 
 
-@pytest.fixture
-def table_left_at(app, monkeypatch):
-    """A click on another page ends a run at any element. The earlier table must be gone by then."""
-
-    def run_until(element):
-        seen = []
-
-        def leave(*_, **__):
-            seen.append(st.session_state["visit"].table)
-            st.stop()
-
-        for owner in (st, DeltaGenerator):
-            monkeypatch.setattr(owner, element, leave)
-        app.run()
-        return seen[0]
-
-    return run_until
-
-
-def test_remove_forgets_the_table_before_anything_is_drawn(app, table_left_at):
-    app.button(key="remove-table").click()
-    assert table_left_at("header") is None
-
-
-def test_a_refused_file_forgets_the_table_before_its_message(app, table_left_at):
-    app.session_state["own-data"].uploads["table"] = Upload("empty.csv", b"")
-    assert table_left_at("error") is None
-
-
-def test_an_empty_drawing_forgets_the_table_before_its_message(app, table_left_at):
-    app.session_state["own-data"].drawing = True
-    assert table_left_at("info") is None
+def table_of(app):
+    assert not app.exception
+    return app.session_state["own-visit"].table
 
 
 def wines(label="wine", kinds=("Barbera", "Barolo", "Barolo", "Grignolino", "Grignolino")):
@@ -80,40 +43,34 @@ def wines(label="wine", kinds=("Barbera", "Barolo", "Barolo", "Grignolino", "Gri
     return pd.DataFrame(columns | {"cask": [("oak", "steel")[row % 2] for row in rows]})
 
 
-def load(app, frame=None, **sheets):
+def load(app, frame):
     content = io.BytesIO()
-    if sheets:
-        with pd.ExcelWriter(content) as book:
-            for name, each in sheets.items():
-                each.to_excel(book, sheet_name=name, index=False)
-    else:
-        frame.to_csv(content, index=False)
-    app.session_state["own-data"].uploads["table"] = Upload("wines", content.getvalue())
-    return app.run().session_state["visit"].table
+    frame.to_csv(content, index=False)
+    upload = Upload("wines", content.getvalue(), str(content.getvalue()))
+    app.session_state["own-data"].uploads["table"] = upload
+    return table_of(app.run())
 
 
 def choose(app, label, option):
     next(box for box in app.selectbox if box.label == label).set_value(option)
-    return app.run().session_state["visit"].table
+    return table_of(app.run())
 
 
-def test_a_renamed_sheet_is_asked_for_and_no_other_takes_its_place(app):
-    load(app, Spring=wines("class"), Autumn=wines("class")[:10])
-    assert len(choose(app, "Sheet", "Autumn").labels) == 8
-    assert load(app, Spring=wines("class"), Fall=wines("class")[:10]) is None
-    assert "no sheet “Autumn”" in app.error[0].value
-    assert len(choose(app, "Sheet", "Fall").labels) == 8
+def test_remove_forgets_the_table_even_if_a_click_ends_the_run_at_once(app, monkeypatch):
+    monkeypatch.setattr(st, "html", lambda _: st.stop())
+    assert table_of(app.button(key="remove-table").click().run()) is None
 
 
-@pytest.mark.parametrize("label", ["class", "wine"], ids=["guessed", "chosen"])
-def test_a_renamed_label_is_asked_for_and_keeps_its_classes(app, label):
-    if load(app, wines(label)).label_name != label:
-        choose(app, "Label column", label)
-    assert choose(app, "Class", "Barbera").class_names == ("Barbera", "Grignolino")
-    kinds = ("Barbera", "Barolo", "Barolo", "Grignolino", "Nebbiolo", "Nebbiolo")
-    assert load(app, wines("grape", kinds)) is None
-    assert f"no column “{label}”" in app.error[0].value
-    assert choose(app, "Label column", "grape").class_names == ("Barbera", "Grignolino")
+def test_a_run_that_is_cut_short_while_reading_leaves_no_earlier_table(app, monkeypatch):
+    monkeypatch.setattr(picking, "read_upload", lambda *_: st.stop())
+    assert load(app, wines()) is None
+
+
+def test_a_label_holds_for_the_same_columns_and_for_no_others(app):
+    assert load(app, wines()).label_name == "cask"
+    assert choose(app, "Label column", "wine").label_name == "wine"
+    assert load(app, wines()[:25]).label_name == "wine"
+    assert "Label (guessed): “cask”" in load(app, wines().assign(age=1.5)).notes[0]
 
 
 def test_the_box_for_missing_values_settles_a_code_either_way(app):
@@ -121,5 +78,15 @@ def test_the_box_for_missing_values_settles_a_code_either_way(app):
     frame.loc[:2, "ash"] = -999
     assert len(load(app, frame).labels) == 21
     for codes, rows in (("none", 24), ("-999, 0.5", 19), ("", 21)):
-        app.text_input[0].set_value(codes).run()
-        assert len(app.session_state["visit"].table.labels) == rows
+        assert len(table_of(app.text_input[0].set_value(codes).run()).labels) == rows
+
+
+def test_an_idle_visit_lets_go_of_its_cells_and_keeps_its_table_and_choices(app, monkeypatch):
+    load(app, wines())
+    table, jobs = choose(app, "Label column", "wine"), app.session_state["own-visit"].jobs
+    (sheet,) = (weakref.ref(j.result) for j in jobs.values() if isinstance(j.result, session.Sheet))
+    idle = app.session_state["own-data"].idle
+    idle.function(*idle.args)
+    gc.collect()
+    assert sheet() is None
+    assert table_of(app.run()) is table

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from sklearn.datasets import load_wine
@@ -35,6 +36,7 @@ class Predictions(NamedTuple):
     warnings: list[str]
 
 
+@cache
 def example() -> Upload:
     wine = load_wine(as_frame=True)
     table = wine.data.assign(cultivar=[f"cultivar {index + 1}" for index in wine.target])

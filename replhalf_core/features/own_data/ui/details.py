@@ -4,10 +4,10 @@ import streamlit as st
 
 from replhalf_core.features.own_data.computing.check import FEWEST_ROWS_TO_CHECK, check_by_counting
 from replhalf_core.features.own_data.ui.findings import Findings
+from replhalf_core.features.own_data.ui.session import computed
 from replhalf_core.learners.tuning.answer import chance
 from replhalf_core.learners.tuning.frontier import Point
 from replhalf_core.runtime.formatting import counted
-from replhalf_core.features.own_data.ui.session import computed
 
 _NOT_PROVED = (
     " This rounding is this project's addition: it needs fewer rows than the paper's grid, and is "

@@ -10,7 +10,7 @@ import streamlit as st
 from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Options, read_sheet
 from replhalf_core.features.own_data.computing.uploads import Upload
-from replhalf_core.features.own_data.ui.session import Source, computed, workspace
+from replhalf_core.features.own_data.ui.session import Source, computed, drop_table, workspace
 
 HOW_TO_DRAW = (
     "**Click** for a point, or **drag** for a spray, with at least 2 points of each class. Leave a "
@@ -35,6 +35,7 @@ def drawing_pad() -> Upload | None:
 
     def keep() -> None:
         mine.points = (st.session_state["own-pad"].get("points") or [])[:_MOST_POINTS]
+        drop_table()
 
     _pad()(key="own-pad", data={"points": mine.points, "most": _MOST_POINTS}, on_points_change=keep)
     pens = [bool(pen) for *_, pen in mine.points]

@@ -6,7 +6,12 @@ import streamlit as st
 
 from replhalf_core.data.files.wording import quoted
 from replhalf_core.data.table import Table
-from replhalf_core.features.own_data.computing.answer import OwnModel, Question, frontier_of, own_model
+from replhalf_core.features.own_data.computing.answer import (
+    OwnModel,
+    Question,
+    frontier_of,
+    own_model,
+)
 from replhalf_core.features.own_data.ui.session import computed, kept, on_page
 from replhalf_core.learners.saved import json_format
 from replhalf_core.learners.saved.model import ReplicableModel

@@ -5,10 +5,10 @@ import streamlit as st
 from replhalf_core.data.table import Table
 from replhalf_core.data.table_population import THINNEST_MARGIN, TablePopulation
 from replhalf_core.features.own_data.pictures.charts import margin_chart
+from replhalf_core.features.own_data.ui.session import computed
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.palette import Theme
 from replhalf_core.ui.charts import show_chart
-from replhalf_core.features.own_data.ui.session import computed
 
 
 def show_margin(table: Table, settings: Settings, theme: Theme) -> None:

@@ -92,6 +92,11 @@ def on_page(message: str) -> str:
     return plain(re.sub(r" \(--[a-z]+\)", "", message))
 
 
+def drop_table() -> None:
+    """For a callback, which comes before a click on another page can end the run."""
+    visit().use_table(None)
+
+
 def uploader(purpose: str, label: str) -> Upload | None:
     """A file box whose file is still there after a visit to another page.
 
@@ -101,6 +106,8 @@ def uploader(purpose: str, label: str) -> Upload | None:
 
     def remove() -> None:
         uploads.pop(purpose, None)
+        if purpose == "table":
+            drop_table()
 
     in_box = st.file_uploader(label, key=key, on_change=remove)
     if in_box is not None:

@@ -15,8 +15,8 @@ from replhalf_core.features.own_data.ui.findings import Findings
 from replhalf_core.features.own_data.ui.session import computed, kept
 from replhalf_core.learners.tuning.answer import answer_for, chance
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
-from replhalf_core.runtime.formatting import percent
 from replhalf_core.player.palette import Theme
+from replhalf_core.runtime.formatting import percent
 from replhalf_core.ui.charts import show_chart
 
 _ROUNDINGS = {"": "Whichever works best"} | {name: kind.label for name, kind in ROUNDINGS.items()}
