@@ -31,14 +31,8 @@ st.html("""<style>
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Would another lab get your model?", anchor=False)
     ways = ["Upload a file", "Draw points"]
-    way = st.radio(
-        "Your data",
-        ways,
-        horizontal=True,
-        label_visibility="collapsed",
-        on_change=session.drop_table,
-        **session.kept("way"),
-    )
+    looks = {"widget": st.radio, "horizontal": True, "label_visibility": "collapsed"}
+    is_file = session.choose("Your data", ways, ways[0], **looks) == ways[0]
 st.markdown(
     "Another lab collects as many rows as you, and copies your settings and random seed. If its "
     "classifier is exactly yours, your result is confirmed."
@@ -52,8 +46,9 @@ verdict, beside, rows_used = (
     right.container(),
 )
 with left, st.container():
-    is_file, label = way == ways[0], "A table, one example to a row"
+    label = "A table, one example to a row"
     upload = session.uploader("table", label) if is_file else drawing.drawing_pad()
+picks, reading = left.container(), left.container()
 cost, more = st.container(key="own-trade-off"), st.container()
 st.subheader("Try it with a real second lab", anchor=False)
 our_model, second_lab = st.container(key="own-model"), SecondLab()
@@ -63,19 +58,21 @@ source, mine = None, visit()
 try:
     if not is_file:
         beside.markdown(drawing.HOW_TO_DRAW)
-        with left:
+        with picks:
             source = drawing.drawn_table(upload) if upload else None
     elif upload:
-        with beside:
+        with reading:
             sheet = picking.read_upload("table", upload)
-        with left:
+        with beside:
+            picking.preview(sheet)
+        with picks:
             source = picking.pick_table(sheet, upload)
     else:
         beside.markdown(picking.WHAT_A_TABLE_NEEDS)
-        with left:
+        with picks:
             picking.offer_example()
 except InputError as error:
-    left.error(session.on_page(str(error)))
+    picks.error(session.on_page(str(error)))
 finally:  # Even if a click cuts this run short, no other page may go on with the last table.
     mine.use_table(source.table if source else None)
 table = hand_over_table()

@@ -70,6 +70,7 @@ def show_report(
 
 def controls(*names: str, more: Sequence[str] = ()) -> Link:
     """For an ordinary Streamlit page: these controls, which rerun it as any widget does."""
-    sent = {"table": settings_table(), "names": names, "more": more}
-    state = mount("controls", sent, on_values_change=lambda: None)
-    return Link(state.get("values") or st.query_params.to_dict(), visit().table)
+    values = st.session_state.get("controls", {}).get("values")
+    sent = {"table": settings_table(), "names": names, "more": more, "values": values}
+    mount("controls", sent, on_values_change=lambda: None)
+    return Link(values or st.query_params.to_dict(), visit().table)

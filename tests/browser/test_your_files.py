@@ -52,6 +52,7 @@ def test_classes_outlast_another_sheet_and_a_sheet_does_not_outlast_its_file(ope
     book = as_workbook(Spring=wines(25, 35, 30), Autumn=wines(9, 11, 14))
     upload(page, "table", file("wines.xlsx", book))
     expect(main).to_contain_text("25 of “Barbera” and 35 of “Barolo”")
+    expect(page.get_by_role("combobox", name="Class", exact=True)).to_have_value("Barbera")
     expect(main).to_contain_text("against a goal of 50%")
     type_in(page, "ρ", "0.25")
     expect(main).to_contain_text("against a goal of 75%")

@@ -16,13 +16,23 @@ export default component((parent, { table, names, more }, { setStateValue }) => 
     element("div", { class: "rh-frame" }, row, noticeBoard(address).node),
   );
   // The page has read the address as it is now. Its data it knows better than the address does.
-  const asked = () => ({ ...address.values, data: "", classes: "", theme: pageTheme() });
-  let sent = JSON.stringify({ ...asked(), theme: "light" });
-  function send() {
-    if (sent === JSON.stringify(asked())) return;
-    sent = JSON.stringify(asked());
-    setStateValue("values", Object.fromEntries(Object.entries(asked()).filter(([, text]) => text)));
+  function asked() {
+    const values = { ...address.values, data: "", classes: "", theme: pageTheme() };
+    return JSON.stringify(Object.fromEntries(Object.entries(values).filter(([, text]) => text)));
   }
-  address.listen(send);
-  return { update: send, destroy: () => (address.close(), node.remove()) };
+  const opening = JSON.stringify({ ...JSON.parse(asked()), theme: "light" });
+  let [sent, heard] = [opening, opening];
+  function send(known = sent) {
+    if (asked() !== known) setStateValue("values", JSON.parse((sent = asked())));
+  }
+  address.listen(() => send());
+  // Streamlit drops a value that is set while its connection is down.
+  const resending = setInterval(() => send(heard), 3000);
+  return {
+    update({ values }) {
+      heard = values ? JSON.stringify(values) : opening;
+      send();
+    },
+    destroy: () => (clearInterval(resending), address.close(), node.remove()),
+  };
 });

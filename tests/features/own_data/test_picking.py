@@ -70,7 +70,7 @@ def test_a_label_holds_for_the_same_columns_and_for_no_others(app):
     assert load(app, wines()).label_name == "cask"
     assert choose(app, "Label column", "wine").label_name == "wine"
     assert load(app, wines()[:25]).label_name == "wine"
-    assert "Label (guessed): “cask”" in load(app, wines().assign(age=1.5)).notes[0]
+    assert "Label (guessed): “cask”" in load(app, wines().rename(columns={"ash": "lye"})).notes[0]
 
 
 def test_the_box_for_missing_values_settles_a_code_either_way(app):

@@ -89,7 +89,7 @@ def trade_off_chart(frontier: Frontier, picked: int, svm_error: float, theme: Th
             showarrow=False,
             xanchor="left" if is_left else "right",
             xshift=12 if is_left else -12,
-            yshift=-18 if is_below else 0,
+            yshift=-18 if is_below else 14 * (symbol == "diamond"),
         )
     target = 1 - frontier.rho
     figure.add_hline(target, line={"color": colours["muted"], "dash": "dash", "width": 1.5})

@@ -9,7 +9,7 @@ from replhalf_core.data.files.wording import finder, listed, quoted
 from replhalf_core.features.own_data.computing.uploads import prediction, replication
 from replhalf_core.features.own_data.ui import picking
 from replhalf_core.features.own_data.ui.findings import download_model
-from replhalf_core.features.own_data.ui.session import Source, computed, kept, on_page, uploader
+from replhalf_core.features.own_data.ui.session import Source, choose, computed, on_page, uploader
 from replhalf_core.learners.saved import json_format
 from replhalf_core.learners.saved.model import ReplicableModel
 from replhalf_core.learners.saved.record import Record
@@ -32,7 +32,9 @@ class SecondLab:
             self.rows = uploader("rows", "A second lab's rows (if empty, the table above)")
         with left:
             self.model = uploader("model", "A model file (if empty, the model above)")
-            action = st.radio("What to do", _ACTIONS, captions=[*_ACTIONS.values()], **kept("do"))
+            action = choose(
+                "What to do", _ACTIONS, "Replicate", widget=st.radio, captions=[*_ACTIONS.values()]
+            )
         self.is_replicating = action == "Replicate"
         self.about_model, self.outcome = left.container(), left.container(key="own-outcome")
 
@@ -41,7 +43,9 @@ class SecondLab:
         own = None if self.rows else source
         try:
             with self.right:
-                sheet = picking.read_upload("rows", self.rows) if self.rows else own and own.sheet
+                sheet = own.sheet if own else None
+                if self.rows:
+                    picking.preview(sheet := picking.read_upload("rows", self.rows))
             if self.model:
                 with self.about_model:
                     content = self.model.content
@@ -76,23 +80,17 @@ class SecondLab:
         slot, files = "table" if own else "rows", (self.model, own.upload if own else self.rows)
         theirs = computed(slot, "Reading the classes", read_classes, sheet.column(label)).names
         wanted = [str(name) for name in record.columns.classes[record.columns.against_rest :]]
-        scope, boxes = (label, theirs, *(each and each.key for each in files)), st.columns(2)
-        picked = tuple(
-            box.selectbox(
-                plain(f"Their name for {quoted(name)}"),
-                theirs,
-                place if (place := finder(theirs)(name)) >= 0 else None,
-                **kept("their-class", name, *scope),
-            )
-            or ""
-            for name, box in zip(wanted, boxes, strict=False)
-        )
+        scope, picked = (label, theirs, *(each and each.key for each in files)), []
+        with st.container(horizontal=True):
+            for name in wanted:
+                same = theirs[place] if (place := finder(theirs)(name)) >= 0 else None
+                picked.append(choose(plain(f"Their name for {quoted(name)}"), theirs, same, scope))
         if not all(picked):
             raise InputError(
                 f"The model's classes are {listed(wanted)}, and column {quoted(label)} has "
                 f"{listed(theirs)}. Say which is which, or pick another label column."
             )
-        return Choices(label, picked, features)
+        return Choices(label, tuple(picked), features)
 
 
 def _described(record: Record) -> str:

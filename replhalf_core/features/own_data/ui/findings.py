@@ -49,8 +49,7 @@ def show_rows_used(table: Table) -> None:
 def find(table: Table, settings: Settings, rounding: str | None) -> Findings:
     question = Question(table, settings.eps, settings.rho, rounding)
     frontier = computed("answer", "Trying settings on your rows", frontier_of, question)
-    # The slider for this is drawn further down.
-    picked = st.session_state.get(kept("point", question.key)["key"], frontier.suggested)
+    picked, _ = kept(frontier.suggested, "point", question.key)  # Its slider is further down.
     return Findings(question, settings, frontier, picked)
 
 
@@ -65,7 +64,10 @@ def show_answer(found: Findings) -> OwnModel:
         )
     fit = (question.table, found.frontier, found.picked, found.settings.seed)
     with st.container(border=True):
-        st.subheader(f"{'✓ ' * (answer.kind == 'yes')}{answer.headline}", anchor=False)
+        st.subheader(
+            f"{'✓ ' * (answer.kind == 'yes' and not found.frontier.giveaway)}{answer.headline}",
+            anchor=False,
+        )
         st.markdown(plain(" ".join(sentences)))
         model = computed("answer", "Fitting your rows", own_model, *fit)
         st.markdown(model.message if model.is_offered else f"**{model.message}**")

@@ -15,7 +15,7 @@ from replhalf_core.data.files.sheet import Options, Sheet, read_sheet
 from replhalf_core.data.files.text import SEPARATORS
 from replhalf_core.data.files.wording import fold, shortened
 from replhalf_core.features.own_data.computing.uploads import EXAMPLE_CREDIT, Upload, example
-from replhalf_core.features.own_data.ui.session import Source, computed, kept, workspace
+from replhalf_core.features.own_data.ui.session import Source, choose, computed, kept, workspace
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
 
@@ -64,11 +64,10 @@ def offer_example() -> None:
 
 
 def read_upload(purpose: str, upload: Upload) -> Sheet:
-    """Draw the boxes that say how to read this one file, and then its first cells."""
+    """Draw the boxes that say how to read this one file, and read it."""
 
     def box(label: str, texts: Mapping[str, str], advice: str) -> str | None:
-        keeping = kept(label, purpose, upload.key)
-        return st.selectbox(label, texts, format_func=texts.get, help=advice, **keeping) or None
+        return choose(label, texts, "", upload.key, format_func=texts.get, help=advice) or None
 
     tab = encoding = separator = None
     with st.container(horizontal=True):
@@ -81,20 +80,20 @@ def read_upload(purpose: str, upload: Upload) -> Sheet:
     with st.container(horizontal=True):
         advice = "For a column that does not show whether 1,234 is over a thousand or about one."
         decimal = box("Decimal mark", _MARKS, advice)
+        missing, keeping = kept("", "missing", upload.key)
         missing = st.text_input(
             "Missing-value codes",
+            missing,
             placeholder="Automatic",
             help="What stands for a missing value, such as `-9, 9999`. With `none`, every number "
             "is taken as it is. Empty cells, `NA` and `?` always count as missing.",
-            **kept("missing", purpose, upload.key),
+            **keeping,
         )
     options = Options(decimal, tab, encoding, separator, names_in(missing.strip() or None))
-    sheet = computed(purpose, _READING, read_sheet, upload.content, upload.name, options)
-    _preview(sheet)
-    return sheet
+    return computed(purpose, _READING, read_sheet, upload.content, upload.name, options)
 
 
-def _preview(sheet: Sheet) -> None:
+def preview(sheet: Sheet) -> None:
     columns = list(sheet.columns.values())[:_PREVIEW_COLUMNS]
     rows = range(min(_PREVIEW_ROWS, len(sheet.row_numbers)))
     st.caption(
@@ -130,14 +129,9 @@ def label_box(purpose: str, sheet: Sheet, usual: str | None = None) -> tuple[str
             usual = guess = computed(purpose, _READING, guess_label, sheet)
         except InputError as error:
             usual, question = None, error
-    label = st.selectbox(
-        "Label column",
-        sheet.names,
-        sheet.names.index(sheet.column(usual).name) if usual else None,
-        placeholder="Which column holds the classes?",
-        **kept("label", purpose, usual, frozenset(sheet.names)),
-    )
-    if label is None:
+    usual, scope = usual and sheet.column(usual).name, (purpose, frozenset(sheet.names))
+    label = choose("Label column", sheet.names, usual, usual, scope, placeholder="Which column?")
+    if not label:
         raise question or InputError("Pick the label column.")
     return label, label == guess
 
@@ -148,15 +142,10 @@ def _class_boxes(sheet: Sheet, label: str) -> tuple[str, ...]:
     if len(usual) < 2:
         return usual
     with st.container(horizontal=True):
-        first = st.selectbox("Class", names, names.index(usual[0]), **kept("class", label, names))
-        others = [*(name for name in names if name != first), ""]
-        second = st.selectbox(
-            "Against",
-            others,
-            others.index(usual[usual[1] != first]),
-            lambda name: name or "all the rest",
-            **kept("against", label, names, first),
-        )
+        first = choose("Class", names, usual[0], label, names)
+        others = {name: name for name in names if name != first} | {"": "all the rest"}
+        scope, default = (label, names, first), usual[usual[1] != first]
+        second = choose("Against", others, default, scope, format_func=others.get)
     return (first, second) if second else (first,)
 
 
@@ -184,6 +173,6 @@ def feature_box(
         return [name for name in options if name not in given] if is_wide else names
 
     title = f"Columns left out, of {len(options):,}" if is_wide else "Features"
-    keeping = kept("features", purpose, frozenset(options), frozenset(guess))
-    picked = in_box(st.multiselect(title, options, in_box(guess), wrap=True, **keeping))
-    return None if picked == guess else tuple(picked)
+    tags, keeping = kept(in_box(guess), "features", purpose, frozenset(options), frozenset(guess))
+    picked = in_box(st.multiselect(title, options, tags, wrap=True, **keeping))
+    return None if set(picked) == set(guess) else tuple(picked)

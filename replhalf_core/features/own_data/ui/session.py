@@ -4,7 +4,7 @@ import inspect
 import re
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -41,6 +41,7 @@ class Workspace:
     points: list[list[float]] = field(default_factory=list)
     #: By purpose: "table", "model" or "rows".
     uploads: dict[str, Upload] = field(default_factory=dict)
+    picks: dict[str, Any] = field(default_factory=dict)
     idle: threading.Timer | None = None
 
 
@@ -82,9 +83,28 @@ def _as_work(function: Callable[..., Any]) -> Work[Any]:
     return work
 
 
-def kept(name: str, *scope: Hashable) -> dict[str, Any]:
-    """Arguments for a widget that keeps its value, even off the page, but only within `scope`."""
-    return {"key": f"own-{name}-{hash(scope):x}", "persist_state": "session"}
+def kept(default: Value, *scope: Hashable) -> tuple[Value, dict[str, Any]]:
+    """The value that a widget should open with, and its other arguments.
+
+    The value outlasts a change of page, but not of `scope`. Streamlit's own `persist_state` can
+    leave a box showing one value while the page uses another.
+    """
+    key, picks = f"own-{hash(scope):x}", workspace().picks
+
+    def keep() -> None:
+        picks[key] = st.session_state[key]
+
+    return picks.setdefault(key, default), {"key": key, "on_change": keep}
+
+
+def choose(
+    label: str, options: Iterable[str], default: str | None, *scope: Hashable, **more: Any
+) -> str:
+    """A select box, or another `widget`, whose value is `kept`. It gives "" for no choice."""
+    options = list(options)
+    value, keeping = kept(default, label, *scope)
+    place = None if value is None else options.index(value)
+    return more.pop("widget", st.selectbox)(label, options, place, **keeping, **more) or ""
 
 
 def on_page(message: str) -> str:

@@ -12,7 +12,7 @@ from replhalf_core.features.own_data.computing.baselines import (
 )
 from replhalf_core.features.own_data.pictures.charts import trade_off_chart
 from replhalf_core.features.own_data.ui.findings import Findings
-from replhalf_core.features.own_data.ui.session import computed, kept
+from replhalf_core.features.own_data.ui.session import choose, computed, kept
 from replhalf_core.learners.tuning.answer import answer_for, chance
 from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.player.palette import Theme
@@ -28,8 +28,8 @@ _MODELS = {
 
 
 def rounding_box(table: Table) -> str | None:
-    keeping, name_of = kept("rounding", table.key), _ROUNDINGS.get
-    return st.selectbox("Way of rounding", _ROUNDINGS, 0, name_of, width=320, **keeping) or None
+    looks = {"format_func": _ROUNDINGS.get, "width": 320}
+    return choose("Way of rounding", _ROUNDINGS, "", table.key, **looks) or None
 
 
 def show_trade_off(found: Findings, theme: Theme) -> None:
@@ -67,11 +67,11 @@ def _point_slider(found: Findings) -> None:
         st.select_slider(
             "Pick a point on the curve",
             range(len(texts)),
-            frontier.suggested,
+            found.picked,
             format_func=texts.__getitem__,
             help="Suggested: the least error that reaches the goal. If none does within the "
             "error allowed, the most agreement that stays within it.",
-            **kept("point", found.question.key),
+            **kept(found.picked, "point", found.question.key)[1],
         )
 
 
