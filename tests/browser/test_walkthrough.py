@@ -44,7 +44,7 @@ def expect_one_screen(page):
 
 
 def test_the_first_screen_is_mostly_picture_and_shows_the_library_s_numbers(pictured):
-    page = pictured("/")
+    page = pictured("/?stage=labs")
     paper = page.get_by_role("link", name="Replicable Learning of Large-Margin Halfspaces")
     expect(paper).to_have_attribute("href", "https://arxiv.org/abs/2402.13857")
     expect(page.locator(".rh-player")).to_have_attribute("data-labs", "12")
@@ -193,7 +193,7 @@ def test_a_refused_change_says_why_and_keeps_the_pair(pictured):
 
 
 def test_the_digits_preset_fixes_d_and_tau_and_leaves_one_slider_for_rho(pictured):
-    page = pictured("/")
+    page = pictured("/?stage=labs")
     open_menu(page, "More settings")
     choose(page, "Preset", "Handwritten digits")
     expect_run(page, "data=digits")

@@ -73,7 +73,7 @@ export class Home {
     this.holder = element("div", { class: "rh-holder" }, this.blank);
     const parts = [heading(address, this.menus), this.notices.node, this.holder, this.waiting];
     this.node = parent.appendChild(element("div", { class: "rh-frame rh-home" }, ...parts));
-    this.node.addEventListener("rh-change", () => this.tools.show(this.player?.root.dataset ?? {}));
+    this.node.addEventListener("rh-change", () => this.showPlace());
     this.node.addEventListener("rh-scene-choice", (event) =>
       this.keep(/** @type {CustomEvent} */ (event).detail),
     );
@@ -99,7 +99,7 @@ export class Home {
   /** Asks the source for the run that the address names. */
   follow() {
     const { query, isPreview, values } = this.address;
-    this.tools.show(this.player?.root.dataset ?? {});
+    this.showPlace();
     if (this.player && this.player.options.presenter !== (values.present === "on")) this.mount();
     // During a drag each picture is awaited, or none would ever arrive.
     if (query === this.following?.query || (isPreview && !this.following?.hasRun)) return;
@@ -156,10 +156,17 @@ export class Home {
     const labs = this.scene?.situation.outcomes.length;
     Object.assign(this.player?.root.dataset ?? {}, { run: run.link, labs });
     this.details.show(this.shown);
+    this.showPlace();
     this.node.dispatchEvent(new Event("rh-run"));
     const stops = count?.edge ? { stops: { turn: turnsAround(count.edge) } } : {};
     this.address.inform({ measured: run.measured ?? {}, ...stops });
     this.follow(); // A drag may have moved on.
+  }
+
+  /** What depends on the step on screen, or on a drag. */
+  showPlace() {
+    this.tools.show(this.player?.root.dataset ?? {});
+    this.details.showLabs(this.scene?.ending().fingerprints ?? []);
   }
 
   goOn() {
@@ -216,7 +223,6 @@ export class Home {
     this.scene?.sliders.append(...this.sliders);
     this.blank.remove();
     new ResizeObserver(() => this.placeTools()).observe(this.player.root);
-    this.tools.show(this.player.root.dataset);
   }
 
   /** On a phone the play buttons stay on screen, and have no room for the tools. */
