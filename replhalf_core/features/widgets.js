@@ -1,4 +1,4 @@
 // Every widget. An entry that mounts a player imports this, so that any deck plays in any player.
-import "./lesson/pictures/cell.js";
+import "./lesson/js/cell.js";
 import "./walkthrough/js/scene.js";
 import "./puzzle/js/puzzle.js";

@@ -113,17 +113,14 @@ class Step:
 
 @dataclass(frozen=True)
 class Control:
-    """Picks among precomputed variants. Stages that name the same `id` share its value.
-
-    A "button" moves on to the next option each time, as in "Draw again".
-    """
+    """Picks among precomputed variants. Stages that name the same `id` share its value."""
 
     id: str
     label: str
     options: Sequence[str]
     _: KW_ONLY
     default: int = 0
-    kind: Literal["slider", "choice", "button"] = "slider"
+    kind: Literal["slider", "choice"] = "slider"
 
 
 @dataclass(frozen=True, eq=False)

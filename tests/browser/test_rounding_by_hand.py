@@ -86,7 +86,7 @@ def test_the_count_meets_the_formula_that_is_shown_with_either_kind_of_draw(open
         page.get_by_role("button", name=thresholds, exact=True).click()
         expect(page.locator(".rh-figures")).to_contain_text("{:.2f} × {:.2f}".format(*chances))
         expect(page.locator(".rh-figures")).to_contain_text("of 1,000 draws")
-        counted, predicted, _ = figures(page)
+        counted, predicted = figures(page)
         assert predicted == round(100 * chances.prod())
         assert counted == pytest.approx(predicted, abs=400 * np.sqrt(0.25 / draws))
 
@@ -95,7 +95,7 @@ def test_the_browser_rounds_as_the_core_does(browser):
     xi = shared_randomness(0, draws=200)
     points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
     cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
-    source = exports_script("features/lesson/pictures/thresholds.js")
+    source = exports_script("features/lesson/js/thresholds.js")
     calls = "[roundByThresholds(a, draw), sharedChance(a, b), separateChance(a, b)]"
     with browser.new_page() as page:
         script = f"(cases) => {{ {source} return cases.map(([a, b, draw]) => {calls}); }}"

@@ -88,12 +88,6 @@ export class Aside {
    */
   build(control) {
     const { id, label, options } = control;
-    if (control.kind === "button") {
-      let current = 0;
-      const node = button(label, () => this.onPick(control, (current + 1) % options.length));
-      node.dataset.control = id;
-      return { node, show: (option) => (current = option) };
-    }
     if (control.kind === "choice") {
       const buttons = options.map((words, i) => button(words, () => this.onPick(control, i)));
       const attributes = {

@@ -34,9 +34,14 @@ class Learn {
     /** Whether the step that the address names is still to be shown. */
     this.isDue = true;
     const tabs = element("nav", { class: "rh-tabs", "aria-label": "Chapters" }, ...this.tabs);
-    const toolbar = element("div", { class: "rh-toolbar" }, tabs, presentButton(this.address));
+    const toolbar = element(
+      "div",
+      { class: "rh-frame rh-toolbar" },
+      tabs,
+      presentButton(this.address),
+    );
     const parts = [toolbar, this.notices.node, this.stage, root];
-    this.node = parent.appendChild(element("div", { class: "rh-frame rh-learn" }, ...parts));
+    this.node = parent.appendChild(element("div", { class: "rh-learn" }, ...parts));
     this.address.listen(() => this.follow());
     const first = this.linkedPart.getAttribute("data-chapter");
     this.stop = serverSource(server, "lesson").follow(`chapter=${first}`, (news) =>

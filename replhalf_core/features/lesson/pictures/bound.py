@@ -37,12 +37,12 @@ def _tiles(row: int, is_new: bool) -> list[Mark]:
 def bound(rows: int, tick: Tick) -> Figure:
     """The first so many rows."""
     marks = [mark for row in range(rows) for mark in _tiles(row, rows == 2 or row == rows - 1)]
-    title = "Multiply a row's tiles. Constants and logarithms are dropped."
-    panel = Panel("factors", marks, (-0.1, 10.1), (0.45 - max(rows, 3), 0.55), title=title)
+    title = "Multiply the tiles in a row"
+    panel = Panel("factors", marks, (-0.1, 10.1), (0.45 - rows, 0.55), title=title)
     experiment = prepare(Settings(), tick)
     numbers = {
         "targets": f"τ = {Settings.tau:g}, ε = {Settings.eps:g} and ρ = {Settings.rho:g}",
         "bound": big_number(experiment.theorem_samples or 0),
         "samples": big_number(experiment.plan.samples),
     }
-    return Figure([Step("", [Frame([panel])])], numbers=numbers, tall=0.15 + 0.19 * max(rows, 3))
+    return Figure([Step("", [Frame([panel])])], numbers=numbers, tall=0.1 + 0.19 * rows)

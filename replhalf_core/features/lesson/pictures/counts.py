@@ -10,8 +10,7 @@ from replhalf_core.runtime.formatting import percent
 
 
 def count_figure(name: str, count: Measurement) -> Readout:
-    seeds = f" × {count.draws_per_pair} seeds" * (count.draws_per_pair > 1)
-    note = f"error {percent(count.error)}; {count.pairs} pairs{seeds}"
+    note = f"error {percent(count.error)}; {count.pairs} pairs"
     return Readout(name, f"{percent(count.agreement)} identical", note)
 
 
@@ -31,7 +30,7 @@ def count_bars(rows: Mapping[str, Measurement], **numbers: object) -> Figure:
                      legend="95% interval"),
         ]  # fmt: skip
     axis = Axis(ticks={0: "0%", 0.5: "50%", 1: "100%"})
-    title = f"How often two labs get one model, measured on {count.pairs} pairs"
+    title = f"Measured on {count.pairs} pairs of labs"
     view = (-0.02, 1.04), (0.55 - len(rows), 0.5)
     step = Step("", [Frame([Panel("counts", marks, *view, title=title, x_axis=axis)])])
     return Figure([step], numbers=numbers, tall=0.35 + 0.22 * len(rows))

@@ -57,7 +57,7 @@ def _changes(few: Sequence[Distortion], many: Sequence[Distortion], now: int) ->
     low, high = (np.column_stack([_KS, [at.typical_change for at in row]]) for row in (few, many))
     marks: list[Mark] = [
         Line("margin", [(1.5, _TAU), (110, _TAU)], role="good", label="the margin τ"),
-        Line("law", np.column_stack([ks, ks**-0.5]), role="accent", legend="predicted, 1/√k"),
+        Line("law", np.column_stack([ks, ks**-0.5]), role="accent", legend="about 1/√k"),
         Points("few", low, role="run2", shape="triangle", size=1.3, legend=f"d = {_DS[0]}"),
         Points("many", high, role="run1", size=1.1, legend=f"d = {_DS[1]:,}"),
         Points("now", high[now], shape="diamond", size=2.6, hollow=True),

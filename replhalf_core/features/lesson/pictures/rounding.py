@@ -1,4 +1,4 @@
-"""Chapter 7: Alon–Klartag rounding. `cell.js` draws its one cell in the browser."""
+"""Chapter 7: Alon–Klartag rounding. `js/cell.js` draws its one cell in the browser."""
 
 from replhalf_core.features.lesson.computing.leaving_out import counted
 from replhalf_core.features.lesson.pictures.chapter import Figure
@@ -23,11 +23,11 @@ def _cell(view: str, shared: bool) -> Step:
 
 
 def _unbiased(tick: Tick) -> Figure:
-    return Figure([_cell("piles", True)], tall=1.45)
+    return Figure([_cell("piles", True)], tall=1.25)
 
 
 def _agreement(tick: Tick) -> Figure:
-    return Figure([_cell("agreement", shared) for shared in (True, False)], _THRESHOLDS, tall=1.5)
+    return Figure([_cell("agreement", shared) for shared in (True, False)], _THRESHOLDS, tall=1.25)
 
 
 def _without_randomness(tick: Tick) -> Figure:

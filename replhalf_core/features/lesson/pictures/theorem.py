@@ -8,7 +8,6 @@ from replhalf_core.features.lesson.pictures.bound import bound
 from replhalf_core.features.lesson.pictures.chapter import Figure
 from replhalf_core.features.lesson.pictures.counts import count_bars, count_figure
 from replhalf_core.features.lesson.pictures.scenes import scene
-from replhalf_core.features.lesson.pictures.sphere_cells import cells_side_by_side
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.player.bounds import bounds_table_step
@@ -58,15 +57,9 @@ def _codebook(tick: Tick) -> Figure:
     """Rounds the very same averages twice: to a grid, and to a codebook."""
     on_grid = counted(_FEW_DIMENSIONS, tick)
     on_codebook = counted(_FEW_DIMENSIONS, tick, rounding=Codebook.name, L=None)
-    grid, codebook = cells_side_by_side()
-    numbers = {
-        "d": _FEW_DIMENSIONS.d,
-        "rarer": number((1 - on_grid.agreement) / (1 - on_codebook.agreement)),
-        "shorter": f"{1 - codebook.edge_length / grid.edge_length:.0%}",
-    }
     readouts = [count_figure("Grid", on_grid), count_figure("Codebook", on_codebook)]
-    step = Step("", [Frame([grid.panel, codebook.panel])], figures=readouts)
-    return Figure([step], numbers=numbers, tall=0.75)
+    rarer = number((1 - on_grid.agreement) / (1 - on_codebook.agreement))
+    return scene("snap", tick, on_codebook.experiment, readouts, rarer=rarer)
 
 
 def _bounds(learners: Sequence[str], tick: Tick) -> Figure:

@@ -43,10 +43,10 @@ def _definition(tick: Tick) -> Figure:
             Text(f"words {x} {y}", (x, y), words, bold=True),
         ]
 
-    marks = box(5, 3, "one shared\nseed ξ", "shared")
+    marks = box(5, 3, "one shared\nseed", "shared")
     for run, (x, towards) in enumerate(((1.5, 1), (8.5, -1))):
         role = RUNS[run].role
-        marks += box(x, 5.2, f"its own\nsample S{'₁₂'[run]}", role)
+        marks += box(x, 5.2, "its own\nsample", role)
         marks += box(x, 3, RUNS[run].name, role) + box(x, 0.8, "classifier", role)
         marks.append(
             Arrow(f"down {run}", [(x, 4.58), (x, 2.38)], [(x, 3.65), (x, 1.45)], role=role)

@@ -1,9 +1,8 @@
 // The rounding chapter's widget: points to drag in one cell, and thresholds that round them.
-import { button } from "../../../player/js/dom.js";
 import { clamp } from "../../../player/js/layout.js";
 import { registerWidget } from "../../../player/js/widgets.js";
 import { agreementView, pilesView } from "./cell_pictures.js";
-/** @import {Draw, View} from "./cell_pictures.js" */
+/** @import {View} from "./cell_pictures.js" */
 /** @import {Widget, WidgetHost} from "../../../player/js/widgets.js" */
 
 /** @typedef {{view: "piles" | "agreement", shared: boolean}} CellData */
@@ -13,8 +12,8 @@ const DRAWING_SECONDS = 3;
 const CELL_VIEWS = { piles: pilesView, agreement: agreementView };
 // Outside any one widget, so that the points stay where the reader left them from step to step.
 const CELL_POINTS = [
-  [0.62, 0.58],
-  [0.55, 0.53],
+  [0.6, 0.6],
+  [0.5, 0.52],
 ];
 
 /** @implements {Widget} */
@@ -23,22 +22,12 @@ class Cell {
   constructor(host) {
     /** @type {CellData} */
     this.data = host.data;
-    this.host = host;
-    /** @type {Draw[]} */
-    this.draws = [];
-    this.shown = 0;
-    /** @type {View | null} */
-    this.drawn = null;
-    host.controls.append(button("Draw again", () => this.drawAfresh()));
-    this.drawAfresh();
-  }
-
-  drawAfresh() {
     const thresholds = () => [Math.random(), Math.random()];
     this.draws = Array.from({ length: MANY_DRAWS }, () => [thresholds(), thresholds()]);
-    this.shown = this.host.reducedMotion() ? MANY_DRAWS : 1;
+    this.shown = host.reducedMotion() ? MANY_DRAWS : 1;
+    /** @type {View | null} */
     this.drawn = null;
-    this.host.redraw();
+    host.redraw();
   }
 
   get points() {
