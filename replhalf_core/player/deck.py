@@ -6,7 +6,6 @@ from itertools import product
 from typing import Any, Literal, TypeAlias
 
 from replhalf_core.player.marks import Mark
-from replhalf_core.player.palette import Role
 
 Span: TypeAlias = tuple[float, float]
 
@@ -38,7 +37,6 @@ class Panel:
     _: KW_ONLY
     equal: bool = False
     title: str = ""
-    title_role: Role = "ink"
     x_axis: Axis | None = None
     y_axis: Axis | None = None
     border: bool = False
@@ -49,11 +47,10 @@ class Panel:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A keyframe, reached from the one before in `seconds`, gently or at a `steady` pace."""
+    """A keyframe, reached from the one before in `seconds`."""
 
     panels: Sequence[Panel]
     seconds: float = 0.8
-    steady: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,6 @@ class Readout:
     label: str
     value: str
     note: str = ""
-    role: Role = "ink"
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from replhalf_core.player.deck import Axis, Deck, Panel, Stage, Step, Widget
-from replhalf_core.player.marks import Image, Mark
+from replhalf_core.player.marks import Mark
 from replhalf_core.player.palette import PALETTE
 from replhalf_core.runtime.arrays import Floats
 
 # Coordinates are kept to this fraction of the closest view that shows them: under a pixel.
 RESOLUTION = 1 / 2000
-_GEOMETRY = {"at", "start", "end", "values"}
+_GEOMETRY = {"at", "start", "end"}
 
 
 class _Pool:
@@ -99,9 +99,6 @@ class _Encoder:
         if id(mark) not in self._encoded:
             entry = {"kind": type(mark).__name__.lower(), **_style(mark)}
             entry["at"] = self.array(mark, mark.coordinates(), self._decimals[id(mark)])
-            if isinstance(mark, Image):
-                values = np.asarray(mark.values, dtype=float)
-                entry |= {"values": self.array(mark, values, 2), "columns": values.shape[1]}
             self._encoded[id(mark)] = self.marks.add(entry)
         return self._encoded[id(mark)]
 
@@ -112,7 +109,6 @@ class _Encoder:
             "title": panel.title,
             "equal": panel.equal,
             "border": panel.border,
-            "titleRole": panel.title_role != "ink" and panel.title_role,
             "tall": panel.tall,
             "abreast": panel.abreast,
             "xAxis": _axis(panel.x_axis),
@@ -132,7 +128,6 @@ class _Encoder:
             {
                 "panels": [self.panel(panel) for panel in frame.panels],
                 "seconds": _finite(frame.seconds, ".3g"),
-                "steady": frame.steady,
             }
             for frame in step.frames
         ]

@@ -21,9 +21,8 @@ Anchor: TypeAlias = Literal["centre", "left", "right", "above", "below", "auto"]
 class Mark:
     """What all marks share.
 
-    `size` multiplies the usual radius, line width or type size. `shown` is the share of the points
-    or of the line that is drawn; it moves between keyframes too. With `grow`, a new mark enters
-    that way instead of fading in. A mark with a `legend` gets an entry under the picture.
+    `size` multiplies the usual radius, line width or type size. A mark with a `legend` gets an
+    entry under the picture.
     """
 
     id: str
@@ -31,8 +30,6 @@ class Mark:
     role: Role = "ink"
     size: float = 1
     opacity: float = 1
-    shown: float = 1
-    grow: bool = False
     legend: str = ""
 
     def coordinates(self) -> Floats:
@@ -78,13 +75,9 @@ class Points(_Placed):
 
 @dataclass(frozen=True, eq=False)
 class Line(_Placed):
-    """A path through the points. A `label` stands by its end.
-
-    With a `fingerprint` it has that badge's colour.
-    """
+    """A path through the points. A `label` stands by its end."""
 
     _: KW_ONLY
-    fingerprint: str = ""
     dashed: bool = False
     label: str = ""
 
@@ -100,19 +93,12 @@ class Area(_Placed):
 
 @dataclass(frozen=True, eq=False)
 class Text(_Placed):
-    """Words by a point: `anchor` says on which side of it, and "auto" finds a free one.
-
-    With `pinned`, the point is a fraction of the panel, from (0, 0) at the bottom left.
-    `clear` is how many ems the words keep from the point, where that is not the usual small gap.
-    """
+    """Words by a point: `anchor` says on which side of it, and "auto" finds a free one."""
 
     text: str
     _: KW_ONLY
     anchor: Anchor = "centre"
     bold: bool = False
-    mono: bool = False
-    pinned: bool = False
-    clear: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,27 +128,10 @@ class Boxes(_Spanning):
 
 
 @dataclass(frozen=True, eq=False)
-class Image(_Spanning):
-    """A small grid of `values` between two corners, its first row at the top.
-
-    Values run from 0 (paper) to 1 (the role's colour); those down to −1 take `negative`'s colour.
-    `shown` is the share of the cells that are filled in.
-    """
-
-    values: ArrayLike
-    _: KW_ONLY
-    negative: Role = "ink"
-    border: bool = True
-
-
-@dataclass(frozen=True, eq=False)
 class Badge(_Spanning):
-    """A fingerprint's colour and symbol between two corners, and if `named` its two words."""
+    """A fingerprint's colour and symbol between two corners."""
 
     fingerprint: str
-    _: KW_ONLY
-    named: bool = False
-    pinned: bool = False
 
 
 def bars(

@@ -9,7 +9,6 @@ export class Aside {
     this.prose = element("div", { class: "rh-prose" });
     this.formula = element("div", { class: "rh-formula" });
     this.controls = element("div", { class: "rh-controls" });
-    this.widgetControls = element("div", { class: "rh-controls rh-widget-controls" });
     this.figures = element("dl", { class: "rh-figures" });
     // It may scroll, so the keyboard must be able to reach it.
     const attributes = {
@@ -18,7 +17,7 @@ export class Aside {
       "aria-label": "Notes and controls",
       tabindex: 0,
     };
-    const parts = [this.prose, this.formula, this.controls, this.widgetControls, this.figures];
+    const parts = [this.prose, this.formula, this.controls, this.figures];
     this.node = element("div", attributes, ...parts);
     /** @type {Map<Element, string>} */
     this.contents = new Map();
@@ -41,8 +40,9 @@ export class Aside {
    * @param {Step} step
    * @param {Control[]} controls
    * @param {number[]} options
+   * @param {Readout[]} figures the step's own, or its widget's
    */
-  show(step, controls, options) {
+  show(step, controls, options, figures) {
     if (this.changed(this.prose, step.prose)) {
       this.prose.replaceChildren(...step.prose.map((words) => element("p", {}, words)));
       this.node.scrollTop = 0;
@@ -54,8 +54,8 @@ export class Aside {
       this.showOption = built.map(({ show }) => show);
     }
     options.forEach((option, i) => this.showOption[i](option));
-    const parts = step.prose.length + step.formula.length + step.figures.length + controls.length;
-    this.node.hidden = !parts && !this.widgetControls.hasChildNodes();
+    this.node.hidden = !(step.prose.length || step.formula || controls.length || figures.length);
+    this.showFigures(figures);
     this.fitFormula();
   }
 
@@ -70,12 +70,12 @@ export class Aside {
   showFigures(figures) {
     if (!this.changed(this.figures, figures)) return;
     this.figures.replaceChildren(
-      ...figures.map(({ label, value, note, role }) =>
+      ...figures.map(({ label, value, note }) =>
         element(
           "div",
           {},
           element("dt", {}, label),
-          element("dd", { class: "rh-value", style: `color: var(--rh-${role ?? "ink"})` }, value),
+          element("dd", { class: "rh-value" }, value),
           ...(note ? [element("dd", {}, note)] : []),
         ),
       ),

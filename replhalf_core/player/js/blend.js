@@ -58,21 +58,18 @@ const faded = (item, share) => ({ ...item, opacity: (item.opacity ?? 1) * share 
  */
 function blendMarks(before, after, t) {
   /** @param {Mark} mark */
-  const keyOf = (mark) => `${mark.id} ${mark.kind} ${mark.at.length} ${mark.values?.length}`;
+  const keyOf = (mark) => `${mark.id} ${mark.kind} ${mark.at.length}`;
   return match(before, after, keyOf, {
     leave: (mark) => faded(mark, leaving(t)),
-    arrive: (mark) =>
-      mark.grow ? { ...mark, shown: (mark.shown ?? 1) * t } : faded(mark, arriving(t)),
+    arrive: (mark) => faded(mark, arriving(t)),
     move: (from, to) =>
       from === to
         ? to
         : {
             ...(t < 0.5 ? from : to),
             at: mixAll(from.at, to.at, t),
-            values: from.values && to.values && mixAll(from.values, to.values, t),
             size: mix(from.size ?? 1, to.size ?? 1, t),
             opacity: mix(from.opacity ?? 1, to.opacity ?? 1, t),
-            shown: mix(from.shown ?? 1, to.shown ?? 1, t),
             fill: mix(from.fill ?? 0, to.fill ?? 0, t),
           },
   });
@@ -116,10 +113,7 @@ export function blend(before, after, t) {
   const panelKey = (placed) => `${placed.panel.id} ${placed.view.length}`;
   const panels = match(before.panels, after.panels, panelKey, {
     leave: (placed) => faded(placed, leaving(t)),
-    arrive: (placed) => {
-      const marks = placed.marks.map((mark) => (mark.grow ? blendMarks([], [mark], t)[0] : mark));
-      return faded({ ...placed, marks }, arriving(t));
-    },
+    arrive: (placed) => faded(placed, arriving(t)),
     move: (from, to) => ({
       ...(t < 0.5 ? from : to),
       marks: blendMarks(from.marks, to.marks, t),

@@ -10,7 +10,6 @@ export function decodeDeck(sent) {
   const marks = sent.marks.map((/** @type {any} */ mark) => ({
     ...mark,
     at: sent.arrays[mark.at],
-    values: sent.arrays[mark.values],
   }));
   /** @type {Panel[]} */
   const panels = sent.panels.map((/** @type {any} */ panel) => ({

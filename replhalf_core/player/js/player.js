@@ -417,6 +417,7 @@ export class Player {
       step,
       controls,
       controls.map((control) => timeline.optionOf(control)),
+      this.live?.widget.figures?.() ?? step.figures,
     );
     this.bookmark.writeUrl();
   }
@@ -443,7 +444,6 @@ export class Player {
     this.live?.remove();
     const host = {
       data: widget?.data,
-      controls: this.aside.widgetControls,
       layer: this.screen.layer,
       goTo: (/** @type {string} */ view) => {
         const index = this.timeline.stops.findIndex(({ step }) => step.widget?.view === view);

@@ -128,8 +128,7 @@ export class Timeline {
     let from = this.stops[this.index - 1]?.step.frames.at(-1);
     let left = this.progress * this.stop.seconds;
     for (const to of frames) {
-      if (left < to.seconds)
-        return { from, to, t: to.steady ? left / to.seconds : ease(left / to.seconds) };
+      if (left < to.seconds) return { from, to, t: ease(left / to.seconds) };
       [from, left] = [to, left - to.seconds];
     }
     return { to: frames.at(-1), t: 1 };

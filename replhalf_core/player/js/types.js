@@ -5,36 +5,26 @@
 /** @typedef {"light"|"dark"} Theme */
 
 /**
- * `at` is flat: x, y, x, y. Segments, arrows, boxes and images take their
+ * `at` is flat: x, y, x, y. Segments, arrows, boxes and badges take their
  * points in pairs.
  * @typedef {object} Mark
- * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"image"|"badge"} kind
+ * @property {"points"|"line"|"area"|"text"|"segments"|"arrow"|"boxes"|"badge"} kind
  * @property {string} id
  * @property {Role} role
  * @property {number[]} at
  * @property {number} [size]
  * @property {number} [opacity]
- * @property {number} [shown]
  * @property {number} [fill]
- * @property {number} [clear]
- * @property {boolean} [grow]
  * @property {boolean} [hollow]
  * @property {boolean} [dashed]
  * @property {boolean} [outline]
  * @property {boolean} [bold]
- * @property {boolean} [mono]
- * @property {boolean} [pinned]
  * @property {string} [legend]
  * @property {string} [label]
  * @property {string} [text]
  * @property {string} [shape]
  * @property {string} [anchor]
- * @property {number[]} [values]
- * @property {number} [columns]
- * @property {Role} [negative]
- * @property {boolean} [border]
  * @property {string} [fingerprint]
- * @property {boolean} [named]
  */
 
 /** @typedef {{label: string, log?: boolean, ticks?: [number, string][] | null}} Axis */
@@ -48,7 +38,6 @@
  * @property {number[]} [box]
  * @property {number} [tall]
  * @property {boolean} [abreast]
- * @property {Role} [titleRole]
  * @property {boolean} [equal]
  * @property {boolean} [border]
  * @property {string} [title]
@@ -60,10 +49,9 @@
  * @typedef {object} Frame
  * @property {Panel[]} panels
  * @property {number} seconds
- * @property {boolean} steady
  */
 
-/** @typedef {{label: string, value: string, note?: string, role?: Role}} Readout */
+/** @typedef {{label: string, value: string, note?: string}} Readout */
 
 /**
  * @typedef {object} Step

@@ -6,7 +6,6 @@ import { fromPixels, toPixels } from "./project.js";
 /**
  * @typedef {object} WidgetHost
  * @property {any} data what Python sent
- * @property {HTMLElement} controls a place beside the picture for the widget's own buttons
  * @property {HTMLElement} layer lies over the picture
  * @property {(view: string) => void} goTo asks for the step that shows this view
  * @property {() => void} refresh draws at once
@@ -105,7 +104,6 @@ export class LiveWidget {
 
   remove() {
     this.layer.replaceChildren();
-    this.host.controls.replaceChildren();
     for (const part of this.widget.parts ?? []) part.remove();
   }
 }
