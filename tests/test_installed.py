@@ -67,7 +67,7 @@ def test_a_cold_server_opens_a_deep_link_and_then_the_walkthrough(installed, bro
     with running_server(*installed) as server:
         page = browser.new_page()
         page.goto(f"{server.url}/learn?preset=plane")
-        expect(page.locator(".rh-player")).to_be_visible(timeout=180_000)
+        expect(page.locator(".rh-player").first).to_be_visible(timeout=180_000)
         page.get_by_role("link", name="Walkthrough").click()
         expect(page.locator(".rh-player[data-run]")).to_be_visible(timeout=180_000)
         assert "d=2&" in page.url

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, Literal, TypeAlias
 
 from replhalf_core.player.marks import Mark
+from replhalf_core.player.palette import Role
 
 Span: TypeAlias = tuple[float, float]
 
@@ -60,6 +61,7 @@ class Readout:
     label: str
     value: str
     note: str = ""
+    role: Role = "ink"
 
 
 @dataclass(frozen=True, eq=False)

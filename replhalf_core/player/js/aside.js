@@ -70,12 +70,12 @@ export class Aside {
   showFigures(figures) {
     if (!this.changed(this.figures, figures)) return;
     this.figures.replaceChildren(
-      ...figures.map(({ label, value, note }) =>
+      ...figures.map(({ label, value, note, role }) =>
         element(
           "div",
           {},
           element("dt", {}, label),
-          element("dd", { class: "rh-value" }, value),
+          element("dd", { class: "rh-value", style: `color: var(--rh-${role ?? "ink"})` }, value),
           ...(note ? [element("dd", {}, note)] : []),
         ),
       ),

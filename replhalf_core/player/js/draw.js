@@ -42,12 +42,11 @@ function drawPanel(brush, placed) {
   painter.clipped(plot, () => {
     for (const mark of placed.marks) {
       const opacity = placed.opacity * (mark.opacity ?? 1);
-      if (opacity <= INVISIBLE || mark.shown === 0 || mark.at.length < 2) continue;
+      if (opacity <= INVISIBLE || mark.at.length < 2) continue;
       const pixels = toPixels(placed, mark.at);
       const drawn = mark.fingerprint ? { ...mark, fingerprint: badge(mark.fingerprint) } : mark;
       DRAWERS[mark.kind]?.(brush, drawn, pixels, opacity);
-      if (mark.text || mark.label)
-        labels.push({ mark, pixels, opacity: opacity * (mark.shown ?? 1) });
+      if (mark.text || mark.label) labels.push({ mark, pixels, opacity });
     }
   });
   if (placed.panel.border) {
@@ -114,7 +113,7 @@ function drawLegendEntry(brush, { mark, x, y, opacity }) {
   const { painter, colours, em } = brush;
   const [left, right] = [x + 0.1 * em, x + (SWATCH_WIDTH - 0.35) * em];
   const size = mark.kind === "points" ? 1.3 : Math.min(mark.size ?? 1, 1.5);
-  const sample = { ...mark, shown: 1, size };
+  const sample = { ...mark, size };
   if (mark.kind === "points") {
     DRAWERS.points?.(brush, sample, [right - 0.35 * em, y], opacity);
   } else if (["line", "segments", "arrow"].includes(mark.kind)) {

@@ -1,6 +1,6 @@
 // Sets a panel's words so that they stay inside it and off each other.
 import { LINE_HEIGHT, clamp, wrapWords } from "./layout.js";
-import { MARKER_RADIUS, partOfPath } from "./shapes.js";
+import { MARKER_RADIUS } from "./shapes.js";
 /** @import {Brush, Mark, Rect} from "./types.js" */
 
 /** @typedef {{mark: Mark, pixels: number[], opacity: number}} Labelled */
@@ -28,7 +28,7 @@ function whereTo({ mark, pixels }) {
   if (fixed) return { point: pixels, sides: [fixed] };
   let [point, angle] = [pixels, -Math.PI / 4];
   if (mark.kind === "arrow" || mark.kind === "line") {
-    const [x0, y0, x1, y1] = partOfPath(pixels, mark.shown ?? 1).slice(-4);
+    const [x0, y0, x1, y1] = pixels.slice(-4);
     [point, angle] = [[x1, y1], Math.atan2(y1 - y0, x1 - x0)];
   }
   return { point, sides: sidesAround(angle) };

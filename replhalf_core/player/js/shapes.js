@@ -51,21 +51,6 @@ function lineInk({ colours, em }, mark, opacity) {
   return { stroke: colours[mark.role], width, opacity, dash: mark.dashed ? em * 0.4 : 0 };
 }
 
-/**
- * The part of a path that is shown.
- * @param {number[]} pixels
- * @param {number} shown
- */
-export function partOfPath(pixels, shown) {
-  if (shown >= 1) return pixels;
-  const reach = shown * (pixels.length / 2 - 1);
-  const last = 2 * Math.floor(reach);
-  const tip = [0, 1].map(
-    (i) => pixels[last + i] + (pixels[last + i + 2] - pixels[last + i]) * (reach % 1),
-  );
-  return [...pixels.slice(0, last + 2), ...tip];
-}
-
 /** @typedef {(brush: Brush, mark: Mark, pixels: number[], opacity: number) => void} Drawer */
 
 /** @type {Drawer} */
@@ -81,10 +66,7 @@ function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
   // A rim of paper lifts a large marker off what lies under it.
   if (!mark.hollow && size >= 1.5) Object.assign(ink, { stroke: colours.paper, width: em * 0.07 });
   for (let i = 0; i < count; i++) {
-    const arrived = Math.min(1, (mark.shown ?? 1) * count - i);
-    if (arrived <= 0.01) break;
     const radius = em * MARKER_RADIUS * size;
-    ink.opacity = opacity * arrived;
     const [x, y] = [pixels[2 * i], pixels[2 * i + 1]];
     if (outline)
       painter.path(
@@ -99,7 +81,7 @@ function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
 /** @type {Drawer} */
 function drawArrow(brush, mark, pixels, opacity) {
   for (let i = 0; i + 3 < pixels.length; i += 4) {
-    const [x0, y0, x1, y1] = partOfPath(pixels.slice(i, i + 4), mark.shown ?? 1);
+    const [x0, y0, x1, y1] = pixels.slice(i, i + 4);
     const length = Math.hypot(x1 - x0, y1 - y0);
     if (length < 0.5) continue;
     const head = Math.min(length, brush.em * 0.6 * Math.sqrt(mark.size ?? 1));
@@ -118,13 +100,9 @@ function drawArea(brush, mark, pixels, opacity) {
   if (mark.outline) brush.painter.path(pixels, true, lineInk(brush, mark, opacity));
 }
 
-/**
- * @param {Mark} mark
- * @param {number[]} pixels
- */
-function shownPairs(mark, pixels) {
-  const length = Math.round(Math.floor(pixels.length / 4) * (mark.shown ?? 1));
-  return Array.from({ length }, (_, i) => pixels.slice(4 * i, 4 * i + 4));
+/** @param {number[]} pixels */
+function pairsOf(pixels) {
+  return Array.from({ length: pixels.length / 4 }, (_, i) => pixels.slice(4 * i, 4 * i + 4));
 }
 
 /** @type {Record<string, Drawer | undefined>} */
@@ -142,14 +120,14 @@ export const DRAWERS = {
     );
   },
   line(brush, mark, pixels, opacity) {
-    brush.painter.path(partOfPath(pixels, mark.shown ?? 1), false, lineInk(brush, mark, opacity));
+    brush.painter.path(pixels, false, lineInk(brush, mark, opacity));
   },
   segments(brush, mark, pixels, opacity) {
     const ink = lineInk(brush, mark, opacity);
-    for (const ends of shownPairs(mark, pixels)) brush.painter.path(ends, false, ink);
+    for (const ends of pairsOf(pixels)) brush.painter.path(ends, false, ink);
   },
   boxes(brush, mark, pixels, opacity) {
-    for (const [a, b, c, d] of shownPairs(mark, pixels)) {
+    for (const [a, b, c, d] of pairsOf(pixels)) {
       drawArea(brush, mark, [a, b, c, b, c, d, a, d], opacity);
     }
   },

@@ -51,7 +51,7 @@
  * @property {number} seconds
  */
 
-/** @typedef {{label: string, value: string, note?: string}} Readout */
+/** @typedef {{label: string, value: string, note?: string, role?: Role}} Readout */
 
 /**
  * @typedef {object} Step
