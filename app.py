@@ -32,6 +32,8 @@ TITLES = {
 #: The kinds of job that a browser may ask for. Each is imported when it is first wanted.
 JOBS = {
     "puzzle": "replhalf_core.features.puzzle.ui:puzzle",
+    "compare": "replhalf_core.features.compare.ui.page:compare",
+    "tradeoffs": "replhalf_core.features.tradeoffs.ui.page:tradeoffs",
     "walkthrough": "replhalf_core.features.walkthrough.ui.job:walkthrough",
     "lesson": "replhalf_core.features.lesson.ui:lesson",
     "talk": "replhalf_core.features.talk.ui.job:ready_talk",

@@ -21,11 +21,11 @@ PROBLEMS = {
 }
 COMPARED = list(ENTRIES.values())
 COMPARED.insert(1, with_rounding("svm", "box"))
-HEADER = ["Problem", "Learner", "Samples needed", "Agreement", "Mean error", "Within ε", "Time"]
+HEADER = ["Problem", "Learner", "Enough samples", "Agreement", "Mean error", "Within ε", "Time"]
 
 
 def cells(result):
-    """The count at the size it needs, or else at the largest size that was missed."""
+    """The count at the size that was enough, or else at the largest size that was missed."""
     count = result.decisive
     if count is None:
         return [result.samples_in_words, "–", "–", "–", "–"]

@@ -23,11 +23,6 @@ def agreement(counted: Measurement) -> Estimate:
     return Estimate(counted.agreement, *counted.interval)
 
 
-def disagreement(counted: Measurement) -> Estimate:
-    low, high = counted.interval
-    return Estimate(1 - counted.agreement, 1 - high, 1 - low)
-
-
 def share_within_eps(counted: Measurement) -> Estimate:
     return Estimate(counted.share_within_eps, *counted.within_eps_interval)
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from plotly.io.json import to_json_plotly
 
+from replhalf_core.measurement.experiment import Experiment
+from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.encode import encode_deck
 
@@ -23,6 +25,16 @@ def chart_block(
     """
     sent = {"figure": figure, "name": name, "alt": alt, "heading": f"{alt}\n{settings}", "csv": csv}
     return {"chart": to_json_plotly(sent)}
+
+
+def settings_heading(experiment: Experiment, *, of_solver: bool = True) -> str:
+    """For `chart_block`: enough to make the chart again."""
+    settings = experiment.settings
+    solver = f"solver {settings.learner}, rounding {settings.rounding}, " * of_solver
+    return (
+        f"Data: {data_sentence(experiment)}\nε = {settings.eps:g}, ρ = {settings.rho:g}, {solver}"
+        f"seeds {settings.seed} and {settings.data_seed}."
+    )
 
 
 def deck_block(deck: Deck, **options: Any) -> dict[str, Any]:

@@ -6,18 +6,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from replhalf_core.player.palette import PALETTE, Theme
+from replhalf_core.player.palette import PALETTE, TYPEFACE, Theme
 from replhalf_core.player.two_panels import UPPER_SHARE, Scale, Series, TwoPanels
 
 _TYPE_SIZE = 16
 # The player's shapes that Plotly knows by another name.
 _SYMBOLS = {"triangle": "triangle-up", "cross": "x", "plus": "cross"}
-#: The legend starts from the very edge, which on a phone makes room for two columns.
-TWO_PANELS = {
-    "showlegend": True,
-    "dragmode": False,
-    "legend": {"xref": "container", "yref": "container", "y": 1, "yanchor": "top", "font_size": 15},
-}
 
 
 def new_figure(theme: Theme, height: int = 420) -> go.Figure:
@@ -39,7 +33,7 @@ def new_figure(theme: Theme, height: int = 420) -> go.Figure:
         layout={
             "template": template,
             "height": height,
-            "font": {"size": _TYPE_SIZE, "color": colours["ink"]},
+            "font": {"family": TYPEFACE, "size": _TYPE_SIZE, "color": colours["ink"]},
             "paper_bgcolor": colours["paper"],
             "plot_bgcolor": colours["paper"],
             "margin": {"l": 10, "r": 10, "t": 10, "b": 10},

@@ -107,16 +107,16 @@ def target(x: Scale, level: float, name: str) -> Series:
 
 
 def log_scale(
-    title: str, values: Sequence[float], spell: Callable[[float], str] = big_number
+    title: str, values: Sequence[float], spell: Callable[[float], str] = big_number, ticks: int = 5
 ) -> Scale:
-    """Holds `values`, with about five round ticks."""
+    """Holds `values`, with about so many round ticks."""
     pad = max(1.12, (max(values) / min(values)) ** 0.05)
     low, high = min(values) / pad, max(values) * pad
     decades = math.log10(high / low)
-    leads = (1, 2, 5) if decades < 2 else (1, 3) if decades < 2.6 else (1,)
-    powers = range(math.floor(math.log10(low)), 30, math.ceil(decades / 5))
-    ticks = [tick for power in powers for lead in leads if (tick := lead * 10.0**power) <= high]
-    return Scale(title, (low, high), {tick: spell(tick) for tick in ticks if tick >= low}, log=True)
+    leads = (1, 2, 5) if decades < 0.4 * ticks else (1, 3) if decades < 0.52 * ticks else (1,)
+    powers = range(math.floor(math.log10(low)), 30, math.ceil(decades / ticks))
+    places = (lead * 10.0**power for power in powers for lead in leads)
+    return Scale(title, (low, high), {at: spell(at) for at in places if low <= at <= high}, True)
 
 
 def share_scale(title: str, most: float = 1) -> Scale:

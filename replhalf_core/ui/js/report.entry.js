@@ -7,6 +7,8 @@ import { component, pageTheme } from "./component.js";
 import { controls, moreSettings } from "./controls.js";
 import { serverSource } from "./follow.js";
 import { copyLink, noticeBoard, presentButton } from "./menu.js";
+import "./report.css";
+import "../../features/compare/ui/page.css";
 /** @import {Update} from "./follow.js" */
 
 /** @type {Record<string, string | undefined>} */
@@ -102,6 +104,7 @@ class Report {
       if (changes) address.change(Object.fromEntries(new URLSearchParams(changes)));
     });
     address.listen(() => this.update());
+    document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }
 
   update() {
@@ -148,7 +151,8 @@ class Report {
     setWords(this.switch, this.stop ? "Stop" : "Continue");
     this.switch.hidden = state === "done" || state === "failed";
     this.bar.hidden = Boolean(ending);
-    this.bar.value = progress ?? 0;
+    if (progress == null) this.bar.removeAttribute("value");
+    else this.bar.value = progress;
   }
 
   destroy() {

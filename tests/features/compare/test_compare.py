@@ -7,24 +7,30 @@ import pandas as pd
 import pytest
 
 from replhalf_core.data.table import Table
-from replhalf_core.features.compare.computing import findings, margins, search
+from replhalf_core.features.compare.computing import comparison, findings, margins, search
 from replhalf_core.features.compare.computing.comparison import (
     OPENING,
-    Comparison,
     compare_all,
-    run_comparison,
+    stream_comparison,
 )
 from replhalf_core.features.compare.computing.entries import ENTRIES, Group, entries_of
 from replhalf_core.features.compare.computing.search import BUDGETS, SIZES
 from replhalf_core.features.compare.computing.timing import time_runs
 from replhalf_core.features.compare.pictures import slides
-from replhalf_core.features.compare.pictures.measured import counts_figure
-from replhalf_core.features.compare.pictures.styles import marker_of
+from replhalf_core.features.compare.pictures.measured import counts_chart
+from replhalf_core.features.compare.pictures.styles import style_of
+from replhalf_core.features.compare.ui.page import run_comparison
+from replhalf_core.learners.averaging import choice
 from replhalf_core.learners.nets.learner import FirstAccurate
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
+from replhalf_core.mechanisms.codebook import Codebook
+from replhalf_core.mechanisms.rounding import Box
+from replhalf_core.player.charts import two_panel_figure
 from replhalf_core.player.marks import Points, Text
 from replhalf_core.runtime.workers import no_tick
 
@@ -38,14 +44,21 @@ def final(learner, settings=OPENING):
 
 
 def timed(learner, settings=OPENING):
-    comparison = Comparison(settings, [learner], BUDGET)
-    list(comparison.time(no_tick))
-    return comparison.timings[0]
+    *_, last = margins.time_margins(ENTRIES[learner], settings, no_tick)
+    return last
+
+
+@pytest.fixture(autouse=True)
+def no_finished_rows():
+    """Some tests change how rows are counted."""
+    comparison._finished.clear()
+    yield
+    comparison._finished.clear()
 
 
 def test_the_samples_needed_were_kept_and_the_size_below_was_not():
     result = final("net")
-    needed, by_size = result.needed, {count.samples: count for count in result.counts}
+    needed, by_size = result.enough, {count.samples: count for count in result.counts}
     assert by_size[SIZES[SIZES.index(needed.samples) - 1]].verdict != "kept"
     again = count_agreement(
         prepare(replace(OPENING, learner="net", samples=needed.samples)), needed.pairs
@@ -69,24 +82,26 @@ def test_a_count_that_runs_out_of_budget_is_undecided_and_no_miss(monkeypatch):
     result = final("plain-svm", replace(OPENING, d=2, data="near-margin"))
     undecided = [count for count in result.counts if count.verdict == "undecided"]
     assert undecided
-    assert result.needed is None
+    assert result.enough is None
     assert all(result.decisive.samples < count.samples for count in undecided)
     assert result.obstacle.startswith("Undecided at")
 
 
 def test_the_headline_sets_this_paper_against_earlier_work_whoever_needs_fewest():
     results = compare_all(OPENING, learners=["net", "boost-box", "svm"])
-    svm, boosting, net = (result.needed.samples for result in results)
+    svm, boosting, net = (result.enough.samples for result in results)
     assert net < svm < boosting
+    missed = results[1].too_few.samples
     assert findings.headline(results) == (
-        f"This paper's algorithm needs {svm:,} samples where earlier work needs "
-        f"{boosting:,}: "
-        f"{float(f'{boosting / svm:.2g}'):,.0f} times fewer."
+        f"{svm:,} samples are enough for this paper's algorithm. Earlier work still fails with "
+        f"{missed:,} ({missed // svm:,} times as many), and succeeds with {boosting:,}."
     )
-    assert f"exponential-time learners get by with {net} here" in findings.remarks(results)[0]
-    assert findings.headline(results[:1]) == f"This paper's algorithm needs {svm:,} samples."
+    assert findings.remarks(results)[0].startswith(f"{net} samples are enough for one of")
+    assert (
+        findings.headline(results[:1]) == f"{svm:,} samples are enough for this paper's algorithm."
+    )
     beaten = [replace(results[0], counts=results[1].counts[:1]), results[1]]
-    assert findings.headline(beaten).startswith("This paper's algorithm needs more than")
+    assert "samples are too few for this paper's algorithm." in findings.headline(beaten)
     words = [
         m.text
         for m in slides.samples_step(results, prepare(OPENING)).frames[0].panels[0].marks
@@ -97,7 +112,7 @@ def test_the_headline_sets_this_paper_against_earlier_work_whoever_needs_fewest(
 
 def test_the_headline_waits_for_the_whole_of_a_group():
     sgd, still_counting = final("sgd"), search.Result(ENTRIES["svm"])
-    assert findings.headline([sgd]).startswith("This paper's algorithm needs")
+    assert findings.headline([sgd]).endswith("are enough for this paper's algorithm.")
     assert findings.headline([still_counting, sgd]).startswith("No verdict so far")
 
 
@@ -125,21 +140,20 @@ def test_notes_hold_no_internal_name_and_no_advice_that_the_page_cannot_follow(m
 def test_the_chart_the_slide_and_the_csv_hold_the_counts():
     results = [final(name) for name in ("sgd", "net", "plain-sgd")]
     table = pd.read_csv(io.StringIO(findings.counts_csv(results)))
-    figure = counts_figure(results, prepare(OPENING), BUDGET, "light")
-    drawn = [trace for trace in figure.data if trace.meta == "measured"]
+    figure = two_panel_figure(counts_chart(results, prepare(OPENING), BUDGET), "light")
+    drawn = [trace for trace in figure.data if trace.error_y.visible and trace.yaxis == "y"]
     counted = table[["samples_per_run", "agreement"]].to_numpy()
     assert np.array([at for t in drawn for at in zip(t.x, t.y, strict=True)]) == pytest.approx(
         counted
     )
-    assert list(figure.data[-1].x) == [result.needed.samples for result in results[:2]]
     assert list(table["promise_kept"]) == list(table["verdict"] == "kept")
     upper, _ = slides.curves_step(results, prepare(OPENING), BUDGET).frames[0].panels
-    *curves, _ = (mark.at for mark in upper.marks if isinstance(mark, Points))
+    curves = [mark.at for mark in upper.marks if isinstance(mark, Points)]
     assert np.vstack(curves) == pytest.approx(counted)
 
 
 def test_the_job_tells_a_learner_that_has_not_started_from_one_that_has():
-    steps = run_comparison(Comparison(OPENING, ["sgd", "net"], BUDGET), tick=no_tick)
+    steps = stream_comparison(OPENING, ["sgd", "net"], BUDGET, no_tick)
     words = [[each.samples_in_words for each in step.results] for step in [*islice(steps, 2)]]
     assert words == [["not started", "not started"], ["not finished", "not started"]]
 
@@ -151,7 +165,32 @@ def test_a_near_tie_is_passed_over_for_a_size_that_is_kept(monkeypatch):
         return search.Count(samples, 20, *[Estimate(0.79, 0.7, 0.9)] * 3, verdict)
 
     monkeypatch.setattr(search, "count_size", judged)
-    assert final("net").needed.samples == 100
+    result = final("net")
+    assert (result.too_few.samples, result.enough.samples) == (30, 100)
+
+
+def test_adding_a_rounding_keeps_the_finished_rows():
+    *_, before = stream_comparison(OPENING, ["svm"], BUDGET, no_tick)
+    added = next(stream_comparison(replace(OPENING, rounding="codebook"), ["svm"], BUDGET, no_tick))
+    assert (added.results[:1], added.timings[:1]) == (before.results, before.timings)
+    assert added.results[1].samples_in_words == "not started"
+    for other in (replace(OPENING, rho=0.3), replace(OPENING, seed=1), replace(OPENING, d=5)):
+        assert not next(stream_comparison(other, ["svm"], BUDGET, no_tick)).results[0].counts
+
+
+@pytest.mark.parametrize("like", [Box, Codebook])
+def test_a_rounding_that_is_added_by_the_guide_is_compared(monkeypatch, like):
+    kind = type("New", (like,), {"name": "new", "label": "New"})
+    planner = choice.GridChoice(kind) if like is Box else choice.CodebookChoice()
+    monkeypatch.setitem(ROUNDINGS, "new", kind)
+    monkeypatch.setitem(choice._CHOICES, "new", planner)
+    monkeypatch.setitem(SETTINGS["rounding"].choices, "new", "New")  # Read from the catalogue.
+    monkeypatch.setattr(margins, "MARGINS", (0.8,))
+    settings = replace(OPENING, rounding="new")
+    *_, page = run_comparison(settings, (), ("svm",), BUDGET, "light", False, tick=no_tick)
+    assert 'data-learner="svm-new"' in page["table"]
+    assert page["outcome"] == "2 of 2 learners counted"
+    assert ("The cells of New" in page["cells"]) == (like is Box)
 
 
 def test_it_compares_on_a_table_of_ones_own_whatever_was_overridden():
@@ -160,7 +199,7 @@ def test_it_compares_on_a_table_of_ones_own_whatever_was_overridden():
     table = Table(features, labels, ("a", "b"), ("no", "yes"), "mine")
     settings = replace(OPENING, data="own", table=table, k=500, L=0.01, batches=3)
     assert all(
-        each.needed for each in compare_all(settings, learners=["svm", "boost-box", "private"])
+        each.enough for each in compare_all(settings, learners=["svm", "boost-box", "private"])
     )
     assert [run.tau for run in timed("svm", settings).runs] == list(margins.MARGINS)
 
@@ -188,4 +227,5 @@ def test_timing_ends_with_its_reason(monkeypatch):
 
 
 def test_every_learner_has_a_shape_of_its_own():
-    assert len({marker_of(ENTRIES[name]).symbol for name in LEARNERS}) == len(LEARNERS)
+    styles = [style_of(ENTRIES[name]) for name in LEARNERS]
+    assert len({(style["shape"], style["hollow"]) for style in styles}) == len(LEARNERS)

@@ -149,7 +149,7 @@ def test_the_speakers_text_stays_text(text):
         (block("show: walkthrough", "pair: best"), 3, "typical"),
         (block("show: lesson"), 2, "needs chapter:"),
         (block("show: lesson", "chapter: 10"), 3, "from 1 to 9"),
-        (block("show: tradeoffs", "question: why"), 3, "Use one of L, batches"),
+        (block("show: tradeoffs", "question: why"), 3, "Use one of d, L, batches"),
         (block("show: compare", "learners: svm, nets"), 3, "Did you mean net?"),
         (block("show: lab"), 2, "Add address:"),
         (block("show: lab", "address: lab.html"), 3, "Give a web address"),

@@ -1,97 +1,80 @@
 """Several learners on one problem."""
 
-import copy
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from replhalf_core.features.compare.computing.entries import ENTRIES, Group, entries_of
-from replhalf_core.features.compare.computing.margins import MarginTimings, time_next_margin
+from replhalf_core.features.compare.computing.margins import MarginTimings, time_margins
 from replhalf_core.features.compare.computing.search import BUDGETS, Result, search_sizes
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import Settings
-from replhalf_core.runtime.jobs import doing, give_way
+from replhalf_core.runtime.cache import BoundedCache
+from replhalf_core.runtime.jobs import doing
 from replhalf_core.runtime.workers import Tick, no_tick
 
 #: Small enough for every learner to keep the promise, or to miss it, within seconds.
 OPENING = Settings(d=4, tau=0.6, eps=0.05, rho=0.2)
 
+Row = TypeVar("Row", Result, MarginTimings)
+# A comparison starts from these, so adding a learner or a rounding blanks no finished row.
+_finished = BoundedCache(megabytes=2)
 
+
+@dataclass(frozen=True)
 class Comparison:
-    def __init__(self, settings: Settings, learners: Iterable[str], budget: int) -> None:
-        self.settings, self.learners, self.budget = settings, tuple(learners), budget
-        entries = entries_of(self.learners, settings.rounding)
-        self.results = [Result(entry) for entry in entries]
-        self.timings = [MarginTimings(each) for each in entries if each.group != Group.BASELINE]
-        #: The data and the targets, once they are resolved.
-        self.base: Experiment | None = None
-
-    @property
-    def key(self) -> Hashable:
-        return self.settings, self.learners, self.budget
-
-    def copy(self) -> "Comparison":
-        other = copy.copy(self)
-        other.results, other.timings = [*self.results], [*self.timings]
-        return other
-
-    def count(self, tick: Tick) -> Iterator[None]:
-        """Yield after each count. Learners take turns, so that all get points early."""
-        searches = [
-            search_sizes(result.entry, self.settings, self.budget, tick) for result in self.results
-        ]
-        while waiting := [at for at, result in enumerate(self.results) if not result.is_final]:
-            for at in waiting:
-                title = self.results[at].entry.title
-                doing(f"Counting pairs of labs: {title}", share=self.share_done)
-                self.results[at] = next(searches[at])
-                yield
-
-    def time(self, tick: Tick) -> Iterator[None]:
-        """Yield after each timing."""
-        while waiting := [at for at, timings in enumerate(self.timings) if not timings.is_final]:
-            for at in waiting:
-                title = self.timings[at].entry.title
-                doing(f"Timing thinner margins: {title}", share=self.share_done)
-                self.timings[at] = time_next_margin(self.timings[at], self.settings, tick)
-                yield
-
-    @property
-    def has_counts(self) -> bool:
-        return any(result.counts for result in self.results)
-
-    @property
-    def outcome(self) -> str:
-        done = sum(result.is_final for result in self.results)
-        return f"{done} of {len(self.results)} learners counted"
-
-    @property
-    def share_done(self) -> float:
-        """Roughly: a search takes some five counts, and timing a learner about as long as one."""
-        counts = sum(5 if each.is_final else min(len(each.counts), 4) for each in self.results)
-        timed = sum(each.is_final for each in self.timings)
-        whole = 5 * len(self.results) + len(self.timings)
-        return (counts + timed) / whole if whole else 1.0
+    #: The data and the targets.
+    base: Experiment
+    budget: int
+    results: list[Result]
+    timings: list[MarginTimings]
 
 
-def run_comparison(start: Comparison, *, tick: Tick) -> Iterator[Comparison]:
-    """The page's job: the comparison as it stands after each count and each timing."""
-    comparison = start.copy()
+def stream_comparison(
+    settings: Settings, learners: Iterable[str], budget: int, tick: Tick, *, is_timed: bool = True
+) -> Iterator[Comparison]:
+    """Yield what is already known, and then the whole after each count and each timing."""
     # The constant learner has nothing to plan, so this only resolves the data and the targets.
-    comparison.base = prepare(ENTRIES["constant"].settings(start.settings), tick)
-    yield comparison.copy()
-    for steps in (comparison.count(tick), comparison.time(tick)):
-        for _ in steps:
-            yield comparison.copy()
-            give_way()
+    base = prepare(ENTRIES["constant"].settings(settings), tick)
+    # A key holds no rows, so an uploaded table does not outlive its visit here.
+    problem = (base.key, budget)
+    entries = entries_of(tuple(learners), settings.rounding)
+    timed = [each for each in entries if is_timed and each.group != Group.BASELINE]
+    results = [_known(Result(each), problem) for each in entries]
+    timings = [_known(MarginTimings(each), problem) for each in timed]
+    yield (comparison := Comparison(base, budget, results, timings))
+    searches = [search_sizes(each, base.settings, budget, tick) for each in entries]
+    for counted in _in_turns(results, searches, problem, "Counting pairs of labs"):
+        yield (comparison := replace(comparison, results=counted))
+    clocks = [time_margins(each, base.settings, tick) for each in timed]
+    for clocked in _in_turns(timings, clocks, problem, "Timing thinner margins"):
+        yield replace(comparison, timings=clocked)
 
 
 def compare_all(
     settings: Settings,
     budget: int = BUDGETS[0],
     tick: Tick = no_tick,
-    learners: Iterable[str] | None = None,
+    learners: Iterable[str] = ENTRIES,
 ) -> list[Result]:
-    """The samples that each learner needs, counted to the end."""
-    comparison = Comparison(settings, ENTRIES if learners is None else learners, budget)
-    deque(comparison.count(tick), maxlen=0)
-    return comparison.results
+    """The samples that are enough for each learner, counted to the end."""
+    stream = stream_comparison(settings, learners, budget, tick, is_timed=False)
+    return deque(stream, maxlen=1)[0].results
+
+
+def _known(blank: Row, problem: Hashable) -> Row:
+    return _finished.peek((problem, type(blank), blank.entry)) or blank
+
+
+def _in_turns(
+    rows: list[Row], streams: list[Iterator[Row]], problem: Hashable, work: str
+) -> Iterator[list[Row]]:
+    """Learners take turns, so that all get points early."""
+    while waiting := [at for at, row in enumerate(rows) if not row.is_final]:
+        for at in waiting:
+            doing(f"{work}: {rows[at].entry.title}", share=1 - len(waiting) / len(rows))
+            row = next(streams[at])
+            if row.is_final:
+                _finished.put((problem, type(row), row.entry), row)
+            yield (rows := [*rows[:at], row, *rows[at + 1 :]])

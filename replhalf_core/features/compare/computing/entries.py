@@ -6,8 +6,8 @@ from enum import Enum
 from replhalf_core.learners.averaging.learner import AVERAGING
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.refusals import cause_of
-from replhalf_core.measurement.settings import Settings, without_overrides
-from replhalf_core.mechanisms.rounding import GRIDS
+from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
+from replhalf_core.mechanisms.catalogue import ROUNDINGS
 from replhalf_core.runtime.errors import InputError
 
 
@@ -15,7 +15,7 @@ class Group(Enum):
     PAPER = "This paper's algorithm, in polynomial time"
     EARLIER = "Earlier work (Impagliazzo et al., 2022), as rebuilt here"
     EXPONENTIAL = "Also in this paper, in exponential time"
-    OTHER_GRID = "This paper's learner, with an earlier rounding"
+    OTHER_GRID = "This paper's learner, with another rounding"
     ADDITION = "This project's addition: counted, not proved"
     BASELINE = "For reference: ordinary training, and ignoring the data"
 
@@ -41,7 +41,8 @@ class Entry:
 
     def settings(self, problem: Settings) -> Settings:
         """The same problem, for this learner left to tune itself."""
-        return replace(without_overrides(problem), learner=self.learner, rounding=self.rounding)
+        own = {"learner": self.learner, "rounding": self.rounding}
+        return replace(without_overrides(problem), **UNALTERED | own)
 
     def cause(self, refusal: InputError) -> str:
         """Why it refused, without the name that the command knows it by."""
@@ -66,9 +67,9 @@ ENTRIES |= {
 
 
 def with_rounding(learner: str, rounding: str) -> Entry:
-    grid, usual = GRIDS.get(rounding), ENTRIES[learner]
-    cost = "time exponential in k" if grid and grid.max_k else ""
-    group = Group.OTHER_GRID if grid else Group.ADDITION
+    kind, usual = ROUNDINGS[rounding], ENTRIES[learner]
+    cost = "time exponential in k" if kind.max_k else ""
+    group = Group.OTHER_GRID if kind.is_proved else Group.ADDITION
     return Entry(learner, f"{usual.title}, {rounding}", group, cost, rounding)
 
 

@@ -5,11 +5,11 @@ from dataclasses import astuple
 
 from replhalf_core.features.compare.computing.entries import Group
 from replhalf_core.features.compare.computing.margins import DIMENSIONS, MarginTimings
-from replhalf_core.features.compare.computing.search import Count, Result
+from replhalf_core.features.compare.computing.search import Result
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.wording import data_sentence
 from replhalf_core.runtime.csv_text import csv_line
-from replhalf_core.runtime.formatting import big_number, number, percent, short_time
+from replhalf_core.runtime.formatting import big_number, percent, short_time
 
 
 def promise(base: Experiment) -> list[str]:
@@ -21,34 +21,36 @@ def promise(base: Experiment) -> list[str]:
 
 
 def headline(results: Sequence[Result]) -> str:
-    """This paper's polynomial-time learner against earlier work, each at its best."""
-    ours, theirs = _best(results, Group.PAPER), _best(results, Group.EARLIER)
-    if ours and theirs and ours.verdict == "kept":
-        words = f"This paper's algorithm needs {_samples(ours)} samples where earlier work needs "
-        ratio = theirs.samples / ours.samples
-        if theirs.verdict == "missed":
-            return f"{words}more than {big_number(theirs.samples)}."
-        gain = f": {big_number(float(number(ratio)))} times fewer" if ratio >= 2 else ""
-        return f"{words}{big_number(theirs.samples)}{gain}."
-    sides = (("This paper's algorithm", ours), ("Earlier work", theirs))
-    return (
-        " ".join(f"{who} needs {_samples(count)} samples." for who, count in sides if count)
-        or "No verdict so far, for this paper's main learner or for earlier work."
-    )
+    """This paper's polynomial-time learner against earlier work, each at its best.
+
+    A size is called enough or too few only if its own count showed that. None is called needed,
+    because a smaller one that was undecided may be enough too.
+    """
+    ours, theirs = _finished(results, Group.PAPER), _finished(results, Group.EARLIER)
+    enough, too_few = _enough(ours), _too_few(theirs)
+    if enough and too_few and too_few >= 2 * enough:
+        works = f", and succeeds with {big_number(_enough(theirs))}" if _enough(theirs) else ""
+        return (
+            f"{big_number(enough)} samples are enough for this paper's algorithm. Earlier work "
+            f"still fails with {big_number(too_few)} ({big_number(too_few // enough)} times as "
+            f"many){works}."
+        )
+    said = (_outcome(ours, "this paper's algorithm"), _outcome(theirs, "earlier work"))
+    return " ".join(said).strip() or "No verdict so far, for this paper or for earlier work."
 
 
 def remarks(results: Sequence[Result]) -> list[str]:
-    """What the other groups need, and what they pay for it."""
+    """What is enough for the other groups, and what they pay for it."""
     sentences = {
-        Group.EXPONENTIAL: "The paper's exponential-time learners get by with {} here. They are "
-        "quick only while the margin is wide.",
-        Group.ADDITION: "With codebook rounding, this project's addition, the main learner needs "
-        "{}: counted, not proved.",
+        Group.EXPONENTIAL: "{} samples are enough for one of the paper's exponential-time "
+        "learners. They are quick only while the margin is wide.",
+        Group.ADDITION: "{} samples are enough with the rounding that this project added: "
+        "counted, not proved.",
     }
     return [
-        sentence.format(_samples(count))
+        sentence.format(big_number(enough))
         for group, sentence in sentences.items()
-        if (count := _best(results, group)) and count.verdict == "kept"
+        if (enough := _enough(_finished(results, group)))
     ]
 
 
@@ -88,14 +90,23 @@ def timings_csv(timed: Iterable[MarginTimings]) -> str:
     return "".join(lines)
 
 
-def _best(results: Iterable[Result], group: Group) -> Count | None:
-    """The group's fewest samples: where none kept the promise, what all need more than."""
+def _finished(results: Iterable[Result], group: Group) -> list[Result]:
+    """None until all are, since the first to finish may not be the best."""
     members = [each for each in results if each.entry.group == group]
-    if not all(each.is_final for each in members):
-        return None  # The first to finish may not be the best.
-    counts = [each.decisive for each in members if each.decisive]
-    return min(counts, key=lambda count: (count.verdict != "kept", count.samples), default=None)
+    return [each for each in members if each.counts] * all(each.is_final for each in members)
 
 
-def _samples(count: Count) -> str:
-    return "more than " * (count.verdict == "missed") + big_number(count.samples)
+def _enough(members: Iterable[Result]) -> int:
+    return min((each.enough.samples for each in members if each.enough), default=0)
+
+
+def _too_few(members: Iterable[Result]) -> int:
+    """Each of them missed the promise at this size, or at a larger one."""
+    return min((each.too_few.samples if each.too_few else 0 for each in members), default=0)
+
+
+def _outcome(members: Sequence[Result], who: str) -> str:
+    if enough := _enough(members):
+        return f"{big_number(enough)} samples are enough for {who}."
+    too_few = _too_few(members)
+    return f"{big_number(too_few)} samples are too few for {who}." if too_few else ""

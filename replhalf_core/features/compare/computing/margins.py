@@ -1,5 +1,6 @@
 """The seconds of one planned run as the margin shrinks, on the data that is hardest to guess."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from replhalf_core.features.compare.computing.entries import Entry
@@ -38,20 +39,22 @@ class MarginTimings:
         return self.obstacle is not None or len(self.runs) == len(MARGINS)
 
 
-def time_next_margin(timings: MarginTimings, settings: Settings, tick: Tick) -> MarginTimings:
+def time_margins(entry: Entry, settings: Settings, tick: Tick) -> Iterator[MarginTimings]:
     """Of `settings`, the data, d and τ are not used."""
-    entry, tau = timings.entry, MARGINS[len(timings.runs)]
-    problem = replace(settings, data="near-margin", d=DIMENSIONS, tau=tau, classes=None, table=None)
-    try:
-        experiment = prepare(entry.settings(problem), tick)
-    except InputError as error:
-        return replace(timings, obstacle=f"Not timed from τ = {tau:g}. {entry.cause(error)}")
-    plan, samples = experiment.plan, experiment.plan.samples
-    if max(run_seconds(samples, DIMENSIONS), plan.seconds / plan.draws_per_pair) > _LONGEST_SECONDS:
-        obstacle = (
-            f"Not timed from τ = {tau:g}: a run on {big_number(samples)} samples is "
-            f"predicted to take more than {_LONGEST_SECONDS:g} s."
-        )
-        return replace(timings, obstacle=obstacle)
-    run = TimedRun(tau, samples, time_runs(experiment, tick))
-    return replace(timings, runs=(*timings.runs, run))
+    timings = MarginTimings(entry)
+    problem = replace(settings, data="near-margin", d=DIMENSIONS, classes=None, table=None)
+    for tau in MARGINS:
+        try:
+            experiment = prepare(entry.settings(replace(problem, tau=tau)), tick)
+        except InputError as error:
+            cause = entry.cause(error)
+        else:
+            plan, samples = experiment.plan, experiment.plan.samples
+            seconds = max(run_seconds(samples, DIMENSIONS), plan.seconds / plan.draws_per_pair)
+            if seconds <= _LONGEST_SECONDS:
+                run = TimedRun(tau, samples, time_runs(experiment, tick))
+                yield (timings := replace(timings, runs=(*timings.runs, run)))
+                continue
+            cause = f"A run on {big_number(samples)} samples is predicted to take too long."
+        yield replace(timings, obstacle=f"Not timed from τ = {tau:g}. {cause}")
+        return

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from replhalf_core.features.compare.computing.entries import Entry
 from replhalf_core.features.compare.computing.timing import Timing, time_runs
@@ -56,19 +57,23 @@ class Result:
     is_final: bool = False
     #: Why it ran at no size, or why the count ended before the budget did.
     obstacle: str | None = None
-    #: Of a run at the size it needs.
+    #: Of a run at the size that was enough.
     timing: Timing | None = None
 
     @property
-    def needed(self) -> Count | None:
-        """The smallest size at which the promise was kept."""
+    def enough(self) -> Count | None:
+        """The smallest size at which the promise was kept. An undecided one below may do too."""
         return next((count for count in self.counts if count.verdict == "kept"), None)
 
     @property
+    def too_few(self) -> Count | None:
+        """The largest size below that at which the promise was missed."""
+        below = takewhile(lambda count: count.verdict != "kept", self.counts)
+        return next((count for count in [*below][::-1] if count.verdict == "missed"), None)
+
+    @property
     def decisive(self) -> Count | None:
-        """`needed`, or else the largest size at which the promise was missed."""
-        missed = (count for count in reversed(self.counts) if count.verdict == "missed")
-        return self.needed or next(missed, None)
+        return self.enough or self.too_few
 
     @property
     def samples_in_words(self) -> str:
@@ -77,7 +82,7 @@ class Result:
             return "not finished" if self.counts else "not started"
         if count is None:
             return "undecided" if self.counts else "did not run"
-        if self.needed:
+        if self.enough:
             return big_number(count.samples) if count.samples else "none"
         return f"more than {big_number(count.samples)}" if count.samples else "missed at any size"
 
@@ -117,14 +122,27 @@ def search_sizes(entry: Entry, problem: Settings, budget: int, tick: Tick) -> It
         below, above = (below, place) if is_hopeless or count.verdict == "kept" else (place, above)
         if is_hopeless:
             obstacle = _undecided(count)
-        # Two sizes may hold the same number of whole batches.
-        by_size = {counted[each].samples: counted[each] for each in sorted(counted)}
-        result = replace(result, counts=tuple(by_size.values()))
-        yield result
+        yield (result := _with_count(result, count))
+    # Sizes that were too close to call leave a gap, so look below them for one that is too few.
+    while below in counted and counted[below].verdict == "undecided":
+        below -= 1
+        if below not in counted and below >= _SMALLEST:
+            try:
+                experiments[below] = prepare(replace(settings, samples=SIZES[below]), tick)
+            except InputError:  # It is less than this learner's smallest run.
+                break
+            counted[below] = count_size(experiments[below], tick)
+            yield (result := _with_count(result, counted[below]))
     if kept := [place for place, count in counted.items() if count.verdict == "kept"]:
         yield replace(result, is_final=True, timing=time_runs(experiments[min(kept)], tick))
     else:
         yield replace(result, is_final=True, obstacle=obstacle)
+
+
+def _with_count(result: Result, count: Count) -> Result:
+    """Two sizes may hold the same number of whole batches."""
+    by_size = {each.samples: each for each in (*result.counts, count)}
+    return replace(result, counts=tuple(by_size[size] for size in sorted(by_size)))
 
 
 @cached(megabytes=4)

@@ -3,18 +3,17 @@
 import math
 
 import numpy as np
-import plotly.graph_objects as go
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw
 
 from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.mechanisms.projection import lift, project
 from replhalf_core.mechanisms.rounding import GridRounding, Rounding
 from replhalf_core.mechanisms.streams import shared_randomness
-from replhalf_core.player.charts import new_figure
-from replhalf_core.player.palette import PALETTE, Role, Theme
+from replhalf_core.player.palette import PALETTE, Role
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
+from replhalf_core.runtime.cache import cached
 
-_CELLS, _PIXELS = 3, 240
+_CELLS, _PIXELS, _DOT = 3, 240, 6
 # A grid's neighbours differ in the parity of a coordinate, so four tints tell its cells apart.
 _TINTS: tuple[Role, ...] = ("run1", "run2", "good", "accent")
 _CODEBOOK = Codebook(blocks=1, codebook_size=128)
@@ -36,36 +35,28 @@ def _round_on_grid(grid: GridRounding, xi: Keys, pixels: Floats) -> tuple[Ints, 
     return names, rounded
 
 
-def cells_figure(rounding: type[Rounding], seed: int, theme: Theme) -> go.Figure:
-    """Each cell is the set of points that round to one vertex. Lengths are in units of L."""
-    colours, xi = PALETTE[theme], shared_randomness(seed)
-    along = (np.arange(_PIXELS) + 0.5) * _CELLS / _PIXELS
+@cached(megabytes=2)
+def cells_image(rounding: type[Rounding], seed: int) -> Image.Image | None:
+    """Each cell is the set of points that round to one vertex, which is drawn as a dot.
+
+    None for a rounding that is neither a grid nor the codebook.
+    """
+    xi, along = shared_randomness(seed), (np.arange(_PIXELS) + 0.5) * _CELLS / _PIXELS
     pixels = np.stack(np.meshgrid(along, along), axis=-1).reshape(-1, 2)
     if issubclass(rounding, GridRounding):
         names, rounded = _round_on_grid(rounding(1.0), xi, pixels)
-    else:
+    elif rounding is Codebook:
         names, rounded = _round_on_sphere(xi, pixels)
-    cells = names.reshape(_PIXELS, _PIXELS)
-    tints = cells % len(_TINTS)
+    else:
+        return None
+    cells, colours = names.reshape(_PIXELS, _PIXELS), PALETTE["light"]
     is_border = np.zeros_like(cells, dtype=bool)
     is_border[1:] |= cells[1:] != cells[:-1]
     is_border[:, 1:] |= cells[:, 1:] != cells[:, :-1]
     fills = [*(f"{colours[role]}40" for role in _TINTS), colours["ink"]]
     rgba = np.array([ImageColor.getcolor(fill, "RGBA") for fill in fills], dtype=np.uint8)
-    picture = Image.fromarray(rgba[np.where(is_border, len(_TINTS), tints)[::-1]])
-    vertices = rounded[np.unique(names, return_index=True)[1]]
-
-    figure = new_figure(theme, 230)
-    place = {"xref": "x", "yref": "y", "x": 0, "y": _CELLS, "sizex": _CELLS, "sizey": _CELLS}
-    figure.add_layout_image(source=picture, layer="below", **place)
-    dot = {"color": colours["ink"], "size": 12}
-    figure.add_scatter(
-        x=vertices[:, 0], y=vertices[:, 1], mode="markers", marker=dot, hoverinfo="skip"
-    )
-    axis = {"range": [0, _CELLS], "visible": False, "constrain": "domain"}
-    return figure.update_layout(
-        xaxis=axis | {"constraintoward": "left"},
-        yaxis=axis | {"scaleanchor": "x"},
-        margin={"l": 0, "r": 0, "t": 0, "b": 6},
-        dragmode=False,
-    )
+    picture = Image.fromarray(rgba[np.where(is_border, len(_TINTS), cells % len(_TINTS))[::-1]])
+    for x, y in rounded[np.unique(names, return_index=True)[1]] * _PIXELS / _CELLS:
+        dot = (x - _DOT, _PIXELS - y - _DOT, x + _DOT, _PIXELS - y + _DOT)
+        ImageDraw.Draw(picture).ellipse(dot, fill=colours["ink"])
+    return picture

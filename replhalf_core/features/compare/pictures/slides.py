@@ -5,35 +5,30 @@ from itertools import groupby
 
 from replhalf_core.features.compare.computing import findings
 from replhalf_core.features.compare.computing.comparison import Comparison
-from replhalf_core.features.compare.computing.margins import MarginTimings
 from replhalf_core.features.compare.computing.search import Result
-from replhalf_core.features.compare.pictures.measured import counts_figure, margins_figure
+from replhalf_core.features.compare.pictures.measured import counts_chart, margins_chart
 from replhalf_core.features.compare.pictures.styles import ROLES
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.player import bounds
-from replhalf_core.player.bounds import problem_of
-from replhalf_core.player.chart_panels import chart_panels
 from replhalf_core.player.deck import Axis, Deck, Frame, Panel, Stage, Step
 from replhalf_core.player.marks import Boxes, Mark, Text
 
 
-def comparison_deck(comparison: Comparison) -> Deck | None:
-    results, base = comparison.results, comparison.base
-    if base is None:
-        return None
+def comparison_deck(comparison: Comparison) -> Deck:
+    results, base, timed = comparison.results, comparison.base, comparison.timings
+    seconds = Step(findings.margin_finding(timed), [Frame(margins_chart(timed).panels())])
+    theorems = [bounds.bounds_table_step(), bounds.bounds_step(bounds.problem_of(base))]
     stages = [
         Stage("samples", "Samples", [samples_step(results, base)]),
         Stage("curves", "Agreement", [curves_step(results, base, comparison.budget)]),
-        Stage("seconds", "Time", [margins_step(comparison.timings)]),
-        Stage(
-            "bounds", "Theorems", [bounds.bounds_table_step(), bounds.bounds_step(problem_of(base))]
-        ),
+        Stage("seconds", "Time", [seconds]),
+        Stage("bounds", "Theorems", theorems),
     ]
     return Deck("This paper against earlier work", stages)
 
 
 def samples_step(results: Sequence[Result], base: Experiment) -> Step:
-    """A bar for the samples that each learner needs, under its group's name."""
+    """A bar for the samples that were enough for each learner, under its group's name."""
     marks: list[Mark] = []
     names, row, longest = {}, 0.0, 10
     for group, members in groupby(results, key=lambda result: result.entry.group):
@@ -45,13 +40,13 @@ def samples_step(results: Sequence[Result], base: Experiment) -> Step:
             end = max(count.samples, 1) if count else 1
             names[row], longest = entry.title, max(longest, end)
             words = result.samples_in_words + (f", in {entry.cost}" if entry.cost else "")
-            fill = 0.85 if result.needed else 0.25
+            fill = 0.85 if result.enough else 0.25
             marks += [
                 Boxes(entry.name, (1, row - 0.36), (end, row + 0.36), role=role, fill=fill),
                 Text(f"samples {entry.name}", (end, row), words, anchor="right"),
             ]
         row -= 1.25
-    axis = bounds.samples_axis("samples that each lab needs, measured (log scale)", 10 * longest)
+    axis = bounds.samples_axis("samples a lab that were enough, measured (log scale)", 10 * longest)
     view = (1, float(longest) ** 2.2), (row + 0.6, 0.6)
     panel = Panel("samples", marks, *view, x_axis=axis, y_axis=Axis(ticks=names))
     prose = [*findings.promise(base), *findings.remarks(results)]
@@ -59,10 +54,5 @@ def samples_step(results: Sequence[Result], base: Experiment) -> Step:
 
 
 def curves_step(results: Sequence[Result], base: Experiment, budget: int) -> Step:
-    panels = chart_panels(counts_figure(results, base, budget, "light"))
+    panels = counts_chart(results, base, budget).panels()
     return Step("The further left a curve rises, the fewer samples it needs.", [Frame(panels)])
-
-
-def margins_step(timed: Sequence[MarginTimings]) -> Step:
-    panels = chart_panels(margins_figure(timed, "light"))
-    return Step(findings.margin_finding(timed), [Frame(panels)])

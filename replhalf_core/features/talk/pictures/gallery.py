@@ -15,8 +15,9 @@ from replhalf_core.features.talk.pictures.stages import (
     with_own_controls,
     without_controls,
 )
-from replhalf_core.features.tradeoffs.computing.study import counted_chart
-from replhalf_core.features.tradeoffs.pictures.slides import chart_step
+from replhalf_core.features.tradeoffs.computing.curves import base_of, stream_curve
+from replhalf_core.features.tradeoffs.computing.questions import symbol_of, title_of
+from replhalf_core.features.tradeoffs.pictures.charts import curve_step
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.measurement.wording import data_sentence
@@ -139,10 +140,11 @@ class Gallery:
         return Picture([stage], True, caveats=_conditions(base))
 
     def _tradeoffs(self, show: Show) -> Picture:
-        chart, base = counted_chart(show.settings, show.question, show.budget, self.tick)
-        stage = Stage("tradeoffs", chart.question.title, [chart_step(chart, base)])
-        held, *warnings = _conditions(base)
-        varied = f"{held} From there, {chart.question.symbol} is varied."
+        base = base_of(show.settings, self.tick)
+        *_, curve = stream_curve(show.question, base, show.budget, self.tick)
+        stage = Stage("tradeoffs", title_of(curve.name), [curve_step(curve)])
+        held, *warnings = _conditions(curve.base)
+        varied = f"{held} From there, {symbol_of(curve.name)} is varied."
         return Picture([stage], True, caveats=[varied, *warnings])
 
 

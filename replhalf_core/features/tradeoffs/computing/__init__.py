@@ -1,1 +1,1 @@
-"""How agreement, error and samples trade against each other: predicted, then counted."""
+"""How agreement, error and samples trade against each other."""

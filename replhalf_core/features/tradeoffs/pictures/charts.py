@@ -1,170 +1,80 @@
-"""The Trade-offs charts. A line is a prediction, and a marker with a bar is a count.
+"""A curve as a chart. A marker with a bar is a count, and a line without markers is not."""
 
-Each has two panels over one axis, so that agreement is never seen without error.
-"""
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
-import math
-from collections.abc import Sequence
-
-import plotly.graph_objects as go
-
-from replhalf_core.features.tradeoffs.computing import fits
-from replhalf_core.features.tradeoffs.computing.findings import VERDICT_WORDS
-from replhalf_core.features.tradeoffs.computing.points import Point
-from replhalf_core.features.tradeoffs.computing.questions import BATCHES, DIMENSION, UNPROJECTED
-from replhalf_core.features.tradeoffs.computing.study import Chart
-from replhalf_core.features.tradeoffs.pictures.panels import (
-    LOWER,
-    UPPER,
-    Panels,
-    hover,
-    log_axis,
-    short,
-)
+from replhalf_core.features.tradeoffs.computing.curves import Curve, Point
+from replhalf_core.features.tradeoffs.computing.findings import answer, figures
+from replhalf_core.features.tradeoffs.computing.questions import REPLANNED, title_of
 from replhalf_core.learners.protocol import DELTA
-from replhalf_core.measurement.estimates import (
-    agreement,
-    disagreement,
-    mean_error,
-    share_within_eps,
-)
-from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.player.charts import translucent
-from replhalf_core.player.palette import Role, Theme
+from replhalf_core.measurement.count import Measurement
+from replhalf_core.measurement.estimates import Estimate, agreement, share_within_eps
+from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.player.deck import Frame, Step
+from replhalf_core.player.dimension_chart import dimension_chart
+from replhalf_core.player.marks import Shape
+from replhalf_core.player.palette import Role
+from replhalf_core.player.two_panels import Scale, Series, TwoPanels, log_scale, share_scale, target
 from replhalf_core.runtime.formatting import percent
 
-# Agreement and error keep one colour and one shape on every chart.
-_AGREEMENT: tuple[Role, str] = ("run1", "circle")
-_ERROR: tuple[Role, str] = ("run2", "square")
-_VERDICTS: dict[str | None, tuple[Role, str]] = {
-    None: ("ink", "circle-open"),
-    "undecided": ("muted", "diamond-open"),
-    "kept": ("good", "diamond"),
-    "missed": ("bad", "x"),
-}
+_COUNTED: list[tuple[Callable[[Measurement], Estimate], Role, Shape]] = [
+    (agreement, "run1", "circle"),
+    (share_within_eps, "run2", "square"),
+]
 
 
-def tradeoff_figure(chart: Chart, base: Experiment, theme: Theme) -> go.Figure:
-    panels = Panels(chart, theme)
-    if chart.question.replans:
-        _draw_samples_needed(panels, chart)
-        _draw_counts_of_plans(panels, chart.points)
-    else:
-        (_draw_disagreement if chart.question is BATCHES else _draw_shares)(panels, chart, base)
-        _draw_mean_error(panels, chart.points, base)
-    return panels.figure()
+def curve_chart(curve: Curve) -> TwoPanels:
+    if curve.dimensions:
+        return dimension_chart(curve.dimensions)
+    points, base = curve.points, curve.base
 
+    def along(point: Point) -> float:
+        return point.experiment.plan.samples if curve.name == "batches" else point.x
 
-def _draw_shares(panels: Panels, chart: Chart, base: Experiment) -> None:
-    points = chart.points
-    agreeing = [(point.x, point.predicted_agreement) for point in points]
-    within = [(p.x, p.predicted_error.share_within_eps) for p in points if p.predicted_error]
-    counted = [min(m.interval[0], m.within_eps_interval[0]) for p in points if (m := p.measurement)]
-    lowest = min(1 - base.settings.rho, *counted, *(share for _, share in agreeing + within))
-    axis = {"title": "Share of labs", "range": [lowest - 0.05, 1.02], "tickformat": ".0%"}
-    panels.layout["yaxis"] |= axis
-    for predicted, estimate, marker, name, target in (
-        (agreeing, agreement, _AGREEMENT, "agree", 1 - base.settings.rho),
-        (within, share_within_eps, _ERROR, "have error within ε", 1 - DELTA),
-    ):
-        panels.line(UPPER, predicted, marker[0], f"{name} (target {percent(target)})")
-        panels.measured(UPPER, points, estimate, marker)
-        panels.target(UPPER, target, marker[0])
-    if window := fits.predicted_window(points):
-        band = {"type": "rect", "x0": window[0], "x1": window[1], "yref": "paper", "y0": 0, "y1": 1}
-        colour = panels.colours["good"]
-        fill = {"fillcolor": translucent(colour, 0.18), "line": {"width": 1, "color": colour}}
-        # Named in the legend, because the band may be narrower than any words.
-        named = {"layer": "below", "name": "both targets predicted", "showlegend": True}
-        panels.layout["shapes"].append(band | fill | named)
-
-
-def _draw_disagreement(panels: Panels, chart: Chart, base: Experiment) -> None:
-    predicted = [(point.x, 1 - point.predicted_agreement) for point in chart.points]
-    floor = max(1e-4, min(base.settings.rho, *(y for _, y in predicted)) / 2)
-    panels.layout["yaxis"] |= log_axis("Labs disagree", floor, 1.1, percent)
-    panels.line(UPPER, predicted, "run1", "predicted")
-    panels.measured(UPPER, chart.points, disagreement, _AGREEMENT, "measured")
-    # A log axis has no place for zero, so such a point shows the top of its interval.
-    never = [
-        (p, p.measurement) for p in chart.points if p.measurement and p.measurement.agreement == 1
-    ]
-    places = [(point.x, disagreement(counted).high) for point, counted in never]
-    words = [hover(point) for point, _ in never]
-    panels.markers(UPPER, places, ("run1", "triangle-down"), "none seen", hovertext=words)
-    if law := fits.disagreement_law(chart.points):
-        panels.line(UPPER, [(x, law.at(x)) for x in law.xs], "ink", "fit to the counts", "dash")
-    # Anchored at the most batches, where the prediction has become straight.
-    last_x, last_y = predicted[-1]
-    theory = [(x, last_y * math.sqrt(last_x / x)) for x, _ in predicted]
-    panels.line(UPPER, theory, "accent", "theory", "dot")
-    panels.target(UPPER, base.settings.rho, "muted")
-    place = {"xref": "paper", "x": 0, "y": math.log10(base.settings.rho), "yanchor": "top"}
-    panels.label(f"ρ = {percent(base.settings.rho)}", "muted", **place)
-
-
-def _draw_mean_error(panels: Panels, points: Sequence[Point], base: Experiment) -> None:
-    predicted = [(point.x, point.predicted_error.mean) for point in points if point.predicted_error]
-    measured = [point.measurement.error for point in points if point.measurement]
-    top = 1.15 * max(1.5 * base.error_target, *measured, *(y for _, y in predicted))
-    panels.layout["yaxis2"] |= {
-        "title": "Mean error",
-        "range": [-top / 15, top],
-        "tickformat": "~%",
-    }
-    panels.line(LOWER, predicted, "ink")
-    panels.measured(LOWER, points, mean_error, ("ink", "diamond"))
-    panels.target(LOWER, base.error_target, "muted")
-    name = "best + ε" if base.population.best_error else "ε"
-    side = int(predicted[0][1] > predicted[-1][1])
-    place = {
-        "xref": "paper",
-        "x": side,
-        "yref": LOWER,
-        "y": base.error_target,
-        "yanchor": "bottom",
-    }
-    panels.label(f"{name} = {percent(base.error_target)}", "muted", **place)
-
-
-def _draw_samples_needed(panels: Panels, chart: Chart) -> None:
-    points = chart.points
-    samples = [point.experiment.plan.samples for point in points]
-    headroom = 2 if chart.question is DIMENSION else 30
-    panels.layout["yaxis"] |= log_axis(
-        "Samples per lab", min(samples) / 2, max(samples) * headroom, short
+    xs = list(map(along, points))
+    title = "Samples a lab" if curve.name == "batches" else SETTINGS[curve.name].label
+    x = log_scale(title, xs, "{:,.12g}".format)
+    counts = {along(point): point.count for point in points if point.count}
+    hover = [f"{at:,.12g}: {figures(count)}, {count.pairs} pairs" for at, count in counts.items()]
+    names = ("labs agree", f"models with error within {percent(base.error_target)}")
+    if curve.name == "eps":
+        names = (names[0], "models with error within ε")
+    agreeing, accurate = (
+        Series([*counts], [*map(of, counts.values())], role, name, shape=shape, hover=hover)
+        for name, (of, role, shape) in zip(names, _COUNTED, strict=True)
     )
-    for series in dict.fromkeys(point.series for point in points):
-        places = [(p.x, p.experiment.plan.samples) for p in points if p.series == series]
-        name = series or "planned"
-        if series == UNPROJECTED:
-            panels.line(UPPER, places, "accent", name, "dash")
-        else:
-            panels.line(UPPER, places, "ink", name)
-    if chart.question is not DIMENSION:
-        bound = [(point.x, point.experiment.theorem_samples or 0.0) for point in points]
-        panels.line(UPPER, bound, "accent", "the theorem's bound", "dot")
-    for verdict, style in _VERDICTS.items():
-        judged = [point for point in points if point.verdict == verdict]
-        places = [(point.x, point.experiment.plan.samples) for point in judged]
-        words = list(map(hover, judged))
-        panels.markers(UPPER, places, style, VERDICT_WORDS[verdict], hovertext=words)
+    if curve.name in REPLANNED:
+        wanted = [1 - point.experiment.settings.rho for point in points]
+        aim = Series(xs, wanted, "run1", "agreement wanted", dashed=True, size=0.6)
+        low = min(0.5, *wanted, *agreeing.values, *accurate.values) - 0.05
+        shares = Scale("Counted", (low, 1.05), {0.5: "50%", 0.75: "75%", 1: "100%"})
+        return TwoPanels(x, _sizes(curve, xs), (shares, [aim, agreeing, accurate]))
+    return TwoPanels(
+        x,
+        (share_scale("Labs agree"), [agreeing, target(x, 1 - base.settings.rho, "target")]),
+        (share_scale("Accurate"), [accurate, target(x, 1 - DELTA, "target")]),
+        _band([(at, point.meets_targets) for at, point in zip(xs, points, strict=True)]),
+    )
 
 
-def _draw_counts_of_plans(panels: Panels, points: Sequence[Point]) -> None:
-    wanted = {point.x: 1 - point.experiment.settings.rho for point in points}
-    counted = [point.measurement for point in points if point.measurement]
-    lowest = min([*wanted.values(), *(min(m.agreement, m.share_within_eps) for m in counted)])
-    axis = {"title": "Counted", "range": [lowest - 0.04, 1.02], "tickformat": ".0%"}
-    panels.layout["yaxis2"] |= axis
-    panels.line(LOWER, list(wanted.items()), "run1", dash="dot")
-    panels.target(LOWER, 1 - DELTA, "run2")
-    for order, series in enumerate(dict.fromkeys(point.series for point in points)):
-        own = [point for point in points if point.series == series]
-        # A second series stands just to the right of the first, hollow.
-        for estimate, (role, symbol), name in (
-            (agreement, _AGREEMENT, "labs agree"),
-            (share_within_eps, _ERROR, "error within ε"),
-        ):
-            style = (role, f"{symbol}-open" if order else symbol)
-            panels.measured(LOWER, own, estimate, style, "" if order else name, 1.12**order)
+def curve_step(curve: Curve) -> Step:
+    said = answer(curve)
+    frames = [Frame(curve_chart(curve).panels())] if curve.points else []
+    prose = [said.detail] if said.detail else []
+    return Step(f"{title_of(curve.name)} {said.statement}", frames, prose=prose)
+
+
+def _sizes(curve: Curve, xs: Sequence[float]) -> tuple[Scale, list[Series]]:
+    plans = [point.experiment for point in curve.points]
+    lines = [Series(xs, [each.plan.samples for each in plans], "ink", "planned")]
+    if curve.base.population.has_margin and curve.base.averaging.recipe.rounding.is_proved:
+        bounds = [each.theorem_samples or 1 for each in plans]
+        lines.append(Series(xs, bounds, "accent", "the theorem's bound", dashed=True))
+    return log_scale("Samples a lab", [y for line in lines for y in line.values]), lines
+
+
+def _band(meeting: Sequence[tuple[float, bool]]) -> tuple[tuple[float, float], str] | None:
+    """The longest run of points that meet both targets, widened so that a single one shows."""
+    runs = [[x for x, _ in run] for meets, run in groupby(meeting, lambda at: at[1]) if meets]
+    run = max(runs, key=len, default=None)
+    return ((run[0] / 1.06, run[-1] * 1.06), "both targets met") if run else None
