@@ -59,7 +59,7 @@ def test_the_charts_are_presented_with_the_codebooks_own_setting(open_app):
     page = open_app(f"/tradeoffs?{SMALL}&rounding=codebook&present=on", reduced_motion="reduce")
     expect(page.locator(".rh-caption")).to_contain_text("Is it really independent of d? From d")
     page.keyboard.press("PageDown")
-    expect(page.locator(".rh-caption")).to_contain_text(re.compile("directions are best.* N = "))
+    expect(page.locator(".rh-caption")).to_contain_text(re.compile(r"are best\? Use N\s="))
     expect(page.locator(".rh-player")).to_have_attribute("data-stage", "codebook-size")
 
 

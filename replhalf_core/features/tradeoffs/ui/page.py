@@ -6,6 +6,7 @@ from html import escape
 from itertools import chain, zip_longest
 from typing import Any
 
+from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.tradeoffs.computing import curves
 from replhalf_core.features.tradeoffs.computing.curves import USUAL_SECONDS, Curve
 from replhalf_core.features.tradeoffs.computing.findings import answer, curve_csv
@@ -81,8 +82,9 @@ def run_tradeoffs(
     base = curves.base_of(settings, tick)
     counts = curves.map_counts(base)
     known = {question: Curve(varied(question, settings), base) for question in QUESTION_NAMES}
-    caveat = base.population.caveat and f"{data_sentence(base)} {base.population.caveat}"
-    said = [*notices, *base.warnings, *filter(None, [caveat])]
+    said = [*notices, *base.warnings]
+    if settings.data not in DISTRIBUTIONS:
+        said.append(f"{data_sentence(base)} {base.population.caveat}")
     blocks: dict[str, Any] = {"notices": said, "measured": measured(base)}
     drawn: dict[str, Curve] = {}
     record: dict[str, Any] = {}
