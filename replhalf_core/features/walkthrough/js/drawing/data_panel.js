@@ -2,7 +2,7 @@
 import { between, direction, mix, seenIn } from "../geometry.js";
 import { counted, rough, whole } from "../words.js";
 import { drawPhoto } from "./images.js";
-import { labColour, runningMeans, snapped, solvedSoFar, turned } from "./motion.js";
+import { endOf, labColour, runningMeans, snapped, solvedSoFar, turned } from "./motion.js";
 import { Pen, outline, squareAround } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Frame, Vector} from "../geometry.js" */
@@ -146,14 +146,14 @@ function drawBatchLines(moment, pen, frame) {
   drawBoundary(pen, frame, latest, { colour, opacity, width: 0.16 });
   const pointing = {
     colour,
-    opacity: at("first", 0.6, 0.8) * (1 - at("many", 0, 0.1)),
+    opacity: endOf(moment, "first"),
     width: 0.12,
   };
   pen.arrow([[0, 0], seenIn(frame, latest)], pointing);
   nameBoundary(pen, frame, latest, "this batch's boundary", { ...pointing, toward: 0.5 });
-  nameBoundary(pen, frame, average, "one line for each batch", {
+  nameBoundary(pen, frame, average, "each line is one batch's", {
     colour,
-    opacity: at("many", 0.8, 1) * (1 - at("gather", 0, 0.2)),
+    opacity: endOf(moment, "many"),
   });
 }
 
@@ -189,18 +189,15 @@ function drawLabLines(moment, pen, frame) {
   name("before rounding", before.opacity, colours.muted);
   name(
     situation.batches > 1 ? "lab A's average" : "lab A's model",
-    at("gather", 0.8, 1) * (1 - at("close", 0, 0.1)),
+    endOf(moment, "gather"),
     colours.run1,
   );
-  name(
-    `${labs} labs, up to ${rough(situation.degreesApart)}° apart`,
-    at("close", 0.7, 0.9) * (1 - at("turn", 0, 0.2)),
-  );
+  name(`${labs} labs, up to ${rough(situation.degreesApart)}° apart`, endOf(moment, "close"));
   if (!at("turn") || !record.projects) return;
   const { crossed } = situation.views;
   name(
     crossed ? `${crossed} of these points changed side` : "no point changed side",
-    at("turn", 0.9, 1) * (1 - at("grid", 0, 0.2)),
+    endOf(moment, "turn"),
   );
 }
 

@@ -3,7 +3,7 @@ import { corners } from "../../../../player/js/painters.js";
 import { between, extentOf, mix, plus, seenIn } from "../geometry.js";
 import { CLOSE_DEGREES } from "../situation.js";
 import { counted, rough } from "../words.js";
-import { labColour, runningMeans, snapped, solvedSoFar } from "./motion.js";
+import { endOf, labColour, runningMeans, snapped, solvedSoFar } from "./motion.js";
 import { Pen, outline, squareAround, write } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Camera} from "./pen.js" */
@@ -138,7 +138,7 @@ function drawCloud(moment, pen, { cloud, first }) {
   const pointing = {
     colour,
     width: 0.12,
-    opacity: at("first", 0.6, 0.8) * (1 - at("many", 0, 0.1)),
+    opacity: endOf(moment, "first"),
   };
   for (const side of [0, 1])
     pen.across(side, 0, { colour: pen.colours.muted, opacity: 0.5 * (1 - at("many", 0, 0.2)) });
@@ -163,7 +163,7 @@ function drawCloud(moment, pen, { cloud, first }) {
   const words = `one dot for each of lab A's batches${count > shown.length ? ` (the first ${shown.length} are drawn)` : ""}`;
   pen.headline(words, {
     colour,
-    opacity: at("many", 0.8, 1) * (1 - at("gather", 0, 0.2)),
+    opacity: endOf(moment, "many"),
   });
 }
 
@@ -201,7 +201,7 @@ function drawLabs(moment, pen, { labs, first }) {
   const averaged = `the average of ${counted(situation.batches, "batch", "batches")}`;
   const pointing = {
     colour: colours.ink,
-    opacity: at("gather", 0.8, 1) * (1 - at("close", 0, 0.1)),
+    opacity: endOf(moment, "gather"),
   };
   pen.dot(first.place, 0.55, { ...pointing, hollow: true });
   pen.label(averaged, [first.place], pointing);
@@ -211,7 +211,7 @@ function drawLabs(moment, pen, { labs, first }) {
       opacity: at("close", 0.7, 0.9) * (1 - at("snap", 0, 0.2)),
     });
   if (!first.vertex) return;
-  const aimed = { colour: colours.good, opacity: at("grid", 0.8, 1) * (1 - at("snap", 0, 0.2)) };
+  const aimed = { colour: colours.good, opacity: endOf(moment, "grid") };
   pen.dot(first.corner, 0.5, { ...aimed, hollow: true });
   pen.label(`lab A's ${words.target}`, [first.corner], { ...aimed, toward: 0.25 });
   if (situation.isShared)
@@ -247,14 +247,17 @@ function drawMagnifier(moment, main, dots, rect, flip) {
   ];
   const look = { colour: colours.muted, opacity: 0.7 * opacity };
   main.stroke(corners(squareAround([x, y], ring)), true, look);
-  main.stroke([x + ring, y - ring, rect.left, rect.top], false, {
-    ...look,
-    opacity: 0.4 * opacity,
-  });
-  main.stroke([x + ring, y + ring, rect.left, rect.top + rect.height], false, {
-    ...look,
-    opacity: 0.4 * opacity,
-  });
+  const rays = [
+    x + ring,
+    y - ring,
+    rect.left,
+    rect.top,
+    rect.left,
+    rect.top + rect.height,
+    x + ring,
+    y + ring,
+  ];
+  main.stroke(rays, false, { ...look, opacity: 0.4 * opacity });
   main.lettering.avoid(rect);
   pen.fill(corners(rect), { colour: colours.paper, opacity });
   painter.clipped(rect, () => {

@@ -42,8 +42,6 @@ export function drawResult(moment, rect, isFinal) {
 
   outline(brush, rect);
   brush.painter.clipped(rect, () => tintSides(pen, [1, 0], 1));
-  const [, top] = pen.span(1);
-  const high = reaches[1] / pen.scale;
   const gap = [-1, 1].map(
     (side) => side * Math.min(...places.map(([x], i) => (trueLabels[i] === side ? side * x : 9))),
   );
@@ -60,7 +58,7 @@ export function drawResult(moment, rect, isFinal) {
   pen.line(
     [
       [0, pen.span(1)[0]],
-      [0, high],
+      [0, reaches[1] / pen.scale],
     ],
     { colour: isOne ? colours.good : colours.run1, width: 0.2 },
   );
@@ -80,18 +78,16 @@ export function drawResult(moment, rect, isFinal) {
     error !== undefined &&
     `${error > record.errorTarget ? "✗" : "✓"} ${percent(error, 1)} of new points wrong, ${exactPercent(record.errorTarget)} allowed`;
   const size = Math.min(1, rect.width / (24 * em));
-  pen.lettering.add(judged || drawn, [pen.pixel([0, top - (0.8 * em) / pen.scale])], {
-    colour: colours.ink,
-    size: 1.1 * size,
-    opacity,
-  });
-  if (judged && Math.min(rect.width, 2 * rect.height) > 24 * em)
-    pen.lettering.add(drawn, [pen.pixel([0, top - (2 * em) / pen.scale])], {
+  /** @type {(words: string, down: number, size: number) => void} */
+  const say = (words, down, size) =>
+    pen.lettering.add(words, [[pen.origin[0], rect.top + down * em]], {
       colour: colours.ink,
-      size: 0.8 * size,
-      bold: false,
+      size,
+      bold: down < 1,
       opacity,
     });
+  say(judged || drawn, 0.8, 1.1 * size);
+  if (judged && Math.min(rect.width, 2 * rect.height) > 24 * em) say(drawn, 2, 0.8);
   if (hasGap)
     pen.label(
       "gap",
