@@ -185,7 +185,9 @@ def test_every_sentence_is_true_of_its_run(open_scene, name):
     for step in ("surprise", "snap", "verdict"):
         assert ("1 identical model" in said[step]) == (different[0] == 1)
         if len(labs) > 2 and settings.without != "randomness":
-            assert f"all {len(labs)} agreed in {different.count(1)} of {seeds:,}" in said[step]
+            assert (
+                f"all {len(labs)} at once agree in {different.count(1)} of {seeds:,}" in said[step]
+            )
     assert f"error {error:.1%}" in said["surprise"].rpartition("This method")[2]
     assert f"{'✓✗'[int(error > experiment.error_target)]} {error:.1%} of new" in said["verdict"]
     (apart,) = re.findall(r"up to\.? ([\d.]+)°", said["close"])
@@ -193,12 +195,12 @@ def test_every_sentence_is_true_of_its_run(open_scene, name):
     assert ("lab B's data" in said["close"]) == bool(settings.drift)
     false_here = {
         r"[0-9a-f]{16}": True,
-        r"close, but": degrees.max() > 15,
+        r"close, (but|not yet)": degrees.max() > 15,
         r"stay close": degrees[0, 1] > 15,
         r"times closer": settings.drift or settings.without == "batches",
         r"\bseed|random (mix|way|thresholds)": settings.without == "randomness",
         r"the same (proj|random|for)|all (labs )?share|shared seed": settings.without == "sharing",
-        r"projected|after the same projection|\bmix": not is_projected,
+        r"projected|\bmix": not is_projected,
         r"fewer|only \d+ chances": experiment.averaging.steps.k == experiment.population.d,
         r"grid point|threshold": settings.without == "rounding",
         r"left room": error > experiment.error_target or not experiment.population.has_margin,
@@ -254,7 +256,7 @@ def test_captions_claim_no_margin_that_is_missing_and_name_the_solver_that_ran(o
 
 def test_ordinary_models_in_the_plane_are_close_and_all_different(open_scene):
     words = drawn_words(open_scene(CASES["plane"], "surprise"))
-    assert "Ordinary SVM: 12 labs, 12 different models" in words
+    assert "Ordinary training (SVM): 12 labs, 12 different models" in words
 
 
 def test_a_pair_that_fails_shows_the_coordinate_where_it_parted(open_scene):
@@ -312,7 +314,7 @@ def test_the_grid_can_be_stopped_between_labs_is_then_not_counted_and_goes_back(
 def test_every_drag_works_by_keys_and_by_touch(counted_scene, how):
     page = counted_scene(has_touch=True)
     touch = page.context.new_cdp_session(page)
-    for name, choice in (("coordinates", "parts"), ("The grid", "shift"), ("map's dot", "batches")):
+    for name, choice in (("The grid", "shift"), ("map's dot", "batches")):
         step = "map" if choice == "batches" else "snap"
         page.evaluate(f"player.seek({PLACES[step]}, 1)")
         before, part = (

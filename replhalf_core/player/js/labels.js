@@ -59,10 +59,16 @@ export function placeBox(anchors, { width, height }, plot, hidden) {
         height,
       };
       const pushed = Math.abs(rect.left - left) + Math.abs(rect.top - top);
-      return { rect, point, cost: hidden(rect) + 2 * pushed + clear * Math.hypot(dx, dy) };
+      return { rect, point, cost: 2 * pushed + clear * Math.hypot(dx, dy) };
     }),
   );
-  return candidates.reduce((best, other) => (other.cost < best.cost - 1 ? other : best));
+  let best = { ...candidates[0], cost: Infinity };
+  for (const each of candidates) {
+    // Most are too far away to win, whatever they hide.
+    if (each.cost < best.cost - 1) each.cost += hidden(each.rect);
+    if (each.cost < best.cost - 1) best = each;
+  }
+  return best;
 }
 
 /**

@@ -124,6 +124,7 @@ def scene_record(
         ),
         **_points(sample),
         "solutions": _packed(_first_solutions(experiment, pair, ladder, tick), "f4"),
+        "isTable": table is not None,
         "image": shape,
         "labs": [lab(run) for run in range(labs)],
         "target": 1 - settings.rho,

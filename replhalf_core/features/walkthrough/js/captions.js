@@ -98,11 +98,10 @@ const CAPTIONS = {
       return `Each lab rounds in its own way, so the ${outcomes.length} labs end with ${different} different models.`;
     const shown = views.plane.parts.findIndex((part) => views.parted.includes(part));
     const more = views.parted.length > 1 ? ` (and in ${views.parted.length - 1} more)` : "";
-    const where =
-      shown < 0 ? "where the bars below are boxed" : `in ${views.plane.names[shown]}${more}`;
+    const where = shown < 0 ? "out of view" : `in ${views.plane.names[shown]}${more}`;
     const { rate } = situation.counted(record);
     const often = rate
-      ? ` Among ${rate.labs} labs, that happens in ${percent(1 - rate.together / rate.seeds)} of reruns.`
+      ? ` Expect that among ${rate.labs} labs: it happens in ${percent(1 - rate.together / rate.seeds)} of reruns.`
       : "";
     return `A ${border} runs between the labs ${where}, so they end with ${different} models.${often}`;
   },
@@ -119,7 +118,7 @@ const CAPTIONS = {
       return `${measured}. This data has no gap between its classes, so the theorem promises nothing.`;
     const isWithin = error <= errorTarget;
     return isWithin && !wrong.includes(true)
-      ? `${measured}: the boundary moved, but the gap between the classes left room for that.`
+      ? `${measured}: the gap between the classes left room for the rounding.`
       : `${measured}, which is ${isWithin ? "within" : "more than"} the ${exactPercent(errorTarget)} allowed.`;
   },
 
@@ -128,7 +127,7 @@ const CAPTIONS = {
       rounding.setting && isShared
         ? "Fine rounding splits the labs, and coarse rounding makes errors. "
         : "";
-    return `${cost}A ✓ is ${exactPercent(target)} agreement within ${exactPercent(errorTarget)} error, as counted so far.`;
+    return `${cost}Blue is ${exactPercent(target)} agreement within ${exactPercent(errorTarget)} error, as counted so far.`;
   },
 };
 

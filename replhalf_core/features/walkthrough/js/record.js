@@ -58,6 +58,7 @@
  * @property {Numbers} points the first of lab A's sample, in order
  * @property {number[]} labels
  * @property {Numbers} solutions the weights of lab A's first batches
+ * @property {boolean} [isTable] false for made-up data
  * @property {number[] | null} [image] the height and width that a point folds into
  * @property {LabRecord[]} labs
  * @property {number} target for the agreement: 1 − ρ

@@ -95,9 +95,9 @@ export class Scene {
    * @param {Labs} labs
    * @param {Choices} choices
    */
-  situationOf(labs, choices, follows = true) {
+  situationOf(labs, choices) {
     const situation = new Situation(labs, choices);
-    if (!situation.isReady || !follows || choices.shift) return situation;
+    if (!situation.isReady || choices.shift) return situation;
     const { parted, plane } = situation.views;
     return !parted.length || plane.parts.includes(parted[0])
       ? situation
@@ -108,7 +108,7 @@ export class Scene {
   choose(changes) {
     const { labs, choices } = this.situation;
     const parts = this.situation.isReady ? this.situation.views.plane.parts : [];
-    this.situation = this.situationOf(labs, { ...choices, parts, ...changes }, !changes.parts);
+    this.situation = this.situationOf(labs, { ...choices, parts, ...changes });
     this.showControls();
     this.host.refresh();
   }
@@ -145,9 +145,6 @@ export class Scene {
         "map",
       );
     };
-    const spans = () => this.situation.outcomes[0].shared.rounding.spans;
-    /** @type {(part: number) => number} */
-    const wrapped = (part) => (part + spans().length) % spans().length;
     return {
       grid: surface("The grid", {
         point: (_, moved) => slide(moved),
@@ -164,26 +161,6 @@ export class Scene {
           );
         },
         release: () => this.announce(),
-      }),
-      strip: surface("The coordinates in view", {
-        point: ([x], _, isPress) => {
-          const { left = 0, width = 1 } = this.places.strip ?? {};
-          const coordinate = clamp(((x - left) / width) * this.record.k, 0, this.record.k - 1);
-          const [across, up] = this.situation.views.plane.parts;
-          this.choose({
-            parts: [
-              spans().findIndex(([, stop]) => coordinate < stop),
-              (isPress ? across : up) ?? 0,
-            ],
-          });
-        },
-        nudge: (right, down) => {
-          const [across, up = -1] = this.situation.views.plane.parts;
-          /** @type {(part: number, by: number, other: number) => number} past the other, if there is one */
-          const step = (part, by, other) =>
-            wrapped(part + (wrapped(part + by) === other ? 2 : 1) * by);
-          this.choose({ parts: [step(across, right, up), step(up, -down, across)] });
-        },
       }),
     };
   }
@@ -260,7 +237,6 @@ export class Scene {
       situation.isShared &&
       Boolean(situation.outcomes[0].shared.rounding.regions);
     layOver(surfaces.grid, isMovable && places.grid?.rect);
-    layOver(surfaces.strip, places.strip);
     layOver(surfaces.map, at("map") === 1 && places.map?.rect);
     layOver(
       this.byHand,

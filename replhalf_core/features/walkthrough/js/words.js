@@ -33,5 +33,5 @@ export function endingInWords(models) {
 /** @type {(rate?: {labs: number, seeds: number, together: number}) => string} */
 export const rateInWords = (rate) =>
   rate
-    ? `all ${rate.labs} agreed in ${whole(rate.together)} of ${whole(rate.seeds)} reruns with new seeds`
+    ? `all ${rate.labs} at once agree in ${whole(rate.together)} of ${whole(rate.seeds)} reruns`
     : "";

@@ -72,7 +72,8 @@ export class Figures {
       return this.error.show("…", "error", "");
     }
     const isRough = halfWidth > WIDEST_STATED;
-    const interval = record.isDealt || isRough ? "" : `±${(100 * halfWidth).toFixed(1)} points; `;
+    const interval =
+      record.isDealt || isRough ? "" : `give or take ${(100 * halfWidth).toFixed(1)}; `;
     const sureness = record.isDealt
       ? "deals of one table, not independent"
       : `measured on ${isRough ? "too few runs" : "fresh data"}`;
@@ -82,7 +83,7 @@ export class Figures {
       : `target ${exactPercent(record.target)}`;
     this.agreement.show(
       percent(count.agreement, 1),
-      "of the time, two labs end with one model",
+      "of the time, two labs get the same model",
       `${interval}${target}\n${sureness}`,
       IS_MET[verdicts[0] ?? "undecided"],
     );
@@ -91,7 +92,7 @@ export class Figures {
       : `${percent(count.within)} of labs stay under ${exactPercent(record.errorTarget)}`;
     this.error.show(
       percent(count.error, 1),
-      "mean error on new points",
+      "mean error over all runs",
       within,
       IS_MET[verdicts[1] ?? "undecided"],
     );

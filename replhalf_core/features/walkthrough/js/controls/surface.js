@@ -19,7 +19,7 @@ export function layOver(node, rect) {
 /**
  * @param {string} name
  * @param {object} how
- * @param {(at: number[], moved: number[], isPress: boolean) => void} how.point pixels from the picture's corner, and since the last call
+ * @param {(at: number[], moved: number[]) => void} how.point pixels from the picture's corner, and since the last call
  * @param {(across: number, down: number) => void} how.nudge
  * @param {() => void} [how.release]
  */
@@ -42,7 +42,7 @@ export function surface(name, { point, nudge, release }) {
       node.offsetLeft + scale * (clientX - box.left),
       node.offsetTop + scale * (clientY - box.top),
     ];
-    point(at, isPress ? [0, 0] : [at[0] - last[0], at[1] - last[1]], isPress);
+    point(at, isPress ? [0, 0] : [at[0] - last[0], at[1] - last[1]]);
     last = at;
   }
   node.addEventListener("pointerdown", (event) => {

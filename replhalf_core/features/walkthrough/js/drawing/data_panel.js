@@ -30,8 +30,7 @@ export function drawData(moment, rect) {
     if (at("gather")) drawLabLines(moment, pen, frame);
   });
   pen.lettering.draw();
-  if (turn > 0.5 && record.projects)
-    return `Lab A's data after ${situation.isShared ? "the same" : "its own"} projection`;
+  if (turn > 0.5 && record.projects) return "Lab A's data, projected like its model";
   return record.d > 2
     ? `Lab A's data, in 2 of its ${whole(record.d)} dimensions`
     : "Lab A's data: a model is a boundary line";
@@ -160,12 +159,13 @@ function drawBatchLines(moment, pen, frame) {
 /** @type {(moment: Moment, pen: Pen, frame: Frame) => void} */
 function drawLabLines(moment, pen, frame) {
   const { at, situation, record } = moment;
-  const [snap, { colours }, [{ average, model, vertex }]] = [
-    snapped(moment),
-    pen,
-    situation.outcomes,
-  ];
-  const before = { colour: colours.muted, dashed: true, opacity: vertex ? snap : 0, width: 0.07 };
+  const [snap, { colours }, [{ average, model }]] = [snapped(moment), pen, situation.outcomes];
+  const before = {
+    colour: colours.muted,
+    dashed: true,
+    opacity: situation.different === 1 ? snap : 0,
+    width: 0.07,
+  };
   drawBoundary(pen, frame, average.weights, before);
   for (const { lab, mean, model, opacity } of runningMeans(moment))
     drawBoundary(pen, frame, between(direction(mean), model.weights, snap), {

@@ -7,7 +7,7 @@ import { corners } from "../../../../player/js/painters.js";
 /**
  * `toward` is the side of its place that a label would rather have, in turns clockwise from the
  * right. Without one, it would rather lie on its place.
- * @typedef {{colour: string, opacity?: number, size?: number, bold?: boolean, toward?: number, paper?: string}} Label
+ * @typedef {{colour: string, opacity?: number, size?: number, bold?: boolean, toward?: number}} Label
  */
 
 /** Hiding a square pixel of a label, or of a mark that is named, costs so many of anything else. */
@@ -60,7 +60,7 @@ export class Lettering {
   draw() {
     const { painter, colours, em } = this.brush;
     for (const { words, points, look } of this.labels) {
-      const { colour, opacity = 1, size = 0.95, bold = true, toward, paper } = look;
+      const { colour, opacity = 1, size = 0.95, bold = true, toward } = look;
       const type = { size: size * em, bold, colour, opacity };
       const around = sidesAround(2 * Math.PI * (toward ?? 0), [1, 2, 4, 7]);
       const sides = toward === undefined ? [[0, 0], ...around] : around;
@@ -73,9 +73,9 @@ export class Lettering {
             points.map((point) => ({ point, sides, clear: 0.7 * em })),
             { width, height: lines.length * LINE_HEIGHT * type.size },
             this.rect,
-            (box) => this.marks.reduce((sum, cost) => sum + cost(box), 3 * em * lines.length),
+            (box) => this.marks.reduce((sum, cost) => sum + cost(box), 0),
           );
-          return { ...placed, lines };
+          return { ...placed, lines, cost: placed.cost + 3 * em * lines.length };
         })
         .sort((a, b) => a.cost - b.cost);
       if (opacity > 0.3) this.avoid(rect, 5 * NAMED);
@@ -83,11 +83,11 @@ export class Lettering {
       const y = clamp(point[1], rect.top, rect.top + rect.height);
       if (toward !== undefined && Math.hypot(x - point[0], y - point[1]) > 1.1 * em)
         painter.path([x, y, ...point], false, {
-          stroke: paper ?? colour,
+          stroke: colour,
           width: 0.06 * em,
           opacity,
         });
-      painter.path(corners(rect), true, { fill: paper ?? colours.paper, opacity: 0.9 * opacity });
+      painter.path(corners(rect), true, { fill: colours.paper, opacity: 0.9 * opacity });
       lines.forEach((line, i) => {
         const middle = rect.top + (i + 0.5) * LINE_HEIGHT * type.size;
         painter.text(line, rect.left + rect.width / 2, middle, { ...type, align: "center" });

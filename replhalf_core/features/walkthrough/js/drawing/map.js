@@ -1,7 +1,7 @@
 // The map: which numbers of samples, and which roundings, meet both targets in the count.
 import { extentOf } from "../geometry.js";
 import { WITHIN_TARGET, cellName } from "../record.js";
-import { brief, percent } from "../words.js";
+import { brief } from "../words.js";
 import { Lettering } from "./lettering.js";
 import { outline, part, squareAround, write } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
@@ -52,12 +52,7 @@ export function drawMap({ brush, record, situation }, rect) {
       painter.cell(left, top, right, bottom, colours.run2, 0.62 - 0.5 * count.agreement);
     if (kind === "good") {
       painter.cell(left, top, right, bottom, colours.run1, 1);
-      lettering.avoid(box);
-      painter.text("✓", middle[0], middle[1], {
-        colour: colours.paper,
-        size: Math.min(em, box.height),
-        align: "center",
-      });
+      lettering.avoid(squareAround(middle, Math.max(box.width, box.height) / 2 + 0.5 * em));
     }
     if (kind !== "wrong") continue;
     for (
@@ -100,7 +95,7 @@ export function drawMap({ brush, record, situation }, rect) {
   }
 
   const size = Math.min(1.1, plot.width / (26 * em));
-  for (const { middle, count } of cells.filter(({ isChosen }) => isChosen)) {
+  for (const { middle } of cells.filter(({ isChosen }) => isChosen)) {
     painter.circle(middle[0], middle[1], 0.48 * em, {
       fill: "#ffd400",
       stroke: "#14161c",
@@ -108,15 +103,11 @@ export function drawMap({ brush, record, situation }, rect) {
       opacity: 1,
     });
     lettering.avoid(squareAround(middle, 0.55 * em));
-    const words = count
-      ? `here: ${percent(count.agreement)} agree, ${percent(count.error, 1)} error`
-      : "here: not counted";
-    lettering.add(words, [middle], { colour: colours.ink, size: 0.8 * size, toward: 0.5 });
   }
   const regions = {
-    good: "✓ Labs agree, and are accurate",
+    good: "Blue: labs agree, and are accurate",
     wrong: "Models make too many errors",
-    apart: "Labs disagree too often (darker: more)",
+    apart: "Labs disagree too often",
     unknown: record.counting ? "Not counted yet" : "Not counted",
   };
   for (const [kind, words] of Object.entries(regions)) {
@@ -125,10 +116,7 @@ export function drawMap({ brush, record, situation }, rect) {
     // The labs disagree most towards the first cells, and the other labels crowd the last.
     const { x, y } = extentOf(kind === "apart" ? places.slice(0, 1 + places.length / 1.6) : places);
     places.sort(([a, b], [c, d]) => Math.hypot(a - x, b - y) - Math.hypot(c - x, d - y));
-    const look =
-      kind === "good"
-        ? { colour: colours.paper, paper: colours.run1, toward: 0.25 }
-        : { colour: colours.ink };
+    const look = kind === "good" ? { colour: colours.run1, toward: 0.25 } : { colour: colours.ink };
     lettering.add(words, places.slice(0, 12), { ...look, size });
   }
   lettering.draw();

@@ -188,7 +188,7 @@ function drawLabs(moment, pen, { labs, first }) {
     pen.dot(place, 0.3, { colour: labColour(colours, lab), hollow: true });
     pen.arrow(
       [place, between(place, corner, snap)],
-      { colour: labColour(colours, lab), width: lab < 2 ? 0.12 : 0.06 },
+      { colour: labColour(colours, lab), width: 0.11 },
       0.55,
     );
   }
@@ -228,7 +228,10 @@ function drawLabs(moment, pen, { labs, first }) {
       group.length > 3
         ? `${group[0].name} and ${group.length - 1} more`
         : group.map(({ name }) => name).join(", ");
-    pen.label(names, [group[0].corner], { ...landed, colour: colours.ink });
+    pen.label(`${names} round${group.length > 1 ? "" : "s"} here`, [group[0].corner], {
+      ...landed,
+      colour: colours.ink,
+    });
   }
 }
 

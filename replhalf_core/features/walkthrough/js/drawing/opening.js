@@ -66,7 +66,7 @@ export function drawOpening(moment, rect) {
   const arrived = (row, column) =>
     at("surprise", (row + column / shown.length) / 4, (row + column / shown.length) / 4 + 0.1);
 
-  const samples = `${whole(situation.samples)} ${record.image ? "images" : "points"} each`;
+  const samples = `${whole(situation.samples)} ${record.image ? "images" : record.isTable ? "rows" : "made-up points"} each`;
   const some = shown.length < labs.length ? `; ${shown.length} labs are drawn` : "";
   startRow(0, `${labs.length} labs, each with its own data`, `a few of ${samples}${some}`).forEach(
     (cell, i) => drawSample(moment, shown[i], cell, arrived(0, i)),
@@ -103,14 +103,15 @@ export function drawOpening(moment, rect) {
     });
   }
   const { error, rate } = situation.counted(record);
-  drawRow(1, `Ordinary ${record.solver}`, ordinary, [
-    record.image ? "weights, drawn as images" : "a model's badge and first 2 weights",
-    record.ordinaryError !== undefined && `mean error ${percent(record.ordinaryError, 1)}`,
+  drawRow(1, `Ordinary training (${record.solver})`, ordinary, [
+    record.image ? "weights, drawn as images" : "equal models have equal badges and weights",
+    record.ordinaryError !== undefined && `error ${percent(record.ordinaryError, 1)}`,
     record.ordinarySamples < situation.samples && `on ${whole(record.ordinarySamples)} samples`,
   ]);
   const notes = [
     rateInWords(rate),
-    error !== undefined && `${situation.different > 1 ? "A's " : ""}error ${percent(error, 1)}`,
+    error !== undefined &&
+      `${situation.different > 1 ? "A's" : "this run's"} error ${percent(error, 1)}`,
   ];
   drawRow(2, "This method", ours, notes, situation.different === 1 ? colours.good : colours.ink);
   return "How can different data give the identical model?";

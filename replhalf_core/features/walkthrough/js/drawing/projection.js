@@ -1,9 +1,8 @@
-// Models as rows of numbers: how the projection shortens them, and the row under the grid.
-import { corners } from "../../../../player/js/painters.js";
+// Models as rows of numbers: how the projection shortens them.
 import { between, degreesBetween } from "../geometry.js";
 import { CLOSE_DEGREES } from "../situation.js";
 import { rough, whole } from "../words.js";
-import { labColour, snapped, turned } from "./motion.js";
+import { labColour, turned } from "./motion.js";
 import { outline, part, write } from "./pen.js";
 /** @import {Brush, Rect} from "../../../../player/js/types.js" */
 /** @import {Vector} from "../geometry.js" */
@@ -12,20 +11,27 @@ import { outline, part, write } from "./pen.js";
 const MIXING_LINES = 6;
 
 /**
- * A box and a bar for each number. Heights go with the square root, so that small numbers show.
- * @type {(brush: Brush, values: Vector, rect: Rect, colour: string, opacity?: number) => void}
+ * A box and a bar for each number. Heights go with the fourth root, so that small numbers show.
+ * @type {(brush: Brush, values: Vector, rect: Rect, colour: string, opacity: number) => void}
  */
-function drawBars({ painter, colours }, values, { left, top, width, height }, colour, opacity = 1) {
+function drawBars({ painter, colours }, values, { left, top, width, height }, colour, opacity) {
   const [each, middle] = [width / values.length, top + height / 2];
   const [most, gap] = [
     Math.max(1e-9, ...values.map(Math.abs)),
     each > 3 ? Math.min(3, each / 9) : 0,
   ];
   values.forEach((value, i) => {
-    const y = middle - (Math.sign(value) * Math.sqrt(Math.abs(value) / most) * height) / 2;
+    const y = middle - (Math.sign(value) * (Math.abs(value) / most) ** 0.25 * height) / 2;
     const [from, to] = [left + i * each + gap, left + (i + 1) * each - gap];
     painter.cell(from, top, to, top + height, colours.faint, 0.5 * opacity);
-    painter.cell(from, Math.min(y, middle - 1), to, Math.max(y, middle + 1), colour, opacity);
+    painter.cell(
+      from,
+      Math.min(y, middle - 1),
+      Math.max(to, from + 0.6),
+      Math.max(y, middle + 1),
+      colour,
+      opacity,
+    );
   });
 }
 
@@ -126,45 +132,4 @@ export function drawProjection(moment, panel) {
     bold: false,
   });
   return k < d ? "Projection leaves fewer numbers to agree on" : "Here the projection only rotates";
-}
-
-/**
- * All of lab A's coordinates, of which the panel above shows two. Returns where they are.
- * @param {Moment} moment
- * @param {Rect} panel
- */
-export function drawStrip(moment, panel) {
-  const { brush, at, record, situation } = moment;
-  const { painter, colours, em } = brush;
-  const [height, names] = [
-    Math.min(1.9 * em, panel.height / 8),
-    Math.min(12 * em, 0.4 * panel.width),
-  ];
-  const bars = {
-    left: panel.left + names,
-    top: panel.top + panel.height - height,
-    width: panel.width - names,
-    height,
-  };
-  const [{ z, point, shared }] = situation.outcomes;
-  const [{ parted, plane }, { spans }] = [situation.views, shared.rounding];
-  drawBars(brush, between(z, point, snapped(moment)), bars, colours.run1);
-  const isParted = parted.length && at("grid") > 0.8;
-  const marked = isParted ? parted : spans.length > plane.parts.length ? plane.parts : [];
-  const colour = isParted ? colours.bad : colours.ink;
-  for (const index of marked) {
-    const [start, stop] = spans[index];
-    const box = part(bars, start / record.k, 0, (stop - start) / record.k, 1);
-    painter.path(corners(box), true, { stroke: colour, width: 2, opacity: 1 });
-  }
-  const words = isParted
-    ? `boxed: labs part in ${parted.length} of ${spans.length}`
-    : `A's ${record.k} numbers${marked.length ? " (boxed: drawn)" : ""}`;
-  write(brush, words, panel.left, bars.top + height / 2, {
-    colour,
-    size: 0.8,
-    align: "left",
-    fit: names - 6,
-  });
-  return bars;
 }

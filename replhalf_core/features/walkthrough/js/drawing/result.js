@@ -95,9 +95,6 @@ export function drawResult(moment, rect, isFinal) {
       { colour: colours.muted, size: 0.85 * size, toward: -0.25 },
     );
   pen.lettering.draw();
-  if (!isFinal) return `Before rounding: lab A's own ${situation.batches > 1 ? "average" : "fit"}`;
-  const whose = isOne
-    ? `the model that all ${situation.outcomes.length} labs hold`
-    : "lab A's final model";
-  return `${at("map") < 0.5 ? "After" : "At the dot"}: ${whose}`;
+  if (!isFinal) return "Before rounding: lab A's model";
+  return `After: ${isOne ? `the model of all ${situation.outcomes.length} labs` : "lab A's final model"}`;
 }

@@ -5,7 +5,7 @@ import { drawMap } from "./map.js";
 import { drawModels } from "./model_panel.js";
 import { drawOpening } from "./opening.js";
 import { write } from "./pen.js";
-import { drawProjection, drawStrip } from "./projection.js";
+import { drawProjection } from "./projection.js";
 import { drawResult } from "./result.js";
 import { drawTray } from "./tray.js";
 /** @import {Brush, Painter, Rect, Room} from "../../../../player/js/types.js" */
@@ -17,7 +17,7 @@ import { drawTray } from "./tray.js";
 
 /**
  * What can be dragged.
- * @typedef {{grid?: {rect: Rect, steps: number[]}, strip?: Rect, map?: ReturnType<typeof drawMap>}} Places
+ * @typedef {{grid?: {rect: Rect, steps: number[]}, map?: ReturnType<typeof drawMap>}} Places
  */
 
 /** On a phone, in widths. */
@@ -118,9 +118,7 @@ export function drawScene(given, room) {
       panel(first, drawData);
       if (projecting >= 0.5 && rounding < 0.5) panel(second, drawProjection);
       else
-        panel(second, (_, within) => {
-          if (rounding && record.k > 2) places.strip = drawStrip(moment, within);
-          const rect = { ...within, height: within.height - 1.15 * (places.strip?.height ?? 0) };
+        panel(second, (_, rect) => {
           const { title, steps } = drawModels(moment, rect);
           places.grid = { rect, steps };
           return title;

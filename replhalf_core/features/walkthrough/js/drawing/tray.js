@@ -1,6 +1,7 @@
 // Under both panels: first lab A's sample as batches, and then each lab's badge.
 import { distinctBadges, drawBadge } from "../../../../player/js/badge.js";
 import { corners } from "../../../../player/js/painters.js";
+import { CLOSE_DEGREES } from "../situation.js";
 import { counted, endingInWords, rateInWords, whole } from "../words.js";
 import { drawImage } from "./images.js";
 import { labColour, snapped, solvedSoFar } from "./motion.js";
@@ -39,7 +40,7 @@ export function drawTray(moment, rect) {
 
 /** @type {(moment: Moment, name: Rect, row: Rect, opacity: number) => void} */
 function drawBatches(moment, name, row, opacity) {
-  const { brush, record, situation, at } = moment;
+  const { brush, record, situation } = moment;
   const { painter, colours, em } = brush;
   const [{ batches, batchSize }, { count }] = [situation, solvedSoFar(moment)];
   const words = `Lab A's ${whole(situation.samples)} samples, ${batches > 1 ? `in batches of ${whole(batchSize)}` : "all at once"}`;
@@ -56,11 +57,7 @@ function drawBatches(moment, name, row, opacity) {
     Math.ceil(record.labels.length / batchSize),
     Math.floor((row.width - 11 * em) / (1.2 * side)),
   );
-  // The sample starts as one piece, and comes apart.
-  const [step, top] = [
-    side * (1 + 0.2 * at("first", 0.15, 0.4)),
-    row.top + (row.height - side) / 2,
-  ];
+  const [step, top] = [1.2 * side, row.top + (row.height - side) / 2];
   for (let box = 0; box < boxes; box++) {
     const [left, isSolved] = [row.left + box * step, box < count];
     const ink = {
@@ -106,12 +103,20 @@ function drawBadges(moment, name, row, opacity) {
   const colour = isRounded && situation.different === 1 ? colours.good : colours.ink;
   const look = { opacity, fit: name.width, align: /** @type {const} */ ("left") };
   const middle = name.top + name.height / 2;
-  write(brush, endingInWords(models), name.left, middle - (rate ? 0.55 * em : 0), {
-    ...look,
-    colour,
-    bold: true,
-    size: 1.1,
-  });
+  const isClose =
+    !isRounded && situation.degreesApart > 0 && situation.degreesApart < CLOSE_DEGREES;
+  write(
+    brush,
+    isClose ? `${models.length} labs: close, not yet identical` : endingInWords(models),
+    name.left,
+    middle - (rate ? 0.55 * em : 0),
+    {
+      ...look,
+      colour,
+      bold: true,
+      size: 1.1,
+    },
+  );
   write(brush, rate, name.left, middle + 0.6 * em, { ...look, colour: colours.muted, size: 0.85 });
   const side = Math.min(row.height - 2, each - 0.5 * em);
   models.forEach((model, lab) => {

@@ -41,7 +41,6 @@ export const codebook = (_, k, record) => {
   let rivals = /** @type {Vector[]} */ ([]);
 
   return {
-    spans: blocks.map(({ start, stop }) => [start, stop]),
     round(z, size) {
       const point = new Float64Array(k);
       const vertex = blocks.map((_, part) => {

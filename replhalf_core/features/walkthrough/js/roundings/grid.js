@@ -12,11 +12,10 @@ const CLOSEST_LINES = 5;
 /**
  * For any rounding whose picture is two of the k coordinates.
  * @param {number} k
- * @returns {Pick<Rounding, "spans" | "plane" | "reach">}
+ * @returns {Pick<Rounding, "plane" | "reach">}
  */
 export function coordinatePlane(k) {
   return {
-    spans: Array.from({ length: k }, (_, i) => [i, i + 1]),
     plane(wanted) {
       const parts = [...new Set([...wanted, 0, 1])].filter((part) => part < k).slice(0, 2);
       return {

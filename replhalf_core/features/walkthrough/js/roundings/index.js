@@ -20,7 +20,6 @@ import { alonKlartag, box, coordinatePlane, fixedGrid } from "./grid.js";
 /**
  * @typedef {object} Rounding
  * @property {(z: Vector, value: number) => {vertex: number[] | null, point: Vector}} round
- * @property {number[][]} spans for each part of a vertex, its first coordinate and the one past its last
  * @property {(parts: number[], projected: Vector[], value: number) => Plane} plane shows the first of `parts`
  * @property {(value: number, planned: number) => number} reach half the height of a view that shows it well
  * @property {(pen: Pen, around: Around) => void} draw
