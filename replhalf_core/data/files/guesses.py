@@ -25,8 +25,7 @@ _WRITTEN_DATE = r"^\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}\b"
 _FEW = 30
 # More words may be the names of people, who each have several rows.
 _FEW_WORDS = 12
-# Two of the reasons for leaving a column out.
-IDENTIFIER = "a row number, or the names or codes of individuals"
+_IDENTIFIER = "a row number, or names or codes of individuals. If it is not, add it (--features)"
 COSTLY = "gaps or text that would cost too many rows, or a whole group"
 
 
@@ -87,12 +86,14 @@ def guess_features(
         reasons |= dict.fromkeys(words, "not numbers")
     # By name, so that the order of columns in the file changes nothing.
     fit = sorted((c for c in columns if not reasons[c]), key=lambda each: natural_key(each.name))
-    reasons |= _too_costly(fit, words, ~target.missing if rows is None else rows)
+    reasons |= _too_costly(fit, words, target, ~target.missing if rows is None else rows)
     left_out = {each.name: reason for each, reason in reasons.items() if reason}
     return [each.name for each in columns if not reasons[each]], left_out
 
 
-def _too_costly(columns: list[Column], words: set[Column], rows: Bools) -> dict[Column, str]:
+def _too_costly(
+    columns: list[Column], words: set[Column], label: Column, rows: Bools
+) -> dict[Column, str]:
     """The fullest columns are taken first, while together they cost at most a quarter of the rows.
 
     Nor may they cost a whole group, such as all those whose answer skips a follow-up question.
@@ -100,7 +101,7 @@ def _too_costly(columns: list[Column], words: set[Column], rows: Bools) -> dict[
     usable = {c: ~c.missing if c in words else np.isfinite(c.values) for c in columns}
     rows = rows & np.any(list(usable.values()), axis=0)
     gaps = {c: rows & ~usable[c] for c in columns if c not in words and not usable[c][rows].all()}
-    few = (each for each in columns if gaps and 1 < _count_classes(each) <= _FEW_WORDS)
+    few = (c for c in (label, *columns) if gaps and 1 < _count_classes(c) <= _FEW_WORDS)
     answers = [read_classes(each).codes.astype(np.int8) for each in islice(few, 200)]
 
     def groups(among: Bools) -> Ints:
@@ -124,14 +125,14 @@ def _why_not(column: Column) -> str | None:
     if column.nameless:
         return "no name in the header"
     if _is_named(column, _INDEX) and set(np.unique(numbers)) != {0, 1}:
-        return IDENTIFIER
+        return _IDENTIFIER
     if is_words:
         if contains(column.cells[:100], _WRITTEN_DATE):
             return "dates"
         if not (count := _count_classes(column)):
             return "text, and not a few repeated words"
         is_numbered = count > 5 and not contains(column.cells.filter(~column.missing), r"\D$")
-        return IDENTIFIER if count > _FEW_WORDS or is_numbered else None
+        return _IDENTIFIER if count > _FEW_WORDS or is_numbered else None
     first = str(column.cells[int(np.isfinite(column.values).argmax())]).lower()
     # Spreadsheets count days from 1900.
     is_serial = _is_named(column, _DATE) and numbers.min() > 20_000 and numbers.max() < 70_000
@@ -139,7 +140,7 @@ def _why_not(column: Column) -> str | None:
     if is_serial or (first.isdecimal() and all(compact)):
         return "dates"
     is_whole = "e" not in first and (numbers % 1 == 0).all()  # Nobody writes a key as 1e3.
-    return IDENTIFIER if is_whole and _identifies_rows(numbers) else None
+    return _IDENTIFIER if is_whole and _identifies_rows(numbers) else None
 
 
 def _identifies_rows(numbers: Floats) -> bool:

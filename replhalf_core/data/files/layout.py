@@ -158,7 +158,8 @@ class _Head:
             ranked = sorted(candidates.tolist(), key=self._merit, reverse=True)
             return next((row for row in ranked if not self._is_like_data(row)), None)
         first = self.first_wide
-        if self._counts_up(first):
+        row = self.rows[first]
+        if list(row[row != ""][:3]) == ["0", "1", "2"][: max(2, self.usual)]:  # A data frame's.
             return first
         could_be_header = not self.numeric.any() or self._has_a_name(first)
         return first if could_be_header and not self._is_like_data(first) else None
@@ -170,11 +171,6 @@ class _Head:
         # An index column has no name, and that must not favour a row of data over the header.
         count = len(names) + (not row[0]) - self.numbers_found[index]
         return count, not row[0].startswith("#"), self.block_size[index] > 2
-
-    def _counts_up(self, index: int) -> bool:
-        """As in "0,1,2,3" from a data frame."""
-        row = self.rows[index]
-        return list(row[row != ""][:3]) == ["0", "1", "2"][: max(2, self.usual)]
 
     def _has_a_name(self, index: int) -> bool:
         """As in "400,402,404,class" from a spectrometer."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from replhalf_core.data.files import limits
 from replhalf_core.data.files.categories import categories_in, holds_words, one_hot
-from replhalf_core.data.files.guesses import COSTLY, IDENTIFIER, guess_features, guess_label
+from replhalf_core.data.files.guesses import COSTLY, guess_features, guess_label
 from replhalf_core.data.files.labels import read_classes
 from replhalf_core.data.files.sheet import Column, Sheet
 from replhalf_core.data.files.wording import fold, listed, natural_key, quoted
@@ -95,8 +95,7 @@ def feature_matrix(
     rows = np.ones(len(sheet.row_numbers), dtype=bool) if rows is None else rows
     words = {sheet.column(name): known for name, known in categories}
     columns = [sheet.column(name) for name in names]
-    width = len(columns) + sum(len(known) - 1 for known in words.values())
-    limits.check_encoded(int(rows.sum()), width)
+    limits.check_encoded(int(rows.sum()), len(feature_names_of(tuple(names), categories)))
     parts = [
         one_hot(each, rows, words[each], unseen).T if each in words else [_numbers(each)[rows]]
         for each in columns
@@ -148,9 +147,7 @@ def _varying(
     if len(constant) == len(columns):
         raise InputError(f"Every feature is constant ({listed(constant)}). Add one that varies.")
     if constant:
-        notes.append(
-            f"Left out {listed(constant)}: the same value in every row, or only rare words."
-        )
+        notes.append(f"Left out {listed(constant)}: constant, or only rare words.")
     return [each for each in columns if varies[each]]
 
 
@@ -200,11 +197,8 @@ def _feature_columns(
     for reason in dict.fromkeys(reasons[name] for name in reasons if name not in used):
         names = [name for name in reasons if reasons[name] == reason and name not in used]
         notes.append(f"Left out {listed(names)}: {reason}.")
-    if choices.features is None and IDENTIFIER in reasons.values():
-        notes.append("If such a column is a measurement or a category, add it (--features).")
-    notes += code_notes(
-        [*used.values(), *(sheet.column(n) for n in reasons if reasons[n] == COSTLY)]
-    )
+    costly = (sheet.column(name) for name in reasons if reasons[name] == COSTLY)
+    notes += code_notes([*used.values(), *costly])
     if not used:
         problem = "No feature is chosen" if guessed else "There is no column to learn from"
         raise InputError(" ".join([f"{problem}. At least one is needed.", *notes]))

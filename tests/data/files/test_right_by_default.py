@@ -149,6 +149,8 @@ def test_a_skipped_follow_up_question_costs_its_column_and_not_a_group_of_people
     table = read_table(trees(smokes=smokes, a_day=WIDTHS[:19] + [None] * 5))
     assert (len(table.labels), table.feature_names) == (24, ("smokes", "width"))
     assert "“a_day”: gaps or text that would cost too many rows, or a whole group" in table.notes[1]
+    cured = pd.DataFrame({"width": WIDTHS, "days": WIDTHS[:19] + [None] * 5, "class": smokes})
+    assert counts(read_table(cured)) == [5, 19]
     assert len(read_table(trees(smokes=smokes, a_day=[None] * 5 + WIDTHS[5:])).labels) == 19
 
 

@@ -11,8 +11,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from replhalf_core.features.own_data.computing.uploads import Upload
-from replhalf_core.features.own_data.ui import findings, picking, session
-from replhalf_core.ui import charts, frame
+from replhalf_core.features.own_data.ui import page, picking, session
 from replhalf_core.ui.link import Link
 from replhalf_core.ui.visit import visit
 
@@ -22,10 +21,10 @@ PAGE = Path(__file__).parents[3] / "pages" / "your_data.py"
 @pytest.fixture
 def app(monkeypatch):
     """The page as far as its table, with the example in use. Components need a browser."""
-    monkeypatch.setattr(frame, "controls", lambda *_, **__: Link({}))
-    monkeypatch.setattr(frame, "hand_over_table", lambda: visit().table)
-    monkeypatch.setattr(charts, "preload_charts", lambda: None)
-    monkeypatch.setattr(findings, "find", lambda *_: st.stop())
+    monkeypatch.setattr(page, "controls", lambda *_, **__: Link({}))
+    monkeypatch.setattr(page, "hand_over_table", lambda: visit().table)
+    monkeypatch.setattr(page, "preload_charts", lambda: None)
+    monkeypatch.setattr(page.Page, "_results", lambda *_: None)
     app = AppTest.from_file(PAGE, default_timeout=120).run()
     app.button[0].click().run()
     assert table_of(app).name == "wine.csv"
