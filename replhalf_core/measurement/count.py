@@ -108,10 +108,13 @@ class Measurement:
         return interval.is_precise(*self._matches, self.wanted_half_width)
 
     @property
+    def is_settled(self) -> bool:
+        return self.is_precise and self.verdict != "undecided"
+
+    @property
     def is_finished(self) -> bool:
         """The stopping rule: a precise figure and a verdict, or else the cap."""
-        is_settled = self.is_precise and self.verdict != "undecided"
-        return is_settled or self.pairs >= most_pairs(self.experiment)
+        return self.is_settled or self.pairs >= most_pairs(self.experiment)
 
     @property
     def expected_pairs(self) -> int:

@@ -81,6 +81,36 @@ def test_the_job_ends_with_measure_s_count_and_a_map_that_reaches_past_the_plan(
     assert sum("verdicts" in count for count in counts.values()) == 1
 
 
+def own_count(parts):
+    return next(count for count in parts["count"]["counts"].values() if "verdicts" in count)
+
+
+def test_the_figure_is_settled_before_any_larger_sample_is_drawn():
+    parts = next(
+        parts
+        for parts in home_run(Settings(tau=0.3, data_seed=5), 0, False, tick=no_tick)
+        if len(parts.get("count", {}).get("counts", ())) > 1
+    )
+    own = own_count(parts)
+    assert max(own["agreement"] - own["low"], own["high"] - own["agreement"]) <= 0.03
+
+
+def test_an_undecided_count_says_why_and_counts_on_to_its_verdict(monkeypatch):
+    monkeypatch.setattr("replhalf_core.measurement.interval.MOST_PAIRS", 30)
+    monkeypatch.setattr(f"{home_run.__module__}._VERDICT_SECONDS", 4)
+    *earlier, parts = home_run(SMALL, 0, False, tick=no_tick)
+    (notice,) = parts["count"]["notices"]
+    assert "40 pairs of labs are too few" in notice["words"]
+    assert notice["changes"] == {"pairs": "200"}
+    assert not earlier[-1]["count"]["notices"]
+    later = list(home_run(SMALL, 0, False, 1000, tick=no_tick))
+    assert own_count(later[-1])["verdicts"] == ["kept", "kept"]
+    assert not later[-1]["count"]["notices"]
+    pairs = [own_count(each)["pairs"] for each in later if "count" in each]
+    assert pairs == sorted(pairs)
+    assert pairs[-1] < 1000  # It stops at the verdict.
+
+
 def test_moving_on_the_map_keeps_the_runs_and_anything_else_does_not():
     def name(**changes):
         return record.runs_name(prepare(replace(SMALL, **changes)))

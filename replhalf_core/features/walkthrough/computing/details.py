@@ -10,7 +10,7 @@ from replhalf_core.measurement.baseline import edge_turn, gain, step_helps, wher
 from replhalf_core.measurement.controls import measured
 from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.experiment import Experiment
-from replhalf_core.measurement.settings import SETTINGS
+from replhalf_core.measurement.settings import PAIRS, SETTINGS
 from replhalf_core.measurement.sharing import FULL, command, link_query, snippet
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
 from replhalf_core.runtime.cache import cached
@@ -76,13 +76,29 @@ def _size_notices(asked: Experiment, shown: Experiment) -> list[dict[str, Any]]:
 
 def about_count(counts: Counts, is_counting: bool, tick: Tick) -> dict[str, Any]:
     own = counts.own
+    notices = _is_step_needed(own, counts.baseline, tick) if own and counts.baseline else []
+    if own and counts.is_judged and own.verdict == "undecided" and not is_counting:
+        notices.append(_count_on(own))
     return counts.fields() | {
         "counting": is_counting,
         "method": _method(own) if own else [],
         "edge": _edge(counts.experiment, tick),
         "tiles": [pair.agree for pair in own.results[:_MOST_TILES]] if own else [],
-        "notices": _is_step_needed(own, counts.baseline, tick) if own and counts.baseline else [],
+        "notices": notices,
     }
+
+
+def _count_on(own: Measurement) -> dict[str, Any]:
+    if own.agreement_verdict == "undecided":
+        what, share, target = "agreement", own.agreement, 1 - own.experiment.settings.rho
+    else:
+        what, share, target = "labs within the allowed error", own.share_within_eps, 1 - DELTA
+    words = (
+        f"No verdict yet on {what}: {counted(own.pairs, 'pair')} of labs are too few to tell "
+        f"{share:.1%} from the promised {100 * target:g}%."
+    )
+    more = min(5 * own.pairs, int(PAIRS.high))
+    return _notice(words, "Count on" if more > own.pairs else "", pairs=str(more))
 
 
 def _method(own: Measurement) -> list[str]:
