@@ -1,6 +1,5 @@
 """The dashboard's navigation. Start it with `replhalf`, or with `streamlit run app.py`."""
 
-import re
 from pathlib import Path
 
 import streamlit as st
@@ -10,8 +9,6 @@ from starlette.routing import Route
 from replhalf_core.features.pocket_lab.ui.route import serve_lab
 from replhalf_core.ui.closing import CLOSING
 from replhalf_core.ui.components import BUNDLES
-from replhalf_core.ui.feed import FEED
-from replhalf_core.ui.reruns import lose_nothing_to_reruns
 from replhalf_core.ui.results import results_route
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_imported
@@ -51,22 +48,14 @@ def main() -> None:
     from replhalf_core.ui.frame import show_frame  # Slow to import before the loading ends.
 
     show_frame({each.url_path: each.title for each in pages}, page.url_path)
-    source = (PAGES / f"{page.url_path or 'walkthrough'}.py").read_text()
-    if re.search(r"ui import .*state|ui\.(state|controls)", source):
-        from replhalf_core.ui.shell import prepare_page
-
-        prepare_page(page.url_path, can_present=page.url_path not in ("your_data", "talk"))
     page.run()
 
 
 keep_uploads_in_memory()
-lose_nothing_to_reruns()
 start_loading("replhalf_core.features.puzzle.computing.warm_up")
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
 app = st.App(
     main,
-    routes=under_any_base(
-        FEED, results_route(JOBS), BUNDLES, CLOSING, Route("/lab.html", serve_lab)
-    ),
+    routes=under_any_base(results_route(JOBS), BUNDLES, CLOSING, Route("/lab.html", serve_lab)),
     middleware=[Middleware(with_our_title)],
 )

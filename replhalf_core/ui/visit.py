@@ -55,6 +55,6 @@ VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()
 
 
 def visit() -> Visit:
-    current: Visit = st.session_state.setdefault("own-visit", Visit())
+    current: Visit = st.session_state.setdefault("visit", Visit())
     VISITS[current.token] = current
     return current

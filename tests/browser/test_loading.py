@@ -1,11 +1,9 @@
 """Work runs beside the page: it holds up no control, and it follows its visitor."""
 
 import re
-import time
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from tests.browser.actions import Line, file, upload
 
@@ -19,7 +17,6 @@ def test_a_cold_link_shows_its_controls_while_its_work_cannot_end(open_app, path
     # The page never hears of an end, however quick the machine.
     page = open_app(path, before=lambda page: page.route(FEED, lambda asked: asked.abort()))
     expect(page.get_by_role("slider")).to_have_count(4)
-    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     expect(page.get_by_role("button", name="Stop")).to_be_visible()
     page.wait_for_selector('[data-test-script-state="notRunning"]')
 
@@ -30,46 +27,18 @@ def test_a_page_that_was_cut_off_catches_up(open_app):
         before=lambda page: page.route(FEED, lambda asked: asked.abort()),
     )
     with page.expect_request(FEED):
-        expect(page.locator(".rh-results")).to_contain_text("not started")
+        expect(page.locator(".rh-results")).to_have_count(0)
     page.unroute(FEED)
     expect(page.locator(".rh-results")).to_contain_text("missed at any size")
 
 
 def test_a_visitor_sees_their_place_in_the_queue(open_app):
-    status = {"state": "queued", "place": 7, "version": 0, "progress": None, "digests": {}}
-    answer = {"status": status | {"pause": 200}, "parts": {}}
+    status = {"state": "queued", "label": "You are number 7 in the queue.", "version": 0}
+    answer = {"status": status | {"digests": {}, "pause": 200}, "parts": {}}
     page = open_app(
         COUNTING, before=lambda page: page.route(FEED, lambda asked: asked.fulfill(json=answer))
     )
     expect(page.get_by_text("You are number 7 in the queue")).to_be_visible()
-
-
-def test_a_change_that_is_sent_along_with_news_of_a_job_redraws_the_page(open_app):
-    # The browser sends as one request, for the job's part of the page, all that falls in one tick.
-    parts = []
-
-    def connect(browser_end):
-        server_end = browser_end.connect_to_server()
-
-        def pass_on(frame):
-            message = BackMsg.FromString(frame)
-            if message.rerun_script.fragment_id:
-                parts.append(message.rerun_script.fragment_id)
-            elif parts and message.HasField("rerun_script"):
-                message.rerun_script.fragment_id = parts[-1]
-            server_end.send(message.SerializeToString())
-
-        browser_end.on_message(pass_on)
-
-    page = open_app(
-        COUNTING, before=lambda page: page.route_web_socket("**/_stcore/stream", connect)
-    )
-    deadline = time.monotonic() + 120
-    while not parts:
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(100)
-    page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
-    expect(page).to_have_url(re.compile(r"eps=0\.06"))
 
 
 def end_the_visit(page):
@@ -78,17 +47,6 @@ def end_the_visit(page):
     page.wait_for_function(
         "() => performance.getEntriesByType('resource').some(({name}) => name.includes('/closed/'))"
     )
-
-
-def test_an_idle_page_whose_visit_was_lost_starts_a_new_one(open_app):
-    line = Line()
-    page = open_app("/your_data?eps=0.2", before=line.attach)
-    expect(page).to_have_url(re.compile("rho="))
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
-    first = page.locator("#rh-address").get_attribute("data-closing")
-    end_the_visit(page)
-    line.cut(page)
-    expect(page.locator("#rh-address")).not_to_have_attribute("data-closing", first)
 
 
 def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
@@ -103,8 +61,9 @@ def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
 
     end_the_visit(page)
     line.cut(page)
-    expect(page.get_by_text("Your table is no longer loaded")).to_be_visible()
-    expect(page.get_by_role("slider", name="Error allowed ε")).to_have_value("0.06")
+    expect(page.get_by_role("button", name="Try the example")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("data=own"))
+    expect(page.get_by_role("spinbutton", name="Error allowed ε")).to_have_value("0.06")
 
 
 def test_a_chart_whose_data_changes_while_its_script_loads_is_drawn(open_app):
@@ -118,7 +77,6 @@ def test_a_chart_whose_data_changes_while_its_script_loads_is_drawn(open_app):
         page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
         expect(page.get_by_text(f"with error within {eps}%")).to_be_visible()
     expect(page.get_by_text("Finished:")).to_be_visible()
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
     held[0].continue_()
     expect(page.locator(".rh-chart .main-svg:first-child")).to_have_count(7)
     expect(page.locator(".errorbar").first).to_be_attached()

@@ -1,4 +1,4 @@
-"""A job can end, or a connection drop, at any moment. Here it is always the worst one."""
+"""No page reruns its script unasked, and a page that waits loses nothing that a visitor does."""
 
 import re
 import sys
@@ -6,79 +6,77 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from tests.browser.actions import Line, file, upload
 from tests.harness import running_server
 
-RERUNNING_SERVER = """
-import sys
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
-from streamlit.runtime.state.safe_session_state import SafeSessionState
+#: Your data never finds its answer here, so its script is always in the middle of a wait.
+WAITING_SERVER = """
+import sys, time
 from replhalf_core.cli import main
+from replhalf_core.runtime.jobs import doing
+from replhalf_core.ui.visit import Visit
 
-enqueue, apply_input = AppSession._enqueue_forward_msg, SafeSessionState.on_script_will_rerun
-stop = AppSession.request_script_stop
+def endless(*arguments, tick):
+    doing(f"Waiting at {arguments}"[:4000])
+    while True:
+        tick(0)
+        time.sleep(0.01)
+    yield
 
-def rerun_before_a_reply_is_sent(self, message):
-    enqueue(self, message)
-    if message.WhichOneof("type").endswith("_response"):
-        self._clear_queue()
+def job(self, work, *arguments, slot=None, usual=Visit.job):
+    return usual(self, endless if slot == "answer" else work, *arguments, slot=slot)
 
-def rerun_before_input_is_applied(self, states, **options):
-    if states and states.widgets:
-        run = get_script_run_ctx()
-        again = RerunData(query_string=run.query_string, page_script_hash=run.page_script_hash)
-        run.script_requests.request_rerun(again)
-    apply_input(self, states, **options)
-
-def stop_with_the_rest_of_a_run_unsent(self):
-    stop(self)
-    in_a_lost_container = ForwardMsg(metadata={"delta_path": [0, 99, 3]})
-    in_a_lost_container.delta.new_element.text.body = "Late"
-    enqueue(self, in_a_lost_container)
-
-AppSession.request_script_stop = stop_with_the_rest_of_a_run_unsent
-AppSession._enqueue_forward_msg = rerun_before_a_reply_is_sent
-SafeSessionState.on_script_will_rerun = rerun_before_input_is_applied
+Visit.job = job
 sys.exit(main())
 """
 
 
 @pytest.fixture(scope="module")
 def server():
-    with running_server([sys.executable, "-c", RERUNNING_SERVER]) as started:
+    with running_server([sys.executable, "-c", WAITING_SERVER]) as started:
         yield started
 
 
-def test_a_click_is_not_lost(open_app):
-    page = open_app("/your_data")
-    page.get_by_role("button", name="New samples").click()
-    expect(page).to_have_url(re.compile("data-seed=1"))
+@pytest.mark.parametrize(
+    ("path", "ending"),
+    [
+        ("/?d=3&tau=0.8&rho=0.4", '.rh-player[data-run*="eps=0.06"]'),
+        ("/compare?learners=constant", '.rh-report[data-state="finished"]:not([data-stale])'),
+    ],
+)
+def test_a_change_and_its_results_need_no_run_of_the_script(open_app, path, ending):
+    asked = []
 
+    def listen(page):
+        page.on("websocket", lambda line: line.on("framesent", lambda sent: asked.append(sent)))
 
-def test_a_moved_slider_is_not_lost(open_app):
-    page = open_app("/your_data")
+    page = open_app(path, before=listen)
     page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
-    expect(page).to_have_url(re.compile(r"eps=0\.06"))
+    expect(page.locator(ending)).to_be_visible()
+    assert sum(BackMsg.FromString(each).HasField("rerun_script") for each in asked) == 1
 
 
-def test_a_download_and_an_upload_are_not_lost(open_app):
-    page = open_app("/your_data")
-    expect(page.locator(".st-key-upload-model input")).to_be_attached()
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
-    with page.expect_download() as example:
-        page.get_by_role("button", name="Download it").click()
-    upload(page, "table", file("example.csv", Path(example.value.path()).read_bytes()))
-    expect(page.get_by_test_id("stMain")).to_contain_text("178 rows")
+def expect_a_wait(page, words):
+    expect(page.get_by_test_id("stProgress")).to_contain_text(re.compile(words))
 
 
-def test_a_page_outlasts_a_connection_that_drops_in_the_middle_of_a_run(open_app):
+def test_a_page_that_waits_loses_no_download_upload_slider_click_or_connection(open_app):
     line = Line()
     page = open_app("/your_data", before=line.attach)
-    page.get_by_role("button", name="Try the example").click()
-    expect(page).to_have_url(re.compile("data=own"))
+    with page.expect_download() as example:
+        page.get_by_role("button", name="Download it").click()
+    rows = Path(example.value.path()).read_bytes()
+    upload(page, "table", file("example.csv", rows))
+    expect_a_wait(page, r"=0\.05")
+
+    page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
+    expect_a_wait(page, r"=0\.06")
+    upload(page, "table", file("fewer.csv", b"\n".join(rows.splitlines()[:101])))
+    expect(page.get_by_test_id("stMain")).to_contain_text("100 rows")
     line.cut(page)
-    page.get_by_role("button", name="New samples").click()
-    expect(page).to_have_url(re.compile("data=own.*data-seed=1"))
+    page.get_by_role("slider", name="Error allowed ε").press("ArrowRight")
+    expect_a_wait(page, r"=0\.07")
+    page.get_by_text("Draw points").click()
+    expect(page).not_to_have_url(re.compile("data=own"))

@@ -5,7 +5,11 @@ import { followTable } from "./table.js";
 import "./shared.css";
 import "./streamlit.css";
 
+const CONNECTION = "data-test-connection-state";
 const root = document.documentElement;
+
+/** Streamlit runs the page that the address names, as it does after Back. */
+const followAddress = () => dispatchEvent(new PopStateEvent("popstate"));
 
 /**
  * Another page's address, with the settings that the visitor has chosen. The values that this
@@ -40,11 +44,10 @@ export default component((parent, { titles, settings }) => {
     if (!(link instanceof HTMLAnchorElement)) return;
     link.href = addressOf(link.dataset.page ?? "", settings);
     if (event.type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    // Streamlit turns the page as it does for Back. Loading the address anew would lose an upload.
+    // Loading the address anew would start another visit, without the upload.
     event.preventDefault();
     history.pushState({}, "", link.href);
-    root.removeAttribute("data-present");
-    dispatchEvent(new PopStateEvent("popstate"));
+    followAddress();
   }
   for (const type of /** @type {const} */ (["click", "pointerdown"]))
     document.addEventListener(type, follow, lifetime);
@@ -61,6 +64,12 @@ export default component((parent, { titles, settings }) => {
     ({ persisted }) => persisted || navigator.sendBeacon(closing),
     lifetime,
   );
+  // The server may have lost the visit, and Streamlit leaves an idle page as it was.
+  const app = document.querySelector(".stApp") ?? root;
+  const connection = new MutationObserver(
+    () => app.getAttribute(CONNECTION) === "CONNECTED" && followAddress(),
+  );
+  connection.observe(app, { attributeFilter: [CONNECTION] });
 
   return {
     update(data) {
@@ -70,6 +79,6 @@ export default component((parent, { titles, settings }) => {
         tab.setAttribute("aria-current", tab.dataset.page === data.path ? "page" : "false");
       followTable(data.table, settings);
     },
-    destroy: () => (lifetime.abort(), node.remove()),
+    destroy: () => (lifetime.abort(), connection.disconnect(), node.remove()),
   };
 });

@@ -1,30 +1,19 @@
-// A Plotly chart, with buttons that save it. See ui/charts.py.
+// A Plotly chart, with buttons that save it. See player/blocks.py.
 // This build has only lines, markers and bars, and loads in a fifth of the time of Streamlit's.
 // @ts-expect-error It comes with no types.
 import Plotly from "plotly.js-basic-dist-min";
 import { button, element } from "../../player/js/dom.js";
+import { component } from "./component.js";
 
 /** @typedef {{figure: {data: object[], layout: any}, name: string, alt: string, heading: string, csv: string | null}} Sent */
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false };
 const LINE_PIXELS = 20;
 
-/** @type {WeakMap<HTMLElement, Chart>} */
-const MOUNTED = new WeakMap();
-
-/**
- * Streamlit calls this again for new data or a new theme, and the clean-up only on leaving.
- * @param {{parentElement: HTMLElement, data: Uint8Array}} component
- */
-export default function ({ parentElement, data }) {
-  const text = new TextDecoder().decode(data);
-  if (text === "null") return;
-  const mounted = MOUNTED.get(parentElement);
-  const chart = mounted?.node.isConnected ? mounted : new Chart(parentElement);
-  MOUNTED.set(parentElement, chart);
-  chart.show(text);
-  return () => chart.destroy();
-}
+export default component((parent, { chart }) => {
+  const drawn = chart && new Chart(parent);
+  return { update: (sent) => drawn?.show(sent.chart), destroy: () => drawn?.destroy() };
+});
 
 export class Chart {
   /** @param {HTMLElement} parent */
