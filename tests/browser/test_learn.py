@@ -92,7 +92,7 @@ def test_a_stored_link_opens_the_step_that_it_named(open_app, query, id):
     expect(step(page, id).locator("h3")).to_be_in_viewport()
     page.goto(page.url.partition("?")[0] + f"?{query}&present=on")
     expect_slide(page, id)
-    expect(page).to_have_url(re.compile(f"step={id}"))
+    expect(page).to_have_url(re.compile(f"(stage|step)={id}"))
 
 
 def test_a_clicker_goes_from_one_chapter_into_the_next_on_stage(open_app):

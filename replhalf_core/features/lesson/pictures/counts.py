@@ -4,14 +4,9 @@ from collections.abc import Mapping
 
 from replhalf_core.features.lesson.pictures.chapter import Figure
 from replhalf_core.measurement.count import Measurement
-from replhalf_core.player.deck import Axis, Frame, Panel, Readout, Step
+from replhalf_core.player.deck import Axis, Frame, Panel, Step
 from replhalf_core.player.marks import Boxes, Mark, Segments, Text
 from replhalf_core.runtime.formatting import percent
-
-
-def count_figure(name: str, count: Measurement) -> Readout:
-    note = f"error {percent(count.error)}; {count.pairs} pairs"
-    return Readout(name, f"{percent(count.agreement)} identical", note)
 
 
 def count_bars(rows: Mapping[str, Measurement], **numbers: object) -> Figure:
@@ -30,7 +25,7 @@ def count_bars(rows: Mapping[str, Measurement], **numbers: object) -> Figure:
                      legend="95% interval"),
         ]  # fmt: skip
     axis = Axis(ticks={0: "0%", 0.5: "50%", 1: "100%"})
-    title = f"Measured on {count.pairs} pairs of labs"
+    title = f"Measured on {count.pairs} pairs of labs, under {count.draws_per_pair} seeds each"
     view = (-0.02, 1.04), (0.55 - len(rows), 0.5)
     step = Step("", [Frame([Panel("counts", marks, *view, title=title, x_axis=axis)])])
     return Figure([step], numbers=numbers, tall=0.35 + 0.22 * len(rows))

@@ -1,8 +1,10 @@
 """Chapter 7: Alon–Klartag rounding. `js/cell.js` draws its one cell in the browser."""
 
+from functools import partial
+
 from replhalf_core.features.lesson.computing.leaving_out import counted
 from replhalf_core.features.lesson.pictures.chapter import Figure
-from replhalf_core.features.lesson.pictures.counts import count_bars, count_figure
+from replhalf_core.features.lesson.pictures.counts import count_bars
 from replhalf_core.features.lesson.pictures.scenes import scene
 from replhalf_core.measurement.baseline import edge_turn
 from replhalf_core.measurement.experiment import prepare
@@ -12,10 +14,6 @@ from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
 _THRESHOLDS = Control("thresholds", "Thresholds", ["shared", "each lab's own"], kind="choice")
-
-
-def _rounding(tick: Tick) -> Figure:
-    return scene("snap", tick, readouts=[count_figure("Measured", counted(Settings(), tick))])
 
 
 def _cell(view: str, shared: bool) -> Step:
@@ -42,7 +40,7 @@ def _without_randomness(tick: Tick) -> Figure:
 
 
 FIGURES = {
-    "rounding": _rounding,
+    "rounding": partial(scene, "snap"),
     "shared-thresholds": _agreement,
     "unbiased": _unbiased,
     "without-randomness": _without_randomness,

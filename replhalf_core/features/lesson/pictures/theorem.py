@@ -1,13 +1,15 @@
 """Chapter 8: the pieces together, the theorem, what surrounds it, and whom to credit."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
 from replhalf_core.features.lesson.computing.leaving_out import counted
 from replhalf_core.features.lesson.pictures.bound import bound
 from replhalf_core.features.lesson.pictures.chapter import Figure
-from replhalf_core.features.lesson.pictures.counts import count_bars, count_figure
+from replhalf_core.features.lesson.pictures.counts import count_bars
 from replhalf_core.features.lesson.pictures.scenes import scene
+from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.codebook import Codebook
 from replhalf_core.player.bounds import bounds_table_step
@@ -40,6 +42,13 @@ def _algorithm(tick: Tick) -> Figure:
     return Figure([Step("", [Frame([own, shared])])], tall=0.6)
 
 
+def _lift(tick: Tick) -> Figure:
+    experiment = prepare(Settings(), tick)
+    (model,) = experiment.models(0, 0, 1, tick).weights
+    angle, safe = math.acos(model @ experiment.population.w_star), math.asin(Settings.tau)
+    return scene("verdict", tick, angle=round(math.degrees(angle)), safe=round(math.degrees(safe)))
+
+
 def _grid_length(tick: Tick) -> Figure:
     usual = counted(Settings(), tick)
     L = usual.experiment.averaging.recipe.grid.L
@@ -57,9 +66,9 @@ def _codebook(tick: Tick) -> Figure:
     """Rounds the very same averages twice: to a grid, and to a codebook."""
     on_grid = counted(_FEW_DIMENSIONS, tick)
     on_codebook = counted(_FEW_DIMENSIONS, tick, rounding=Codebook.name, L=None)
-    readouts = [count_figure("Grid", on_grid), count_figure("Codebook", on_codebook)]
     rarer = number((1 - on_grid.agreement) / (1 - on_codebook.agreement))
-    return scene("snap", tick, on_codebook.experiment, readouts, rarer=rarer)
+    rows = {"The paper's grid": on_grid, "A codebook": on_codebook}
+    return count_bars(rows, d=_FEW_DIMENSIONS.d, rarer=rarer)
 
 
 def _bounds(learners: Sequence[str], tick: Tick) -> Figure:
@@ -72,7 +81,7 @@ def _credits(tick: Tick) -> Figure:
 
 FIGURES = {
     "algorithm": _algorithm,
-    "lift": partial(scene, "verdict"),
+    "lift": _lift,
     "grid-length": _grid_length,
     "bound-grid": partial(bound, 2),
     "bound-batches": partial(bound, 3),

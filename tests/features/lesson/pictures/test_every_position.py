@@ -107,11 +107,15 @@ def test_the_tiles_multiply_to_the_published_bound():
 
 
 def test_the_codebook_disagrees_less_than_the_grid_on_the_same_samples():
-    on_grid, on_codebook = (100 - agreement for agreement in readouts(8, "codebook")[0])
-    assert on_grid > 1.5 * on_codebook
-    step = passage(8, "codebook").slides[0]
-    assert all(numbers(figure.note)[0] < 5 for figure in step.figures)
-    assert "counted, not proved" in step.prose[-1]
+    grid, codebook = bars(8, "codebook")
+    assert 100 - grid[0] > 1.5 * (100 - codebook[0])
+    assert max(grid[1], codebook[1]) < 5
+    assert "counted, not proved" in passage(8, "codebook").slides[0].prose[-1]
+
+
+def test_the_model_is_outside_the_safe_wedge():
+    numbers = passage(8, "lift").figure.numbers
+    assert numbers["angle"] > numbers["safe"] == readouts(3, "margin")[0.4][0]
 
 
 def test_no_marker_or_label_falls_outside_its_panel():
