@@ -175,7 +175,7 @@ def test_a_lucky_fixed_grid_offers_the_turn_that_defeats_it(pictured):
     page.mouse.down()
     page.mouse.move(x + 10, y, steps=3)
     turn = float(slider.get_attribute("aria-valuetext"))
-    assert 0 < turn - edge < 0.1
+    assert 0 < turn - edge < 0.3
     expect_run(page, f"turn={turn}&")
     assert page.url == address
     page.mouse.up()

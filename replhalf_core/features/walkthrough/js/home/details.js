@@ -29,7 +29,12 @@ export class Details {
       const step = Math.min(50, Math.max(2, this.pairs));
       change({ pairs: `${Math.min(MOST_PAIRS, this.pairs + step)}` });
     });
-    const labs = element("fieldset", {}, element("legend", {}, "Fingerprints"), this.fingerprints);
+    const labs = element(
+      "fieldset",
+      {},
+      element("legend", {}, "Fingerprints of the first two models"),
+      this.fingerprints,
+    );
     this.codePart = element(
       "fieldset",
       {},
@@ -37,7 +42,7 @@ export class Details {
       element("p", {}, "Both print the fingerprints of labs A and B."),
       this.code,
     );
-    this.node = menu("Details", this.words, this.tiles, more, labs, this.codePart);
+    this.node = menu("Details", labs, this.words, this.tiles, more, this.codePart);
   }
 
   /** @param {Shown} shown */

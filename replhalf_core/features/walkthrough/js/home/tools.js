@@ -21,7 +21,9 @@ const ASSUMPTIONS =
  * @param {number} edge degrees
  */
 export function turnsAround(edge) {
-  const near = Array.from({ length: 25 }, (_, i) => Number((edge + (i - 12) / 100).toFixed(3)));
+  const near = Array.from({ length: 25 }, (_, i) =>
+    Number((edge + (Math.abs(i - 12) * (i - 12)) / 200).toFixed(3)),
+  );
   const far = Array.from({ length: 46 }, (_, i) => i * Math.ceil((edge + 1) / 45));
   return [...new Set([...near, ...far])].sort((a, b) => a - b);
 }
