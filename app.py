@@ -32,6 +32,7 @@ JOBS = {
     "compare": "replhalf_core.features.compare.ui.page:compare",
     "tradeoffs": "replhalf_core.features.tradeoffs.ui.page:tradeoffs",
     "walkthrough": "replhalf_core.features.walkthrough.ui.job:walkthrough",
+    "rows": "replhalf_core.features.walkthrough.ui.job:rows",
     "lesson": "replhalf_core.features.lesson.ui:lesson",
     "talk": "replhalf_core.features.talk.ui.job:ready_talk",
 }

@@ -5,6 +5,7 @@ import { serverSource } from "../ui/js/follow.js";
 import { Opening } from "./puzzle/js/opening.js";
 import { talkMenu } from "./talk/ui/menu.js";
 import { Home } from "./walkthrough/js/home/home.js";
+import { rowsOffer } from "./walkthrough/js/home/rows.js";
 
 export default component((parent, { server, table, palette }) => {
   const address = new Address(table);
@@ -12,6 +13,7 @@ export default component((parent, { server, table, palette }) => {
   const home = new Home(parent, { address, source, palette, theme: "page" });
   const opening = new Opening(home, serverSource(server, "puzzle"));
   home.menus.prepend(talkMenu(home, serverSource(server, "talk")));
+  home.details.codePart.append(rowsOffer(address, serverSource(server, "rows")));
   return {
     update: () => (home.mount(), opening.mount()),
     destroy: () => (opening.destroy(), home.destroy(), address.close()),

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, run_pair
-from tests.browser.actions import choose, go_to, open_menu
+from tests.browser.actions import choose, file, go_to, open_menu, upload
 from tests.browser.test_walkthrough import SMALL, expect_run, figures, pictured
 
 __all__ = ["pictured"]
@@ -126,3 +126,17 @@ def test_a_table_lost_to_a_reload_is_not_blamed_on_a_link(open_app):
     notice = open_app("/?data=own&d=3").get_by_role("note")
     expect(notice).to_contain_text("Your table is no longer loaded")
     expect(notice).not_to_contain_text("link")
+
+
+def test_an_upload_is_shown_on_the_home_page_with_the_rows_that_its_code_reads(open_app):
+    page = open_app("/your_data?eps=0.2&rho=0.4")
+    rows = "".join(f"{n % 7},{n % 2 * 30 + n % 3},{'ab'[n % 2]}\n" for n in range(40))
+    upload(page, "table", file("mine.csv", f"x,y,kind\n{rows}".encode()))
+    expect(page).to_have_url(re.compile("data=own"))
+    go_to(page, "Walkthrough")
+    expect_run(page, "data=own")
+    expect(page.get_by_role("note").first).to_contain_text("resample your rows")
+    open_menu(page, "Details")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download rows.csv").click()
+    assert saved.value.path().read_text().splitlines()[0] == "x1,x2,label"

@@ -61,3 +61,10 @@ export function icon(name) {
   svg.append(path);
   return svg;
 }
+
+/** @type {(name: string, text: string, type: string) => void} */
+export function download(name, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,5 +1,5 @@
 // A control for any row of the table of settings. Each shows the address, and changes it.
-import { Slider } from "../../features/walkthrough/js/controls/slider.js";
+import { Slider } from "../../player/js/slider.js";
 import { button, element } from "../../player/js/dom.js";
 import { menu } from "./menu.js";
 /** @import {Address, Row} from "./address.js" */

@@ -1,8 +1,7 @@
 // The Talk page: the draft beside its preview. The server builds the text, and never sees an image.
-import { button, element } from "../../../player/js/dom.js";
+import { button, download, element } from "../../../player/js/dom.js";
 import { component } from "../../../ui/js/component.js";
 import { serverSource } from "../../../ui/js/follow.js";
-import { download } from "./download.js";
 import "./editor.css";
 import { isSame, storedImage } from "./draft.js";
 import { Writing } from "./writing.js";

@@ -1,8 +1,7 @@
 // The home page's Talk menu: add what is on screen to the draft, or download a ready talk of it.
-import { button, element } from "../../../player/js/dom.js";
+import { button, download, element } from "../../../player/js/dom.js";
 import { tickBox } from "../../../ui/js/controls.js";
 import { menu } from "../../../ui/js/menu.js";
-import { download } from "./download.js";
 import { appendSlide } from "./draft.js";
 /** @import {Source} from "../../../ui/js/follow.js" */
 /** @import {Home} from "../../walkthrough/js/home/home.js" */

@@ -5,7 +5,7 @@ import { registerWidget } from "../../../player/js/widgets.js";
 import { captionOf } from "./captions.js";
 import { Figures } from "./controls/figures.js";
 import { slideGrid } from "./controls/slide_grid.js";
-import { Slider } from "./controls/slider.js";
+import { Slider } from "../../../player/js/slider.js";
 import { layOver, surface } from "./controls/surface.js";
 import { STACKED_HEIGHT, drawScene } from "./drawing/stage.js";
 import { mix } from "./geometry.js";

@@ -1,5 +1,5 @@
 // A slider over a list of values, which answers all through a drag.
-import { element, setWords } from "../../../../player/js/dom.js";
+import { element, setWords } from "./dom.js";
 
 export class Slider {
   /**
