@@ -141,7 +141,10 @@ export class Address {
 
   /** A refused change is undone. A link keeps what can be used of it. @param {Refusal} refusal */
   refuse({ problems, used }) {
-    this.write(this.before ?? { ...this.values, ...this.checked(used) }, problems);
+    this.write(this.before ?? { ...this.values, ...this.checked(used) }, [
+      ...this.notices,
+      ...problems,
+    ]);
   }
 
   /** @param {Partial<Address["hints"]>} hints */

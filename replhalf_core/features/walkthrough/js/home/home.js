@@ -56,7 +56,7 @@ export class Home {
     this.linkProblems = unknownStage();
 
     this.sliders = controls(address, "Problem");
-    this.tools = new Tools(address);
+    this.tools = new Tools(address, (changes) => this.change(changes));
     this.details = new Details((changes, step) => this.change(changes, step));
     this.notices = noticeBoard(address);
     this.menus = element(
@@ -90,9 +90,13 @@ export class Home {
    * @param {string} step to go to when the new run arrives
    */
   change(changes, step = "") {
-    const pair = this.node.dataset.stale ? 0 : this.shown?.run.pair;
+    const { address, shown } = this;
+    const isNew = Object.entries(address.checked(changes)).some(
+      ([name, text]) => text !== address.values[name],
+    );
+    const pinned = isNew && shown && !this.node.dataset.stale && { pair: `${shown.run.pair}` };
     this.opensAt = step;
-    this.address.change({ ...(pair ? { pair: `${pair}` } : {}), ...changes });
+    address.change({ ...pinned, ...changes });
     if (this.following?.hasRun) this.goOn();
   }
 

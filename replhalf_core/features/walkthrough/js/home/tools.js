@@ -2,7 +2,7 @@
 import { element } from "../../../../player/js/dom.js";
 import { controls, followThePlan, tickBox } from "../../../../ui/js/controls.js";
 import { menu } from "../../../../ui/js/menu.js";
-/** @import {Address} from "../../../../ui/js/address.js" */
+/** @import {Address, Values} from "../../../../ui/js/address.js" */
 
 /** What each switch says, and the steps that show it. */
 const SWITCHES = {
@@ -29,12 +29,12 @@ export function turnsAround(edge) {
 }
 
 export class Tools {
-  /** @param {Address} address */
-  constructor(address) {
+  /** @param {Address} address @param {(changes: Values) => void} change */
+  constructor(address, change) {
     this.address = address;
     this.switches = Object.entries(SWITCHES).map(([name, { label, steps }]) => {
       const [node, input] = tickBox(label, (isOn) =>
-        address.change({
+        change({
           without: isOn ? "nothing" : name,
           ...(name === "randomness" && { turn: "0" }),
         }),
