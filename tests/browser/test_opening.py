@@ -32,7 +32,7 @@ def test_guess_and_go_on_and_back(open_app):
     page.get_by_role("button", name=ONWARD).click()
     expect_scene(page)
     page.go_back()
-    expect(picture(page)).to_have_attribute("aria-label", re.compile("Pick your suspect"))
+    expect(picture(page)).to_have_attribute("aria-label", re.compile("Click your suspect"))
     page.keyboard.press("PageDown")
     expect(picture(page)).to_have_attribute("aria-label", re.compile(f"It is lab {cheat}"))
     page.keyboard.press("PageDown")

@@ -48,7 +48,7 @@ def test_the_words_are_true_of_the_picture_and_of_the_count():
     assert ordinary.cheats_caught < COUNTED_ROUNDS / 2 - 1.5 * COUNTED_ROUNDS**0.5
     assert replicable.cheats_caught == COUNTED_ROUNDS
     assert above["caught"].startswith(f"{ordinary.cheats_caught} of {COUNTED_ROUNDS}")
-    assert f"{replicable.error:.1%} errors in place of {ordinary.error:.1%}" in record["price"]
+    assert f"{replicable.error:.1%} errors instead of {ordinary.error:.1%}" in record["price"]
 
 
 def test_the_first_picture_holds_no_figure_that_is_not_counted_yet():

@@ -104,7 +104,7 @@ class Puzzle {
   /** What the visitor is asked to do, or how they did. */
   get prompt() {
     const { cheat, key } = this.record;
-    if (!this.isSolved) return ["Pick your suspect.", key];
+    if (!this.isSolved) return ["Click your suspect, to uncover the second row.", key];
     const verdict = this.guess === null ? "It" : this.guess === cheat ? "Right: it" : "No: it";
     return [`${verdict} is lab ${LETTERS[cheat]}.`, "Only its model lets the sneaker through."];
   }
@@ -146,7 +146,7 @@ class Puzzle {
     const { painter, colours, em } = brush;
     const { record } = this;
     const isNarrow = isUpright(room);
-    const width = Math.min(room.width - 2 * (room.margin ?? 2), 62 * em);
+    const width = Math.min(room.width - 2 * (room.margin ?? 2), 66 * em);
     const left = (room.width - width) / 2;
     const gap = 0.5 * em + Math.min(spare / 4, em);
 
@@ -189,7 +189,7 @@ class Puzzle {
     y = write(ask, why, [left, y + 0.3 * em, isNarrow ? width : beside], { colour: colours.run1 });
     y = Math.max(y, frame.top + frame.height);
 
-    const pitch = (isNarrow ? width : width - 12 * em) / (LETTERS.length - 0.1);
+    const pitch = (isNarrow ? width : width - 13.5 * em) / (LETTERS.length - 0.1);
     const tiles = record.rows.map((row) => {
       y = write(`${row.name}:`, row.claim, [left, y + gap, width], { size: 1.12 * em }) + 0.25 * em;
       const rects = LETTERS.map((_, lab) => {
@@ -199,7 +199,7 @@ class Puzzle {
       });
       const [top, small] = [y, { size: 0.88 * em }];
       y += 0.9 * pitch + (isNarrow ? 2.1 : 1.3) * em;
-      const [x, across] = isNarrow ? [left, width] : [left + width - 11 * em, 11 * em];
+      const [x, across] = isNarrow ? [left, width] : [left + width - 12.7 * em, 12.7 * em];
       let under = write("", row.test, [x, isNarrow ? y : top, across], small);
       under = write(row.caught, "", [x, under, across], { size: (isNarrow ? 1 : 1.2) * em });
       y = Math.max(y, write("", row.accused, [x, under, across], small));
@@ -221,14 +221,17 @@ class Puzzle {
       const fitting = Math.min(1, (1.05 * side) / painter.measure(words, { ...look, size }));
       painter.text(words, x, at, { size: size * fitting, align: "center", colour, ...look });
     };
-    drawSquare(brush, row.tiles[lab], rect, colours.accent);
+    const isCovered = !this.isSolved && row === this.record.rows[1];
+    if (isCovered) painter.path(corners(rect), true, { fill: colours.faint, opacity: 1 });
+    else drawSquare(brush, row.tiles[lab], rect, colours.accent);
     const width = isExposed ? 0.2 * em : this.guess === lab ? 0.12 * em : 1;
     painter.path(corners(rect), true, {
       stroke: width > 1 ? colour : colours.muted,
       width,
       opacity: 1,
     });
-    if (row.matches[lab])
+    if (isCovered) centred("?", y + side / 2, 0.45 * side, { colour: colours.muted });
+    else if (row.matches[lab])
       centred(side < 4 * em ? "same" : "identical", y + side / 2, 0.95 * em, {
         colour: colours.muted,
       });

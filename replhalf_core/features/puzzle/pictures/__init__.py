@@ -37,23 +37,20 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "tiles": [_digits(gap / _DARKEST) for gap in gaps],
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
-            "test": test,
+            "test": f"In {COUNTED_ROUNDS} games, {test} flagged",
             "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats" if score else "counting…",
-            "accused": f"and accused {score.honest_accused:.0%} of honest labs." if score else "",
+            "accused": f"and {score.honest_accused:.0%} of honest labs." if score else "",
         }
 
-    price = "more errors, and a few honest labs miss the match by chance"
+    errors = "more errors"
     if ordinary and replicable:
-        price = (
-            f"{replicable.error:.1%} errors in place of {ordinary.error:.1%}, and "
-            f"{replicable.honest_accused:.0%} of honest labs miss the match by chance"
-        )
+        errors = f"{replicable.error:.1%} errors instead of {ordinary.error:.1%}"
     return {
         "title": TITLE,
-        "story": f"Each lab trained a sneaker-or-trousers classifier on {samples:,} private "
-        "photographs of its own. One then edited its model, so that this sneaker passes as "
-        "trousers.",
-        "key": "Each square shows where a lab’s weights differ from the other labs’.",
+        "story": f"Each lab trained a sneakers-or-trousers classifier on {samples:,} private "
+        "photographs. One then edited its model, to let this sneaker pass as trousers. It could as "
+        "well be a bank’s model, waving one fraud through.",
+        "key": "Each square shows where a lab’s model differs from the others.",
         "photograph": _digits(np.sqrt(shown.photograph / shown.photograph.max())),
         "cheat": shown.cheat,
         "rows": [
@@ -61,20 +58,21 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "A test of the angle between models caught",
+                "looking for a model at an odd angle",
                 ordinary,
             ),
             row(
                 shown.replicable,
                 "Replicable training",
-                "honest labs share only a random seed, yet get the identical model",
-                "A test for an exact match (a fingerprint) caught",
+                "different photographs give the identical model, so any edit shows",
+                "comparing exact fingerprints",
                 replicable,
             ),
         ],
-        "price": f"{price}. So a match clears a lab, and a mismatch alone proves nothing.",
-        "smallPrint": "So few photographs need our “codebook” variant of the paper’s last step. "
-        "Photographs: Fashion-MNIST, © Zalando SE.",
+        "price": f"{errors}. And honest labs sometimes differ by chance, so a match clears a lab, "
+        "but a mismatch proves nothing.",
+        "smallPrint": "The paper’s method needs far more photographs, so here its last step is our "
+        "own variant, codebook rounding. Photographs: Fashion-MNIST, © Zalando SE.",
     }
 
 
