@@ -247,11 +247,13 @@ def test_a_template_builds_with_no_remark_and_is_no_longer_than_the_released_one
     assert all(each.notes for each in (talk, *talk.slides))
     settings = [each.show.settings for each in talk.slides if each.show]
     assert any(each.without for each in settings)
-    assert any(each.data == "clothes" for each in settings)
+    assert talk.slides[0].show.steps[0] == "puzzle"
+    assert any("dimension" in each.show.steps for each in talk.slides if each.show)
     assert len(talk.slides) <= len(parse_talk(released(minutes)).slides)
     for step in (step for stage in cheaply_built(talk) for step in usual_steps(stage)):
         assert headline(step)
-        assert not (step.prose or step.caption)  # noqa: PT018
+        is_answer = headline(step).endswith("?") and step.prose
+        assert is_answer or not (step.prose or step.caption)
 
 
 @pytest.mark.parametrize("minutes", TEMPLATES)
