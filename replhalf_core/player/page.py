@@ -5,13 +5,19 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.encode import encode_deck
-from replhalf_core.player.palette import PALETTE, Theme
+from replhalf_core.player.palette import PALETTE, Theme, palette_css
 
 _HERE = Path(__file__).with_name("js")
 _BUNDLES = Path(__file__).parents[1] / "bundles"
+#: An equals sign.
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" '
+    'rx="3" fill="#0068b3"/><path d="M4 6h8M4 10h8" stroke="#fff" stroke-width="2"/></svg>'
+)
 #: For a page's head: keeps the clicker's presses until the player has started (see memory.js).
 EARLY_PRESSES = """
 window.replhalfWaiting = { since: Date.now(), presses: [] };
@@ -58,31 +64,41 @@ def page_html(
     theme: Theme | None = None,
 ) -> str:
     """A page with the player's styles, `sent` as JSON in #deck, and `script` as its one module."""
-    data = json.dumps(
-        sent,
-        separators=(",", ":"),
-        ensure_ascii=False,
-        allow_nan=False,
-    ).replace("<", "\\u003c")  # no text in the deck can close the script element
+    body = f'<main><h1 class="rh-unseen">{html.escape(title)}</h1></main>'
+    body += json_script("deck", sent)
+    paper = f"body{{background:{PALETTE[theme or 'light']['paper']}}}"
+    head = f"<script>{EARLY_PRESSES}</script>"
+    return document(title, body, head=head, css=paper + css, script=script, body_class=body_class)
+
+
+def json_script(id: str, value: object) -> str:
+    """An element that holds `value`. No text in that can close it."""
+    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    text = text.replace("<", "\\u003c")
+    return f'<script type="application/json" id="{id}">{text}</script>'
+
+
+def document(
+    title: str, body: str, *, head: str = "", css: str = "", script: str = "", body_class: str = ""
+) -> str:
+    """A whole page, with our icon, typeface and colours, and the player's styles."""
     return f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{html.escape(title)}</title>
-<link rel="icon" href="data:,">
-<script>{EARLY_PRESSES}</script>
+<link rel="icon" href="data:image/svg+xml,{quote(ICON)}">
+{head}
 <style>
-body {{ margin: 0; background: {PALETTE[theme or "light"]["paper"]};
-  font-family: "Helvetica Neue", Helvetica, Arial, sans-serif; }}
+{palette_css()}
+body {{ margin: 0; color: var(--rh-ink); background: var(--rh-paper);
+  font-family: var(--rh-typeface); }}
 {player_css()}{css}</style>
 </head>
 <body class="{html.escape(body_class)}">
-<main><h1 class="rh-unseen">{html.escape(title)}</h1></main>
-<script type="application/json" id="deck">{data}</script>
-<script type="module">
-{script}
-</script>
+{body}
+{script and f'<script type="module">{script}</script>'}
 </body>
 </html>
 """

@@ -5,26 +5,28 @@ import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from replhalf_core.features.pocket_lab.computing.plans import OPENING, plan_table
+from replhalf_core.features.pocket_lab.computing.plans import OPENING, STOPS, plan_table
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.measurement.count import count_agreement, count_pair
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.sharing import link_query, read_link
 from tests.browser.conftest import PATIENCE_MS
+from tests.javascript import exports_script
 from tests.other_browsers import OTHER_BROWSERS, opened
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 STORYBOARD = Path(__file__).parents[2] / "replhalf_core/features/walkthrough/storyboard.json"
 STEPS = json.loads(STORYBOARD.read_text(encoding="utf-8"))
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-#: Enough of the table for a quick setting, a slow one, and one beyond a phone's reach.
-STOPS = {"d": (2, 100), "tau": (0.2,), "eps": (), "rho": ()}
+#: Enough of the table for a quick setting, a slow one, and one that is too costly.
+FEW_STOPS = {"d": (2, 100), "tau": (0.2,), "eps": (), "rho": ()}
 COUNTED = '.rh-measured[data-pairs="60"][data-counting="false"]'
 QUICK = "?view=explore&batches=20"
 
@@ -47,7 +49,8 @@ def seeded_secrets(phone):
 @pytest.fixture(scope="module")
 def lab_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("lab") / "lab.html"
-    path.write_text(lab_html(plan_table(stops=STOPS)), encoding="utf-8")
+    with patch.dict(STOPS, FEW_STOPS):
+        path.write_text(lab_html(plan_table()), encoding="utf-8")
     return path
 
 
@@ -84,12 +87,23 @@ def train(page, times=1):
 
 def counted(page):
     """The agreement and the error."""
-    expect(page.locator(f"#scene:not(.is-stale) {COUNTED}")).to_be_visible()
+    expect(page.locator(f".rh-home:not([data-stale]) {COUNTED}")).to_be_visible()
     return page.locator(".rh-measured b").all_text_contents()
 
 
 def fingerprints(page):
-    return re.findall("[0-9a-f]{16}", page.locator(".rh-fingerprints").text_content())
+    return re.findall("[0-9a-f]{16}", details(page).text_content())
+
+
+def details(page):
+    return page.locator("[aria-label=Details]")
+
+
+def choose(page, name, value):
+    """By the box beside a slider."""
+    box = page.locator(f"[data-setting={name}] input:not([type=range])")
+    box.fill(str(value))
+    box.press("Enter")
 
 
 def share(text):
@@ -121,16 +135,17 @@ def test_twenty_phones_are_a_rainbow_and_then_one_colour(open_phone):
     assert all(python_fingerprint(each) in room for each, room in zip(rounds, colours, strict=True))
 
 
-def test_it_opens_on_one_button_and_stores_nothing(open_phone, lab_file):
+def test_it_opens_on_train_and_the_round_and_keeps_only_that(open_phone, lab_file):
     assert lab_file.stat().st_size < 1e6
     page = open_phone(viewport={"width": 375, "height": 600})  # What a small phone's bars leave.
-    expect(page.locator("button:enabled:visible")).to_have_text(["Train"])
+    expect(page.locator("button:enabled:visible")).to_have_text(["Train", "−", "+"])
     expect(page.locator("#train")).to_be_in_viewport(ratio=1)
     page.evaluate(f"() => {{ {seeded_secrets(0)} }}")
     first, second = train(page), train(page)
     assert (first[0] == second[0], first[1] == second[1]) == (False, True)
     expect(page.locator("#outcome")).to_contain_text("and the same replicable model every time")
-    assert page.evaluate("localStorage.length + sessionStorage.length + document.cookie") == "0"
+    assert page.evaluate("localStorage.length + document.cookie") == "0"
+    assert page.evaluate("Object.values(sessionStorage)") == ["1"]
 
 
 def test_a_badge_is_held_up_and_a_round_is_called(open_phone):
@@ -152,7 +167,7 @@ def test_a_badge_is_held_up_and_a_round_is_called(open_phone):
     expect(page.locator("#round")).to_have_value("42")
     page.wait_for_url("**?seed=42")
     page.reload()
-    expect(page.locator(".before-training")).to_contain_text("Round 42")
+    expect(page.get_by_role("spinbutton", name="Round")).to_have_value("42")
 
 
 def test_a_split_is_explained_and_no_rho_is_promised_for_an_own_plan(open_phone):
@@ -174,7 +189,7 @@ def test_explore_counts_what_python_counts(open_phone):
     assert half_width == pytest.approx(python.half_width, rel=0.4)
     tested = [count_pair(experiment, pair, draws=5).mean_error for pair in range(60)]
     assert share(error) == pytest.approx(np.mean(tested), abs=0.002)
-    expect(page.locator("#notices")).to_be_empty()
+    expect(page.get_by_role("note")).to_have_count(0)
 
 
 def test_the_whole_scene_plays_and_ends_on_the_rooms_model(open_phone):
@@ -186,12 +201,9 @@ def test_the_whole_scene_plays_and_ends_on_the_rooms_model(open_phone):
         page.keyboard.press("PageDown")
     assert len(captions) == len(STEPS)
     assert fingerprints(page) == [python_fingerprint(2)] * 2
-    for part in (".rh-caption", ".rh-measured", "[aria-label='Grid length L']"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.wait_for_url("**stage=map**")
     page.reload()
     expect(page.locator(".rh-player")).to_have_attribute("data-stage", "map")
-    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 
 @pytest.mark.parametrize(("name", "position"), [("Grid length L", 99), ("Batches B", 0)])
@@ -207,93 +219,107 @@ def test_a_drag_answers_before_release_and_as_a_fresh_visit_would(open_phone, na
         position,
     )
     assert at_once != before
-    models = fingerprints(page)
     slider.dispatch_event("change")
-    page.wait_for_url(re.compile("L=2|batches=1&"))
+    page.wait_for_selector("[data-run*='L=2&'], [data-run*='batches=1&']")
+    models = fingerprints(page)
     page.reload()
     assert (counted(page), fingerprints(page)) == (at_once, models)
-    page.get_by_role("button", name="Back to the planned").tap()
-    expect(page.locator("#plan")).to_contain_text(f"uses {prepare(OPENING).plan.samples:,} points")
+    page.get_by_role("button", name="Follow the plan").tap()
+    expect(details(page)).to_contain_text(f"uses {prepare(OPENING).plan.samples:,} points")
     plan = prepare(OPENING).averaging
     cell = f"{plan.n_batches}/{plan.recipe.grid.L}"
     expect(page.locator(".rh-measured")).to_have_attribute("data-cell", cell)
 
 
-def test_a_sliders_focus_ring_covers_no_words(open_phone):
-    page = open_phone(QUICK)
-    for name in ("d", "tau", "eps", "rho"):
-        slider = page.locator(f"#{name}-slider")
-        slider.press("Shift")
-        width, offset = slider.evaluate(
-            """(slider) => ["outlineWidth", "outlineOffset"].map(
-                (key) => parseFloat(getComputedStyle(slider)[key]))"""
-        )
-        assert width > 0
-        # The label and the help touch the slider's box, so the ring must stay inside it.
-        assert width + offset <= 0
-
-
 def test_a_failed_pair_is_the_pair_that_is_drawn(open_phone):
     page = open_phone(QUICK, reduced_motion="reduce")
     counted(page)
-    for state, models in (("different", 2), ("identical", 1)):
-        page.locator(f"#tiles .{state}").last.tap()
+    for sign, models in (("≠", 2), ("=", 1)):
+        page.locator("summary", has_text="Details").tap()
+        page.locator(".rh-pairs button", has_text=sign).last.tap()
         counted(page)
         assert len(set(fingerprints(page))) == models
         expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "snap")
-        expect(page.locator("#scene")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_step_is_left_out_beside_the_whole_algorithms_figure(open_phone):
-    page = open_phone(f"{QUICK}&stage=rounding&step=snap", reduced_motion="reduce")
-    whole = counted(page)
-    page.get_by_text("Leave a step out, or break").tap()
-    page.get_by_label("Leave out").select_option("sharing")
+    page = open_phone(f"{QUICK}&stage=rounding&step=grid", reduced_motion="reduce")
+    whole, switch = counted(page), page.get_by_role("switch", name="Shared seed")
+    switch.uncheck()
     assert counted(page)[0] == "0.0%"
     assert len(set(fingerprints(page))) == 2
-    expect(page.get_by_role("status", name="Agreement")).to_contain_text(
-        f"whole algorithm: {share(whole[0]):.0%}"
-    )
+    expect(page.get_by_role("status", name="Agreement")).to_contain_text(f"{share(whole[0]):.0%}")
     expect(page.get_by_text("the theorem no longer applies")).to_be_visible()
     expect(page.get_by_text("Be a lab at this setting")).to_be_hidden()
-    page.get_by_label("Leave out").select_option("")
+    switch.check()
     assert counted(page) == whole
-    page.get_by_role("slider", name="Drift").fill("30")
+    page.goto(f"{page.url}&drift=30")
     assert share(counted(page)[0]) < share(whole[0]) / 2
 
 
-def test_a_change_stops_the_work_and_a_setting_out_of_reach_says_so(open_phone):
+def test_a_turn_may_be_negative_and_one_is_offered_that_defeats_a_fixed_grid(open_phone):
+    page = open_phone("?view=explore&batches=200&without=randomness&turn=-10")
+    expect(page.locator(".rh-player")).to_have_attribute("data-run", re.compile("turn=-10(&|$)"))
+    page.goto(page.url.replace("turn=-10", "turn=0"))
+    page.get_by_role("button", name="Turn the problem onto an edge").tap()
+    # On a threshold two labs part half of the time. Three standard errors of 60 pairs are 0.2.
+    assert share(counted(page)[0]) < 0.5 + 0.2 + 0.1
+
+
+def test_a_change_stops_the_work_and_a_costly_setting_shows_a_smaller_run(open_phone):
     page = open_phone("?view=explore&d=100")
     expect(page.locator(".rh-measured")).to_be_visible()
-    place, training = page.locator("#tau-slider").bounding_box(), page.workers[0]
-    with training.expect_event("close"):
-        page.locator("#tau-slider").evaluate(
-            "(slider) => { slider.value = 0; slider.dispatchEvent(new Event('input')); }"
-        )
-    expect(page.locator("#scene")).to_contain_text("beyond a phone’s reach")
-    expect(page.locator(".rh-measured")).to_have_count(0)
-    assert page.locator("#tau-slider").bounding_box() == place
+    with page.workers[0].expect_event("close"):
+        choose(page, "tau", 0.2)
+    samples = prepare(replace(OPENING, d=100, tau=0.2)).plan.samples
+    expect(page.get_by_role("note")).to_contain_text(f"of the {samples:,} samples a lab")
+    expect(page.locator(".rh-home:not([data-stale]) canvas").first).to_be_visible()
     expect(page.get_by_text("Be a lab at this setting")).to_be_hidden()
-    for_app = page.locator("#scene code").last.text_content()
-    link = read_link(dict(parse_qsl(urlsplit(for_app).query)))
-    assert (link.settings, link.problems) == (replace(OPENING, d=100, tau=0.2), ())
 
-    page.locator("#d-slider").fill("0")
-    expect(page.locator(".rh-measured")).to_be_visible()
+    choose(page, "d", 2)
     samples = prepare(replace(OPENING, d=2, tau=0.2)).plan.samples
-    expect(page.locator("#plan")).to_contain_text(f"uses {samples:,} points")
+    expect(details(page)).to_contain_text(f"uses {samples:,} points")
+
+
+def test_every_position_of_the_sliders_has_a_run_that_a_browser_can_finish(browser, tmp_path):
+    (tmp_path / "lab.html").write_text(lab_html(plan_table()), encoding="utf-8")
+    modules = (
+        "ui/js/address",
+        *(f"features/pocket_lab/js/page/{n}" for n in ("link", "worker_source")),
+    )
+    with browser.new_page() as page:
+        page.goto((tmp_path / "lab.html").as_uri())
+        page.add_script_tag(content=exports_script(*(f"{each}.js" for each in modules)))
+        tried, failed = page.evaluate(
+            """() => {
+                const carried = JSON.parse(document.getElementById("carried").textContent);
+                const { defaults, rows } = new Address(carried.table);
+                let all = [{}, { noise: "0.1", without: "batches" }];
+                for (const name of ["d", "tau", "eps", "rho"])
+                    all = all.flatMap((it) =>
+                        rows.get(name).stops.map((stop) => ({ ...it, [name]: stop })));
+                const fails = (values) => {
+                    const reading = readLink({ ...defaults, ...values }, carried);
+                    return reading.problems || reading.isBorrowed ||
+                        affordable(reading).batches > reading.most;
+                };
+                return [all.length, all.filter(fails)];
+            }"""
+        )
+    assert (tried, failed) == (2 * np.prod([len(stops) for stops in STOPS.values()]), [])
 
 
 def test_exploring_does_not_part_a_phone_from_its_room(open_phone):
     page = open_phone("?seed=7")
     trained = train(page)
     page.get_by_role("link", name="Explore").tap()
-    page.locator("#d-slider").fill("0")
+    choose(page, "d", 2)
     page.wait_for_url("**d=2&**")
+    page.go_back()
     page.go_back()
     expect(page.locator("#lab .fingerprint")).to_have_text(trained)
     page.go_forward()
-    expect(page.locator("#d-value")).to_have_text("2")
+    choose(page, "d", 2)
     page.get_by_role("link", name="Be a lab", exact=True).tap()
     assert page.url.endswith("?seed=7")
     train(page)
@@ -315,7 +341,7 @@ def test_the_round_and_the_rooms_setting_outlive_explore_and_a_reload(open_phone
     page.evaluate(TRAIN, 3)
     page.reload()
     follow(page, "Explore")
-    page.locator("#d-slider").fill("2")
+    choose(page, "d", 100)
     page.wait_for_url(re.compile("d=100"))
     page.reload()
     follow(page, "Be a lab")
@@ -326,7 +352,7 @@ def test_the_round_and_the_rooms_setting_outlive_explore_and_a_reload(open_phone
 def test_no_link_and_no_step_back_leads_to_an_earlier_round(open_phone):
     page = open_phone("?seed=2&batches=20")
     follow(page, "Explore")
-    page.locator("#d-slider").fill("0")
+    choose(page, "d", 2)
     follow(page, "Be a lab")
     page.evaluate(TRAIN, 5)
     follow(page, "Explore")
@@ -334,14 +360,27 @@ def test_no_link_and_no_step_back_leads_to_an_earlier_round(open_phone):
     expect_lab(page, 5, d=2)
     page.evaluate(TRAIN, 6)
     page.reload()
-    expect(page.locator("#away")).to_contain_text("will not match the room’s")
+    expect(page.locator("#away")).to_contain_text("may differ from theirs")
     follow(page, "Back to the room’s setting")
     expect_lab(page, 6, d=10)
-    assert page.url.endswith("?batches=20&seed=6")
+    expect(page.locator("#away")).to_be_hidden()
+    assert "batches=20" in page.url
 
-    page.evaluate("history.go(-5)")  # To the link that the phone came by.
-    page.wait_for_url("**?seed=6&batches=20")
+    page.evaluate("history.go(2 - history.length)")  # To the link that the phone came by.
+    page.wait_for_url(re.compile("seed=6"))
     expect_lab(page, 6, d=10)
+
+
+def test_the_round_is_called_before_training_and_outlives_a_link_without_one(open_phone, lab_file):
+    page = open_phone("?seed=2")
+    page.get_by_role("button", name="Next round").tap()
+    page.goto(f"{lab_file.as_uri()}?d=10&batch-size=20&k=10&batches=80&L=0.5&seed=9")  # An exercise
+    expect_lab(page, 9, d=10)
+    page.goto(lab_file.as_uri())  # As the index links to it.
+    expect_lab(page, 3, d=10)
+    follow(page, "Explore")
+    follow(page, "Be a lab at this setting")
+    expect(page.locator("#away")).to_be_hidden()
 
 
 def test_back_puts_a_held_badge_down_and_stays_in_the_lab(open_phone):
@@ -367,6 +406,7 @@ def test_a_copied_link_holds_the_whole_plan_even_with_no_clipboard(open_phone):
     page, offered = open_phone("?view=explore&d=2&L=0.7&seed=9&pair=3&room=d%3D100"), []
     page.evaluate("delete Navigator.prototype.clipboard")  # As over a classroom's plain HTTP.
     page.on("dialog", lambda box: (offered.append(box.default_value), box.dismiss()))
+    page.wait_for_selector("[data-run]")
     page.get_by_role("button", name="Copy link").tap()
     page.evaluate("0")
     copied = dict(parse_qsl(urlsplit(offered[0]).query))
@@ -379,20 +419,19 @@ def test_bad_links_are_explained(open_phone):
     page = open_phone()
     home = page.url
     for query, words, can_train in [
-        ("d=<b>ten</b>", "d is “<b>ten</b>”, so it was left out. Use a whole number from 2", True),
+        ("d=<b>ten</b>", "d is '<b>ten</b>'. Use a whole number from 2", True),
         ("seed=4294967296&tau=0x1", "Use a number from 0.05 to 0.9", True),
-        ("samples=600&batches=3", "samples was left out", True),
-        ("d=37", "holds no plan", False),
-        ("k=5", "holds no plan", False),
-        ("k=11&L=1&batches=2&batch-size=5", "only d = 10", False),
+        ("samples=600&batches=3", "both set the size", False),
+        ("k=11&L=1&batches=2&batch-size=5", "Use k from 1 to 10", False),
         ("samples=3", "less than one batch", False),
-        ("batches=1000000000000000", "beyond a phone’s reach", False),
-        ("data=constructor", "draws only clouds", False),
+        ("batches=1000000000000000", "too slow", False),
+        ("data=digits", "draws only clouds", False),
         ("rounding=codebook", "only the rounding alon-klartag", False),
         ("without=luck", "Use one of batches, projection", True),
         ("noise=0.1", "Explore can run this", False),
-        ("view=explore&without=batches&noise=0.1", "one fit on", False),
-        ("preset=digits", "no presets", False),
+        ("preset=digits", "Use one of default, plane", True),
+        ("view=explore&d=7", "borrows the one for d = 10", False),
+        ("view=explore&learner=sgd", "only the learner svm", False),
     ]:
         page.goto(f"{home}?{query}")
         expect(page.locator("main")).to_contain_text(words, use_inner_text=True)
@@ -418,7 +457,7 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(open_phone, them
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Explore").tap()
     counted(page)
-    page.get_by_text("Leave a step out, or break").tap()
+    page.get_by_text("More settings").tap()
     check()
 
 

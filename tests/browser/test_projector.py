@@ -26,5 +26,5 @@ def test_the_qr_code_and_the_teachers_own_lab_are_in_the_round_on_screen(open_ap
 
     page.get_by_role("button", name="Present").click()
     page.get_by_role("button", name="Next round").click()
-    expect(page.locator(".rh-large .rh-round")).to_have_text("Round 4")
+    expect(page.locator(".rh-round")).to_have_text("Round 4")
     assert scanned(page) == f"{PUBLISHED}&seed=4"

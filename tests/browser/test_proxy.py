@@ -57,28 +57,25 @@ def test_the_projector_leads_a_phone_to_the_lab(hosted, page):
     page.goto(link)
     page.click("#train")
     expect(page.locator("#replicable .fingerprint")).to_have_text(re.compile("[0-9a-f]{16}"))
-    page.goto(f"{link}&d=300&tau=0.2")
-    page.get_by_role("link", name="Open it in the full app").click()
-    page.wait_for_url(re.compile(re.escape(url) + r"/\?.*d=300"))
 
 
 def test_the_teacher_downloads_the_lab_and_gives_its_address(hosted, page):
     page.goto(f"{hosted[1]}/pocket_lab")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download lab.html").click()
+        page.get_by_role("link", name="Download lab.html").click()
     lab = Path(download.value.path()).read_bytes()
-    assert b'"app":null' in lab
+    assert lab.count(b'"batchSize":') > 840
     assert len(lab) < 1e6
     served = page.context.new_page()
     served.goto(f"{hosted[1]}/lab.html?view=explore&d=2&tau=0.3")
-    expect(served.locator("#plan")).to_contain_text("Each lab uses")
-    expect(served.locator("#unplanned")).to_be_hidden()
+    expect(served.locator("[aria-label=Details]")).to_contain_text("Each lab uses")
+    expect(served.get_by_role("note")).to_have_count(0)
     served.close()
 
     box = page.get_by_role("textbox", name="The lab's address")
     box.fill("<b>example.org</b>")
     box.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("<b>example.org</b>")
+    expect(page.get_by_role("note")).to_contain_text("<b>example.org</b>")
     box.fill("https://example.org/course")
     box.press("Enter")
     page.wait_for_url("**address=https*")

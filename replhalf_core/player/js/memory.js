@@ -119,7 +119,7 @@ export class Bookmark {
  * @template T
  * @param {(storage: Storage) => T} use
  */
-function withStorage(use) {
+export function withStorage(use) {
   try {
     return use(sessionStorage);
   } catch {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from replhalf_core.features.pocket_lab.computing.plans import PlanTable, plan_table, table_size
-from replhalf_core.runtime.jobs import doing, give_way, shared_job
+from replhalf_core.features.pocket_lab.computing.plans import PlanTable, plan_table
+from replhalf_core.runtime.jobs import give_way, shared_job
 from replhalf_core.runtime.workers import Tick
 
 # A phone asks for its page once, and cannot say that it is still there.
@@ -12,7 +12,6 @@ _ROOM_SECONDS = 600
 
 def planning(*, tick: Tick) -> Iterator[PlanTable]:
     give_way()
-    doing("Planning the settings that the download holds", total=table_size())
     yield plan_table(tick=tick)
 
 

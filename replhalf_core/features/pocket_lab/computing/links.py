@@ -8,6 +8,12 @@ from replhalf_core.runtime.errors import InputError
 LAB_FILE = "lab.html"
 FIRST_ROUND = 1
 ROUND = Setting("round", int, "Round", "The seed that every phone in the room shares.", 0, MAX_SEED)
+ADDRESS = Setting(
+    "address",
+    str,
+    "The lab's address",
+    "Leave it empty for this server's own, or give the place where you published lab.html.",
+)
 # A longer link makes a QR code too fine to scan from the back of a hall.
 _LONGEST_ADDRESS = 300
 

@@ -1,7 +1,6 @@
 """The plans that a lab carries. The planner runs here, once, and the browser only looks them up."""
 
 import itertools
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +9,7 @@ from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing.links import FIRST_ROUND
 from replhalf_core.learners.averaging.learner import AveragingPlan
 from replhalf_core.measurement.experiment import prepare
+from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number
@@ -35,34 +35,45 @@ POINT_OVERHEAD = 16
 @dataclass(frozen=True)
 class PlanTable:
     opening: Settings
-    stops: Mapping[str, Sequence[float]]
-    #: One for each combination of the stops, in the order of `itertools.product`.
-    plans: Sequence[AveragingPlan]
-    opening_plan: AveragingPlan
+    #: Each is a `Plan` of js/page/link.js. Of two for one problem, the first is used.
+    plans: Sequence[dict[str, Any]]
 
 
-def plan_table(
-    opening: Settings = OPENING, stops: Mapping[str, Sequence[float]] = STOPS, tick: Tick = no_tick
-) -> PlanTable:
-    """`tick` is told of each plan."""
-    opening_plan = _checked_plan(opening)
-    stops = _stops_around(opening, stops)
-    free, plans = without_overrides(opening), []
-    for values in itertools.product(*stops.values()):
-        chosen: dict[str, Any] = dict(zip(stops, values, strict=True))
-        plans.append(prepare(replace(free, **chosen), lambda samples: tick(0)).averaging)
+def plan_table(opening: Settings = OPENING, tick: Tick = no_tick) -> PlanTable:
+    """A plan for every position of the sliders, and for the presets. `tick` is told of each."""
+    plans = [*opening_table(opening).plans]
+    for settings in problems(opening):
+        plans.append(_described(settings, prepare(settings, lambda samples: tick(0)).averaging))
         tick(1)
-    return PlanTable(opening, stops, plans, opening_plan)
+    return PlanTable(opening, plans)
 
 
-def table_size(opening: Settings = OPENING) -> int:
-    return math.prod(map(len, _stops_around(opening, STOPS).values()))
+def opening_table(opening: Settings = OPENING) -> PlanTable:
+    """All that Train needs. Other settings borrow its one plan."""
+    is_own = opening != without_overrides(opening)
+    return PlanTable(opening, [_described(opening, _checked_plan(opening)) | {"isOwn": is_own}])
 
 
-def _stops_around(
-    opening: Settings, stops: Mapping[str, Sequence[float]]
-) -> dict[str, list[float]]:
-    return {name: sorted({*values, getattr(opening, name)}) for name, values in stops.items()}
+def problems(opening: Settings = OPENING) -> list[Settings]:
+    free, stops = without_overrides(opening), stops_around(opening)
+    positions: list[dict[str, Any]] = [
+        dict(zip(stops, values, strict=True)) for values in itertools.product(*stops.values())
+    ]
+    return [
+        *(replace(free, **position) for position in positions),
+        *(replace(each, data=data) for each in (free, Settings()) for data in DISTRIBUTIONS),
+        *(PRESETS[name].settings for name in ("plane", "projection")),
+    ]
+
+
+def stops_around(opening: Settings) -> dict[str, list[float]]:
+    return {name: sorted({*values, getattr(opening, name)}) for name, values in STOPS.items()}
+
+
+def _described(settings: Settings, plan: AveragingPlan) -> dict[str, Any]:
+    problem = {name: getattr(settings, name) for name in ("data", *STOPS)}
+    sizes = {"batches": plan.n_batches, "batchSize": plan.recipe.batch_size, "k": plan.recipe.k}
+    return problem | sizes | {"L": plan.recipe.grid.L}
 
 
 def _checked_plan(settings: Settings) -> AveragingPlan:

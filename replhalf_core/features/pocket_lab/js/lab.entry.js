@@ -1,56 +1,93 @@
-// The pocket lab's page.
+// The pocket lab's page, with two views. While a phone explores, or is a lab at a setting of its
+// own, `room` in its address holds the link that it will go back to.
 
-import { Address } from "./page/address.js";
-import { Background } from "./page/background.js";
+import { writeAddress } from "../../../player/js/address.js";
+import { withStorage } from "../../../player/js/memory.js";
+import { Address } from "../../../ui/js/address.js";
+import { noticeBoard } from "../../../ui/js/menu.js";
 import { BeALab } from "./page/be_a_lab.js";
-import { Explore } from "./page/explore.js";
-import { readLink, sameModels } from "./page/link.js";
-import { byId, notice } from "./page/parts.js";
+import { background, carried, explore } from "./page/explore.js";
+import { readLink } from "./page/link.js";
+import { byId } from "./page/parts.js";
+import { workerSource } from "./page/worker_source.js";
 
-/** @type {import("./page/link.js").Carried} */
-const carried = JSON.parse(byId("carried").textContent);
-const background = new Background(byId("worker").textContent, (cause) => {
-  byId("notices").replaceChildren(
-    notice(`This browser could not finish (${cause}). Reload the page.`),
-  );
-});
-const address = new Address(show);
-const views = {
-  lab: new BeALab(carried, background, (values) => address.change(values)),
-  explore: new Explore(carried, background, address),
-};
-let shown = address.view;
+const ROUND_KEY = `replhalf ${location.pathname} round`;
+const linked = () => new URLSearchParams(location.search);
+const isExploring = () => linked().get("view") === "explore";
+/** A worksheet's link brings a whole plan and a round of its own, which are not the room's. */
+const isExercise = () => linked().has("batch-size") && !linked().has("room");
 
+/** The room's round outlasts the page, so that no way back leads to an earlier one. */
+let round = withStorage((storage) => storage.getItem(ROUND_KEY));
+/** @type {{address: Address, leave: () => void, isExploring: boolean} | undefined} */
+let view;
+let explored = "";
+const source = workerSource(carried, background);
+const lab = new BeALab(carried, background, (seed) =>
+  view?.address.change({ seed: `${seed}` }, { asNewEntry: false }),
+);
+
+/** @type {(query: string, values: Record<string, string | null>) => string} */
+function changed(query, values) {
+  const parts = Object.entries({ ...Object.fromEntries(new URLSearchParams(query)), ...values });
+  return `?${new URLSearchParams(/** @type {string[][]} */ (parts.filter(([, text]) => text)))}`;
+}
+
+const room = () => linked().get("room") ?? (isExploring() ? "?" : changed(location.search, {}));
+const toRoom = () => changed(room(), round ? { seed: round } : {});
 /** Where each of the page's links leads just now. */
 const LINKS = {
-  "to-lab": () => (address.view === "lab" ? address.query : address.inRoom),
-  "to-explore": () => (address.view === "explore" ? address.query : address.exploring),
-  "to-own-lab": () => address.asOwnLab,
-  "to-room": () => address.inRoom,
+  "to-lab": toRoom,
+  "to-room": toRoom,
+  "to-explore": () => changed(explored || location.search, { view: "explore", room: room() }),
+  "to-own-lab": () =>
+    changed(location.search, { view: null, stage: null, step: null, seed: round, room: room() }),
 };
 
-function show() {
-  if (shown !== address.view) views[shown].stop();
-  shown = address.view;
-  const reading = readLink(address.query, carried);
-  byId("notices").replaceChildren(...reading.problems.map((problem) => notice(problem)));
-  for (const name of Object.keys(views)) {
-    byId(name).hidden = name !== shown;
-    byId(`to-${name}`).setAttribute("aria-current", name === shown ? "page" : "false");
-  }
-  for (const [id, target] of Object.entries(LINKS)) byId(id, "a").search = String(target());
-  byId("to-own-lab").hidden = !readLink(address.asOwnLab, carried).experiment;
-  byId("away").hidden =
-    !address.query.has("room") || sameModels(reading, readLink(address.inRoom, carried));
-  views[shown].show(reading);
+/** @param {boolean} isReturning by Back or Forward */
+function open(isReturning) {
+  if (view?.isExploring && isExploring()) return;
+  view?.address.close();
+  if (view?.isExploring !== isExploring()) view?.leave();
+  if (!isExploring() && !isExercise() && round && (isReturning || !linked().has("seed")))
+    writeAddress({ seed: round });
+  const address = new Address(carried.table);
+  byId("lab").hidden = isExploring();
+  byId("explore").hidden = !isExploring();
+  byId("to-lab").ariaCurrent = `${!isExploring()}`;
+  byId("to-explore").ariaCurrent = `${isExploring()}`;
+  const home = isExploring() ? explore(address, source) : undefined;
+  view = { address, isExploring: isExploring(), leave: () => (home?.destroy(), lab.stop()) };
+  const notices = noticeBoard(address);
+  byId("notices").replaceChildren(...(home ? [] : [notices.node]));
+  address.listen(() => {
+    const reading = readLink(address.values, carried);
+    const obstacles = lab.obstacles(reading);
+    byId("to-own-lab").hidden = !home || obstacles.length > 0;
+    if (home) return;
+    notices.show(obstacles.map((words) => ({ words })));
+    const [own, rooms] = [location.search, room()].map((it) => changed(it, { seed: "", room: "" }));
+    byId("away").hidden = own === rooms;
+    lab.show(reading);
+    if (isExercise()) return;
+    round = address.values.seed;
+    withStorage((storage) => storage.setItem(ROUND_KEY, `${round}`));
+  });
 }
 
 for (const [id, target] of Object.entries(LINKS)) {
   byId(id).onclick = (event) => {
     event.preventDefault();
-    if (target() === address.query) return;
-    address.follow(target());
+    if (isExploring()) explored = location.search;
+    history.pushState(null, "", target());
+    open(false);
     scrollTo(0, 0);
   };
 }
-show();
+addEventListener("popstate", () => open(true));
+addEventListener("pageshow", ({ persisted }) => {
+  round = withStorage((storage) => storage.getItem(ROUND_KEY)) ?? round;
+  if (persisted) open(true);
+});
+const [arrival] = performance.getEntriesByType("navigation");
+open(/** @type {PerformanceNavigationTiming} */ (arrival)?.type === "back_forward");

@@ -1,79 +1,62 @@
-"""The pocket lab as one file: its page, its two scripts and its plans."""
+"""The pocket lab as one file, and what it shares with the paper's web page."""
 
-import json
+from collections.abc import Iterable
 from pathlib import Path
-from string import Template
 from typing import Any
 
+from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.computing.plans import PlanTable
-from replhalf_core.learners.averaging.learner import AveragingPlan
-from replhalf_core.learners.averaging.steps import WITHOUT
-from replhalf_core.measurement.settings import PAIR, SETTINGS
-from replhalf_core.player.page import bundle, player_css
+from replhalf_core.measurement.controls import settings_table
+from replhalf_core.measurement.presets import PRESETS
+from replhalf_core.measurement.settings import Settings, without_overrides
+from replhalf_core.player.page import bundle, document, json_script
 from replhalf_core.player.palette import PALETTE
 
-_HERE = Path(__file__).parent
-_OPENING = ("d", "tau", "eps", "rho", "seed", "data-seed", "noise", "drift", "turn")
-_IN_LINKS = (
-    *(SETTINGS[name] for name in (*_OPENING, "L", "k", "batches", "batch-size", "samples")),
-    PAIR,
-)
+#: The browser itself then keeps these pages from sending or fetching anything.
+OFFLINE = """<meta name="referrer" content="no-referrer">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; \
+style-src 'unsafe-inline'; script-src 'unsafe-inline' blob:; worker-src blob:">"""
 
 
-def lab_html(table: PlanTable, *, app: str | None = None) -> str:
-    """`app` is the full app's address, for settings that a phone cannot run."""
-    return Template(_text("lab.html")).substitute(
-        css=styles("lab.css") + player_css(),
-        carried=json.dumps(_carried(table, app), separators=(",", ":")),
-        worker=f'"use strict";\n{bundle("lab_worker")}',
+def lab_html(table: PlanTable) -> str:
+    presets = [name for name, each in PRESETS.items() if each.settings.data in DISTRIBUTIONS]
+    return document(
+        "Pocket lab: different data, same model",
+        source("lab.html") + carried(table, without_overrides(table.opening), presets),
+        head=OFFLINE,
+        css=bundle("lab", ".css") + source("base.css") + source("lab.css"),
         script=bundle("lab"),
     )
 
 
-def styles(name: str) -> str:
-    """A page's own styles, after the colours and the styles that all pages share."""
-    light, dark = (
-        "".join(f"--{role}:{colour};" for role, colour in PALETTE[theme].items())
-        for theme in PALETTE
-    )
-    colours = f":root{{{light}}}@media screen and (prefers-color-scheme:dark){{:root{{{dark}}}}}"
-    return "\n".join([colours, _text("base.css"), _text(name)])
+def source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-def _text(name: str) -> str:
-    return (_HERE / name).read_text(encoding="utf-8")
-
-
-def _carried(table: PlanTable, app: str | None) -> dict[str, Any]:
-    """`Carried`, of js/page/link.js."""
-    limits = {
-        each.name: {
-            "low": each.low,
-            "high": each.high,
-            "isWhole": each.kind is int,
-            "allowed": each.allowed,
-        }
-        for each in _IN_LINKS
+def carried(table: PlanTable, defaults: Settings, presets: Iterable[str]) -> str:
+    """What js/page/explore.js reads: `Carried`, of js/page/link.js, and the worker's script."""
+    settings = settings_table(defaults)
+    settings["presets"] = {name: settings["presets"][name] for name in presets}
+    rows = {row["name"]: row for row in settings["rows"]}
+    for name, stops in plans.stops_around(table.opening).items():
+        rows[name]["stops"] = stops
+    rows["data"]["offered"] = list(DISTRIBUTIONS)
+    rows["data"]["resets"] += list(plans.FIXED)
+    rows["preset"] |= {
+        "choices": [(name, PRESETS[name].title) for name in settings["presets"]],
+        "allowed": f"one of {', '.join(settings['presets'])}",
     }
-    return {
-        "limits": limits,
-        "opening": {name: getattr(table.opening, SETTINGS[name].attribute) for name in _OPENING},
-        "openingPlan": _row(table.opening_plan),
-        "data": table.opening.data,
-        "stops": table.stops,
-        "plans": [_row(plan) for plan in table.plans],
+    sent: dict[str, Any] = {
+        "table": settings,
+        "plans": table.plans,
         "fixed": plans.FIXED,
-        "omissions": WITHOUT,
         "reach": {
             "work": plans.MOST_WORK,
             "batchNumbers": plans.MOST_BATCH_NUMBERS,
             "pointOverhead": plans.POINT_OVERHEAD,
         },
-        "app": app,
         "palette": PALETTE,
     }
-
-
-def _row(plan: AveragingPlan) -> list[float]:
-    return [plan.n_batches, plan.recipe.batch_size, plan.recipe.k, plan.recipe.grid.L]
+    worker = f'"use strict";\n{bundle("lab_worker")}'
+    return json_script("carried", sent) + json_script("worker", worker)

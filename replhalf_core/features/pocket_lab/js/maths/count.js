@@ -2,7 +2,7 @@
 
 import { roundCoordinate } from "../../../../player/js/maths/rounding.js";
 import { keyOf } from "../../../../player/js/maths/streams.js";
-import { lift, round, sharedDraw } from "./algorithm.js";
+import { lift, projectAndRound, round, sharedDraw } from "./algorithm.js";
 import { averagesOf, degreesOf, drawsOf } from "./runs.js";
 import { errorOnFreshPoints, turned } from "./sample.js";
 
@@ -45,11 +45,7 @@ export function compareLabs({ experiment, pair, sizes, lengths }, averages) {
   const xis = [0, 1].map((lab) => drawsOf(experiment, pair, lab, DRAWS));
   const draws = xis[0].length;
   const tested = 2 * Math.min(draws, TESTED_DRAWS);
-  const errorOf = errorOnFreshPoints(
-    experiment,
-    keyOf("test", experiment.dataSeed, pair),
-    Math.max(1000, Math.ceil(50 / experiment.eps)),
-  );
+  const errorOf = testOf(experiment, pair);
   const counts = sizes.map(() =>
     lengths.map(() => ({ matches: 0, draws, agree: false, error: 0, within: 0 })),
   );
@@ -90,6 +86,30 @@ export function compareLabs({ experiment, pair, sizes, lengths }, averages) {
     row.map((count) => ({ ...count, error: count.error / tested, within: count.within / tested })),
   );
 }
+
+/**
+ * The error of lab A's model, and under how many of the pair's seeds all these labs get one model.
+ * @param {{experiment: Experiment, pair: number, averages: Float64Array[]}} job
+ */
+export function sceneEnding({ experiment, pair, averages }) {
+  const { L, turn, without } = experiment;
+  const draws = drawsOf(experiment, pair, 0, DRAWS).map((xi) => sharedDraw(xi, experiment));
+  const together = draws.filter((shared) => {
+    const [first, ...others] = averages.map((average) => shared.projection.project(average));
+    return without !== "sharing" && others.every((other) => roundAlike(first, other, shared, L));
+  });
+  const { weights } = projectAndRound(averages[0], draws[0], L);
+  const error = testOf(experiment, pair)(turned(weights, -turn));
+  return { error, labs: averages.length, seeds: draws.length, together: together.length };
+}
+
+/** @type {(experiment: Experiment, pair: number) => (weights: Float64Array) => number} */
+const testOf = (experiment, pair) =>
+  errorOnFreshPoints(
+    experiment,
+    keyOf("test", experiment.dataSeed, pair),
+    Math.max(1000, Math.ceil(50 / experiment.eps)),
+  );
 
 /** @type {(first: Float64Array, second: Float64Array, shared: Shared, L: number) => boolean} */
 function roundAlike(first, second, { grid }, L) {

@@ -19,8 +19,8 @@ import { errorOnFreshPoints, Sampler, turned } from "./sample.js";
 /** A sample that is fitted whole is held in memory. */
 export const WHOLE_NUMBERS = 5e6;
 // One fit takes far longer where the classes overlap.
-const OVERLAPPING_SAMPLES = 2000;
-const [OWN_POINTS, SCENE_POINTS, SCENE_SOLUTIONS] = [160, 240, 150];
+export const OVERLAPPING_SAMPLES = 2000;
+const [OWN_POINTS, SCENE_POINTS, POINTS_OF_EACH_LAB, SCENE_SOLUTIONS] = [160, 240, 24, 150];
 
 /**
  * The ordinary SVM gets a lab's whole sample wherever that is quick.
@@ -154,45 +154,38 @@ export function averagesOf(experiment, pair, lab, sizes, progress) {
 }
 
 /**
- * The labs of the scene. The first two are the pair that is counted.
- * @param {{experiment: Experiment, pair: number, labs: number, sizes: number[]}} job
- * @param {Progress} progress
+ * One lab of the scene, apart from its averages. The first two labs are the pair that is counted.
+ * @param {{experiment: Experiment, pair: number, lab: number}} job
  */
-export function sceneAverages({ experiment, pair, labs, sizes }, progress) {
-  return Array.from({ length: labs }, (_, lab) =>
-    averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / labs)),
-  );
-}
-
-/**
- * Those labs' ordinary SVMs, and the start of lab A's run.
- * @param {{experiment: Experiment, pair: number, labs: number}} job
- */
-export function sceneOpening({ experiment, pair, labs }) {
-  const { d, batches, batchSize, turn } = experiment;
-  const samples = ordinarySamples(experiment);
-  const signed = samplerOf(experiment, pair, 0).draw(
-    new Float64Array(Math.min(SCENE_POINTS, batches * batchSize) * d),
-  );
-  const labels = Array.from({ length: signed.length / d }, (_, i) => labelOf(i));
-  /** @type {Float64Array[]} */
+export function sceneLab({ experiment, pair, lab }) {
+  const { d, batches, batchSize } = experiment;
+  const turn = (/** @type {Float64Array} */ vector) => turned(vector, degreesOf(experiment, lab));
+  const count = Math.min(lab ? POINTS_OF_EACH_LAB : SCENE_POINTS, batches * batchSize);
+  const signed = samplerOf(experiment, pair, lab).draw(new Float64Array(count * d));
+  const labels = Array.from({ length: count }, (_, i) => labelOf(i));
+  /** @type {number[]} */
   const solutions = [];
-  solveAndAverage(
-    samplerOf(experiment, pair, 0),
-    experiment,
-    [Math.min(SCENE_SOLUTIONS, batches)],
-    (_, __, solution) => solutions.push(turned(solution, turn)),
-  );
+  if (!lab)
+    solveAndAverage(
+      samplerOf(experiment, pair, lab),
+      experiment,
+      [Math.min(SCENE_SOLUTIONS, batches)],
+      (_, __, solution) => solutions.push(...turn(solution)),
+    );
   return {
-    samples,
-    ordinary: Array.from(
-      { length: labs },
-      (_, lab) => wholeFits(experiment, pair, lab, [samples])[0],
-    ),
-    points: labels.map((label, i) =>
-      turned(signed.subarray(i * d, (i + 1) * d), turn).map((value) => label * value),
+    xi: String(drawsOf(experiment, pair, lab, 1)[0]),
+    ordinary: wholeFits(experiment, pair, lab, [ordinarySamples(experiment)])[0],
+    points: labels.flatMap((label, i) =>
+      [...turn(signed.subarray(i * d, (i + 1) * d))].map((value) => label * value),
     ),
     labels,
     solutions,
   };
 }
+
+/**
+ * @param {{experiment: Experiment, pair: number, lab: number, sizes: number[]}} job
+ * @param {Progress} progress
+ */
+export const sceneAverages = ({ experiment, pair, lab, sizes }, progress) =>
+  averagesOf(experiment, pair, lab, sizes, progress);

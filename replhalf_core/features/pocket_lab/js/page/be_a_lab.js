@@ -4,13 +4,14 @@ import { badgeOf, badgeSvg } from "../../../../player/js/badge.js";
 import { element, setWords } from "../../../../player/js/dom.js";
 import { SvgPainter } from "../../../../player/js/painters.js";
 import { Task } from "./background.js";
-import { asCount, asTarget, byId, obstacleNotice } from "./parts.js";
+import { isPromised } from "./link.js";
+import { asCount, byId } from "./parts.js";
 
 /**
  * @import { Experiment, trainLab } from "../maths/runs.js"
  * @import { Background } from "./background.js"
  * @import { Carried, Reading } from "./link.js"
- * @import { Change } from "./parts.js"
+ * @import { Refusal } from "../../../../ui/js/address.js"
  * @typedef {ReturnType<typeof trainLab>} Trained
  * @typedef {keyof typeof MODEL_NAMES} Kind
  */
@@ -27,10 +28,9 @@ export class BeALab {
   /**
    * @param {Carried} carried
    * @param {Background} background
-   * @param {Change} change
+   * @param {(round: number) => void} call
    */
-  constructor(carried, background, change) {
-    this.app = carried.app;
+  constructor(carried, background, call) {
     this.background = background;
     /** @type {Experiment | undefined} */
     this.experiment = undefined;
@@ -52,10 +52,10 @@ export class BeALab {
     this.showProgress(undefined);
 
     const box = byId("round", "input");
-    const { low, high } = carried.limits.seed;
+    const [{ low, high }] = carried.table.rows.filter(({ name }) => name === "seed");
     Object.assign(box, { min: low, max: high });
     const callRound = (/** @type {number} */ seed) => {
-      if (Number.isInteger(seed) && low <= seed && seed <= high) change({ seed });
+      if (Number.isInteger(seed) && low <= seed && seed <= high) call(seed);
       else box.value = String(this.experiment?.seed);
     };
     box.onchange = () => callRound(box.valueAsNumber);
@@ -68,11 +68,23 @@ export class BeALab {
     return this.heldKind === "ordinary" ? "replicable" : "ordinary";
   }
 
-  /** @param {Reading} reading */
+  /** Why one lab cannot train at this setting. @param {Reading | Refusal} reading */
+  obstacles(reading) {
+    if ("problems" in reading) return reading.problems;
+    const { experiment, most } = reading;
+    if (experiment.turn || !isPromised(experiment))
+      return ["One lab runs the whole algorithm, on unaltered data. Explore can run this."];
+    const points = asCount(experiment.batches * experiment.batchSize);
+    return experiment.batches > most
+      ? [`A browser would be too slow on ${points} points. Explore can show a smaller run.`]
+      : [];
+  }
+
+  /** @param {Reading | Refusal} reading */
   show(reading) {
-    const { experiment, planned } = reading;
-    byId("lab-body").hidden = !experiment;
-    if (!experiment) return byId("notices").append(obstacleNotice(reading, this.app));
+    byId("lab-body").hidden = this.obstacles(reading).length > 0;
+    if ("problems" in reading) return;
+    const { experiment, plan, isBorrowed } = reading;
     if (JSON.stringify(experiment) !== JSON.stringify(this.experiment)) {
       this.trainings = [];
       this.stop();
@@ -81,12 +93,16 @@ export class BeALab {
     const { d, tau, rho, seed, batches, batchSize, k, L } = experiment;
     byId("round", "input").value = String(seed);
     for (const label of document.querySelectorAll(".round-name")) setWords(label, `Round ${seed}`);
-    const isPlanned = planned?.join() === [batches, batchSize, k, L].join();
+    const isPlanned =
+      !isBorrowed &&
+      !plan.isOwn &&
+      `${[plan.batches, plan.batchSize, plan.k, plan.L, plan.rho]}` ===
+        `${[batches, batchSize, k, L, rho]}`;
     setWords(
       byId("rho"),
       isPlanned
-        ? `Here it is planned to be at most ${asTarget(rho)}, over many rounds.`
-        : "This link sets its own plan, so count it in Explore.",
+        ? `Here it is planned to be at most ${Number((100 * rho).toPrecision(4))}%, over many rounds.`
+        : "This setting has its own plan, so count it in Explore.",
     );
     setWords(
       byId("setting"),
@@ -117,7 +133,7 @@ export class BeALab {
       this.showProgress(task.result ? undefined : task.share);
       if (!task.result) return;
       this.trainings.unshift(task.result);
-      document.body.classList.add("has-trained");
+      byId("after-training").hidden = false;
       this.draw();
     });
   }
@@ -216,7 +232,7 @@ function sampleSvg(points) {
     const [left, top, r] = [50 + 46 * x, 50 - 46 * y, 2];
     const diamond = [left - r, top, left, top - r, left + r, top, left, top + r];
     painter.path(diamond, true, {
-      fill: label > 0 ? "var(--positive)" : "var(--negative)",
+      fill: label > 0 ? "var(--rh-positive)" : "var(--rh-negative)",
       opacity: 0.85,
     });
   }

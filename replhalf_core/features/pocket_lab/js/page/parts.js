@@ -1,14 +1,13 @@
-// What both views use.
-
-import { element } from "../../../../player/js/dom.js";
+// What the lab and the sources of runs share.
 
 /**
- * @import { Reading } from "./link.js"
- * @typedef {(values: Record<string, number | string | null>) => void} Change sets values of the link; null removes one
+ * @import { Values } from "../../../../ui/js/address.js"
+ * @import { Notice } from "../../../../ui/js/menu.js"
+ * @import { SceneRecord } from "../../../walkthrough/js/record.js"
  */
 
 /**
- * An element of lab.html.
+ * An element of the page.
  * @template {keyof HTMLElementTagNameMap} [Tag="div"]
  * @param {string} id
  * @param {Tag} [_tag]
@@ -16,32 +15,28 @@ import { element } from "../../../../player/js/dom.js";
 export const byId = (id, _tag) =>
   /** @type {HTMLElementTagNameMap[Tag]} */ (document.getElementById(id));
 
-/** @param {number} share a setting, so with few digits */
-export const asTarget = (share) => `${Number((100 * share).toPrecision(4))}%`;
-
 export const asCount = new Intl.NumberFormat("en").format;
 
-/** @param {(Node | string)[]} words */
-export const notice = (...words) => element("p", { class: "notice" }, ...words);
-
 /**
- * Why a setting cannot run here, and how to run it in the app.
- * @param {Reading} reading
- * @param {string | null} app
+ * What the page says around the scene. The link holds the whole plan.
+ * @param {Values} values
+ * @param {SceneRecord} record
+ * @param {Notice[]} notices
  */
-export function obstacleNotice({ obstacle, forApp }, app) {
-  if (app)
-    return notice(
-      `${obstacle} `,
-      element("a", { href: `${app}?${forApp}` }, "Open it in the full app"),
-      ".",
-    );
-  const [command, link] = ["replhalf", `?${forApp}`].map((text) => element("code", {}, text));
-  return notice(
-    `${obstacle} For the full app, start `,
-    command,
-    " on a computer, and add ",
-    link,
-    " to its address.",
-  );
+export function aboutRun(values, { pair, d, k, batches, batchSize, rounding }, notices) {
+  const link = new URLSearchParams({
+    ...values,
+    ...(k < d || values.without === "nothing" ? { k: `${k}` } : {}),
+    ...(rounding.setting && { [rounding.setting]: `${rounding.value}` }),
+    batches: `${batches}`,
+    "batch-size": `${batchSize}`,
+    samples: "auto",
+    pair: `${pair}`,
+  });
+  const details = [
+    `Each lab uses ${asCount(batches * batchSize)} points, in batches of ${asCount(batchSize)}, ` +
+      `and keeps k = ${k} of a model’s ${d} numbers.`,
+    "A pair is two labs, each with its own data. Agreement is counted over pairs and seeds.",
+  ];
+  return { pair, link: `${link}`, notices, details };
 }
