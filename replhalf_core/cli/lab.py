@@ -12,14 +12,19 @@ from tqdm import tqdm
 from replhalf_core.cli.flags import add_settings, read_settings
 from replhalf_core.cli.output import checked_suffix, write_whole
 from replhalf_core.features.pocket_lab.computing.links import LAB_FILE, round_link
-from replhalf_core.features.pocket_lab.computing.plans import OPENING, plan_table, table_size
+from replhalf_core.features.pocket_lab.computing.plans import (
+    OPENING,
+    PlanTable,
+    plan_table,
+    problems,
+)
 from replhalf_core.features.pocket_lab.computing.site import refuse_replacing_own, stamped
 from replhalf_core.features.pocket_lab.pictures.page import lab_html
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.errors import InputError, WriteError
 from replhalf_core.runtime.files import check_writable, write_together
 
-_SITE = (LAB_FILE, "index.html", "lesson.html", "talk.html", "worksheet.html")
+_SITE = (LAB_FILE, "index.html", "lesson.html", "talk.html", "worksheet.html", "preview.png")
 _DEMO_MINUTES = 10
 _LAB_SLIDE = """
 ---
@@ -71,13 +76,13 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.talk or arguments.address:
         raise InputError("--talk and --address are for --site. Give that too.")
     checked_suffix(arguments.out, (".html",))
-    write_whole(arguments.out, stamped(_lab(_opening(arguments))))
+    write_whole(arguments.out, stamped(lab_html(_planned(_opening(arguments)))))
 
 
 def _write_site(arguments: argparse.Namespace) -> None:
     # Imported here: the lab alone does without the lesson and the talk, which are slow to load.
     from replhalf_core.cli.talk import build_with_progress
-    from replhalf_core.features.pocket_lab.pictures.course import course_pages
+    from replhalf_core.features.pocket_lab.pictures.site import site_files
     from replhalf_core.features.talk.templates import template
 
     opening, address = _opening(arguments), arguments.address
@@ -90,8 +95,13 @@ def _write_site(arguments: argparse.Namespace) -> None:
     _check_before_the_work(folder, paths)
     talk = partial(build_with_progress, arguments.talk or demo, lab=link)
     files = {own_copy: talk(outputs=[own_copy, *paths]).page.encode()} if own_copy else {}
-    pages = {"talk.html": talk(outputs=paths, notes=False).page}
-    pages |= {LAB_FILE: _lab(opening), **course_pages()}
+    published = talk(outputs=paths, notes=False).page
+    table = _planned(opening)
+    # The web page shows the app's own data, whatever the class trains on.
+    for_index = table if opening.data == OPENING.data else _planned(OPENING)
+    with tqdm(desc="The web page", unit=" samples", unit_scale=True, leave=False) as bar:
+        pages = site_files(for_index, link or "", bar.update)
+    pages |= {LAB_FILE: lab_html(table), "talk.html": published}
     files |= {path: stamped(pages[path.name]) for path in paths}
     refuse_replacing_own(paths)  # Again, because a file may have been saved meanwhile.
     _make_folder(folder)
@@ -138,6 +148,6 @@ def _opening(arguments: argparse.Namespace) -> Settings:
     return replace(read_settings(arguments), **unset)
 
 
-def _lab(opening: Settings) -> str:
-    with tqdm(total=table_size(opening), unit=" plans", leave=False) as bar:
-        return lab_html(plan_table(opening, tick=bar.update))
+def _planned(opening: Settings) -> PlanTable:
+    with tqdm(total=len(problems(opening)), unit=" plans", leave=False) as bar:
+        return plan_table(opening, tick=bar.update)

@@ -1,4 +1,5 @@
 import errno
+import hashlib
 import json
 import os
 import re
@@ -9,7 +10,7 @@ import pytest
 
 from replhalf_core.cli import main
 from replhalf_core.features.pocket_lab.computing import plans
-from replhalf_core.features.pocket_lab.pictures import course as course_module
+from replhalf_core.features.pocket_lab.pictures import site
 from replhalf_core.features.talk.computing.script import parse_talk
 from replhalf_core.features.talk.templates import template
 from replhalf_core.measurement.experiment import prepare
@@ -29,7 +30,9 @@ def small_table(monkeypatch, tmp_path):
 def carried(tmp_path, flags):
     assert main(["lab", "--out", "lab.html", *flags.split()]) == 0
     page = (tmp_path / "lab.html").read_text(encoding="utf-8")
-    return json.loads(re.search('id="carried">(.*?)</script>', page)[1])
+    sent = json.loads(re.search('id="carried">(.*?)</script>', page)[1])
+    sizes = [[plan[name] for name in ("batches", "batchSize", "k", "L")] for plan in sent["plans"]]
+    return {row["name"]: row["default"] for row in sent["table"]["rows"]}, sizes
 
 
 def row(**settings):
@@ -37,16 +40,15 @@ def row(**settings):
 
 
 def test_flags_go_on_top_of_the_opening_and_the_table_stays_the_planners(tmp_path):
-    found = carried(tmp_path, "--d 7 --L 1.5 --seed 0")
-    opening = {"d": 7, "tau": 0.5, "eps": 0.05, "rho": 0.05, "seed": 0, "data-seed": 0}
-    assert found["opening"] == opening | {"noise": 0, "drift": 0, "turn": 0}
-    assert found["openingPlan"] == row(d=7, tau=0.5, rho=0.05, L=1.5)
-    assert found["plans"] == [row(d=7, tau=0.5, rho=rho) for rho in (0.05, 0.2)]
+    opening, sizes = carried(tmp_path, "--d 7 --L 1.5 --seed 0")
+    assert opening == opening | Settings(d=7, tau=0.5, rho=0.05).spelled()
+    assert sizes[0] == row(d=7, tau=0.5, rho=0.05, L=1.5)
+    assert sizes[1:3] == [row(d=7, tau=0.5, rho=rho) for rho in (0.05, 0.2)]
 
 
 def test_a_preset_replaces_the_opening(tmp_path):
-    opening = carried(tmp_path, "--preset default")["opening"]
-    assert (opening["d"], opening["tau"], opening["seed"]) == (50, 0.4, 1)
+    opening, _ = carried(tmp_path, "--preset default")
+    assert (opening["d"], opening["tau"], opening["seed"]) == ("50", "0.4", "1")
 
 
 @pytest.mark.parametrize(
@@ -77,8 +79,9 @@ def test_a_refusal_names_its_cause_and_loses_nothing(tmp_path, capsys, flags, wo
 
 @pytest.fixture
 def course(monkeypatch, tmp_path):
-    """A folder that --site has written, with a short lesson and talk."""
-    monkeypatch.setattr(course_module, "CHAPTERS", (7,))
+    """A folder that --site has written, with stand-ins for the pages that are slow to make."""
+    files = dict.fromkeys(("index.html", "lesson.html", "worksheet.html"), "<title></title>\n")
+    monkeypatch.setattr(site, "site_files", lambda *_: files | {"preview.png": b"\x89PNG\r\n\x82"})
     (tmp_path / "talk.md").write_text(TALK)
     assert main([*SITE, "--out", "mine.html"]) == 0
     return tmp_path / "course"
@@ -94,13 +97,22 @@ def test_a_site_is_written_again_beside_the_teachers_other_files(course):
     index.write_bytes(index.read_bytes().replace(b"\n", b"\r\n"))  # As Git does on Windows.
     assert main(["lab", "--out", "course/lab.html"]) == 0
     assert main([*SITE, "--seed", "77"]) == 0
-    assert '"seed":77' in (course / "lab.html").read_text(encoding="utf-8")
+    assert '"seed":"77"' in (course / "lab.html").read_text(encoding="utf-8")
     assert (course / "syllabus.html").read_text() == "mine"
+
+
+def test_a_site_of_the_last_release_is_written_again(course):
+    page = b"<!doctype html>\n<p>Different data, same model</p>\n"
+    stamp = f"<!-- As replhalf lab wrote it: {hashlib.sha256(page).hexdigest()[:16]} -->\n"
+    (course / "preview.png").unlink()
+    (course / "index.html").write_bytes(page + stamp.encode())
+    assert main(SITE) == 0
+    assert page not in (course / "index.html").read_bytes()
 
 
 def test_no_page_that_the_teacher_wrote_or_edited_is_replaced(course, capsys):
     for name, written in contents(course).items():
-        edited = written.replace(b"</title>", b", for 7b</title>")
+        edited = written.replace(b"</title>", b", for 7b</title>").replace(b"PNG", b"GIF")
         for own in (b"mine", "é".encode("cp1252"), edited, written + b"<p>Homework</p>"):
             (course / name).write_bytes(own)
             before = contents(course)

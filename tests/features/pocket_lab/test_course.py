@@ -1,4 +1,4 @@
-"""The published course: its links open on a static host, and the key is what they open on."""
+"""The published site, built once: the web page, and the worksheet's links against their key."""
 
 import re
 from collections import Counter
@@ -8,24 +8,28 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from replhalf_core.cli import main
 from replhalf_core.features.pocket_lab.computing import plans
-from replhalf_core.features.pocket_lab.pictures.course import WORKSHEET
+from replhalf_core.features.pocket_lab.pictures.site import WORKSHEET
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
-from replhalf_core.measurement.settings import without_overrides
+from replhalf_core.measurement.settings import Settings, without_overrides
 from replhalf_core.measurement.sharing import read_link
 from replhalf_core.mechanisms.rounding import exact_agreement
 from replhalf_core.runtime.workers import no_tick
-from tests.javascript import exports_script
+from tests.javascript import ROOT, exports_script
+from tests.other_browsers import OTHER_BROWSERS, opened
 
 DOCS = Path(__file__).parents[3] / "docs"
 #: Never looked up: the browser is handed the files. Unlike loopback, it is no secure context.
 HOST = "http://school.test/course/"
 COUNTING = (
     *(f"features/pocket_lab/js/{name}.js" for name in ("page/link", "page/study", "maths/count")),
+    "features/pocket_lab/js/page/worker_source.js",
+    "ui/js/address.js",
     "features/walkthrough/js/words.js",
 )
 TALK = "# Hello\n\n---\n```replhalf\nshow: lab\n```\n"
@@ -53,7 +57,7 @@ def site(tmp_path_factory):
     """Its lab has other settings than the worksheet, and no table."""
     folder = tmp_path_factory.mktemp("course")
     (folder / "talk.md").write_text(TALK)
-    flags = ["--talk", str(folder / "talk.md"), "--address", HOST, "--data", "clouds", "--d", "3"]
+    flags = ["--talk", str(folder / "talk.md"), "--address", HOST, "--d", "3"]
     with pytest.MonkeyPatch.context() as patch:
         for name in plans.STOPS:
             patch.setitem(plans.STOPS, name, ())
@@ -78,7 +82,8 @@ def figures_of(page, link):
     return page.evaluate(
         """(search) => {
             const carried = JSON.parse(document.getElementById("carried").textContent);
-            const {experiment} = readLink(new URLSearchParams(search), carried);
+            history.replaceState(null, "", `?${search}`);
+            const {experiment} = readLink(new Address(carried.table).values, carried);
             const job = {experiment, sizes: [experiment.batches], lengths: [experiment.L]};
             const count = (_, pair) => countPair({...job, pair}, () => {})[0][0];
             const {agreement, error} = pooled(Array.from({length: PAIRS}, count));
@@ -99,9 +104,98 @@ def test_every_page_opens_from_the_index_and_the_key_is_not_among_them(page, sit
         page.get_by_role("link", name=name, exact=True).click()
         page.wait_for_selector(sign, state="attached")
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-    assert len(list(site.iterdir())) == 5
+    assert len(list(site.iterdir())) == 6
     assert "72%" not in (site / "worksheet.html").read_text("utf-8")
     assert "school.test/course/lab.html?seed=1" in (site / "talk.html").read_text("utf-8")
+
+
+@pytest.fixture
+def open_index(browser, site):
+    """From disk, with no network. The test fails on any request, exception or complaint."""
+    problems, contexts = [], []
+
+    def open_link(query="", width=1280, **options):
+        size = {"width": width, "height": 740}
+        contexts.append(browser.new_context(offline=True, viewport=size, **options))
+        page, index = contexts[-1].new_page(), (site / "index.html").as_uri()
+        page.set_default_timeout(120_000)
+        page.on("request", lambda r: r.url.startswith((index, "blob:")) or problems.append(r.url))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", lambda message: problems.append(message.text))
+        page.goto(index + query)
+        page.wait_for_selector("#explore [data-run]")
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+def shown_count(page, **settings):
+    """It is the count that Python makes of these settings."""
+    page.wait_for_selector(f"[data-run*='without={settings.get('without', 'nothing')}']")
+    pairs = int(page.get_attribute("#explore .rh-measured", "data-pairs"))
+    shown = page.locator("#explore .rh-measured b").first.text_content()
+    python = count_agreement(prepare(Settings(**settings)), pairs).agreement
+    assert float(shown.rstrip("%")) == pytest.approx(100 * python, abs=0.051)
+
+
+def test_the_web_page_is_light_and_ready_to_be_linked(site, open_index):
+    assert (site / "index.html").stat().st_size < 3e6
+    page = open_index()
+    assert page.get_attribute("[property='og:image']", "content") == f"{HOST}preview.png"
+    assert Image.open(site / "preview.png").size == (1200, 630)
+    assert page.get_attribute("[rel=icon]", "href").startswith("data:image/svg")
+    parts = ("#puzzle canvas", "#explore canvas", "#why", "#questions", "#credits", "footer")
+    tops = [page.locator(part).first.bounding_box()["y"] for part in parts]
+    assert tops == sorted(tops)
+    assert tops[0] < 200
+    assert page.locator("#questions canvas").count() == 0  # It waits until it is near.
+    page.keyboard.press("PageDown")
+    page.wait_for_function("() => scrollY > 300")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_web_page_fits_a_phone_and_axe_finds_nothing_serious(open_index, theme):
+    page = open_index(width=360, color_scheme=theme, reduced_motion="reduce")
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8") + ";0")
+    found = page.evaluate("axe.run({preload: false})")["violations"]
+    assert [each for each in found if each["impact"] in ("serious", "critical")] == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for player in ("#puzzle .rh-player", "#explore .rh-player"):
+        assert page.get_attribute(player, "data-theme") == theme
+
+
+def test_the_default_needs_no_work_and_other_settings_run_in_the_browser(open_index):
+    page = open_index("?stage=rounding&step=snap")
+    expect(page.locator("#explore canvas").first).to_be_in_viewport()
+    shown_count(page)
+    page.goto(page.url + "&L=0.2")
+    shown_count(page, L=0.2)
+    assert page.workers == []
+    page.get_by_role("switch", name="Rounding").uncheck()
+    page.wait_for_selector("[data-run*='without=rounding']")
+    assert page.workers
+
+
+def test_the_photographs_have_their_switches_and_refuse_what_was_not_made(open_index):
+    page = open_index("?preset=clothes&stage=batches")
+    clothes = {"data": "clothes", "rounding": "codebook"}
+    shown_count(page, **clothes)
+    page.get_by_role("switch", name="Batches and average").uncheck()
+    shown_count(page, **clothes, without="batches")
+    expect(page.get_by_role("slider", name="Error allowed ε")).to_be_disabled()
+    page.goto(f"{page.url}&seed=5")
+    expect(page.get_by_role("note").first).to_contain_text("made beforehand", timeout=120_000)
+    shown_count(page, **clothes)
+
+
+@pytest.mark.parametrize("name", OTHER_BROWSERS)
+def test_other_browsers_show_the_web_page(name, site):
+    with opened(name, site / "index.html") as page:
+        page.wait("document.querySelector('#explore [data-run]')")
+        assert page.run("return document.querySelector('#puzzle canvas').clientHeight") > 300
 
 
 def test_the_fingerprints(page):
@@ -159,4 +253,7 @@ def test_the_plans(page):
         planned = prepare(replace(without_overrides(experiment.settings), batch_size=20)).plan
         assert experiment.plan.parameters == pytest.approx(planned.parameters, rel=0.05)
         page.goto(HOST + link)
-        assert f"uses {experiment.plan.samples:,} points" in page.text_content("#plan")
+        page.wait_for_selector("[data-run]")
+        assert f"uses {experiment.plan.samples:,} points" in page.text_content(
+            "[aria-label=Details]"
+        )

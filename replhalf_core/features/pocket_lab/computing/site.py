@@ -7,10 +7,10 @@ from pathlib import Path
 from replhalf_core.runtime.errors import InputError
 
 
-def stamped(page: str) -> bytes:
-    """The page, and then a line with its digest, which any edit makes untrue."""
-    content = page.encode().replace(b"\r\n", b"\n").rstrip() + b"\n"
-    digest = hashlib.sha256(content).hexdigest()[:16]
+def stamped(file: str | bytes) -> bytes:
+    """The file, and then a line with its digest, which any edit makes untrue."""
+    content = (file.encode() if isinstance(file, str) else file).rstrip() + b"\n"
+    digest = hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
     return content + f"<!-- As replhalf lab wrote it: {digest} -->\n".encode()
 
 
@@ -26,8 +26,7 @@ def _may_replace(path: Path) -> bool:
     try:
         if not path.is_file():
             return not path.exists()
-        # As text, since Git may have changed the line endings.
-        text = path.read_text(encoding="utf-8")
-    except (OSError, UnicodeError):
+        content = path.read_bytes().replace(b"\r\n", b"\n")  # Git may have changed line endings.
+    except OSError:
         return False
-    return stamped(text.rstrip().rpartition("\n")[0]) == text.encode()
+    return stamped(content.rstrip().rpartition(b"\n")[0]) == content
