@@ -247,7 +247,7 @@ def test_forced_colours_leave_the_picture_its_own_paper(open_scene):
 
 def test_captions_claim_no_margin_that_is_missing_and_name_the_solver_that_ran(open_scene):
     caption = open_scene(CASES["no margin"], "verdict").locator(".rh-caption")
-    expect(caption).to_contain_text("no gap between its classes")
+    expect(caption).to_contain_text("no margin between its classes")
     expect(caption).not_to_contain_text("left room")
     page = open_scene(CASES["box"], "surprise")
     said = " ".join([*drawn_words(page), page.locator(".rh-caption").inner_text()])

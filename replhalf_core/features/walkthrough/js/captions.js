@@ -115,10 +115,10 @@ const CAPTIONS = {
       return `${start} gets ${wrong.filter(Boolean).length} of these ${wrong.length} points wrong.`;
     const measured = `${start} gets ${percent(error, 1)} of new points wrong`;
     if (!hasMargin)
-      return `${measured}. This data has no gap between its classes, so the theorem promises nothing.`;
+      return `${measured}. This data has no margin between its classes, so the theorem promises nothing.`;
     const isWithin = error <= errorTarget;
     return isWithin && !wrong.includes(true)
-      ? `${measured}: the gap between the classes left room for the rounding.`
+      ? `${measured}: the margin between the classes left room for the rounding.`
       : `${measured}, which is ${isWithin ? "within" : "more than"} the ${exactPercent(errorTarget)} allowed.`;
   },
 

@@ -42,12 +42,12 @@ export function drawResult(moment, rect, isFinal) {
 
   outline(brush, rect);
   brush.painter.clipped(rect, () => tintSides(pen, [1, 0], 1));
-  const gap = [-1, 1].map(
+  const margin = [-1, 1].map(
     (side) => side * Math.min(...places.map(([x], i) => (trueLabels[i] === side ? side * x : 9))),
   );
-  const hasGap = !wrong.includes(true);
-  if (hasGap) pen.box(gap, [-9, 9], { colour: colours.paper, opacity: 0.75 });
-  for (const end of hasGap ? gap : [])
+  const isClear = !wrong.includes(true);
+  if (isClear) pen.box(margin, [-9, 9], { colour: colours.paper, opacity: 0.75 });
+  for (const end of isClear ? margin : [])
     pen.arrow(
       [
         [0, 0],
@@ -88,10 +88,10 @@ export function drawResult(moment, rect, isFinal) {
     });
   say(judged || drawn, 0.8, 1.1 * size);
   if (judged && Math.min(rect.width, 2 * rect.height) > 24 * em) say(drawn, 2, 0.8);
-  if (hasGap)
+  if (isClear)
     pen.label(
-      "gap",
-      gap.map((end) => [end / 2, 0]),
+      "margin",
+      margin.map((end) => [end / 2, 0]),
       { colour: colours.muted, size: 0.85 * size, toward: -0.25 },
     );
   pen.lettering.draw();
