@@ -24,7 +24,7 @@ _IGNORED_POINTS = 20
 
 
 def _puzzle(view: str, tick: Tick) -> Figure:
-    record = puzzle_record(tick) | dict.fromkeys(("title", "story", "price"), "")
+    record = puzzle_record(tick) | dict.fromkeys(("title", "story"), "")
     ordinary, replicable = count_rounds(tick)
     numbers = {
         "photographs": f"{experiment(tick).plan.samples:,}",
@@ -32,7 +32,7 @@ def _puzzle(view: str, tick: Tick) -> Figure:
         "ordinary_error": f"{ordinary.error:.1%}",
         "accused": f"{replicable.honest_accused:.0%}",
     }
-    return Figure([Step("", widget=Widget("puzzle", record, view=view))], numbers=numbers, tall=1.3)
+    return Figure([Step("", widget=Widget("puzzle", record, view=view))], numbers=numbers, tall=1.5)
 
 
 def _definition(tick: Tick) -> Figure:
