@@ -1,6 +1,7 @@
 """The Trade-offs page: its layout, and the job that fills it in."""
 
 import time
+from collections import ChainMap
 from collections.abc import Iterator
 from html import escape
 from itertools import chain, zip_longest
@@ -125,7 +126,9 @@ def _changes(
     on_map = counts.count(curves.map_schedule(counts, USUAL_SECONDS), tick)
     others = sorted(QUESTION_NAMES[3:], key=lambda question: question == costly)
     streams = stream("d"), (curves.through_map(counts) for _ in on_map), chain(*map(stream, others))
-    return filter(None, chain.from_iterable(zip_longest(*streams)))
+    # A round is handed on whole, or the map could be drawn a pair ahead of its two charts.
+    for changes in zip_longest(*streams):
+        yield dict(ChainMap(*filter(None, changes)))
 
 
 def _blocks(question: str, curve: Curve, theme: Theme) -> dict[str, Any]:
