@@ -15,7 +15,7 @@ from replhalf_core.runtime.workers import Tick, no_tick
 DIMENSIONS = (20, 50, 100, 300, 1000)
 #: A margin wide enough to count 1,000 dimensions in a few seconds.
 WIDE_MARGIN = Settings(tau=0.6)
-_SECONDS, _FEWEST_PAIRS, _MOST_PAIRS = 9.0, 10, 40
+_SECONDS, _FEWEST_PAIRS, _MOST_PAIRS = 9.0, 10, 20
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def new_figure(theme: Theme, height: int = 420) -> go.Figure:
 
 
 def two_panel_figure(chart: TwoPanels, theme: Theme) -> go.Figure:
-    figure, named = new_figure(theme, 440), {""}
+    figure, named = new_figure(theme), {""}
     traces = []
     for axis, (_, every) in (("y", chart.upper), ("y2", chart.lower)):
         for series in every:
@@ -62,6 +62,9 @@ def two_panel_figure(chart: TwoPanels, theme: Theme) -> go.Figure:
         yaxis=_axis(chart.upper[0]) | {"domain": [1 - UPPER_SHARE, 1]},
         yaxis2=_axis(chart.lower[0]) | {"domain": [0, 0.94 - UPPER_SHARE]},
         dragmode=False,
+        # On a phone, the legend takes a line for every name or two.
+        height=440 + 24 * max(0, len(named) - 6),
+        legend_font_size=14,
         showlegend=True,
         # The legend starts from the very edge, which on a phone makes room for two columns.
         legend={"xref": "container", "yref": "container", "y": 1, "yanchor": "top"},

@@ -18,7 +18,7 @@ def dimension_chart(counts: DimensionCounts) -> TwoPanels:
     )  # fmt: skip
     first = counts.projected[0].experiment
     most = max(first.error_target, *(value for each in lower for value in each.values))
-    title = f"Dimensions d, always with {first.plan.samples:,} samples a lab"
+    title = f"Dimensions d, all on {first.plan.samples:,} samples"
     return TwoPanels(
         log_scale(title, DIMENSIONS),
         (share_scale("Labs agree"), upper),

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
-SMALL = "d=10&tau=0.7&eps=0.1&rho=0.3"
+SMALL = "d=20&tau=0.7&eps=0.1&rho=0.3"
 
 
 def saved(page, name, kind):
@@ -33,18 +33,18 @@ def test_it_leads_with_the_dimension_and_stop_keeps_what_was_counted(open_app):
 
 
 def test_the_answer_on_the_grid_is_the_maps_and_more_is_counted_when_asked(open_app):
-    page = open_app(f"/tradeoffs?{SMALL}#tau")
+    page = open_app(f"/tradeoffs?{SMALL}#rho")
     expect(page.locator(".rh-progress")).to_contain_text("Finished")
     said = re.search(r"Use L = [\d.]+: labs agree ([\d.]+)%", page.inner_text("#L .rh-answer"))
     on_map = page.locator('#map [data-figure="agreement"] b').inner_text()
     assert abs(float(on_map.rstrip("%")) - float(said[1])) <= 0.5
-    expect(page.locator("#tau h2")).to_be_in_viewport()
-    markers = page.locator("#tau .errorbar")
+    expect(page.locator("#rho h2")).to_be_in_viewport()
+    markers = page.locator("#rho .errorbar")
     before = markers.count()
-    page.locator("#tau").get_by_role("button", name="Count more plans").click()
-    expect(page).to_have_url(re.compile("count=tau"))
+    page.locator("#rho").get_by_role("button", name="Count more plans").click()
+    expect(page).to_have_url(re.compile("count=rho"))
     expect(markers.nth(before)).to_be_attached()
-    expect(page.locator("#tau h2")).to_be_in_viewport()
+    expect(page.locator("#rho h2")).to_be_in_viewport()
 
 
 def test_a_table_on_a_phone_explains_itself(open_app, expect_no_sideways_scrolling):

@@ -85,7 +85,7 @@ def test_one_value_of_the_plan_is_varied_and_one_is_named(question, rounding, sy
     (named,) = re.findall(rf"{symbol} = (\d+): labs agree", said.statement)
     (point,) = (point for point in curve.points if point.x == int(named))
     assert point.meets_targets == said.statement.startswith("Use")
-    assert ("counted, not proved" in said.detail) == (rounding == "codebook")
+    assert ("counted, not proved" in said.statement) == (rounding == "codebook")
 
 
 @pytest.mark.parametrize(("rho", "before", "after"), [(0.3, 0.3, 0.15), (0.01, 0.02, 0.01)])

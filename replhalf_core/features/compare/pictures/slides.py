@@ -1,6 +1,7 @@
 """The comparison as steps of the player, for presenter mode and for talks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from replhalf_core.features.compare.computing import findings
@@ -19,7 +20,7 @@ def comparison_deck(comparison: Comparison) -> Deck:
     seconds = Step(findings.margin_finding(timed), [Frame(margins_chart(timed).panels())])
     theorems = [bounds.bounds_table_step(), bounds.bounds_step(bounds.problem_of(base))]
     stages = [
-        Stage("samples", "Samples", [samples_step(results, base)]),
+        Stage("samples", "Samples", [replace(samples_step(results, base), prose=())]),
         Stage("curves", "Agreement", [curves_step(results, base, comparison.budget)]),
         Stage("seconds", "Time", [seconds]),
         Stage("bounds", "Theorems", theorems),
@@ -48,7 +49,9 @@ def samples_step(results: Sequence[Result], base: Experiment) -> Step:
         row -= 1.25
     axis = bounds.samples_axis("samples a lab that were enough, measured (log scale)", 10 * longest)
     view = (1, float(longest) ** 2.2), (row + 0.6, 0.6)
-    panel = Panel("samples", marks, *view, x_axis=axis, y_axis=Axis(ticks=names))
+    d, tau, _, rho = bounds.problem_of(base)
+    title = f"For {1 - rho:.0%} agreement and accurate models, at d = {d:,} and τ = {tau:g}"
+    panel = Panel("samples", marks, *view, title=title, x_axis=axis, y_axis=Axis(ticks=names))
     prose = [*findings.promise(base), *findings.remarks(results)]
     return Step(findings.headline(results), [Frame([panel])], prose=prose)
 

@@ -42,7 +42,7 @@ def answer(curve: Curve) -> Answer:
         return Answer(curve.gap or "Not counted yet.")
     statement, *details = _halved(curve) if curve.name in REPLANNED else _best_value(curve)
     if not curve.base.averaging.recipe.rounding.is_proved:
-        details.append("This rounding is this project's addition: counted, not proved.")
+        statement += " This rounding is our addition: counted, not proved."
     return Answer(statement, " ".join(filter(None, [*details, curve.gap])))
 
 
@@ -67,7 +67,9 @@ def _best_value(curve: Curve) -> list[str]:
     elif curve.name == "batches":
         # A small size that meets them only by luck has larger ones above it that do not.
         best = min(takewhile(meeting.__contains__, reversed(counts)), default=meeting[0])
-        words = f"Both targets are met from {place(best)}"
+        rounding = base.averaging.recipe.rounding
+        held = f"{rounding.parameter.symbol} = {rounding.value:,g}"
+        words = f"With {held}, both targets are met from {place(best)}"
     else:
         own = base.plan.pinned[curve.name.replace("-", "_")]
         best = own if own in meeting else max(meeting, key=lambda x: _room(counts[x]))

@@ -3,6 +3,7 @@
 import time
 from collections import ChainMap
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from itertools import chain, zip_longest
 from typing import Any
@@ -152,7 +153,11 @@ def _blocks(question: str, curve: Curve, theme: Theme) -> dict[str, Any]:
 
 
 def _slides(known: dict[str, Curve]) -> Deck:
-    stages = [Stage(c.name, SETTINGS[c.name].label, [curve_step(c)]) for c in known.values()]
+    """Without the details, which leaves the room to the charts."""
+    stages = [
+        Stage(curve.name, SETTINGS[curve.name].label, [replace(curve_step(curve), prose=())])
+        for curve in known.values()
+    ]
     return Deck("Trade-offs", stages)
 
 
