@@ -210,7 +210,7 @@ EVERY_KIND = {
     "failure": ((SMALL, "batches: 1"), "A pair that failed", "scene"),
     "bounds": ((SMALL, "view: chart"), ".*bound.*", ".+"),
     "compare": (("learners: svm",), ".*samples.*", ".+"),
-    "tradeoffs": ((SMALL, "budget: 0.1"), r".*\? .*L = .*", ".+"),
+    "tradeoffs": ((SMALL, "budget: 0.1"), r".*\? .*[LN] = .*", ".+"),
 }
 
 

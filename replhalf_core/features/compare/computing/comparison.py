@@ -64,17 +64,18 @@ def compare_all(
 
 
 def _known(blank: Row, problem: Hashable) -> Row:
-    return _finished.peek((problem, type(blank), blank.entry)) or blank
+    return _finished.peek((problem, type(blank).__name__, blank.entry)) or blank
 
 
 def _in_turns(
     rows: list[Row], streams: list[Iterator[Row]], problem: Hashable, work: str
 ) -> Iterator[list[Row]]:
     """Learners take turns, so that all get points early."""
+    rows = rows.copy()
     while waiting := [at for at, row in enumerate(rows) if not row.is_final]:
         for at in waiting:
             doing(f"{work}: {rows[at].entry.title}", share=1 - len(waiting) / len(rows))
-            row = next(streams[at])
+            row = rows[at] = next(streams[at])
             if row.is_final:
-                _finished.put((problem, type(row), row.entry), row)
-            yield (rows := [*rows[:at], row, *rows[at + 1 :]])
+                _finished.put((problem, type(row).__name__, row.entry), row)
+            yield rows.copy()

@@ -23,10 +23,10 @@ def counts_chart(results: Sequence[Result], base: Experiment, budget: int) -> Tw
         if not sizes[0]:  # It ignores the data, so one count holds at every size.
             counts, sizes = counts * 2, [20, budget]
         hover = [_hover(result.entry.title, count) for count in counts]
-        style = style_of(result.entry) | {"hover": hover}
+        style = style_of(result.entry)
         errors = [Estimate(*map(math.sqrt, astuple(count.error))) for count in counts]
-        upper.append(Series(sizes, [count.agreement for count in counts], **style))
-        lower.append(Series(sizes, errors, **style))
+        upper.append(Series(sizes, [count.agreement for count in counts], hover=hover, **style))
+        lower.append(Series(sizes, errors, hover=hover, **style))
     top = 1.07 * max([0.75, *(error for each in lower for error in each.values)])
     return TwoPanels(
         x,
