@@ -41,7 +41,7 @@ def test_the_answer_on_the_grid_is_the_maps_and_more_is_counted_when_asked(open_
     expect(page.locator("#rho h2")).to_be_in_viewport()
     markers = page.locator("#rho .errorbar")
     before = markers.count()
-    page.locator("#rho").get_by_role("button", name="Count more plans").click()
+    page.locator("#rho").get_by_role("button", name="Count slow plans").click()
     expect(page).to_have_url(re.compile("count=rho"))
     expect(markers.nth(before)).to_be_attached()
     expect(page.locator("#rho h2")).to_be_in_viewport()

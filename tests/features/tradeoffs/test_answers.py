@@ -125,6 +125,13 @@ def test_a_table_explains_the_charts_it_cannot_have(question):
     assert "cannot be varied" in curve_step(curve).caption
 
 
+def test_a_plan_that_was_cut_down_is_offered_in_full():
+    base = curves.base_of(replace(SMALL, tau=0.8), no_tick)
+    cut, full = (next(curves.stream_curve("d", base, each, no_tick)) for each in (0.01, 1200))
+    assert cut.base.plan.samples < full.base.plan.samples == cut.base.planned_samples
+    assert cut.costly_seconds > full.costly_seconds == 0
+
+
 def test_a_refused_point_is_explained_and_the_rest_are_drawn():
     curve = counted("tau", replace(SMALL, d=30, tau=0.8, rounding="foams"), seconds=0)
     assert curve.points

@@ -41,8 +41,8 @@ class Entry:
 
     def settings(self, problem: Settings) -> Settings:
         """The same problem, for this learner left to tune itself."""
-        own = {"learner": self.learner, "rounding": self.rounding}
-        return replace(without_overrides(problem), **UNALTERED | own)
+        plain = replace(without_overrides(problem), **UNALTERED)
+        return replace(plain, learner=self.learner, rounding=self.rounding)
 
     def cause(self, refusal: InputError) -> str:
         """Why it refused, without the name that the command knows it by."""

@@ -109,7 +109,11 @@ def _dimensions(base: Experiment, seconds: float, tick: Tick) -> Iterator[Curve]
         for counts in stream_dimensions(base.settings, seconds, tick):
             both = (*counts.projected, *counts.unprojected)
             points = [Point(each.experiment.population.d, each.experiment, each) for each in both]
-            yield Curve("d", counts.projected[-1].experiment, points, dimensions=counts)
+            largest = counts.projected[-1].experiment
+            # A pair at every d costs about four runs at the largest.
+            in_full = 4 * _PAIRS * largest.at_planned_size().plan.seconds
+            is_offered = largest.plan.samples < largest.planned_samples and in_full <= MOST_SECONDS
+            yield Curve("d", largest, points, "", in_full * is_offered, counts)
     except InputError as refusal:
         yield Curve("d", base, gap=str(refusal))
 

@@ -40,7 +40,7 @@ COSTLY = Setting(
     str,
     "Count the costly plans",
     "The chart whose slow points are counted too.",
-    choices={name: name for name in REPLANNED},
+    choices={name: name for name in ("d", *REPLANNED)},
     optional=True,
     blank="none",
 )
@@ -126,7 +126,8 @@ def _changes(
 
     on_map = counts.count(curves.map_schedule(counts, USUAL_SECONDS), tick)
     others = sorted(QUESTION_NAMES[3:], key=lambda question: question == costly)
-    streams = stream("d"), (curves.through_map(counts) for _ in on_map), chain(*map(stream, others))
+    yield next(first := stream("d"))
+    streams = first, (curves.through_map(counts) for _ in on_map), chain(*map(stream, others))
     # A round is handed on whole, or the map could be drawn a pair ahead of its two charts.
     for changes in zip_longest(*streams):
         yield dict(ChainMap(*filter(None, changes)))
@@ -138,7 +139,7 @@ def _blocks(question: str, curve: Curve, theme: Theme) -> dict[str, Any]:
     is_chartless = bool(curve.gap) and not curve.points
     if curve.costly_seconds:
         wait = duration(max(2.0, curve.costly_seconds / thread_count()))
-        detail += f'<button data-change="count={question}">Count more plans (about {wait})</button>'
+        detail += f'<button data-change="count={question}">Count slow plans (about {wait})</button>'
     if curve.points:
         figure = two_panel_figure(curve_chart(curve), theme)
         held = f"{settings_heading(curve.base)} From there, {symbol_of(curve.name)} is varied."
