@@ -24,7 +24,9 @@ _STYLE = """<style>
 .rh-preview table { border-collapse: collapse; min-width: 100%; }
 .rh-preview :is(th, td) { padding: 2px 8px; text-align: left; border: 1px solid var(--rh-faint); }
 /* While the page waits, what it has not drawn again is about the last table or settings. */
-[data-testid="stMain"]:has([data-testid="stProgress"]) [data-stale="true"] { visibility: hidden; }
+[data-testid="stMain"]:has([data-testid="stProgress"]) [data-stale="true"] * {
+  visibility: hidden !important;
+}
 </style>"""
 
 

@@ -1,10 +1,12 @@
 """What a visitor has brought. It lives in their session alone, and outlasts a change of page."""
 
+import ctypes
 import inspect
 import re
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -64,6 +66,8 @@ def _let_go(reference: weakref.ref[Visit]) -> None:
         idle.forget(slot="table")
         idle.forget(slot="rows")
     pa.default_memory_pool().release_unused()
+    with suppress(AttributeError, TypeError):  # Only glibc sits on freed memory until it is asked.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def computed(slot: str, label: str, function: Callable[..., Value], *arguments: Any) -> Value:
