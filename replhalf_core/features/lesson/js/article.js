@@ -116,14 +116,3 @@ export class Article {
     for (const player of this.players.values()) player.destroy();
   }
 }
-
-/**
- * For a page that holds the whole article. It opens at the step that the address names, if any.
- * @param {HTMLElement} root
- */
-export function mountArticle(root) {
-  const article = new Article(root, "system");
-  article.linked()?.scrollIntoView();
-  article.look();
-  return article;
-}

@@ -12,6 +12,7 @@ from replhalf_core.features.lesson.pictures import CHAPTERS, addresses, passage
 from replhalf_core.features.lesson.pictures.chapter import FIGURE_PLACE, Part, Passage, stage_of
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.encode import encode_deck
+from replhalf_core.player.page import json_script
 from replhalf_core.runtime.jobs import doing, give_way
 from replhalf_core.runtime.workers import Tick, no_tick
 
@@ -53,17 +54,18 @@ def _part(
     formerly = {each.id: [f"{part.id}/{each.id}", *linked[each.id]] for each in passages}
     deck = encode_deck(Deck(part.title, [stage_of(part.id, part.title, passages, formerly)]))
     data = ""
-    for place, text in enumerate(map(_json, deck["widgets"])):
-        deck["widgets"][place] = key = f"rh-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+    for place, record in enumerate(deck["widgets"]):
+        digest = hashlib.sha256(json.dumps(record).encode()).hexdigest()
+        deck["widgets"][place] = key = f"rh-{digest[:12]}"
         if key not in records:
             records.add(key)
-            data += f'<script type="application/json" id="{key}">{text}</script>'
+            data += json_script(key, record)
     steps = "".join(_step(each, formerly[each.id]) for each in passages)
     beside = '<div class="rh-beside"></div>' * ("<figure" in steps)
     return (
         f'<section class="rh-part" id="{part.id}" data-chapter="{number}">'
         f"<h2>{escape(part.title)}</h2><div>{steps}</div>{beside}"
-        f'<script type="application/json" class="rh-deck">{_json(deck)}</script>{data}</section>'
+        f'<div class="rh-deck" hidden>{json_script(f"{part.id}-deck", deck)}</div>{data}</section>'
     )
 
 
@@ -86,9 +88,3 @@ def _figure(passage: Passage) -> str:
         f'<figure class="rh-drawn" style="--tall:{figure.tall:g};--below:{below:g}rem">'
         f"<figcaption>{escape(passage.alternative)}</figcaption></figure>"
     )
-
-
-def _json(value: object) -> str:
-    """No text in it can close its script element."""
-    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
-    return text.replace("<", "\\u003c")

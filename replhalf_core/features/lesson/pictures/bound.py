@@ -41,8 +41,8 @@ def bound(rows: int, tick: Tick) -> Figure:
     panel = Panel("factors", marks, (-0.1, 10.1), (0.45 - rows, 0.55), title=title)
     experiment = prepare(Settings(), tick)
     numbers = {
-        "targets": f"τ = {Settings.tau:g}, ε = {Settings.eps:g} and ρ = {Settings.rho:g}",
-        "bound": big_number(experiment.theorem_samples or 0),
+        "k": experiment.averaging.recipe.k,
+        "bound": big_number(float(f"{experiment.theorem_samples:.0g}")),
         "samples": big_number(experiment.plan.samples),
     }
     return Figure([Step("", [Frame([panel])])], numbers=numbers, tall=0.1 + 0.19 * rows)

@@ -51,7 +51,7 @@ def safe_wedge(tau: float) -> Area:
     """The arrows within arcsin τ of w*: they get every point with margin τ right."""
     turn = math.asin(tau)
     corners = np.vstack([ORIGIN, arc(-turn, turn, 25)])
-    return Area("wedge", corners, role="good", fill=0.22, legend="arrows that make no mistake")
+    return Area("wedge", corners, role="good", fill=0.22, legend="arrows that are always safe")
 
 
 def signed(value: float, decimals: int = 3) -> str:

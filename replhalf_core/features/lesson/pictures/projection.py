@@ -14,7 +14,6 @@ from replhalf_core.features.lesson.pictures.counts import count_bars
 from replhalf_core.features.lesson.pictures.plane import signed
 from replhalf_core.features.lesson.pictures.scenes import scene
 from replhalf_core.measurement.baseline import where_it_helps
-from replhalf_core.measurement.count import Measurement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
@@ -46,7 +45,7 @@ def _scores(distortion: Distortion) -> Panel:
         (-reach, reach),
         title=f"{len(at)} points in {_DS[-1]:,} dimensions",
         x_axis=Axis("score before projecting", ticks={x: signed(x, 0) for x in (-1, 0, 1)}),
-        y_axis=Axis("score after", ticks={y: signed(y, 0) for y in (-1, 0, 1)}),
+        y_axis=Axis("its noisy estimate after", ticks={y: signed(y, 0) for y in (-1, 0, 1)}),
         tall=0.65,
     )
 
@@ -82,18 +81,11 @@ def _distorted(tick: Tick) -> Figure:
 
 def _without_projection(tick: Tick) -> Figure:
     helped = replace(where_it_helps(prepare(Settings(without="projection"), tick)), without=None)
-    rows: dict[str, Measurement] = {}
-    for settings in (Settings(), helped):
-        whole, without = counted(settings, tick), counted(settings, tick, without="projection")
-        problem, k = f"d = {settings.d}, τ = {settings.tau:g}", whole.experiment.averaging.recipe.k
-        rows |= {f"{problem}: k = {k} kept": whole, f"{problem}: no projection": without}
-    return count_bars(
-        rows,
-        few=Settings.d,
-        many=helped.d,
-        whole=percent(whole.agreement),
-        without=percent(without.agreement),
-    )
+    whole, without = counted(helped, tick), counted(helped, tick, without="projection")
+    k = whole.experiment.averaging.recipe.k
+    rows = {f"Round {k} projected coordinates": whole, f"Round all {helped.d}": without}
+    shares = {"whole": percent(whole.agreement), "without": percent(without.agreement)}
+    return count_bars(rows, d=helped.d, tau=helped.tau, **shares)
 
 
 FIGURES = {

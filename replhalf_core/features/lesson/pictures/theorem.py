@@ -1,19 +1,29 @@
 """Chapter 8: the pieces together, the theorem, what surrounds it, and whom to credit."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
+from replhalf_core.data.population import Sample
 from replhalf_core.features.lesson.computing.leaving_out import counted
 from replhalf_core.features.lesson.pictures.bound import bound
 from replhalf_core.features.lesson.pictures.chapter import Figure
 from replhalf_core.features.lesson.pictures.counts import count_bars
-from replhalf_core.features.lesson.pictures.scenes import scene
+from replhalf_core.features.lesson.pictures.plane import (
+    ORIGIN,
+    halfspace,
+    labelled,
+    plane,
+    safe_wedge,
+)
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.codebook import Codebook
+from replhalf_core.mechanisms.projection import unit
+from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.player.bounds import bounds_table_step
-from replhalf_core.player.deck import Frame, Panel, Step
+from replhalf_core.player.deck import Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Arrow, Boxes, Mark, Text
 from replhalf_core.player.palette import Role
 from replhalf_core.runtime.formatting import number, percent
@@ -25,28 +35,42 @@ AUTHORS = "Alkis Kalavasis, Amin Karbasi, Kasper Green Larsen, Grigoris Velegkas
 _FEW_DIMENSIONS = Settings(d=12, tau=0.5, batch_size=20)
 
 
-def _moves(title: str, role: Role, moves: Sequence[str], first: int) -> Panel:
-    marks: list[Mark] = []
-    for row, words in enumerate(moves):
-        corners = (-1, -row - 0.35), (1, -row + 0.35)
-        marks.append(Boxes(f"box {row}", *corners, role=role, fill=0.12, outline=True))
-        marks.append(Text(f"move {row}", (0, -row), f"{first + row}. {words}", bold=True))
-        if row:
-            marks.append(Arrow(f"on {row}", (0, 0.65 - row), (0, 0.37 - row), role=role))
-    return Panel(role, marks, (-1.02, 1.02), (-1.5, 0.5), title=title, abreast=True)
-
-
 def _algorithm(tick: Tick) -> Figure:
-    own = _moves("Own data: get close", "run1", ("Solve batches", "Average"), 1)
-    shared = _moves("Shared seed: get equal", "shared", ("Project", "Round"), 3)
-    return Figure([Step("", [Frame([own, shared])])], tall=0.6)
+    marks: list[Mark] = []
+    for row, name in enumerate(("Solve batches", "Average", "Project", "Round")):
+        role: Role = "run1" if row < 2 else "shared"
+        corners = (0, -row - 0.32), (1, -row + 0.32)
+        marks.append(Boxes(f"box {row}", *corners, role=role, fill=0.12, outline=True))
+        marks.append(Text(name, (0.5, -row), f"{row + 1}. {name}", bold=True))
+        if row:
+            marks.append(Arrow(f"on {row}", (0.5, 0.68 - row), (0.5, 0.34 - row)))
+    marks += [
+        Text("own", (1.05, -0.5), "Own data:\nget close", anchor="right", role="run1"),
+        Text("shared", (1.05, -2.5), "Shared seed:\nget equal", anchor="right", role="shared"),
+    ]
+    return Figure([Step("", [Frame([Panel("steps", marks, (-0.1, 1.7), (-3.4, 0.4))])])], tall=0.7)
 
 
 def _lift(tick: Tick) -> Figure:
+    """Lab A's model and some new points, in the plane of that model and the best arrow."""
     experiment = prepare(Settings(), tick)
-    (model,) = experiment.models(0, 0, 1, tick).weights
-    angle, safe = math.acos(model @ experiment.population.w_star), math.asin(Settings.tau)
-    return scene("verdict", tick, angle=round(math.degrees(angle)), safe=round(math.degrees(safe)))
+    (model,), best = experiment.models(0, 0, 1, tick).weights, experiment.population.w_star
+    axes = np.array([best, unit(model - (model @ best) * best)])
+    sample = experiment.population.labelled(numbered(key_of("lesson", "lift"), 1), 200)
+    marks = [
+        *halfspace(axes @ model, "run1"),
+        safe_wedge(Settings.tau),
+        *labelled(Sample(sample.points @ axes.T, sample.labels)),
+        Arrow("best", ORIGIN, (1, 0), role="accent", label="best"),
+        Arrow("ours", ORIGIN, axes @ model, role="run1", size=1.5, label="ours"),
+    ]
+    wrong = np.sum(sample.labels * (sample.points @ model) <= 0)
+    picture = Frame([plane("lift", marks, "New points, in the plane of the two arrows")])
+    angle, safe = np.degrees([np.arccos(model @ best), np.arcsin(Settings.tau)])
+    step = Step(
+        "", [picture], figures=[Readout("Our mistakes", f"{wrong} of {len(sample.labels)}")]
+    )
+    return Figure([step], numbers={"angle": round(angle), "safe": round(safe)}, tall=1.1)
 
 
 def _grid_length(tick: Tick) -> Figure:

@@ -82,8 +82,7 @@ def test_the_projections_damage_is_alike_in_both_dimensions_and_small_once_k_is_
 def test_the_counts_bear_out_what_is_said_of_leaving_each_step_out():
     batches, one_fit = bars(5, "without-batches")
     assert one_fit[3] < batches[2]
-    few, few_without, many, many_without = bars(6, "without-projection")
-    assert 0 <= few[0] - few_without[0] < 5
+    many, many_without = bars(6, "without-projection")
     assert many_without[3] < many[2]
     lucky, turned, *random = bars(7, "without-randomness")
     # On an edge each lab falls either way, so half of 20 pairs agree, give or take 11 points.
@@ -113,7 +112,8 @@ def test_the_codebook_disagrees_less_than_the_grid_on_the_same_samples():
     assert "counted, not proved" in passage(8, "codebook").slides[0].prose[-1]
 
 
-def test_the_model_is_outside_the_safe_wedge():
+def test_the_model_is_outside_the_safe_wedge_and_yet_accurate():
+    assert readouts(8, "lift")[0][0] <= 0.05 * 200
     numbers = passage(8, "lift").figure.numbers
     assert numbers["angle"] > numbers["safe"] == readouts(3, "margin")[0.4][0]
 

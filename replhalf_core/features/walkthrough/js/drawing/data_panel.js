@@ -150,7 +150,7 @@ function drawBatchLines(moment, pen, frame) {
   };
   pen.arrow([[0, 0], seenIn(frame, latest)], pointing);
   nameBoundary(pen, frame, latest, "this batch's boundary", { ...pointing, toward: 0.5 });
-  nameBoundary(pen, frame, average, "each line is one batch's", {
+  nameBoundary(pen, frame, average, "one line for each batch", {
     colour,
     opacity: endOf(moment, "many"),
   });
