@@ -160,8 +160,8 @@ def _sizes(experiment: Experiment, planned: int) -> list[int]:
         experiment.at(planned).plan.seconds / planned * (1 if experiment.reuses_runs else _REFITS)
     )
     wanted = min(max(_QUICK_SECONDS / each, 2.7 * planned), 4 * planned, LIVE_SECONDS / each)
-    fine = [size for size in round_numbers(1, max(1, wanted), FINE) if _fits(experiment, int(size))]
-    top = max(fine, default=1)
+    falling = sorted(round_numbers(1, max(1, wanted), FINE), reverse=True)
+    top = next((size for size in falling if _fits(experiment, int(size))), 1)
     near = max(1, min(planned, top) / 4)
     options = [
         {top, *round_numbers(1, top, far), *round_numbers(near, top, close)}
