@@ -30,6 +30,7 @@ _STYLE = """<style>
 .rh-bounds caption { caption-side: bottom; padding: 0.4em; font-size: 0.85em; text-align: left; }
 .rh-bounds :is(th, td) { padding: 0.2em 0.45em; border-bottom: 1px solid #8886; text-align: left; }
 .rh-bounds td:nth-child(3) { font-size: 1.25em; white-space: nowrap; }
+.rh-bounds th { padding-right: 1em; vertical-align: bottom; }
 .rh-bounds b { color: var(--rh-run2); }
 @media (max-width: 600px) { .rh-bounds table { font-size: 0.7em; } }
 </style>"""
