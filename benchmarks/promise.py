@@ -1,6 +1,7 @@
 """Does the promise hold when counted? Every setting is planned, then counted to a verdict.
 
 An argument lowers the cap on the pairs of one count, as in `python -m benchmarks.promise 300`.
+It prints every count, and then a summary for each rounding.
 """
 
 import sys
@@ -81,6 +82,11 @@ def main(cap=None):
         for name in (f"{label}: samples", "agreement", "error", "within ε", "pairs")
     ]
     print_table(["data", "d", "τ", "ε", "ρ", "solver", *columns], rows)
+    print()
+    print_table(
+        ["rounding", "counts", *MARKS, "lowest agreement above 1 − ρ", "lowest share within ε"],
+        [summary(name, reports[n :: len(ROUNDINGS)]) for n, name in enumerate(ROUNDINGS)],
+    )
     verdicts = Counter(report["verdict"] for report in reports)
     gap = max(abs(each["agreement"] - each["predicted_agreement"]) for each in reports)
     print(
@@ -92,6 +98,14 @@ def main(cap=None):
         f"takes more than box rounding in {above_box} of {len(rows)} rows."
     )
     return verdicts["missed"] > 0
+
+
+def summary(name, reports):
+    verdicts = Counter(report["verdict"] for report in reports)
+    spare = min(each["agreement"] - (1 - each["rho"]) for each in reports)
+    within = min(each["share_within_eps"] for each in reports)
+    counts = (verdicts[each] for each in MARKS)
+    return [ROUNDINGS[name], len(reports), *counts, f"{spare:+.3f}", f"{within:.3f}"]
 
 
 def cells(report):

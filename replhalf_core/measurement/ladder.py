@@ -23,16 +23,6 @@ Cell: TypeAlias = tuple[int, float]
 #: The experiment's own cell, the row and the column through it, or every cell.
 Scope: TypeAlias = Literal["cell", "cross", "map"]
 
-#: Which cells are brought to how many pairs, in turn. None finishes the own cell's count.
-SCHEDULE: tuple[tuple[Scope, int | None], ...] = (
-    ("map", 1),
-    ("cell", 25),
-    ("cross", 8),
-    ("cell", None),
-    ("cross", 40),
-    ("map", 20),
-)
-
 _SIZES = 16
 _MEDIUM = (1, 1.5, 2, 3, 5, 7)
 # A run that is this quick goes to four times the plan. Others stop at about twice the plan.
@@ -78,10 +68,12 @@ def stream_cells(
     experiment: Experiment,
     ladder: Ladder,
     tick: Tick = no_tick,
-    schedule: Iterable[tuple[Scope, int | None]] = SCHEDULE,
+    *,
+    schedule: Iterable[tuple[Scope, int | None]],
 ) -> Generator[dict[Cell, Measurement], None, None]:
     """Yield every counted cell after each pair, beginning with whatever was counted before.
 
+    `schedule` says which cells are brought to how many pairs. None finishes the own cell's count.
     A cell that has not changed is the same object as in the last yield.
     """
     cells = {cell: experiment.at(*cell) for cell in ladder.cells()}

@@ -107,6 +107,6 @@ def test_a_stream_spends_more_on_the_cross_and_a_second_one_starts_where_it_ende
     assert np.sum(pairs >= 3) == len(ladder.sizes) + len(ladder.values) - 1
     assert seen[-1][ladder.own].verdict == "kept"
     drawn = []
-    (again,) = stream_cells(experiment, ladder, drawn.append, schedule)
+    (again,) = stream_cells(experiment, ladder, drawn.append, schedule=schedule)
     assert all(again[cell].results == count.results for cell, count in seen[-1].items())
     assert sum(drawn) == 0

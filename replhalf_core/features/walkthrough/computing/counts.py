@@ -38,7 +38,7 @@ class Counts:
         ladder = self.ladder
         if all(scope == "cell" for scope, _ in schedule):  # Planning every cell takes a while.
             ladder = replace(ladder, sizes=ladder.own[:1], values=ladder.own[1:])
-        for cells in stream_cells(self.experiment, ladder, tick, schedule):
+        for cells in stream_cells(self.experiment, ladder, tick, schedule=schedule):
             own, self.cells = self.own, {**self.cells, **cells}
             if own and self.own and own.pairs > self.own.pairs:  # It was counted past its cap.
                 self.cells = {**self.cells, ladder.own: own}
