@@ -7,8 +7,9 @@ from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from replhalf_core.features.pocket_lab.ui.route import serve_lab
-from replhalf_core.ui.closing import CLOSING
 from replhalf_core.ui.components import BUNDLES
+from replhalf_core.ui.dropped_visits import KeepDroppedVisits
+from replhalf_core.ui.hosts import refusing_other_hosts
 from replhalf_core.ui.results import results_route
 from replhalf_core.ui.routes import under_any_base
 from replhalf_core.ui.startup import start_loading, wait_until_imported
@@ -58,6 +59,10 @@ start_loading("replhalf_core.features.puzzle.computing.warm_up")
 # With a callable, Streamlit leaves the pages/ folder alone, so a cold deep link comes through here.
 app = st.App(
     main,
-    routes=under_any_base(results_route(JOBS), BUNDLES, CLOSING, Route("/lab.html", serve_lab)),
-    middleware=[Middleware(with_our_title)],
+    routes=under_any_base(results_route(JOBS), BUNDLES, Route("/lab.html", serve_lab)),
+    middleware=[
+        Middleware(refusing_other_hosts),
+        Middleware(KeepDroppedVisits),
+        Middleware(with_our_title),
+    ],
 )

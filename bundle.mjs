@@ -7,7 +7,9 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-const OLDEST_BROWSERS = ["safari15.4", "ios15.4", "chrome108", "firefox121"];
+// Safari needs 16.4 for full screen and DecompressionStream, Chrome 111 for color-mix, and Firefox
+// 121 for :has. Keep docs/hosting.md in step.
+const OLDEST_BROWSERS = ["safari16.4", "ios16.4", "chrome111", "firefox121"];
 const [SOURCE, BUNDLES, ENTRY] = ["replhalf_core", "replhalf_core/bundles", ".entry.js"];
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
@@ -58,10 +60,6 @@ for (const entry of readdirSync(SOURCE, { recursive: true }).filter((path) =>
 )) {
   for (const [path, text] of bundle(join(SOURCE, entry))) {
     if (built.has(path)) fail(`Two entries are named ${basename(entry)}.`);
-    // esbuild cannot rewrite one, and lets it through to fail in the browser.
-    const lookbehind = text.match(/\(\?<[=!].{0,20}/);
-    if (lookbehind)
-      fail(`${entry} holds the lookbehind ${lookbehind[0]}, which stops Safari before 16.4.`);
     built.set(path, text);
   }
 }

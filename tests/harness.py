@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 COMMAND = (sys.executable, "-m", "replhalf_core")
@@ -33,7 +34,7 @@ def running_server(command=COMMAND, env=None):
         log = Path(folder) / "server.log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                [*command, "--port", str(port)],
+                [*command, "--server.port" if "streamlit" in command else "--port", str(port)],
                 cwd=folder,
                 env=os.environ | (env or {}),
                 stdout=output,
@@ -41,7 +42,7 @@ def running_server(command=COMMAND, env=None):
             )
         try:
             deadline = time.monotonic() + 180
-            while "replhalf is at" not in log.read_text():
+            while not re.search("replhalf is at|URL: ", log.read_text()):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.02)
@@ -52,10 +53,11 @@ def running_server(command=COMMAND, env=None):
 
 
 @contextmanager
-def running_proxy(server, base):
+def running_proxy(server, base, strip=False):
     """A reverse proxy on loopback, and its address. Like a shared host's, it passes on only `base`.
 
-    Headers go through as they came, as docs/hosting.md asks.
+    Headers go through as they came, as docs/hosting.md asks. With `strip`, the server does not see
+    `base`, as under JupyterHub.
     """
     port = int(server.url.rpartition(":")[2])
 
@@ -77,7 +79,7 @@ def running_proxy(server, base):
             if asked and not asked[1].startswith(f"{base}/".encode()):
                 self.request.sendall(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
                 return False
-            end.data.sendall(data)
+            end.data.sendall(data.replace(base.encode(), b"", 1) if asked and strip else data)
             return bool(data)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Forward) as proxy:
@@ -87,3 +89,19 @@ def running_proxy(server, base):
             yield f"http://127.0.0.1:{proxy.server_address[1]}{base}"
         finally:
             proxy.shutdown()
+
+
+@contextmanager
+def running_page(html):
+    """The address of a site on loopback that has this one page."""
+
+    class Page(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n" + html.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Page) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{site.server_port}"
+        finally:
+            site.shutdown()

@@ -33,13 +33,6 @@ def test_a_stale_bundle_fails_the_check_until_it_is_built_again(build):
     assert build({}).returncode == build({}, "--check").returncode == 0
 
 
-@pytest.mark.parametrize("pattern", ["/(?<!=) /", 'new RegExp("(?<=a)b")'])
-def test_a_lookbehind_is_refused(build, pattern):
-    refused = build({"a.entry.js": f"name.split({pattern})"})
-    assert refused.returncode == 1
-    assert "lookbehind" in refused.stderr
-
-
 def test_a_package_brings_its_licence(build, tmp_path):
     build({"a.entry.js": 'export { sha256 } from "@noble/hashes/sha2.js"'})
     made = (tmp_path / "replhalf_core/bundles/a.js").read_text(encoding="utf-8")

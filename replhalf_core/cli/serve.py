@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 from replhalf_core.features.pocket_lab.computing.addresses import (
@@ -38,9 +39,14 @@ def execute(arguments: argparse.Namespace) -> None:
     threading.Thread(target=_announce, args=(host, port), daemon=True).start()
     script = _app_script()
     sys.argv = [str(script)]  # Streamlit looks for .streamlit/config.toml beside this.
+    _allow_more_open_files()
+    # Streamlit would split the list at spaces only, and refuse the address that we print.
+    named = os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS", "").replace(",", " ").split()
+    hosts = {"server.allowedHosts": [*named, "localhost", _LOCAL, "::1", host]} if named else {}
     runpy.run_path(str(script))["app"].run(
         config={
-            **_host_check(host),
+            **hosts,
+            "server.disconnectedSessionTTL": 1,  # Its variable is for ui/dropped_visits.py.
             "server.address": host,
             "server.port": port,
             # Streamlit's own welcome would ask for an e-mail address and look up our public one.
@@ -50,17 +56,14 @@ def execute(arguments: argparse.Namespace) -> None:
     )
 
 
-def _host_check(host: str) -> dict[str, list[str]]:
-    """Keeps out a web page that points its own name at this computer (DNS rebinding).
+def _allow_more_open_files() -> None:
+    """A visitor takes about six, and a Mac starts with 256."""
+    if sys.platform != "win32":
+        import resource
 
-    A base path means a proxy, which passes on a public name that only its owner can give.
-    """
-    is_arranged = any(
-        os.environ.get(f"STREAMLIT_SERVER_{name}") for name in ("ALLOWED_HOSTS", "BASE_URL_PATH")
-    )
-    if is_arranged or not is_loopback(host):
-        return {}
-    return {"server.allowedHosts": ["localhost", "*.localhost", _LOCAL, "::1", host]}
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, min(most, 10_000)), most))
 
 
 def _app_script() -> Path:
@@ -106,6 +109,8 @@ def _announce(host: str, port: int) -> None:
     base = get_option("server.baseUrlPath")
     address = web_address(reached_at, port, base)
     print(f"replhalf is at {address} (Ctrl-C stops it)", flush=True)
+    if hub := os.environ.get("JUPYTERHUB_SERVICE_PREFIX"):
+        print(f"On your JupyterHub, it is at {hub}proxy/{port}/", flush=True)
     for other in network_hosts() if host in EVERYWHERE else ():
         print(f"On the network, it is at {web_address(other, port, base)}", flush=True)
     has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)

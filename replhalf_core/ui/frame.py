@@ -13,7 +13,6 @@ from replhalf_core.measurement.settings import SETTINGS, Setting, Settings
 from replhalf_core.player import bundle, player_css
 from replhalf_core.player.palette import PALETTE, palette_css
 from replhalf_core.ui import results
-from replhalf_core.ui.closing import closing_address
 from replhalf_core.ui.components import bundle_address, component
 from replhalf_core.ui.link import Link
 from replhalf_core.ui.routes import address_of
@@ -27,7 +26,7 @@ def _styles() -> str:
 
 def show_frame(titles: Mapping[str, str], path: str) -> None:
     """`titles` are those of all the pages, by their paths."""
-    sent = {"titles": list(titles.items()), "path": path, "closing": closing_address()}
+    sent = {"titles": list(titles.items()), "path": path}
     component("frame", _styles())(key="frame", data=json.dumps(sent | _about_table()).encode())
 
 

@@ -42,14 +42,16 @@ def test_a_visitor_sees_their_place_in_the_queue(open_app):
 
 
 def end_the_visit(page):
-    """What a closing tab says. The page then comes back as a new visit, at its present address."""
-    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
-    page.wait_for_function(
-        "() => performance.getEntriesByType('resource').some(({name}) => name.includes('/closed/'))"
-    )
+    """The page's next connection names no visit, as if the server had let it go."""
+    page.evaluate("""() => {
+      const Socket = WebSocket;
+      window.WebSocket = class extends Socket {
+        constructor(url, protocols) { super(url, protocols.slice(0, 2)); }
+      };
+    }""")
 
 
-def test_an_upload_outlives_the_connection_but_not_the_tab(open_app):
+def test_an_upload_outlives_the_connection_and_a_lost_visit_starts_afresh(open_app):
     line = Line()
     page = open_app("/your_data", before=line.attach)
     rows = "".join(f"{n % 7},{n % 2 * 9 + n % 3},{'ab'[n % 2]}\n" for n in range(40))

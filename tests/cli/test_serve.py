@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from replhalf_core.cli.serve import _free_port, _host_check
+from replhalf_core.cli.serve import _free_port
 from replhalf_core.runtime.errors import InputError
 
 
@@ -32,14 +32,3 @@ def test_a_whole_reserved_block_is_passed_over(monkeypatch):
     reserve(monkeypatch, range(65536))
     with pytest.raises(InputError, match="in use or reserved"):
         _free_port("127.0.0.1", None)
-
-
-def test_only_local_names_are_allowed_unless_the_app_is_meant_for_others(monkeypatch):
-    assert set(_host_check("127.0.0.1")["server.allowedHosts"]) == {
-        "localhost", "*.localhost", "127.0.0.1", "::1"
-    }  # fmt: skip
-    assert _host_check("0.0.0.0") == {}
-    for name in ("BASE_URL_PATH", "ALLOWED_HOSTS"):
-        with monkeypatch.context() as patch:
-            patch.setenv(f"STREAMLIT_SERVER_{name}", "school")
-            assert _host_check("127.0.0.1") == {}

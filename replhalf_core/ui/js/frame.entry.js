@@ -30,7 +30,6 @@ function addressOf(path, settings) {
 }
 
 export default component((parent, { titles, settings }) => {
-  let closing = "";
   const lifetime = new AbortController();
   /** @type {HTMLAnchorElement[]} */
   const tabs = titles.map((/** @type {string[]} */ [path, title]) =>
@@ -59,11 +58,6 @@ export default component((parent, { titles, settings }) => {
       root.removeAttribute("data-present"),
     lifetime,
   );
-  addEventListener(
-    "pagehide",
-    ({ persisted }) => persisted || navigator.sendBeacon(closing),
-    lifetime,
-  );
   // The server may have lost the visit, and Streamlit leaves an idle page as it was.
   const app = document.querySelector(".stApp") ?? root;
   const connection = new MutationObserver(
@@ -73,7 +67,6 @@ export default component((parent, { titles, settings }) => {
 
   return {
     update(data) {
-      closing = data.closing;
       root.dataset.theme = pageTheme();
       for (const tab of tabs)
         tab.setAttribute("aria-current", tab.dataset.page === data.path ? "page" : "false");
