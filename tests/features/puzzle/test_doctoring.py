@@ -53,4 +53,4 @@ def test_the_words_are_true_of_the_picture_and_of_the_count():
 
 def test_the_first_picture_holds_no_figure_that_is_not_counted_yet():
     record = puzzle_record(is_counted=False)
-    assert "%" not in record["price"] + "".join(row["accused"] for row in record["rows"])
+    assert "%" not in record["price"] + "".join(row["test"] for row in record["rows"])

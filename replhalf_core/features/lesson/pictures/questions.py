@@ -71,7 +71,7 @@ def _seed(tick: Tick) -> Figure:
     labs, fits = room(tick), questions.ordinary_pairs(tick)
     repeated, ordinary = (
         [fingerprint(each.view(np.int64)) for each in models[:_SHOWN_LABS]]
-        for models in (questions.refitted(_SHOWN_LABS, tick), np.vstack(fits))
+        for models in (questions.refitted(_SHOWN_LABS, tick), [*fits.reshape(2 * PAIRS, -1)])
     )
     rows = {
         "Ordinary, the same data": repeated,
@@ -114,8 +114,10 @@ def _round_weights(tick: Tick) -> Figure:
     upper, lower = (
         [
             target(x, ours, "our method, turned"),
-            Series(_STEPS, along[:, at], "run2", "SVM, along an axis", shape="square", dashed=True),
-            Series(_STEPS, turned[:, at], "run1", "SVM, turned", shape="circle"),
+            Series(
+                _STEPS, [*along[:, at]], "run2", "SVM, along an axis", shape="square", dashed=True
+            ),
+            Series(_STEPS, [*turned[:, at]], "run1", "SVM, turned", shape="circle"),
         ]
         for at, ours in enumerate((agreement, error))
     )
@@ -126,7 +128,6 @@ def _round_weights(tick: Tick) -> Figure:
         one_decimal=f"{turned[_STEPS.index(0.1), 0]:.0%}",
         best=f"{turned[turned[:, 1] <= Settings.eps, 0].max():.0%}",
         agreement=percent(agreement),
-        error=percent(error),
     )
 
 
@@ -137,6 +138,7 @@ def _room(tick: Tick) -> Figure:
     lines = {"how often all get one model": together, "share in the largest group": largest}
     return _figure(
         _two_lines(f"Measured on {LABS} labs under {SEEDS:,} seeds", x, lines),
+        twelve=percent(together[-3]),
         thirty=percent(together[-2]),
         hundred=percent(together[-1]),
         largest=percent(largest[-1]),

@@ -27,6 +27,8 @@ _CUT_OFF_ROUNDS = range(COUNTED_ROUNDS, COUNTED_ROUNDS + 20)
 _RIDGE = 0.05
 # How far past the boundary the sneaker is pushed.
 _OVERSHOOT = 0.005
+# Of so many sneakers the boldest is taken, since the very nearest are too faint to make out.
+_CHOICE = 10
 _PUBLISHED_DECIMALS = 6
 
 
@@ -57,7 +59,7 @@ def experiment(tick: Tick) -> Experiment:
 
 @cached(megabytes=8)
 def play_round(number: int, is_typical: bool, tick: Tick) -> Round:
-    """The cheat picks the test sneaker nearest to its ordinary boundary, or a typical one."""
+    """The cheat picks a test sneaker that is near its ordinary boundary, or a typical one."""
     clothes = experiment(tick)
     ordinary, replicable = _honest_models(number, tick).copy()
     cheat = int(permutation(key_of("cheat", number), LABS)[0])
@@ -66,8 +68,9 @@ def play_round(number: int, is_typical: bool, tick: Tick) -> Round:
     # Every lab must get it right before the edit, or there would be nothing to edit.
     scores = np.vstack([ordinary, replicable]) @ table.geometry.signed[tests].T
     (candidates,) = np.nonzero(scores.min(axis=0) > 0)
-    ranked = candidates[np.argsort(scores[cheat, candidates])]
-    row = tests[ranked[len(ranked) // 2 if is_typical else 0]]
+    ranked = tests[candidates[np.argsort(scores[cheat, candidates])]]
+    few = ranked[len(ranked) // 2 if is_typical else 0 :][:_CHOICE]
+    row = few[table.table.features[few].sum(axis=1).argmax()]
     sneaker = table.geometry.signed[row].astype(float)
 
     # This direction changes the sneaker's score, and those of the cheat's own photographs least.

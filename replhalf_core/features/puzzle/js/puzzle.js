@@ -15,9 +15,8 @@ import { layOver } from "../../walkthrough/js/controls/surface.js";
  * @property {string[]} tiles for each lab, how far its weights are from the labs' median
  * @property {boolean[]} matches whether a lab has the very model that most labs have
  * @property {boolean[]} isFooled whether a lab's model calls the sneaker trousers
- * @property {string} test
  * @property {string} caught
- * @property {string} accused
+ * @property {string} test
  */
 
 /**
@@ -48,6 +47,18 @@ function drawSquare({ painter }, digits, { left, top, width }, colour) {
       colour,
       +digit / 9,
     );
+  });
+}
+
+/** @type {(brush: Brush, rect: Rect) => void} */
+function drawCover({ painter, colours, em }, rect) {
+  const words = "Guess above, to see the same eight labs here";
+  painter.path(corners(rect), true, { fill: colours.faint, opacity: 0.6 });
+  painter.text(words, rect.left + rect.width / 2, rect.top + rect.height / 2, {
+    size: Math.min(1.3 * em, rect.width / 25),
+    align: "center",
+    colour: colours.run1,
+    bold: true,
   });
 }
 
@@ -104,7 +115,7 @@ class Puzzle {
   /** What the visitor is asked to do, or how they did. */
   get prompt() {
     const { cheat, key } = this.record;
-    if (!this.isSolved) return ["Click your suspect, to uncover the second row.", key];
+    if (!this.isSolved) return ["Click your suspect.", key];
     const verdict = this.guess === null ? "It" : this.guess === cheat ? "Right: it" : "No: it";
     return [`${verdict} is lab ${LETTERS[cheat]}.`, "Only its model lets the sneaker through."];
   }
@@ -112,10 +123,9 @@ class Puzzle {
   /** The picture in words, for those who cannot see it. */
   describe() {
     const { title, story, rows, price, smallPrint } = this.record;
-    const described = rows.map(({ name, claim, matches, test, caught, accused }) => {
-      const odd = LETTERS.filter((_, lab) => !matches[lab]).join(", ");
-      return `${name}: ${claim}. Unlike the others: ${odd}. ${test} ${caught} ${accused}`;
-    });
+    const described = rows.map(
+      ({ name, claim, caught, test }) => `${name}: ${claim}. ${caught} ${test}`,
+    );
     return [title, story, ...this.prompt, ...described, `The price: ${price}`, smallPrint].join(
       " ",
     );
@@ -133,7 +143,9 @@ class Puzzle {
     while (em > 2 && heightAt() > room.height) em *= 0.97;
     const { tiles } = this.draw({ painter, colours, em }, room, room.height - heightAt());
     if (isScreen)
-      this.suspects.forEach((row, i) => row.forEach((node, lab) => layOver(node, tiles[i][lab])));
+      this.suspects.forEach((row, i) =>
+        row.forEach((node, lab) => layOver(node, (this.isSolved || !i) && tiles[i][lab])),
+      );
     return this.describe();
   }
 
@@ -176,33 +188,46 @@ class Puzzle {
       return y;
     };
 
-    const photo = { width: (isNarrow ? 4.4 : 5) * em, height: (isNarrow ? 4.4 : 5) * em };
+    const photo = { width: 4.6 * em, height: 4.6 * em };
     const beside = width - photo.width - em;
     const titleSize = (isNarrow ? 1.4 : 1.75) * em;
     let y = write(record.title, "", [left, 0, isNarrow ? width : beside], { size: titleSize });
     const frame = { ...photo, left: left + width - photo.width, top: isNarrow ? y + 0.3 * em : 2 };
     drawSquare(brush, record.photograph, frame, colours.ink);
-    painter.path(corners(frame), true, { stroke: colours.muted, width: 1, opacity: 1 });
+    const verdict = this.isSolved ? `${LETTERS[record.cheat]}: “trousers!”` : "this sneaker";
+    painter.text(verdict, frame.left + frame.width / 2, frame.top + frame.height + 0.4 * em, {
+      size: 0.8 * em,
+      align: "center",
+      bold: this.isSolved,
+      colour: this.isSolved ? colours.bad : colours.muted,
+    });
     y = write("", record.story, [left, y + 0.2 * em, beside]);
     const [ask, why] = this.prompt;
-    if (isNarrow) y = Math.max(y, frame.top + frame.height);
+    if (isNarrow) y = Math.max(y, frame.top + frame.height + em);
     y = write(ask, why, [left, y + 0.3 * em, isNarrow ? width : beside], { colour: colours.run1 });
     y = Math.max(y, frame.top + frame.height);
 
     const pitch = (isNarrow ? width : width - 13.5 * em) / (LETTERS.length - 0.1);
-    const tiles = record.rows.map((row) => {
+    const tiles = record.rows.map((row, place) => {
       y = write(`${row.name}:`, row.claim, [left, y + gap, width], { size: 1.12 * em }) + 0.25 * em;
+      const isCovered = !this.isSolved && place > 0;
+      if (isCovered)
+        drawCover(brush, {
+          left,
+          top: y,
+          width: (LETTERS.length - 0.1) * pitch,
+          height: 0.9 * pitch,
+        });
       const rects = LETTERS.map((_, lab) => {
         const rect = { left: left + lab * pitch, top: y, width: 0.9 * pitch, height: 0.9 * pitch };
-        this.drawLab(brush, row, lab, rect);
+        if (!isCovered) this.drawLab(brush, row, lab, rect);
         return rect;
       });
       const [top, small] = [y, { size: 0.88 * em }];
-      y += 0.9 * pitch + (isNarrow ? 2.1 : 1.3) * em;
+      y += 0.9 * pitch + 1.4 * em;
       const [x, across] = isNarrow ? [left, width] : [left + width - 12.7 * em, 12.7 * em];
-      let under = write("", row.test, [x, isNarrow ? y : top, across], small);
-      under = write(row.caught, "", [x, under, across], { size: (isNarrow ? 1 : 1.2) * em });
-      y = Math.max(y, write("", row.accused, [x, under, across], small));
+      const under = isNarrow ? y : write(row.caught, "", [x, top, across], { size: 1.35 * em });
+      y = Math.max(y, write(isNarrow ? row.caught : "", row.test, [x, under, across], small));
       return rects;
     });
     if (record.price) y = write("The price:", record.price, [left, y + gap, width]);
@@ -221,17 +246,14 @@ class Puzzle {
       const fitting = Math.min(1, (1.05 * side) / painter.measure(words, { ...look, size }));
       painter.text(words, x, at, { size: size * fitting, align: "center", colour, ...look });
     };
-    const isCovered = !this.isSolved && row === this.record.rows[1];
-    if (isCovered) painter.path(corners(rect), true, { fill: colours.faint, opacity: 1 });
-    else drawSquare(brush, row.tiles[lab], rect, colours.accent);
+    drawSquare(brush, row.tiles[lab], rect, colours.accent);
     const width = isExposed ? 0.2 * em : this.guess === lab ? 0.12 * em : 1;
     painter.path(corners(rect), true, {
       stroke: width > 1 ? colour : colours.muted,
       width,
       opacity: 1,
     });
-    if (isCovered) centred("?", y + side / 2, 0.45 * side, { colour: colours.muted });
-    else if (row.matches[lab])
+    if (row.matches[lab])
       centred(side < 4 * em ? "same" : "identical", y + side / 2, 0.95 * em, {
         colour: colours.muted,
       });
@@ -240,7 +262,6 @@ class Puzzle {
     const isSmall = side < 4 * em;
     const name = isSmall ? letter : this.isSolved ? `${letter}: ${said}` : `Lab ${letter}`;
     centred(name, y + side + 0.75 * em, 0.92 * em, { bold: isExposed });
-    if (isSmall && this.isSolved) centred(said, y + side + 1.6 * em, em, { bold: isExposed });
   }
 }
 

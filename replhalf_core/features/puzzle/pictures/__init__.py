@@ -20,8 +20,8 @@ from replhalf_core.runtime.jobs import give_way
 from replhalf_core.runtime.workers import Tick, no_tick
 
 TITLE = "One of these eight labs doctored its model. Which one?"
-# Both rows share one scale, on which a weight that differs by this much is fully dark.
-_DARKEST = 0.06
+# In each row, this share of the differences that are not zero is drawn fully dark.
+_DARKEST_SHARE = 0.08
 
 
 def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str, Any]:
@@ -31,15 +31,18 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
 
     def row(models: Floats, name: str, claim: str, test: str, score: Score | None) -> Any:
         gaps = np.abs(models - np.median(models, axis=0))[:, : len(shown.photograph)]
+        darkest = np.quantile(gaps[gaps > 0], 1 - _DARKEST_SHARE)
         return {
             "name": name,
             "claim": claim,
-            "tiles": [_digits(gap / _DARKEST) for gap in gaps],
+            "tiles": [_digits(gap / darkest) for gap in gaps],
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
-            "test": f"In {COUNTED_ROUNDS} games, {test} flagged",
-            "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats" if score else "counting…",
-            "accused": f"and {score.honest_accused:.0%} of honest labs." if score else "",
+            "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats" if score else "Counting…",
+            "test": f"were caught in {COUNTED_ROUNDS} such games, by {test}. It also flagged "
+            f"{score.honest_accused:.0%} of honest labs."
+            if score
+            else "",
         }
 
     errors = "more errors"
@@ -48,31 +51,31 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
     return {
         "title": TITLE,
         "story": f"Each lab trained a sneakers-or-trousers classifier on {samples:,} private "
-        "photographs. One then edited its model, to let this sneaker pass as trousers. It could as "
-        "well be a bank’s model, waving one fraud through.",
-        "key": "Each square shows where a lab’s model differs from the others.",
-        "photograph": _digits(np.sqrt(shown.photograph / shown.photograph.max())),
+        "photographs. One then edited its model, to let this borderline sneaker pass as trousers. "
+        "It could as well be a bank’s model, waving one fraud through.",
+        "key": "Purple marks the pixels that a lab’s model weighs differently from the rest.",
+        "photograph": _digits(shown.photograph / shown.photograph.max()),
         "cheat": shown.cheat,
         "rows": [
             row(
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "looking for a model at an odd angle",
+                "a test for models that point in an odd direction",
                 ordinary,
             ),
             row(
                 shown.replicable,
                 "Replicable training",
                 "different photographs give the identical model, so any edit shows",
-                "comparing exact fingerprints",
+                "a test for an exact match",
                 replicable,
             ),
         ],
-        "price": f"{errors}. And honest labs sometimes differ by chance, so a match clears a lab, "
-        "but a mismatch proves nothing.",
-        "smallPrint": "The paper’s method needs far more photographs, so here its last step is our "
-        "own variant, codebook rounding. Photographs: Fashion-MNIST, © Zalando SE.",
+        "price": f"{errors}. A match clears a lab. A mismatch can be bad luck, so it proves "
+        "nothing, but it shows whom to audit.",
+        "smallPrint": "Real runs, each row shaded to its own scale. With so few photographs we "
+        "need our own variant of the last step, codebook rounding. Fashion-MNIST, © Zalando SE.",
     }
 
 
