@@ -1,7 +1,8 @@
 """Labs with different data get the same model, and how often that really happens."""
 
+from replhalf_core.features.lesson import hard_questions
 from replhalf_core.measurement.controls import settings_table
 from replhalf_core.player import bundle
 from replhalf_core.ui.frame import mount
 
-mount("home", {"table": settings_table()}, bundle("home", ".css"))
+mount("home", {"table": settings_table(), "titles": hard_questions()}, bundle("home", ".css"))

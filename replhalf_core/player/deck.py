@@ -89,7 +89,7 @@ class Step:
     that is trusted: escape a user's text before it goes there. `html` is a headline over the
     picture, or without one the whole slide. `notes` are for the speaker, and the player never shows
     them. `controls` are the ids of the stage's controls that this step shows; None shows them all.
-    `id` names the step within its stage.
+    `id` names the step within its stage, and `title` in a list, if its caption does not.
     A player that starts by itself comes to rest on a step that `holds`. `formerly` lists the
     addresses, as "stage/step", that stored links may have for it. New links then use its `id`.
     """
@@ -103,6 +103,7 @@ class Step:
     widget: Widget | None = None
     controls: Sequence[str] | None = None
     id: str = ""
+    title: str = ""
     html: str = ""
     notes: str = ""
     holds: bool = False

@@ -134,6 +134,7 @@ class _Encoder:
         return self.steps.add(
             {
                 "id": step.id,
+                "title": step.title,
                 "caption": step.caption,
                 "html": step.html,
                 "notes": step.notes,

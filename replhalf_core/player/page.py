@@ -18,13 +18,13 @@ ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" '
     'rx="3" fill="#0068b3"/><path d="M4 6h8M4 10h8" stroke="#fff" stroke-width="2"/></svg>'
 )
-#: For a page's head: keeps the clicker's presses until the player has started (see memory.js).
+#: For a page's head: keeps the clicker's presses until the player has started.
 EARLY_PRESSES = """
-window.replhalfWaiting = { since: Date.now(), presses: [] };
+window.replhalfPresses = [];
 addEventListener("keydown", ({ key }) => {
   const press = { PageDown: "forward", ArrowRight: "forward", ArrowDown: "forward",
     PageUp: "back", ArrowLeft: "back", ArrowUp: "back" };
-  if (press[key]) window.replhalfWaiting?.presses.push(press[key]);
+  if (press[key]) window.replhalfPresses?.push(press[key]);
 });
 """
 

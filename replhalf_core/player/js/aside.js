@@ -1,4 +1,4 @@
-// What stands beside the picture: prose, a formula, controls over variants, and figures.
+// What goes with a picture: controls and figures beside it, and prose and a formula under it.
 import { button, element, setWords } from "./dom.js";
 /** @import {Control, Readout, Step} from "./types.js" */
 
@@ -14,11 +14,10 @@ export class Aside {
     const attributes = {
       class: "rh-aside",
       role: "group",
-      "aria-label": "Notes and controls",
+      "aria-label": "Controls and figures",
       tabindex: 0,
     };
-    const parts = [this.prose, this.formula, this.controls, this.figures];
-    this.node = element("div", attributes, ...parts);
+    this.node = element("div", attributes, this.controls, this.figures);
     /** @type {Map<Element, string>} */
     this.contents = new Map();
     /** @type {((option: number) => void)[]} */
@@ -43,10 +42,8 @@ export class Aside {
    * @param {Readout[]} figures the step's own, or its widget's
    */
   show(step, controls, options, figures) {
-    if (this.changed(this.prose, step.prose)) {
+    if (this.changed(this.prose, step.prose))
       this.prose.replaceChildren(...step.prose.map((words) => element("p", {}, words)));
-      this.node.scrollTop = 0;
-    }
     if (this.changed(this.formula, step.formula)) this.formula.innerHTML = step.formula;
     if (this.changed(this.controls, controls)) {
       const built = controls.map((control) => this.build(control));
@@ -54,7 +51,7 @@ export class Aside {
       this.showOption = built.map(({ show }) => show);
     }
     options.forEach((option, i) => this.showOption[i](option));
-    this.node.hidden = !(step.prose.length || step.formula || controls.length || figures.length);
+    this.node.hidden = !controls.length && !figures.length;
     this.showFigures(figures);
     this.fitFormula();
   }
@@ -110,10 +107,6 @@ export class Aside {
     });
     const value = element("b");
     input.addEventListener("input", () => this.onPick(control, input.valueAsNumber));
-    // Some clickers send arrow keys, which must not move a slider that the mouse left focused.
-    input.addEventListener("pointerup", () =>
-      input.closest("section")?.focus({ preventScroll: true }),
-    );
     return {
       node: element("div", { class: "rh-slider" }, element("span", {}, `${label}: `, value), input),
       show(option) {

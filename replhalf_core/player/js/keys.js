@@ -1,10 +1,12 @@
 // The keyboard and the clicker. Of several players on a page, the last one touched listens.
+import { rest } from "./presenting/rest.js";
 /** @import {Player} from "./player.js" */
 
 const TYPED_IN =
   "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid]";
-const USES_ARROWS = `${TYPED_IN}, input, select, [role=slider], [role=tab], [role=radio], .rh-handle, .rh-surface`;
-const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range]), select, .rh-handle, .rh-surface, .rh-notes`;
+const DRAGGED = "input[type=range], .rh-handle, .rh-surface";
+const USES_ARROWS = `${TYPED_IN}, ${DRAGGED}, input:not([type=checkbox]), select, [role=tab]`;
+const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range], [type=checkbox]), select, .rh-handle, .rh-surface, .rh-notes`;
 const USES_SPACE = `${TYPED_IN}, input:not([type=range]), select, button, summary, [role=button]`;
 
 /**
@@ -44,17 +46,26 @@ export function listenToKeys(player, signal) {
   };
   root.addEventListener("pointerdown", claim);
   root.addEventListener("focusin", claim);
-  /** @param {KeyboardEvent} event */
-  const onKey = (event) => {
+  const isListening = () => {
     const visible = [...document.querySelectorAll(".rh-listening")].filter(
       (other) => other.clientWidth,
     );
-    const listening = visible.find((other) => other.hasAttribute("data-keys")) ?? visible[0];
-    if (listening !== root || event.altKey || event.ctrlKey || event.metaKey) return;
+    return root === (visible.find((other) => other.hasAttribute("data-keys")) ?? visible[0]);
+  };
+  // Some clickers send arrow keys, which must not move what the mouse has just let go of.
+  const takeFocusBack = () => {
+    if (document.activeElement?.matches(DRAGGED) && isListening())
+      root.focus({ preventScroll: true });
+  };
+  window.addEventListener("pointerup", takeFocusBack, { signal });
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    if (!isListening() || event.altKey || event.ctrlKey || event.metaKey) return;
     const action = actionFor(player, event);
     if (!action) return;
     event.preventDefault();
     event.stopImmediatePropagation();
+    rest();
     action();
   };
   // In the capture phase, so that a clicker's PageDown never reaches a focused slider.

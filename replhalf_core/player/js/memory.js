@@ -1,39 +1,7 @@
-// What outlives a player: its place in the address, its controls and theme across a reload, and
-// the presses that were made while it was loading.
+// What outlives a player: its place in the address, and its controls and theme across a reload.
 import { writeAddress } from "./address.js";
 import { clamp } from "./layout.js";
 /** @import {Player} from "./player.js" */
-
-// Presses older than this were meant for something else.
-const PRESS_MILLISECONDS = 60_000;
-
-/** @typedef {{since: number, presses: ("forward" | "back")[]}} Waiting */
-const PAGE_WINDOW = /** @type {Window & {replhalfWaiting?: Waiting}} */ (window);
-
-/** From now until a deck arrives, presses are kept for it. */
-export function awaitDeck() {
-  PAGE_WINDOW.replhalfWaiting = { since: Date.now(), presses: [] };
-}
-
-function currentWait() {
-  const waiting = PAGE_WINDOW.replhalfWaiting;
-  return waiting && Date.now() - waiting.since < PRESS_MILLISECONDS ? waiting : undefined;
-}
-
-/**
- * Whether the press was kept for later.
- * @param {"forward" | "back"} press
- */
-export function keepPress(press) {
-  return Boolean(currentWait()?.presses.push(press));
-}
-
-/** @param {Player} player */
-export function replayPresses(player) {
-  const presses = currentWait()?.presses ?? [];
-  delete PAGE_WINDOW.replhalfWaiting;
-  for (const press of presses) player[press]();
-}
 
 export class Bookmark {
   /** @param {Player} player */

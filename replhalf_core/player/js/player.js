@@ -5,7 +5,7 @@ import { decodeDeck } from "./decode.js";
 import { element, setWords } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { clamp, stackedBoxes } from "./layout.js";
-import { Bookmark, awaitDeck, keepPress, replayPresses } from "./memory.js";
+import { Bookmark } from "./memory.js";
 import { PresentingTools } from "./presenting/tools.js";
 import { asBitmap, asSvg } from "./save.js";
 import { PictureScreen } from "./screen.js";
@@ -57,7 +57,8 @@ export class Player {
       "aria-atomic": "true",
     });
     const body = element("div", { class: "rh-body" }, this.screen.node, this.aside.node);
-    const parts = [this.transport.stages, this.html, body, this.caption, this.transport.bar];
+    this.foot = element("div", { class: "rh-foot" }, this.aside.prose, this.aside.formula);
+    const parts = [this.transport.stages, this.html, body, this.foot, this.transport.bar];
     this.root = parent.appendChild(
       element("section", { class: "rh-player", tabindex: -1 }, ...parts),
     );
@@ -75,10 +76,12 @@ export class Player {
     this.observer.observe(this.screen.node);
     window.addEventListener("resize", () => this.resize(), { signal });
     window.addEventListener("popstate", () => this.followAddress(), { signal });
-    // Streamlit rewrites the query string when it reruns, and no event says so.
-    this.urlWatch = setInterval(() => this.bookmark.writeUrl(), 400);
     this.applyOptions();
-    if (options.keys !== false) replayPresses(this);
+    // A large file is slow to start, and its page keeps the clicker's presses meanwhile.
+    /** @type {("forward" | "back")[]} */
+    const presses = Object(window).replhalfPresses ?? [];
+    delete Object(window).replhalfPresses;
+    for (const press of presses) this[press]();
   }
 
   /** Starts where the address says, or else where the options do. */
@@ -91,7 +94,7 @@ export class Player {
     const first = this.bookmark.linkedIndex();
     const start = timeline.stops[0].step.holds ? "step" : "play";
     if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) timeline.seek(0, 0, start);
-    else timeline.seek(options.atEnd ? Infinity : first, 1);
+    else timeline.seek(first, 1);
   }
 
   followAddress() {
@@ -105,7 +108,6 @@ export class Player {
    * @param {Options} options
    */
   update(sent, options) {
-    const { title } = this.timeline.deck;
     this.options = options;
     this.sent = sent;
     this.startMorph();
@@ -115,7 +117,6 @@ export class Player {
       this.live.widget.update((this.live.host.data = widget.data));
     }
     this.applyOptions();
-    if (title !== this.timeline.deck.title) replayPresses(this);
   }
 
   /**
@@ -167,33 +168,26 @@ export class Player {
     this.root.dispatchEvent(new CustomEvent("rh-change", { bubbles: true }));
   }
 
-  /** @param {"start" | "end"} edge */
-  leaveBy(edge) {
-    if (this.options.onEdge?.(edge)) awaitDeck();
-  }
-
   destroy() {
     this.listeners.abort();
     this.observer.disconnect();
-    clearInterval(this.urlWatch);
     cancelAnimationFrame(this.request);
     this.root.remove();
   }
 
   forward() {
     const { timeline } = this;
-    if (this.options.keys !== false && keepPress("forward")) return;
     if (timeline.progress < 1 && timeline.motion === "still")
       this.go(timeline.index, timeline.progress, "step");
-    else if (timeline.atEnd && timeline.progress === 1) this.leaveBy("end");
+    else if (timeline.atEnd && timeline.progress === 1) this.options.onEdge?.("end");
     else if (timeline.atEnd) this.go(timeline.index, 1, "still");
     else this.go(timeline.index + 1, 0, "step");
   }
 
   back() {
-    if (this.options.keys !== false && keepPress("back")) return;
-    if (!this.timeline.index) this.leaveBy("start");
-    this.go(this.timeline.index - 1, 1, "still");
+    const { index } = this.timeline;
+    this.go(index - 1, 1, "still");
+    if (!index) this.options.onEdge?.("start");
   }
 
   toggle() {
@@ -309,9 +303,7 @@ export class Player {
     const stacked = width < PHONE_WIDTH && !options.fixed;
     root.classList.toggle("rh-stacked", stacked);
     root.classList.toggle("rh-wide", width >= 660 || Boolean(options.fixed));
-    // How many ems fit each way. Prose beside the picture needs more of them.
-    const hasProse = this.timeline.stops.some(({ step }) => step.prose.length);
-    const [across, down] = options.ems ?? (options.presenter ? [hasProse ? 50 : 41, 33] : [46, 36]);
+    const [across, down] = options.ems ?? (options.presenter ? [50, 33] : [46, 36]);
     const em = stacked
       ? 14
       : clamp(Math.min(width / across, root.offsetHeight / down), options.fixed ? 1 : 13, 64);
@@ -397,6 +389,11 @@ export class Player {
     root.classList.toggle("rh-slide", !hasPicture && Boolean(step.html));
     if (step.html !== this.shownHtml) this.html.innerHTML = this.shownHtml = step.html;
     this.html.hidden = !step.html;
+    // A step that explains itself in prose has a claim or a question as its caption.
+    const isClaim = Boolean(step.prose.length || !(hasPicture || step.html));
+    const home = isClaim && !this.html.querySelector(".rh-headline") ? root : this.foot;
+    if (this.caption.parentElement !== home)
+      (home === root ? this.html : this.aside.prose).before(this.caption);
     this.showWidget();
     this.showCaption();
     root.classList.toggle("rh-scene", Boolean(this.live?.widget.paint));
@@ -432,7 +429,7 @@ export class Player {
     setWords(this.caption, this.words().replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
   }
 
-  /** A widget lives on through steps and reruns that name it with the same data. */
+  /** A widget lives on through steps that name it with the same data. */
   showWidget() {
     const { widget } = this.timeline.stop.step;
     const { name, host: { data } = { data: null } } = this.live ?? {};
@@ -454,7 +451,9 @@ export class Player {
       reducedMotion: () => REDUCED_MOTION.matches,
     };
     this.live = widget && new LiveWidget(widget.name, host);
-    this.caption.after(...(this.live?.widget.parts ?? []));
+    const [figures, ...sliders] = this.live?.widget.parts ?? [];
+    if (figures) this.foot.append(figures);
+    this.foot.after(...sliders);
   }
 }
 

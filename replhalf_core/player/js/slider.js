@@ -43,13 +43,8 @@ export class Slider {
     });
     this.input.addEventListener("change", () => release(value()));
     this.input.addEventListener("pointerdown", () => (this.isHeld = true));
-    for (const ending of ["pointerup", "pointercancel"]) {
-      this.input.addEventListener(ending, () => {
-        this.isHeld = false;
-        // Some clickers send arrow keys, which must not move a slider that the mouse left focused.
-        this.input.closest("section")?.focus({ preventScroll: true });
-      });
-    }
+    for (const ending of ["pointerup", "pointercancel"])
+      this.input.addEventListener(ending, () => (this.isHeld = false));
   }
 
   /** @param {string} name */

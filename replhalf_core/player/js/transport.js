@@ -12,7 +12,11 @@ export class Transport {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.stages = element("div", { class: "rh-stages", role: "group", "aria-label": "Stages" });
+    this.stages = element("div", {
+      class: "rh-stages rh-on-request",
+      role: "group",
+      "aria-label": "Stages",
+    });
     this.listed = "";
     this.play = button(icon("play"), () => player.toggle(), "Play");
     this.play.className = "rh-play";

@@ -57,6 +57,7 @@
  * @typedef {object} Step
  * @property {string} id
  * @property {string} caption
+ * @property {string} [title]
  * @property {string} html
  * @property {string} notes
  * @property {boolean} holds
@@ -82,12 +83,11 @@
  * @property {boolean} [standalone]
  * @property {boolean} [autoplay]
  * @property {boolean} [explore] a widget may move the player to the step that shows what was dragged
- * @property {boolean} [atEnd] open on the last step
+ * @property {import("./presenting/questions.js").Questions} [questions] if the deck holds none
  * @property {boolean} [keys] false for a preview, which ignores keys and leaves the address alone
  * @property {number[]} [ems] how many ems fit across and down
  * @property {boolean} [fixed] a scale model: no phone layout and no smallest type
- * @property {(edge: "start" | "end") => boolean} [onEdge] a step was asked for beyond the first or last;
- *   true if another deck is now on its way
+ * @property {(edge: "start" | "end") => void} [onEdge] a step was asked for beyond the first or last
  */
 
 /**

@@ -71,6 +71,15 @@ class Cell {
     this.drawn = null;
   }
 
+  state() {
+    return [...CELL_POINTS];
+  }
+
+  /** @param {number[][]} points */
+  restore(points) {
+    points.forEach(([x, y], run) => this.move(`run${run + 1}`, x, y));
+  }
+
   /**
    * The first draws come one by one, and then ever faster.
    * @param {number} seconds

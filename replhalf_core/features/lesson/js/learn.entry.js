@@ -8,15 +8,17 @@ import { serverSource } from "../../../ui/js/follow.js";
 import { noticeBoard, presentButton } from "../../../ui/js/menu.js";
 import { Article } from "./article.js";
 import "./learn.css";
+import { questionsFrom } from "./questions.js";
 /** @import {Update} from "../../../ui/js/follow.js" */
 
 /** @typedef {{id: string, title: string, chapter: number, name: string}} Heading */
 
 class Learn {
-  /** @param {HTMLElement} parent @param {{server: any, table: any, outline: Heading[]}} sent */
-  constructor(parent, { server, table, outline }) {
+  /** @param {HTMLElement} parent @param {{server: any, table: any, outline: Heading[], titles: string[]}} sent */
+  constructor(parent, { server, table, outline, titles }) {
     this.outline = outline;
     this.address = new Address(table);
+    this.questions = questionsFrom(this.address, titles, serverSource(server, "lesson"));
     this.notices = noticeBoard(this.address);
     this.tabs = outline.map((heading) => button(heading.name, () => this.open(heading, "link")));
     const root = element("article", { class: "rh-article" });
@@ -27,7 +29,7 @@ class Learn {
       );
     }
     this.article = new Article(root, "page", (step) => this.read(step));
-    this.stage = element("div");
+    this.stage = element("div", { class: "rh-stage" });
     /** @type {Player | null} */
     this.slides = null;
     this.opensAtEnd = false;
@@ -40,7 +42,8 @@ class Learn {
       tabs,
       presentButton(this.address),
     );
-    const parts = [toolbar, this.notices.node, this.stage, root];
+    const head = element("header", { class: "rh-on-request" }, toolbar);
+    const parts = [head, this.notices.node, this.stage, root];
     this.node = parent.appendChild(element("div", { class: "rh-learn" }, ...parts));
     this.address.listen(() => this.follow());
     const first = this.linkedPart.getAttribute("data-chapter");
@@ -94,23 +97,21 @@ class Learn {
     this.slides?.destroy();
     this.stage.replaceChildren();
     const place = this.outline.findIndex(({ id }) => id === part?.id);
-    const atEnd = this.opensAtEnd;
-    this.opensAtEnd = false;
     this.slides =
       part &&
       new Player(this.stage, this.article.deck(part), {
-        height: "calc(100dvh - 5rem)",
+        height: "100%",
         theme: "page",
         presenter: true,
         stageInUrl: true,
-        atEnd,
+        questions: this.questions,
         onEdge: (edge) => {
           const next = this.outline[place + (edge === "end" ? 1 : -1)];
-          // Later, so that the player first begins to keep a clicker's presses for the next slides.
-          if (next) queueMicrotask(() => this.open(next, edge));
-          return Boolean(next);
+          if (next) this.open(next, edge);
         },
       });
+    if (this.opensAtEnd) this.slides?.seek(Infinity, 1);
+    this.opensAtEnd = false;
   }
 
   /** @param {Heading} heading @param {"link" | "start" | "end"} from */

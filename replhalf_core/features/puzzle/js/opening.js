@@ -52,6 +52,7 @@ export class Opening {
       this.deck = parts.deck;
       this.mount();
     });
+    this.mount();
     if (wasOpen) return;
     home.player?.seek(0, 1);
     this.player?.seek(0, 1);
@@ -60,13 +61,16 @@ export class Opening {
 
   mount() {
     if (!this.deck) return;
-    const onEdge = (/** @type {string} */ edge) => (edge === "end" && this.goOn(true), false);
-    const { theme } = this.home.options;
+    const onEdge = (/** @type {string} */ edge) => edge === "end" && this.goOn(true);
+    const { theme, player } = this.home.options;
     this.player = mountPlayer(this.holder, this.deck, {
       height: "100%",
       theme,
       explore: true,
       onEdge,
+      presenter: this.home.address.values.present === "on",
+      ems: [46, 36],
+      questions: player?.questions,
     });
   }
 

@@ -85,7 +85,7 @@ def _presented(stage: Stage, picture: Picture, slide: Slide, talk: Talk) -> Stag
         notes = slide.notes + ours + step.formula + layouts.paragraphs(picture.facts, "rh-ours")
         shown = step if talk.as_lesson else _as_slide(step, stage.title, picture, slide)
         caveats = layouts.paragraphs(picture.caveats, "rh-caveat")
-        return replace(shown, html=shown.html + caveats, notes=notes)
+        return replace(shown, html=shown.html + caveats, notes=notes, title=step.caption)
 
     return replace(with_each_step(stage, presented), title=slide.title or stage.title)
 

@@ -87,7 +87,8 @@ def home_run(
         most_own = max(most_pairs(experiment), pairs(_VERDICT_SECONDS, 250), more_pairs)
     else:
         most_own = max(6, pairs(_LADDER_SECONDS, 50))
-    if not preset:  # Who has changed a setting waits for its figure, and a newcomer for the labs.
+    # Who changes a setting waits for its figure. A newcomer, or who runs it again, wants the labs.
+    if not (preset or settings.seed or settings.data_seed):
         parts = yield from first_figure()
     yield (parts := with_labs(labs, own_size))
     parts = yield from first_figure()

@@ -1,7 +1,8 @@
-// What opens over the slides: all of them at a glance, and the list of keys.
+// What opens over the slides: all of them at a glance, the hard questions, and the list of keys.
 import { button, element } from "../dom.js";
 import { Copier } from "./copies.js";
 /** @import {Player} from "../player.js" */
+/** @import {Questions} from "./questions.js" */
 
 const COPY_WIDTH = 960;
 
@@ -11,14 +12,9 @@ const COPY_WIDTH = 960;
  * @param {Node} content
  */
 function openDialog(player, title, content) {
-  const { paper, ink, faint, accent } = player.colours;
-  const style = `--paper: ${paper}; --ink: ${ink}; --faint: ${faint}; --accent: ${accent}`;
-  const dialog = element("dialog", {
-    class: "rh-dialog",
-    role: "dialog",
-    "aria-label": title,
-    style,
-  });
+  const dialog = element("dialog", { class: "rh-dialog", role: "dialog", "aria-label": title });
+  for (const [role, colour] of Object.entries(player.colours))
+    dialog.style.setProperty(`--rh-${role}`, colour);
   dialog.append(
     element(
       "header",
@@ -44,6 +40,40 @@ export function openKeyList(player, keys) {
   return openDialog(player, "Keys", element("dl", {}, ...rows));
 }
 
+/** Buttons among which the arrow keys move. @type {(kind: string, tiles: HTMLElement[]) => HTMLElement} */
+function gridOf(kind, tiles) {
+  const grid = element("div", { class: kind }, ...tiles);
+  grid.addEventListener("keydown", (event) => {
+    const across = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    const stride = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
+    if (!stride) return;
+    event.preventDefault();
+    tiles[tiles.findIndex((tile) => tile === document.activeElement) + stride]?.focus();
+  });
+  return grid;
+}
+
+/** @type {(player: Player, questions: Questions, open: (place: number) => void) => HTMLDialogElement} */
+export function openQuestions(player, { titles, ready }, open) {
+  const status = element("p", { role: "status" }, "Press a number. Escape brings you back.");
+  let picked = 0;
+  const entries = titles.map((title, place) =>
+    button(`${place + 1}\u2003${title}`, async () => {
+      picked = place;
+      status.textContent = "Running the experiments behind this picture…";
+      await ready?.catch((cause) => Promise.reject((status.textContent = cause)));
+      if (!dialog.open || picked !== place) return;
+      dialog.close();
+      open(place);
+    }),
+  );
+  const dialog = openDialog(player, "The hard questions", gridOf("rh-questions", entries));
+  dialog.append(status);
+  dialog.addEventListener("keydown", ({ key }) => entries[Number(key) - 1]?.click());
+  entries[0].focus();
+  return dialog;
+}
+
 /** @param {Player} player */
 export function openSlides(player) {
   const { root, timeline } = player;
@@ -56,18 +86,13 @@ export function openSlides(player) {
       dialog.close();
       player.go(index, 1, "still");
     });
-    tile.append(element("span", {}, element("b", {}, `${index + 1} `), stage.title));
+    tile.append(
+      element("span", {}, element("b", { class: "rh-count" }, `${index + 1} `), stage.title),
+    );
     tile.setAttribute("aria-current", `${index === timeline.index}`);
     return tile;
   });
-  const grid = element("div", { class: "rh-tiles" }, ...tiles);
-  grid.addEventListener("keydown", (event) => {
-    const across = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
-    const stride = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
-    if (!stride) return;
-    event.preventDefault();
-    tiles[tiles.findIndex((tile) => tile === document.activeElement) + stride]?.focus();
-  });
+  const grid = gridOf("rh-tiles", tiles);
   const dialog = openDialog(player, "All slides", grid);
   dialog.classList.add("rh-whole");
   tiles[timeline.index].focus();

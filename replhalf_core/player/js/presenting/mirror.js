@@ -4,7 +4,6 @@
 /** @import {PresentingTools} from "./tools.js" */
 
 const GREETING_MILLISECONDS = 700;
-const WIDGET_BUTTONS = ".rh-widget-controls :is(button, input)";
 
 export class Mirror {
   /**
@@ -26,16 +25,7 @@ export class Mirror {
     const { root } = player;
     window.addEventListener("message", (event) => this.receive(event));
     root.addEventListener("rh-change", () => this.send({ state: player.state() }));
-    root.addEventListener("rh-tools", () => this.send({ tools: [tools.isBlank, tools.pointer] }));
-    const sendHandles = () => this.send({ handles: player.live?.widget.handles?.() });
-    player.screen.layer.addEventListener("pointermove", ({ buttons }) => buttons && sendHandles());
-    player.screen.layer.addEventListener("keydown", sendHandles);
-    root.addEventListener("click", ({ target }) => {
-      const pressed = [...root.querySelectorAll(WIDGET_BUTTONS)].findIndex(
-        (node) => node === target,
-      );
-      if (pressed >= 0) this.send({ pressed });
-    });
+    root.addEventListener("rh-tools", () => this.send({ tools: tools.state() }));
     if (onProjector) {
       this.greet();
       setInterval(() => this.greet(), GREETING_MILLISECONDS);
@@ -62,18 +52,13 @@ export class Mirror {
     if (news.greeting) {
       const isNew = news.greeting === "first" || sender !== this.peer;
       this.peer = sender;
-      const everything = { state: player.state(), tools: [tools.isBlank, tools.pointer] };
+      const everything = { state: player.state(), tools: tools.state() };
       return this.send({ shape: innerWidth / innerHeight, ...(isNew && everything) });
     }
     this.isFollowing = true;
     try {
       if (news.state) player.restore(news.state);
-      if (news.tools) tools.show(news.tools[0], news.tools[1]);
-      for (const { id, x, y } of news.handles ?? []) player.live?.widget.move?.(id, x, y);
-      if (news.handles) player.redraw();
-      /** @type {HTMLElement | undefined} */ (
-        player.root.querySelectorAll(WIDGET_BUTTONS)[news.pressed]
-      )?.click();
+      if (news.tools) tools.restore(news.tools);
     } finally {
       this.isFollowing = false;
     }

@@ -91,7 +91,7 @@ export class PresenterView {
     next.root.style.visibility = atEnd ? "hidden" : "";
     setWords(
       this.nextLabel,
-      atEnd ? "This is the last slide." : `Next: ${index + 2} of ${stops.length}`,
+      atEnd ? "This is the last slide." : `Next: slide ${index + 2} of ${stops.length}`,
     );
     for (const [role, colour] of Object.entries(player.colours))
       document.body.style.setProperty(`--rh-${role}`, colour);

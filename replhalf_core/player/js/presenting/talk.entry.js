@@ -7,7 +7,6 @@ import { PresenterView } from "./presenter_view.js";
 /** @import {Options} from "../types.js" */
 
 const PRESENTER_HASH = "#presenter";
-const AWAKE_MILLISECONDS = 3000;
 // Far below what anyone can read, and the build says so. But nothing is cut off.
 const SMALLEST_TYPE = 0.02;
 // The name of the Talk page's frame, with the step to open on.
@@ -29,18 +28,6 @@ function fitWords(words) {
   words.style.removeProperty("--fit");
   while (overflows() && share > SMALLEST_TYPE)
     words.style.setProperty("--fit", `${(share *= 0.94)}`);
-}
-
-/** The buttons and the mouse show only for a moment after the mouse has moved. */
-function hideButtonsAtRest() {
-  let resting = 0;
-  const wake = () => {
-    document.body.classList.add("rh-awake");
-    clearTimeout(resting);
-    resting = setTimeout(() => document.body.classList.remove("rh-awake"), AWAKE_MILLISECONDS);
-  };
-  window.addEventListener("pointermove", wake);
-  wake();
 }
 
 /**
@@ -85,7 +72,6 @@ function startTalk({ images, deck, options, minutes }) {
   document.fonts.addEventListener("loadingdone", () =>
     document.querySelectorAll(".rh-html").forEach(fitWords),
   );
-  hideButtonsAtRest();
   if (isPreview) player.seek(Number(previewAt), 1);
   document.body.classList.toggle("rh-preview", isPreview);
 

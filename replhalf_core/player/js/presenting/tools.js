@@ -1,6 +1,8 @@
-// What a speaker has in presenter mode: a blank screen, a pointer, all slides, and the list of keys.
+// What a speaker has in Present: a blank screen, a pointer, all slides, questions, and the keys.
 import { button, element } from "../dom.js";
-import { openKeyList, openSlides } from "./dialogs.js";
+import { openKeyList, openQuestions, openSlides } from "./dialogs.js";
+import { OwnQuestions } from "./questions.js";
+import { rest } from "./rest.js";
 /** @import {Player} from "../player.js" */
 
 /** @typedef {{keys: string[], name: string, does: string, run?: () => void}} Shortcut */
@@ -9,37 +11,7 @@ const TAKES_LETTERS =
   "textarea, select, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
 const TAKES_HOME = "input, [role=slider]";
 
-// Here and not in a style sheet, so that every page with a player has them.
-const TOOL_STYLES = `
-.rh-player:not(.rh-presenter) .rh-tool, .rh-stacked .rh-tool, .rh-copy .rh-bar > :not(.rh-count) { display: none; }
-.rh-blank { position: fixed; inset: 0; z-index: 2147483647; background: black; cursor: none; }
-.rh-pointer {
-  position: fixed; z-index: 2147483646; width: 2.6vmin; height: 2.6vmin; translate: -50% -50%; border-radius: 50%;
-  background: #f21d2f; box-shadow: 0 0 0 0.35vmin white, 0 0 2vmin 0.9vmin #f21d2f; pointer-events: none;
-}
-.rh-pointing, .rh-pointing canvas { cursor: none; }
-.rh-dialog {
-  box-sizing: border-box; padding: 0; border: 1px solid var(--faint); border-radius: 0.6em; text-align: left;
-  background: var(--paper); color: var(--ink); font-size: max(14px, 2.3vmin); line-height: 1.3;
-}
-.rh-dialog::backdrop { background: #0009; }
-.rh-dialog > header { display: flex; justify-content: space-between; align-items: center; padding: 0.7em 1em 0; }
-.rh-dialog > header button, .rh-tiles > button { font: inherit; color: inherit; background: none; cursor: pointer; }
-.rh-dialog > header button { border: 1px solid var(--faint); border-radius: 0.4em; padding: 0.25em 0.7em; }
-.rh-dialog > dl { display: grid; grid-template-columns: auto auto; gap: 0.45em 1.5em; margin: 0; padding: 1em; font-size: 1em; }
-.rh-dialog > dl > * { margin: 0; }
-.rh-dialog > dl > dt { font-weight: 700; }
-.rh-whole { width: 100%; height: 100%; max-width: none; max-height: none; border: 0; border-radius: 0; }
-.rh-tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(200px, 18vw), 1fr)); gap: 0.9em; padding: 1em; }
-.rh-tiles > button { min-width: 0; padding: 0; border: 0; outline: 0; text-align: left; }
-.rh-tiles > button > span { display: block; margin-top: 0.4em; font-size: 0.8em; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-.rh-thumbnail { position: relative; overflow: hidden; outline: 1px solid var(--faint); }
-.rh-thumbnail > * { position: absolute; transform-origin: 0 0; scale: var(--scale); }
-[aria-current="true"] > .rh-thumbnail { outline: 2px solid var(--ink); }
-.rh-tiles > button:is(:hover, :focus) > .rh-thumbnail { outline: 4px solid var(--accent); }
-`;
-
-/** It sends "rh-tools" from the player's root when the blanking or the pointer changes. */
+/** It sends "rh-tools" from the player's root when its `state` changes. */
 export class PresentingTools {
   /**
    * @param {Player} player
@@ -53,6 +25,7 @@ export class PresentingTools {
     this.pointer = null;
     /** @type {HTMLDialogElement | null} */
     this.dialog = null;
+    this.questions = player.options.questions ?? new OwnQuestions(player);
     this.mouse = [0.5, 0.5];
     this.shownIndex = player.timeline.index;
     /** @type {Shortcut[]} */
@@ -87,10 +60,15 @@ export class PresentingTools {
       },
       { keys: ["?", "h"], name: "?  or  H", does: "This list", run: () => this.toggleDialog("?") },
     ];
+    if (this.questions.titles.length) {
+      const run = () => this.toggleDialog("q");
+      this.shortcuts.push({ keys: ["q"], name: "Q", does: "The hard questions", run });
+      this.addButton("Questions", "The hard questions (Q)", run);
+    }
     this.addButton("Slides", "All slides (O)", () => this.toggleDialog("o"));
     this.addButton("Keys", "The list of keys (?)", () => this.toggleDialog("?"));
 
-    const added = [element("style", {}, TOOL_STYLES), this.cover, this.dot];
+    const added = [this.cover, this.dot];
     document.body.append(...added);
     signal.addEventListener("abort", () =>
       [...added, this.dialog].forEach((node) => node?.remove()),
@@ -109,6 +87,27 @@ export class PresentingTools {
 
   get isBlank() {
     return !this.cover.hidden;
+  }
+
+  /** What the other window must know, besides the player's own state. */
+  state() {
+    return { isBlank: this.isBlank, pointer: this.pointer, left: this.questions.left };
+  }
+
+  /** @param {ReturnType<PresentingTools["state"]>} state */
+  restore({ isBlank, pointer, left }) {
+    this.questions.left = left;
+    this.show(isBlank, pointer);
+  }
+
+  /** Without a place, it goes back. @param {number} [place] */
+  showQuestion(place) {
+    const { player, questions } = this;
+    player.seek(player.timeline.index, player.timeline.progress); // It must not play on unseen.
+    if (place === undefined) questions.back();
+    else questions.open(place);
+    rest();
+    this.show(false, this.pointer);
   }
 
   /**
@@ -140,16 +139,16 @@ export class PresentingTools {
     root.dispatchEvent(new CustomEvent("rh-tools"));
   }
 
-  /** @param {"o" | "?"} key */
+  /** @param {"o" | "q" | "?"} key */
   toggleDialog(key) {
     const wasOpen = this.dialog?.open && this.dialog.dataset.key === key;
     this.dialog?.close();
     if (wasOpen) return;
-    const escape = this.player.options.standalone
-      ? "Close what is open"
-      : "Close what is open, or leave presenter mode";
+    const { player, questions } = this;
+    const escape = `Go back${player.options.standalone ? "" : ", or leave Present"}`;
     const keys = [...this.shortcuts.map(({ name, does }) => [name, does]), ["Escape", escape]];
-    this.dialog = key === "o" ? openSlides(this.player) : openKeyList(this.player, keys);
+    if (key === "q") this.dialog = openQuestions(player, questions, (at) => this.showQuestion(at));
+    else this.dialog = key === "o" ? openSlides(player) : openKeyList(player, keys);
     this.dialog.dataset.key = key;
   }
 
@@ -176,6 +175,8 @@ export class PresentingTools {
         : undefined;
     if (key === "escape" && this.dialog?.open) run = () => this.dialog?.close();
     else if (key === "escape" && (this.isBlank || this.pointer)) run = () => this.show(false, null);
+    else if (key === "escape" && this.questions.left && isAvailable)
+      run = () => this.showQuestion();
     if (!run) return;
     event.preventDefault();
     event.stopImmediatePropagation();

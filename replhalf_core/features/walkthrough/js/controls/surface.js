@@ -53,10 +53,7 @@ export function surface(name, { point, nudge, release }) {
     "pointermove",
     (event) => node.hasPointerCapture(event.pointerId) && follow(event, false),
   );
-  node.addEventListener("lostpointercapture", () => {
-    release?.();
-    node.closest("section")?.focus({ preventScroll: true });
-  });
+  node.addEventListener("lostpointercapture", () => release?.());
   node.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];
     if (!arrow) return;

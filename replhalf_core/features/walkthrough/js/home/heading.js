@@ -16,5 +16,10 @@ export function heading(address, menus) {
     line.replaceChildren(...(preset === "default" ? usual : [table.presets[preset].lesson]));
   });
   const title = element("h1", {}, "Different data, the same model");
-  return element("header", { class: "rh-heading" }, element("div", {}, title, line), menus);
+  return element(
+    "header",
+    { class: "rh-heading rh-on-request" },
+    element("div", {}, title, line),
+    menus,
+  );
 }

@@ -5,6 +5,7 @@ import { controls, moreSettings } from "../../../../ui/js/controls.js";
 import { copyLink, noticeBoard, presentButton } from "../../../../ui/js/menu.js";
 import { sceneDeck } from "../deck.js";
 import { STEPS } from "../storyboard.js";
+import { Again } from "./again.js";
 import { Details } from "./details.js";
 import { heading } from "./heading.js";
 import "./home.css";
@@ -30,7 +31,7 @@ import { Tools, turnsAround } from "./tools.js";
 
 /** Changing these keeps the samples, so the picture stays good while the new job starts. */
 const KEEP_PICTURE = ["L", "codebook-size", "batches", "samples", "pairs"];
-const MORE = ["preset", "Data", "Algorithm", "Plan", "Seeds", "Other"];
+const MORE = ["preset", "classes", "jitter", "Algorithm", "Plan", "Seeds", "Other"];
 
 /** Its node sends "rh-run" whenever `shown` is new. */
 export class Home {
@@ -57,6 +58,7 @@ export class Home {
 
     this.sliders = controls(address, "Problem");
     this.tools = new Tools(address, (changes) => this.change(changes));
+    this.again = new Again(this);
     this.details = new Details((changes, step) => this.change(changes, step));
     this.notices = noticeBoard(address);
     this.menus = element(
@@ -160,6 +162,7 @@ export class Home {
     const labs = this.scene?.situation.outcomes.length;
     Object.assign(this.player?.root.dataset ?? {}, { run: run.link, labs });
     this.details.show(this.shown);
+    this.again.count();
     this.showPlace();
     this.node.dispatchEvent(new Event("rh-run"));
     const stops = count?.edge ? { stops: { turn: turnsAround(count.edge) } } : {};
@@ -224,7 +227,9 @@ export class Home {
       ...this.options.player,
     });
     if (!isFirst) return;
+    this.scene?.sliders.classList.add("rh-on-request");
     this.scene?.sliders.append(...this.sliders);
+    this.player.screen.node.after(this.again.node);
     this.blank.remove();
     new ResizeObserver(() => this.placeTools()).observe(this.player.root);
   }
@@ -234,7 +239,7 @@ export class Home {
     const { root, transport } = /** @type {Player} */ (this.player);
     const [isStacked, { node }] = [root.classList.contains("rh-stacked"), this.tools];
     if (node.parentElement !== (isStacked ? root : transport.bar))
-      (isStacked ? transport.bar : transport.count).after(node);
+      (isStacked ? transport.bar : transport.scrubber).after(node);
   }
 
   destroy() {
