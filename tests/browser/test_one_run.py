@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from replhalf_core import Settings, run_pair
-from tests.browser.actions import choose, file, go_to, open_menu, upload
+from tests.browser.actions import file, go_to, open_menu, upload
 from tests.browser.test_walkthrough import SMALL, expect_run, figures, pictured
 
 __all__ = ["pictured"]
@@ -117,8 +117,7 @@ def test_a_warning_goes_with_its_data_and_not_with_the_end_of_a_count(pictured):
         const { counting } = document.querySelector(".rh-measured").dataset;
         window.atPicture ??= [counting, document.body.innerText.includes("guarantee")];
     }).observe(player, { attributes: true })""")
-    open_menu(page, "More settings")
-    choose(page, "Data", "digits")
+    page.get_by_role("button", name="Handwritten digits").click()
     assert page.wait_for_function("window.atPicture").json_value() == ["true", False]
 
 

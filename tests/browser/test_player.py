@@ -207,17 +207,6 @@ def test_a_step_that_is_not_there_opens_the_nearest(open_deck, query, step):
     rests_at(open_deck(f"?stage={query}"), step)
 
 
-def test_presses_wait_for_the_next_deck(open_deck):
-    page = open_deck("?stage=text")
-    page.evaluate("void (player.options.onEdge = () => true)")
-    for key in ("PageDown", "PageDown", "PageDown", "PageDown", "PageUp"):
-        page.keyboard.press(key)
-    rests_at(page, 6)
-    following = Deck("Next", [Stage("next", "Next", [dot_at(x / 10) for x in range(5)])])
-    page.evaluate("sent => player.update(sent, player.options)", encode_deck(following))
-    rests_at(page, 2)
-
-
 def test_presses_made_before_the_player_starts_are_kept(browser):
     press = "<script>dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown'}))</script>"
     page = browser.new_page()

@@ -49,8 +49,15 @@ stage: rounding
 steps: snap
 L-slider: on
 ```
+---
+# Objections
+```replhalf
+show: lesson
+chapter: 9
+steps: seed, privacy
+```
 """
-STEPS = 5
+STEPS = 7
 LIVE = "main > .rh-player"
 FITS = """[...document.querySelectorAll('main > .rh-player :is(.rh-html, .rh-text)')].every(
     (node) => node.scrollHeight <= node.clientHeight + 2)"""
@@ -199,8 +206,12 @@ def test_too_many_words_shrink_to_fit(projector, width, height):
 def test_the_scene_is_dragged_in_one_window_and_follows_in_the_other(projector):
     notes = open_notes(projector)
     notes.keyboard.press("End")
-    expect_step(STEPS - 1, projector, notes)
     expect(notes.locator(".rh-next")).to_contain_text("This is the last slide.")
+    for _ in range(2):
+        notes.keyboard.press("PageUp")
+    expect_step(4, projector, notes)
+    expect(projector.locator(".rh-count")).to_have_text(f"5 / {STEPS}")
+    expect(notes.locator(".rh-next")).to_contain_text(f"Next: slide 6 of {STEPS}")
     figure = projector.get_by_role("status", name="Agreement")
     before = figure.inner_text()
     notes.locator(LIVE).get_by_role("slider", name="Grid length L").press("Home")

@@ -25,7 +25,7 @@ def classes():
         rows = [table.features[table.labels == label] for label in (-1, 1)]
         if source.image_shape:  # The first image of each class, in opposite corners.
             inks = [
-                np.argwhere(each[0].reshape(source.image_shape).T > each[0].max() / 3)
+                np.argwhere(each[0].max() / 3 < each[0].reshape(source.image_shape).T)
                 for each in rows
             ]
             yield name, [0.7 * ink / source.image_shape + 0.35 * i for i, ink in enumerate(inks)]
