@@ -40,7 +40,8 @@ def test_the_picture_fills_the_screen_and_controls_come_when_asked(open_app):
         expect_step(page, step)
         expect_large(page)
         page.keyboard.press("PageDown")
-    tab, slider = page.get_by_role("button", name="7 Map"), page.get_by_label("Grid length L")
+    tab = page.get_by_role("button", name="7 Map")
+    slider = page.get_by_role("slider", name="Grid length L")
     expect(page.locator(".rh-holder .rh-count")).to_be_hidden()
     for asking in (page.locator(".rh-holder .rh-bar").hover, slider.focus):
         asking()
@@ -133,7 +134,7 @@ def test_after_any_drag_the_slide_stays_and_the_arrows_step(host, request):
         expect(controls.first).to_be_attached()
         step = player.get_attribute("data-step")
         for control in controls.all():
-            expect(page.locator("[data-stale]")).to_have_count(0)
+            expect(page.locator(".rh-home[data-stale]")).to_have_count(0)
             player.locator(".rh-bar").hover()
             control.hover()
             box = control.bounding_box()

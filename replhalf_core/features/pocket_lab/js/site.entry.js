@@ -3,6 +3,7 @@
 import { Player } from "../../../player/js/player.js";
 import { Address } from "../../../ui/js/address.js";
 import { Article } from "../../lesson/js/article.js";
+import { PageQuestions } from "../../lesson/js/questions.js";
 import { background, carried, explore } from "./page/explore.js";
 import { byId } from "./page/parts.js";
 import { readySource } from "./page/ready_source.js";
@@ -31,11 +32,17 @@ async function unpacked(text) {
 }
 
 async function showTheRest() {
-  new Article(/** @type {HTMLElement} */ (document.querySelector(".rh-article")), "system").look();
+  const article = new Article(
+    /** @type {HTMLElement} */ (document.querySelector(".rh-article")),
+    "system",
+  );
+  article.look();
   const runs = await unpacked(JSON.parse(byId("runs").textContent));
   const address = new Address(carried.table);
   const isToScene = !address.isBare || new URLSearchParams(location.search).has("stage");
-  explore(address, readySource(runs, workerSource(carried, background)));
+  const titles = [...byId("questions").querySelectorAll("h3")].map((each) => each.textContent);
+  const questions = new PageQuestions(address, titles, async () => article.deck(byId("questions")));
+  explore(address, readySource(runs, workerSource(carried, background)), { questions });
   if (isToScene && !scrollY && !location.hash) byId("explore").scrollIntoView();
 }
 

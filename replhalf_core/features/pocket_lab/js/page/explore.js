@@ -16,9 +16,9 @@ export const background = new Background(JSON.parse(byId("worker").textContent),
   byId("failure").textContent = `This browser could not finish (${cause}). Reload the page.`;
 });
 
-/** @type {(address: Address, source: Source) => Home} */
-export function explore(address, source) {
-  const more = ["preset", "data", "without", "k", "batch-size", "Seeds"];
+/** @type {(address: Address, source: Source, player?: Home["options"]["player"]) => Home} */
+export function explore(address, source, player) {
+  const more = ["preset", "without", "k", "batch-size", "Seeds"];
   const { palette } = carried;
-  return new Home(byId("explore"), { address, source, palette, theme: "system", more });
+  return new Home(byId("explore"), { address, source, palette, theme: "system", more, player });
 }
