@@ -49,6 +49,7 @@ def test_what_a_phone_could_not_open_is_refused(address):
         ("http://127.0.0.1:8501/x/pocket_lab", "0.0.0.0", ["http://192.0.2.5:8501/x/"]),
         ("http://0.0.0.0:8501/x/pocket_lab", "0.0.0.0", ["http://192.0.2.5:8501/x/"]),
         ("https://a.test/x/pocket_lab", "127.0.0.1", ["https://a.test/x/"]),
+        ("https://a.test/~/+/x/", "0.0.0.0", ["https://a.test/~/+/x/"]),  # A proxy's own prefix
     ],
 )
 def test_the_room_is_given_an_address_that_it_can_reach(monkeypatch, seen_at, listening_on, found):
