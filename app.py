@@ -32,6 +32,7 @@ JOBS = {
     "puzzle": "replhalf_core.features.puzzle.ui:puzzle",
     "compare": "replhalf_core.features.compare.ui.page:compare",
     "tradeoffs": "replhalf_core.features.tradeoffs.ui.page:tradeoffs",
+    "lab-plans": "replhalf_core.features.pocket_lab.ui.job:plans",
     "room": "replhalf_core.features.pocket_lab.ui.job:room",
     "walkthrough": "replhalf_core.features.walkthrough.ui.job:walkthrough",
     "rows": "replhalf_core.features.walkthrough.ui.job:rows",

@@ -3,7 +3,7 @@ import re
 import threading
 
 from replhalf_core.features.pocket_lab.computing import background
-from replhalf_core.features.pocket_lab.computing.plans import OPENING, PlanTable, opening_table
+from replhalf_core.features.pocket_lab.computing.plans import opening_table
 from replhalf_core.features.pocket_lab.ui import route
 from replhalf_core.runtime.jobs import shared_job
 
@@ -13,7 +13,7 @@ def test_a_phone_does_not_wait_for_the_table(monkeypatch):
 
     def planning(*, tick):
         may_finish.wait()
-        yield PlanTable(OPENING, 2 * list(opening_table().plans))
+        yield {"plans": 2 * list(opening_table().plans)}
 
     monkeypatch.setattr(background, "planning", planning)
 

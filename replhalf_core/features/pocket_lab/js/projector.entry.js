@@ -37,8 +37,13 @@ export default component((parent, { server, table }) => {
     element("a", { target: "_blank" }, "Be a lab here"),
     noticeBoard(address),
   ];
-  const download = element("a", { href: "lab.html?whole=on", download: "" }, "Download lab.html");
+  const download = element("a", { download: "" });
   download.title = "One file that needs no server: open it from disk, or put it on any web host.";
+  const stopWaiting = serverSource(server, "lab-plans").follow("", ({ parts, progress }) => {
+    const waiting = `Planning the download (${Math.round(100 * (progress ?? 0))}%)`;
+    download.textContent = parts.plans ? "Download lab.html" : waiting;
+    if (parts.plans) download.href = "lab.html";
+  });
   const rounds = [button("Previous round", () => move(-1)), button("Next round", () => move(1))];
   const tools = [...controls(address, "round", "address"), ...rounds, presentButton(address)];
   find("header").after(
@@ -83,5 +88,5 @@ export default component((parent, { server, table }) => {
       },
     );
   });
-  return { destroy: () => (stop(), address.close(), node.remove()) };
+  return { destroy: () => (stop(), stopWaiting(), address.close(), node.remove()) };
 });

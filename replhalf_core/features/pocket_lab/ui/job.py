@@ -1,4 +1,4 @@
-"""The Pocket lab page's kind of job: the link that the room scans, and its QR code."""
+"""The Pocket lab page's kinds of job: the room's link with its QR code, and the lab's plans."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from replhalf_core.features.pocket_lab.computing.addresses import room_addresses
+from replhalf_core.features.pocket_lab.computing.background import planning
 from replhalf_core.features.pocket_lab.computing.links import (
     ADDRESS,
     FIRST_ROUND,
@@ -20,6 +21,10 @@ _UNREACHABLE = (
     "Phones cannot reach this address, because the app listens to this computer only. Start it "
     "with “replhalf --host 0.0.0.0”, or publish the downloaded lab and give its address."
 )
+
+
+def plans(link: Link) -> tuple[Any, ...]:
+    return (planning,)
 
 
 def room(link: Link) -> tuple[Any, ...]:

@@ -8,14 +8,12 @@ from replhalf_core.ui.startup import wait_until_imported
 
 
 async def serve_lab(request: Request) -> Response:
-    return HTMLResponse(await run_in_threadpool(_latest_page, "whole" in request.query_params))
+    return HTMLResponse(await run_in_threadpool(_latest_page))
 
 
-def _latest_page(is_whole: bool = False) -> str:
-    """A download waits for all of Explore's plans. A room does not: Train needs only one."""
+def _latest_page() -> str:
     wait_until_imported()
     from replhalf_core.features.pocket_lab.computing.background import table_for_room
-    from replhalf_core.features.pocket_lab.computing.plans import opening_table, plan_table
     from replhalf_core.features.pocket_lab.pictures.page import lab_html
 
-    return lab_html(table_for_room() or (plan_table() if is_whole else opening_table()))
+    return lab_html(table_for_room())
