@@ -70,8 +70,9 @@ async def _answer(kinds: Mapping[str, str], request: Request) -> Response:
         if left := _by_viewer.pop(viewer, None):
             left.leave(viewer)
         return Response(status_code=204)
-    job = _by_viewer.get(viewer) or _published.get(kind)
-    found = job or await run_in_threadpool(_start, kinds[kind], request)
+    found: Job[Any] | dict[str, Any] | None = _by_viewer.get(viewer) or _published.get(kind)
+    if found is None:
+        found = await run_in_threadpool(_start, kinds[kind], request)
     if not isinstance(found, Job):
         return JSONResponse({"refusal": found}, headers={"Cache-Control": "no-store"})
     _by_viewer[viewer] = found
