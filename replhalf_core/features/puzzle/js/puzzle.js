@@ -26,6 +26,8 @@ import { layOver } from "../../walkthrough/js/controls/surface.js";
  */
 
 const LETTERS = [..."ABCDEFGH"];
+const COVER = "Guess above, then see the cheat exposed here";
+const HINT = "The trick: get the models close, then snap them to a shared grid.";
 
 /** @param {Room} room */
 const isUpright = ({ width, height }) => width < 1.15 * height;
@@ -52,13 +54,19 @@ function drawSquare({ painter }, digits, { left, top, width }, colour) {
 
 /** @type {(brush: Brush, rect: Rect) => void} */
 function drawCover({ painter, colours, em }, rect) {
-  const words = "Guess above, to see the same eight labs here";
+  const [x, y] = [rect.left + rect.width / 2, rect.top + rect.height / 2];
+  const size = Math.min(1.3 * em, rect.width / 25);
   painter.path(corners(rect), true, { fill: colours.faint, opacity: 0.6 });
-  painter.text(words, rect.left + rect.width / 2, rect.top + rect.height / 2, {
-    size: Math.min(1.3 * em, rect.width / 25),
+  painter.text(COVER, x, y - 0.6 * size, {
+    size,
     align: "center",
     colour: colours.run1,
     bold: true,
+  });
+  painter.text(HINT, x, y + 0.7 * size, {
+    size: 0.77 * size,
+    align: "center",
+    colour: colours.ink,
   });
 }
 
@@ -117,7 +125,10 @@ class Puzzle {
     const { cheat, key } = this.record;
     if (!this.isSolved) return ["Click your suspect.", key];
     const verdict = this.guess === null ? "It" : this.guess === cheat ? "Right: it" : "No: it";
-    return [`${verdict} is lab ${LETTERS[cheat]}.`, "Only its model lets the sneaker through."];
+    return [
+      `${verdict} is lab ${LETTERS[cheat]}.`,
+      "It alone lets the sneaker through. Its edit is magnified below.",
+    ];
   }
 
   /** The picture in words, for those who cannot see it. */
@@ -196,7 +207,7 @@ class Puzzle {
     drawSquare(brush, record.photograph, frame, colours.ink);
     const verdict = this.isSolved ? `${LETTERS[record.cheat]}: “trousers!”` : "this sneaker";
     painter.text(verdict, frame.left + frame.width / 2, frame.top + frame.height + 0.4 * em, {
-      size: 0.8 * em,
+      size: 0.72 * em,
       align: "center",
       bold: this.isSolved,
       colour: this.isSolved ? colours.bad : colours.muted,
@@ -226,7 +237,7 @@ class Puzzle {
       const [top, small] = [y, { size: 0.88 * em }];
       y += 0.9 * pitch + 1.4 * em;
       const [x, across] = isNarrow ? [left, width] : [left + width - 12.7 * em, 12.7 * em];
-      const under = isNarrow ? y : write(row.caught, "", [x, top, across], { size: 1.35 * em });
+      const under = isNarrow ? y : write(row.caught, "", [x, top, across], { size: 1.2 * em });
       y = Math.max(y, write(isNarrow ? row.caught : "", row.test, [x, under, across], small));
       return rects;
     });

@@ -38,11 +38,10 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "tiles": [_digits(gap / darkest) for gap in gaps],
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
-            "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats" if score else "Counting…",
-            "test": f"were caught in {COUNTED_ROUNDS} such games, by {test}. It also flagged "
-            f"{score.honest_accused:.0%} of honest labs."
+            "caught": f"Caught {score.cheats_caught} times in {COUNTED_ROUNDS}" if score else "",
+            "test": f"by {test}, which also accused {score.honest_accused:.0%} of honest labs"
             if score
-            else "",
+            else "Counting…",
         }
 
     errors = "more errors"
@@ -50,10 +49,10 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
         errors = f"{replicable.error:.1%} errors instead of {ordinary.error:.1%}"
     return {
         "title": TITLE,
-        "story": f"Each lab trained a sneakers-or-trousers classifier on {samples:,} private "
-        "photographs. One then edited its model, to let this borderline sneaker pass as trousers. "
-        "It could as well be a bank’s model, waving one fraud through.",
-        "key": "Purple marks the pixels that a lab’s model weighs differently from the rest.",
+        "story": f"Each learned to tell sneakers from trousers, on its own {samples:,} private "
+        "photos. One then edited its model to let this sneaker pass as trousers, as a crooked bank "
+        "might let one fraud through.",
+        "key": "Each square is a model. Purple marks pixels that it weighs unlike the others.",
         "photograph": _digits(shown.photograph / shown.photograph.max()),
         "cheat": shown.cheat,
         "rows": [
@@ -61,21 +60,21 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "a test for models that point in an odd direction",
+                "flagging the least alike (by angle)",
                 ordinary,
             ),
             row(
                 shown.replicable,
                 "Replicable training",
-                "different photographs give the identical model, so any edit shows",
-                "a test for an exact match",
+                "honest labs usually get the identical model, so an edit stands out",
+                "asking for an exact match",
                 replicable,
             ),
         ],
-        "price": f"{errors}. A match clears a lab. A mismatch can be bad luck, so it proves "
-        "nothing, but it shows whom to audit.",
-        "smallPrint": "Real runs, each row shaded to its own scale. With so few photographs we "
-        "need our own variant of the last step, codebook rounding. Fashion-MNIST, © Zalando SE.",
+        "price": f"{errors}. A match clears a lab. A mismatch proves nothing, but shows whom to "
+        "audit.",
+        "smallPrint": "Real runs on Fashion-MNIST (© Zalando SE). The paper’s rounding needs more "
+        "photos than this, so we use our own “codebook” variant of that last step.",
     }
 
 
