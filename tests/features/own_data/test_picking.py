@@ -33,7 +33,7 @@ def app(monkeypatch):
 
 def table_of(app):
     assert not app.exception
-    return app.session_state["own-visit"].table
+    return app.session_state["visit"].table
 
 
 def wines(label="wine", kinds=("Barbera", "Barolo", "Barolo", "Grignolino", "Grignolino")):
@@ -82,7 +82,7 @@ def test_the_box_for_missing_values_settles_a_code_either_way(app):
 
 def test_an_idle_visit_lets_go_of_its_cells_and_keeps_its_table_and_choices(app, monkeypatch):
     load(app, wines())
-    table, jobs = choose(app, "Label column", "wine"), app.session_state["own-visit"].jobs
+    table, jobs = choose(app, "Label column", "wine"), app.session_state["visit"].jobs
     (sheet,) = (weakref.ref(j.result) for j in jobs.values() if isinstance(j.result, session.Sheet))
     idle = app.session_state["own-data"].idle
     idle.function(*idle.args)
