@@ -118,7 +118,10 @@ def test_every_step_fits_a_projector(browser, tmp_path, width, height):
             """player.timeline.stops.flatMap(({step}, index) => {
                 player.seek(index, 1);
                 const aside = document.querySelector('.rh-aside');
-                return aside.scrollHeight > aside.clientHeight + 1 ? [step.caption] : [];
+                const isSqueezed = player.screen.room.height < innerHeight / 2;
+                const isCut = [aside, player.root].some(
+                    (part) => part.scrollHeight > part.clientHeight + 1);
+                return isCut || (isSqueezed && player.screen.room.height) ? [step.caption] : [];
             })"""
         )
     assert overflowing == []

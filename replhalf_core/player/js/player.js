@@ -381,8 +381,8 @@ export class Player {
   /** Everything around the canvas that changes from step to step. */
   showStop() {
     const { timeline, root } = this;
-    const { stage, step, place } = (this.shownStop = timeline.stop);
-    const position = { step: timeline.index, steps: timeline.stops.length, place: place + 1 };
+    const { stage, step } = (this.shownStop = timeline.stop);
+    const position = { step: timeline.index, steps: timeline.stops.length };
     Object.assign(root.dataset, { stage: stage.id, stepId: step.id, ...position });
     const hasPicture = Boolean(step.frames.length || step.widget);
     root.classList.toggle("rh-words", !hasPicture && !step.html);
@@ -432,9 +432,9 @@ export class Player {
   /** A widget lives on through steps that name it with the same data. */
   showWidget() {
     const { widget } = this.timeline.stop.step;
-    const { name, host: { data } = { data: null } } = this.live ?? {};
+    const data = this.live?.host.data;
     const isSame =
-      name === widget?.name &&
+      this.live?.name === widget?.name &&
       (data === widget?.data ||
         (!widget?.view && JSON.stringify(data) === JSON.stringify(widget?.data)));
     if (isSame) return;
@@ -455,24 +455,4 @@ export class Player {
     if (figures) this.foot.append(figures);
     this.foot.after(...sliders);
   }
-}
-
-/** @type {WeakMap<HTMLElement, Player>} */
-const MOUNTED = new WeakMap();
-
-/**
- * Starts a player in `parent`, or hands new data to the one that is there.
- * @param {HTMLElement} parent
- * @param {any} sent
- * @param {Options} options
- */
-export function mountPlayer(parent, sent, options) {
-  let player = MOUNTED.get(parent);
-  if (player?.root.isConnected) {
-    player.update(sent, options);
-  } else {
-    player?.destroy();
-    MOUNTED.set(parent, (player = new Player(parent, sent, options)));
-  }
-  return player;
 }

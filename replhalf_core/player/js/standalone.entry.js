@@ -1,7 +1,7 @@
 // A deck in a page of its own.
 import "../../features/widgets.js";
-import { mountPlayer } from "./player.js";
+import { Player } from "./player.js";
 
 const { deck, options } = JSON.parse(document.getElementById("deck")?.textContent ?? "");
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-Object.assign(window, { player: mountPlayer(main, deck, options) });
+Object.assign(window, { player: new Player(main, deck, options) });

@@ -8,6 +8,11 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4];
 // Positions of the scrubber to a step. A step's last one is its finished picture.
 const NOTCHES = 100;
 
+export const toggleFullScreen = () =>
+  document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen?.();
+
 export class Transport {
   /** @param {Player} player */
   constructor(player) {
@@ -60,15 +65,11 @@ export class Transport {
       extras,
     );
     if (player.options.standalone) {
-      const { documentElement } = document;
-      const fill = () =>
-        document.fullscreenElement
-          ? document.exitFullscreen()
-          : documentElement.requestFullscreen();
       this.bar.append(
         button(icon("theme"), () => player.switchTheme(), "Switch between light and dark"),
       );
-      if (document.fullscreenEnabled) this.bar.append(button(icon("full"), fill, "Full screen"));
+      if (document.fullscreenEnabled)
+        this.bar.append(button(icon("full"), toggleFullScreen, "Full screen"));
     }
   }
 

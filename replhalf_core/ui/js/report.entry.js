@@ -1,7 +1,7 @@
 // A page that only shows the blocks that its job yields. See `show_report` in ui/frame.py.
 import "../../features/widgets.js";
 import { button, element, setWords } from "../../player/js/dom.js";
-import { mountPlayer } from "../../player/js/player.js";
+import { Player } from "../../player/js/player.js";
 import { Address } from "./address.js";
 import { component, pageTheme } from "./component.js";
 import { controls, moreSettings } from "./controls.js";
@@ -13,7 +13,7 @@ import "../../features/compare/ui/page.css";
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = { done: "Finished", failed: "Failed" };
-const SLIDES = { height: "calc(100dvh - 6.5rem)", presenter: true, stageInUrl: true };
+const SLIDES = { height: "100%", presenter: true, stageInUrl: true };
 
 /** A place on the page, and the block in it. */
 class Place {
@@ -40,11 +40,9 @@ class Place {
     if (typeof block === "string") this.node.innerHTML = block;
     else if (block?.deck) {
       const usual = this.node.dataset.block === "slides" ? SLIDES : { height: "100%" };
-      this.drawn = mountPlayer(this.node, block.deck, {
-        theme: "page",
-        ...usual,
-        ...block.options,
-      });
+      const options = { theme: "page", ...usual, ...block.options };
+      if (this.drawn) this.drawn.update(block.deck, options);
+      else this.drawn = new Player(this.node, block.deck, options);
     } else if (block?.chart) {
       const { Chart } = await this.charts;
       if (block === this.block) (this.drawn ??= new Chart(this.node)).show(block.chart);
@@ -75,7 +73,7 @@ class Report {
     );
     const progress = element("div", { class: "rh-progress" }, this.words, this.bar, this.switch);
     const body = Object.assign(element("div", { class: "rh-layout" }), { innerHTML: layout });
-    const head = element("div", { class: "rh-report-head" }, toolbar, progress);
+    const head = element("div", { class: "rh-report-head rh-on-request" }, toolbar, progress);
     const own = Object.entries(address.opening).filter(
       ([name, text]) => text !== address.defaults[name],
     );
@@ -86,7 +84,7 @@ class Report {
         head,
         this.notices.node,
         body,
-        element("div", { "data-block": "slides" }),
+        element("div", { class: "rh-stage", "data-block": "slides" }),
       ),
     );
     /** @type {(selector: string) => HTMLElement[]} */

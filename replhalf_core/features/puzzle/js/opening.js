@@ -1,10 +1,9 @@
 // A bare address opens on the puzzle, over the scene's own sliders. Anything else is the scene.
 import { writeAddress } from "../../../player/js/address.js";
 import { button, element, icon } from "../../../player/js/dom.js";
-import { mountPlayer } from "../../../player/js/player.js";
+import { Player } from "../../../player/js/player.js";
 import "./opening.css";
 import "./puzzle.js";
-/** @import {Player} from "../../../player/js/player.js" */
 /** @import {Source} from "../../../ui/js/follow.js" */
 /** @import {Home} from "../../walkthrough/js/home/home.js" */
 
@@ -63,7 +62,7 @@ export class Opening {
     if (!this.deck) return;
     const onEdge = (/** @type {string} */ edge) => edge === "end" && this.goOn(true);
     const { theme, player } = this.home.options;
-    this.player = mountPlayer(this.holder, this.deck, {
+    const options = {
       height: "100%",
       theme,
       explore: true,
@@ -71,7 +70,9 @@ export class Opening {
       presenter: this.home.address.values.present === "on",
       ems: [46, 36],
       questions: player?.questions,
-    });
+    };
+    this.player?.update(this.deck, options);
+    this.player ??= new Player(this.holder, this.deck, options);
   }
 
   /** Back undoes it. @param {boolean} plays */

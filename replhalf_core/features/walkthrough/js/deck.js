@@ -5,7 +5,7 @@ import { STEPS } from "./storyboard.js";
 /** @import {SceneRecord} from "./record.js" */
 
 /**
- * What `mountPlayer` takes. Mount it again with a new record whenever there is more to show: one
+ * What a `Player` takes. Update it with a new record whenever there is more to show: one
  * that keeps its `labs` array only brings new counts, and costs next to nothing.
  * @param {SceneRecord} record
  * @param {Deck["palette"]} palette

@@ -1,6 +1,7 @@
 // A talk's own page. With #presenter in its address it is the presenter's window.
 import "../../../features/widgets.js";
-import { mountPlayer } from "../player.js";
+import { Player } from "../player.js";
+import { toggleFullScreen } from "../transport.js";
 import { Mirror } from "./mirror.js";
 import { Paper } from "./paper.js";
 import { PresenterView } from "./presenter_view.js";
@@ -60,7 +61,7 @@ function startTalk({ images, deck, options, minutes }) {
     fitWords(/** @type {Element} */ (target).querySelector(".rh-html")),
   );
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const player = mountPlayer(
+  const player = new Player(
     main,
     deck,
     isPresenters ? { ...options, height: "100%", fixed: true } : options,
@@ -86,20 +87,15 @@ function startTalk({ images, deck, options, minutes }) {
       const address = Object.assign(new URL(location.href), { hash: PRESENTER_HASH });
       mirror.peer = window.open(address, "_blank", "popup,width=1200,height=750");
     };
-    tools.addButton("Notes", "Open the presenter’s window (N)", openNotes);
-    tools.shortcuts.push({
+    tools.add("Notes", {
       keys: ["n"],
       name: "N",
       does: "Presenter’s window: notes, next step, timer",
       run: openNotes,
     });
   }
-  const fill = () =>
-    void (document.fullscreenElement
-      ? document.exitFullscreen()
-      : document.documentElement.requestFullscreen?.());
   tools.shortcuts.push(
-    { keys: ["f"], name: "F", does: "Full screen", run: fill },
+    { keys: ["f"], name: "F", does: "Full screen", run: toggleFullScreen },
     { keys: ["t"], name: "T", does: "Light or dark", run: () => player.switchTheme() },
     { keys: ["p"], name: "P", does: "Print, or save as PDF", run: () => window.print() },
   );

@@ -41,12 +41,6 @@ export class PresentingTools {
         run: () => player.go(Infinity, 1, "still"),
       },
       {
-        keys: ["o"],
-        name: "O",
-        does: "All slides, to jump to one",
-        run: () => this.toggleDialog("o"),
-      },
-      {
         keys: ["b", "."],
         name: "B  or  .",
         does: "Blank the screen",
@@ -58,15 +52,15 @@ export class PresentingTools {
         does: "Laser pointer",
         run: () => this.show(this.isBlank, this.pointer ? null : this.mouse),
       },
-      { keys: ["?", "h"], name: "?  or  H", does: "This list", run: () => this.toggleDialog("?") },
     ];
-    if (this.questions.titles.length) {
-      const run = () => this.toggleDialog("q");
-      this.shortcuts.push({ keys: ["q"], name: "Q", does: "The hard questions", run });
-      this.addButton("Questions", "The hard questions (Q)", run);
-    }
-    this.addButton("Slides", "All slides (O)", () => this.toggleDialog("o"));
-    this.addButton("Keys", "The list of keys (?)", () => this.toggleDialog("?"));
+    /** @type {(key: "o" | "q" | "?", face: string, does: string, ...others: string[]) => void} */
+    const offer = (key, face, does, ...others) => {
+      const [keys, run] = [[key, ...others], () => this.toggleDialog(key)];
+      this.add(face, { keys, name: keys.join("  or  ").toUpperCase(), does, run });
+    };
+    if (this.questions.titles.length) offer("q", "Questions", "The hard questions");
+    offer("o", "Slides", "All slides, to jump to one");
+    offer("?", "Keys", "The list of keys", "h");
 
     const added = [this.cover, this.dot];
     document.body.append(...added);
@@ -110,14 +104,11 @@ export class PresentingTools {
     this.show(false, this.pointer);
   }
 
-  /**
-   * @param {string} face
-   * @param {string} hint
-   * @param {() => void} action
-   */
-  addButton(face, hint, action) {
-    const node = this.player.transport.bar.appendChild(button(face, action));
-    Object.assign(node, { className: "rh-tool", title: hint });
+  /** A key with a button of its own. @type {(face: string, shortcut: Required<Shortcut>) => void} */
+  add(face, shortcut) {
+    this.shortcuts.push(shortcut);
+    const node = this.player.transport.bar.appendChild(button(face, shortcut.run));
+    Object.assign(node, { className: "rh-tool", title: `${shortcut.does} (${shortcut.name})` });
   }
 
   /**

@@ -1,6 +1,6 @@
 // The live scene with its controls. It shows the run that the address names, from any source.
 import { element, setWords } from "../../../../player/js/dom.js";
-import { mountPlayer } from "../../../../player/js/player.js";
+import { Player } from "../../../../player/js/player.js";
 import { controls, moreSettings } from "../../../../ui/js/controls.js";
 import { copyLink, noticeBoard, presentButton } from "../../../../ui/js/menu.js";
 import { sceneDeck } from "../deck.js";
@@ -11,7 +11,6 @@ import { heading } from "./heading.js";
 import "./home.css";
 import { merged } from "./runs.js";
 import { Tools, turnsAround } from "./tools.js";
-/** @import {Player} from "../../../../player/js/player.js" */
 /** @import {Deck} from "../../../../player/js/types.js" */
 /** @import {Address, Values} from "../../../../ui/js/address.js" */
 /** @import {Source, Update} from "../../../../ui/js/follow.js" */
@@ -215,8 +214,9 @@ export class Home {
   mount() {
     if (!this.shown) return;
     const { palette, theme } = this.options;
-    const [isFirst, presenter] = [!this.player, this.address.values.present === "on"];
-    this.player = mountPlayer(this.holder, sceneDeck(this.shown.record, palette), {
+    const presenter = this.address.values.present === "on";
+    const deck = sceneDeck(this.shown.record, palette);
+    const options = {
       height: "100%",
       explore: true,
       stageInUrl: true,
@@ -225,8 +225,9 @@ export class Home {
       theme,
       ems: presenter ? [58, 33] : [66, 34],
       ...this.options.player,
-    });
-    if (!isFirst) return;
+    };
+    if (this.player) return this.player.update(deck, options);
+    this.player = new Player(this.holder, deck, options);
     this.scene?.sliders.classList.add("rh-on-request");
     this.scene?.sliders.append(...this.sliders);
     this.player.screen.node.after(this.again.node);
