@@ -34,11 +34,11 @@ export class PageQuestions {
     if (!this.player) {
       const page = /** @type {HTMLElement} */ (document.querySelector(".rh-home, .rh-learn"));
       const shown = [...page.querySelectorAll(".rh-player")].find((each) => each.clientWidth);
-      const holder = element("div", { class: "rh-question" });
+      const holder = element("div", { class: "rh-hard-question" });
       page.after(holder);
       (this.left = page).style.display = "none";
       this.player = new Player(holder, this.deck, {
-        height: "calc(100dvh - 0.6rem)",
+        height: "calc(100dvh - 0.9rem)",
         theme: shown?.getAttribute("data-theme") === "dark" ? "dark" : "light",
         presenter: true,
         questions: this,

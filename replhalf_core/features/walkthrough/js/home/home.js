@@ -230,17 +230,18 @@ export class Home {
     this.player = new Player(this.holder, deck, options);
     this.scene?.sliders.classList.add("rh-on-request");
     this.scene?.sliders.append(...this.sliders);
-    this.player.screen.node.after(this.again.node);
     this.blank.remove();
+    this.placeTools();
     new ResizeObserver(() => this.placeTools()).observe(this.player.root);
   }
 
   /** On a phone the play buttons stay on screen, and have no room for the tools. */
   placeTools() {
-    const { root, transport } = /** @type {Player} */ (this.player);
+    const { root, transport, screen } = /** @type {Player} */ (this.player);
     const [isStacked, { node }] = [root.classList.contains("rh-stacked"), this.tools];
-    if (node.parentElement !== (isStacked ? root : transport.bar))
-      (isStacked ? transport.bar : transport.scrubber).after(node);
+    if (node.parentElement === (isStacked ? root : transport.bar)) return;
+    (isStacked ? transport.bar : transport.scrubber).after(node);
+    (isStacked ? transport.bar : screen.node).after(this.again.node);
   }
 
   destroy() {
