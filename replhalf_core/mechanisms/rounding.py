@@ -239,19 +239,3 @@ def _foam_vertices(keys: Keys, s: Floats, vertex: Ints) -> None:
 
 
 GRIDS: dict[str, type[GridRounding]] = {each.name: each for each in (AlonKlartag, Box, Foams)}
-
-
-def exact_agreement(z: Floats, other: Floats, grid_length: float) -> float:
-    """The chance, over ξ, that Alon–Klartag or box rounding gives two points one vertex.
-
-    It is ∏ max(0, 1 − |zᵢ − z′ᵢ| / L), because each coordinate has one cut, uniform in the cell.
-
-    >>> exact_agreement(np.zeros(2), np.array([0.25, 0.5]), grid_length=1.0)
-    0.375
-    """
-    return float(np.prod(np.maximum(0, 1 - np.abs(z - other) / grid_length)))
-
-
-def corner_probability(z: Floats, corner: Floats, grid_length: float) -> float:
-    """The chance, over the thresholds, that Alon–Klartag rounds `z` to this corner of its cell."""
-    return exact_agreement(z, corner, grid_length)

@@ -13,24 +13,13 @@ from replhalf_core.runtime.jit import kernel
 
 def solve_sgd(batches: Floats, tau: float) -> Floats:
     """One unit vector for each batch of signed points y·x, given as float32 (count, m, d)."""
-    return unit(_summed_iterates(batches, tau, np.empty((0, batches.shape[2]), dtype=np.float32)))
-
-
-def sgd_path(batch: Floats, tau: float) -> Floats:
-    """The m + 1 iterates of one batch (m, d), starting from the origin."""
-    path = np.zeros((len(batch) + 1, batch.shape[1]), dtype=np.float32)
-    _summed_iterates(batch[np.newaxis], tau, path)
-    return path
-
-
-def _summed_iterates(batches: Floats, tau: float, path: Floats) -> Floats:
     last, sums = np.zeros((2, len(batches), batches.shape[2]), dtype=np.float32)
-    _descend(np.ascontiguousarray(batches, dtype=np.float32), np.float32(tau), last, sums, path)
-    return np.asarray(sums)
+    _descend(np.ascontiguousarray(batches, dtype=np.float32), np.float32(tau), last, sums)
+    return unit(sums)
 
 
 @kernel()
-def _descend(batches: Floats, tau: np.float32, w: Floats, sums: Floats, path: Floats) -> None:
+def _descend(batches: Floats, tau: np.float32, w: Floats, sums: Floats) -> None:
     count, m, d = batches.shape
     step = np.float32(1 / np.sqrt(m))
     for batch in range(count):
@@ -48,6 +37,3 @@ def _descend(batches: Floats, tau: np.float32, w: Floats, sums: Floats, path: Fl
                         w[batch, j] /= np.sqrt(squares)
             for j in range(d):
                 sums[batch, j] += w[batch, j]
-            if len(path):
-                for j in range(d):
-                    path[i + 1, j] = w[batch, j]

@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from replhalf_core.features.lesson.pictures import chapter_stage
-from replhalf_core.mechanisms.rounding import AlonKlartag, corner_probability, exact_agreement
+from replhalf_core.mechanisms.rounding import AlonKlartag
 from replhalf_core.mechanisms.streams import shared_randomness
 from replhalf_core.player import standalone_html
 from replhalf_core.player.deck import Deck
+from tests.formulas import corner_probability, exact_agreement
 from tests.javascript import exports_script
 
 SEEDED_DRAWS = "let s = 1; Math.random = () => (s = (s * 48271) % 2147483647) / 2147483647;"

@@ -10,10 +10,9 @@ from replhalf_core.mechanisms.rounding import (
     AlonKlartag,
     Box,
     Foams,
-    corner_probability,
-    exact_agreement,
 )
 from replhalf_core.mechanisms.streams import shared_randomness
+from tests.formulas import corner_probability, exact_agreement
 
 DRAWS, L = 40_000, 0.7
 ALON_KLARTAG, BOX, FOAMS = AlonKlartag(L), Box(L), Foams(L)

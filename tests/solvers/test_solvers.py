@@ -10,7 +10,7 @@ from replhalf_core.data.synthetic import Clouds, Lopsided, NearMargin
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import normal, numbered
 from replhalf_core.solvers import SOLVERS
-from replhalf_core.solvers.sgd import sgd_path, solve_sgd
+from replhalf_core.solvers.sgd import solve_sgd
 from replhalf_core.solvers.svm import solve_svm, svm_passes
 
 
@@ -69,7 +69,6 @@ def test_sgd_is_the_averaged_projected_walk():
         w = iterates[-1] + (point @ iterates[-1] < tau) * point / 8
         iterates.append(w / max(1, np.linalg.norm(w)))
     assert np.linalg.norm(iterates[-1]) == pytest.approx(1)
-    assert sgd_path(batch, tau) == pytest.approx(np.array(iterates), abs=1e-5)
     assert solve_sgd(batch[np.newaxis], tau)[0] == pytest.approx(unit(sum(iterates)), abs=1e-5)
 
 

@@ -18,8 +18,8 @@ from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
 from replhalf_core.measurement.settings import Settings, without_overrides
 from replhalf_core.measurement.sharing import read_link
-from replhalf_core.mechanisms.rounding import exact_agreement
 from replhalf_core.runtime.workers import no_tick
+from tests.formulas import exact_agreement
 from tests.javascript import ROOT, exports_script
 from tests.other_browsers import OTHER_BROWSERS, opened
 
