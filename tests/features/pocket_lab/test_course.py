@@ -12,6 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from replhalf_core.cli import main
+from replhalf_core.data.catalogue import DATA_LABELS
 from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.pictures.site import WORKSHEET
 from replhalf_core.measurement.count import count_agreement
@@ -180,7 +181,11 @@ def test_the_default_needs_no_work_and_other_settings_run_in_the_browser(open_in
 
 
 def test_the_photographs_have_their_switches_and_refuse_what_was_not_made(open_index):
-    page = open_index("?preset=clothes&stage=batches")
+    page = open_index("?stage=batches")
+    page.get_by_role("group", name="Data").get_by_role(
+        "button", name=DATA_LABELS["clothes"]
+    ).click()
+    page.wait_for_selector("[data-run*='data=clothes']")
     clothes = {"data": "clothes", "rounding": "codebook"}
     shown_count(page, **clothes)
     page.get_by_role("switch", name="Batches and average").uncheck()

@@ -62,7 +62,7 @@ def _run(settings: Settings, pair: int, is_real: bool, tick: Tick) -> dict[str, 
         "notices": [{"words": words} for words in experiment.warnings],
         "method": [
             f"Data: {data_sentence(experiment)} {experiment.population.caveat or ''}",
-            "This run was made and counted when the page was built.",
+            "This run was made when the page was built. A browser draws samples of its own.",
         ],
         "record": record | counts.fields(),
     }

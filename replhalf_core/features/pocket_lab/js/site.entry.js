@@ -42,7 +42,7 @@ async function showTheRest() {
   const isToScene = !address.isBare || new URLSearchParams(location.search).has("stage");
   const titles = [...byId("questions").querySelectorAll("h3")].map((each) => each.textContent);
   const questions = new PageQuestions(address, titles, async () => article.deck(byId("questions")));
-  explore(address, readySource(runs, workerSource(carried, background)), { questions });
+  explore(address, readySource(runs, workerSource(carried, background), address), { questions });
   if (isToScene && !scrollY && !location.hash) byId("explore").scrollIntoView();
 }
 

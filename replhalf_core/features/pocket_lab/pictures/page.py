@@ -1,6 +1,6 @@
 """The pocket lab as one file, and what it shares with the paper's web page."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -34,14 +34,14 @@ def source(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-def carried(table: PlanTable, defaults: Settings, presets: Iterable[str]) -> str:
+def carried(table: PlanTable, defaults: Settings, presets: Collection[str]) -> str:
     """What js/page/explore.js reads: `Carried`, of js/page/link.js, and the worker's script."""
     settings = settings_table(defaults)
     settings["presets"] = {name: settings["presets"][name] for name in presets}
     rows = {row["name"]: row for row in settings["rows"]}
     for name, stops in plans.stops_around(table.opening).items():
         rows[name]["stops"] = stops
-    rows["data"]["offered"] = list(DISTRIBUTIONS)
+    rows["data"]["offered"] = [*DISTRIBUTIONS, *(PRESETS[name].settings.data for name in presets)]
     rows["data"]["resets"] += list(plans.FIXED)
     rows["preset"] |= {
         "choices": [(name, PRESETS[name].title) for name in settings["presets"]],

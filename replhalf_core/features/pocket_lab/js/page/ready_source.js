@@ -1,10 +1,11 @@
 // The runs that were made when the page was built. See computing/ready_runs.py.
 
+import { DISTRIBUTIONS } from "../maths/sample.js";
 import { aboutRun } from "./parts.js";
-import { once } from "./worker_source.js";
+import { soon } from "./worker_source.js";
 
 /**
- * @import { Values } from "../../../../ui/js/address.js"
+ * @import { Address, Values } from "../../../../ui/js/address.js"
  * @import { Source } from "../../../../ui/js/follow.js"
  * @import { Notice } from "../../../../ui/js/menu.js"
  * @import { SceneRecord } from "../../../walkthrough/js/record.js"
@@ -40,27 +41,37 @@ function recordAt(/** @type {Values} */ values, /** @type {ReadyRun} */ { spelli
   return isOwn ? record : { ...record, batches, rounding: { ...rounding, value }, own: null };
 }
 
-/** Other runs come from `live`. @type {(runs: ReadyRun[], live: Source) => Source} */
-export const readySource = (runs, live) => ({
-  follow(query, hear) {
-    const values = Object.fromEntries(new URLSearchParams(query));
-    for (const ready of runs) {
-      const { measured, notices, method, spellings } = ready;
-      const isReal = "d" in measured;
-      const { d, tau } = isReal ? spellings[0] : values; // Real data has its own.
-      const record = recordAt({ ...values, d, tau }, ready);
-      // Most of the map is counted only roughly, and a browser can do better on made-up data.
-      if (!record || (!isReal && record.batches !== ready.record.batches)) continue;
-      const run = { ...aboutRun(values, record, notices), measured };
-      const { counts, wholeCounts } = record;
-      const count = { counts, wholeCounts, method, counting: false };
-      return once(hear, { parts: { run, record, count } });
-    }
-    const nearest = runs.find(
-      ({ spellings, measured }) => "d" in measured && spellings[0].data === values.data,
-    );
-    if (!nearest) return live.follow(query, hear);
-    const used = { ...nearest.spellings[0], pair: "", pairs: "" };
-    return once(hear, { parts: {}, refusal: { problems: [ONLY_READY], used } });
-  },
-});
+/**
+ * @param {ReadyRun[]} runs
+ * @param {Source} live where other runs come from
+ * @param {Address} address
+ * @returns {Source}
+ */
+export function readySource(runs, live, address) {
+  let lastData = address.values.data;
+  return {
+    follow(query, hear) {
+      const values = Object.fromEntries(new URLSearchParams(query));
+      const onThisData = runs.filter(({ spellings }) => spellings[0].data === values.data);
+      const [isReal, isNewData] = [!(values.data in DISTRIBUTIONS), values.data !== lastData];
+      lastData = values.data;
+      document.body.classList.toggle("only-ready", isReal);
+      for (const ready of onThisData) {
+        const { measured, notices, method, spellings } = ready;
+        const { d, tau } = isReal ? spellings[0] : values; // Real data has its own.
+        const record = recordAt({ ...values, d, tau }, ready);
+        // Most of the map is counted only roughly, and a browser can do better on made-up data.
+        if (!record || (!isReal && record.batches !== ready.record.batches)) continue;
+        const run = { ...aboutRun(values, record, notices), measured };
+        const { counts, wholeCounts } = record;
+        const count = { counts, wholeCounts, method, counting: false };
+        return soon(() => hear({ parts: { run, record, count } }));
+      }
+      if (!isReal || !onThisData.length) return live.follow(query, hear);
+      // Picking real data opens its first run. Any other change that was not made is refused.
+      const used = { ...onThisData[0].spellings[0], pair: "", pairs: "" };
+      if (isNewData) return soon(() => address.change(used, { asNewEntry: false }));
+      return soon(() => hear({ parts: {}, refusal: { problems: [ONLY_READY], used } }));
+    },
+  };
+}

@@ -11,7 +11,7 @@ import { countsOf, roundSizes, Study } from "./study.js";
 
 /**
  * @import { Values } from "../../../../ui/js/address.js"
- * @import { Source, Update } from "../../../../ui/js/follow.js"
+ * @import { Source } from "../../../../ui/js/follow.js"
  * @import { Experiment } from "../maths/runs.js"
  * @import { Background } from "./background.js"
  * @import { Carried, Reading } from "./link.js"
@@ -37,7 +37,7 @@ export function workerSource(carried, background) {
     follow(query, hear) {
       const values = Object.fromEntries(new URLSearchParams(query));
       const asked = readLink(values, carried);
-      if ("problems" in asked) return once(hear, { parts: {}, refusal: asked });
+      if ("problems" in asked) return soon(() => hear({ parts: {}, refusal: asked }));
       const reading = { ...asked, experiment: affordable(asked) };
       const { experiment } = reading;
       const whole = { ...experiment, without: "", noise: 0, drift: 0 };
@@ -61,12 +61,9 @@ export function workerSource(carried, background) {
   };
 }
 
-/**
- * A source answers only after `follow` has returned.
- * @type {(hear: (update: Update) => void, update: Update) => () => void}
- */
-export function once(hear, update) {
-  const timer = setTimeout(hear, 0, update);
+/** A source answers only after `follow` has returned, unless it is stopped first. */
+export function soon(/** @type {() => void} */ answer) {
+  const timer = setTimeout(answer);
   return () => clearTimeout(timer);
 }
 
