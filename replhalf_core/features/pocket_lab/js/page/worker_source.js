@@ -79,7 +79,7 @@ function noticesOn({ experiment, plan, isBorrowed }, shown) {
   return [
     samples < wanted &&
       `A smaller run, which a browser can finish: ${asCount(samples)} of the ` +
-        `${asCount(wanted)} samples a lab. Expect less agreement than was asked for.`,
+        `${asCount(wanted)} samples a lab.`,
     isBorrowed &&
       `This page has no plan for just this setting. It borrows the one for d = ${plan.d}, ` +
         `τ = ${plan.tau}, ε = ${plan.eps} and ρ = ${plan.rho}, on ${plan.data} data.`,
