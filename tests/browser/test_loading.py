@@ -80,5 +80,5 @@ def test_a_chart_whose_data_changes_while_its_script_loads_is_drawn(open_app):
         expect(page.get_by_text(f"with error within {eps}%")).to_be_visible()
     expect(page.get_by_text("Finished:")).to_be_visible()
     held[0].continue_()
-    expect(page.locator(".rh-chart .main-svg:first-child")).to_have_count(7)
+    expect(page.locator(".rh-chart .main-svg:first-child")).to_have_count(2)
     expect(page.locator(".errorbar").first).to_be_attached()

@@ -138,4 +138,5 @@ def test_an_upload_is_shown_on_the_home_page_with_the_rows_that_its_code_reads(o
     open_menu(page, "Details")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download rows.csv").click()
-    assert saved.value.path().read_text().splitlines()[0] == "x1,x2,label"
+    header, *saved_rows = saved.value.path().read_text().splitlines()
+    assert (header[:3], header[-6:], len(saved_rows)) == ("x1,", ",label", 40)

@@ -114,18 +114,13 @@ def test_l_follows_the_plan_until_it_is_moved_and_then_keeps_the_runs(pictured):
     expect(figures(page)).to_have_attribute("data-cell", re.compile(f"/{planned:g}$"))
 
 
-def test_a_failed_tile_goes_to_where_its_labs_parted_and_more_pairs_can_be_counted(pictured):
+def test_a_failed_tile_goes_to_where_its_labs_parted(pictured):
     page = pictured()
     page.get_by_text("Details").click()
     page.get_by_role("button", name="different models").first.press("Enter")
     expect(page.locator(".rh-player")).to_have_attribute("data-step-id", "snap")
     expect(page.locator(".rh-caption")).to_contain_text("between the labs in coordinate")
     expect(figures(page)).to_have_attribute("data-verdicts", "kept kept")
-    expect(figures(page)).to_have_attribute("data-counting", "false")
-    before = int(figures(page).get_attribute("data-pairs"))
-    page.get_by_text("Details").click()
-    page.get_by_role("button", name="Count more pairs").click()
-    expect(figures(page)).to_have_attribute("data-pairs", str(before + min(before, 50)))
 
 
 def test_an_undersized_run_is_labelled_and_not_judged(pictured):

@@ -4,8 +4,6 @@ import { closeMenus, menu } from "../../../../ui/js/menu.js";
 /** @import {Values} from "../../../../ui/js/address.js" */
 /** @import {Shown} from "./home.js" */
 
-const MOST_PAIRS = 2000;
-
 /** @type {(node: Element, texts: string[], tag: "p" | "pre") => void} */
 function showTexts(node, texts, tag) {
   if (node.children.length !== texts.length) node.replaceChildren(...texts.map(() => element(tag)));
@@ -16,7 +14,6 @@ export class Details {
   /** @param {(changes: Values, step?: string) => void} change */
   constructor(change) {
     this.change = change;
-    this.pairs = 0;
     this.words = element("div");
     this.code = element("div");
     this.fingerprints = element("pre");
@@ -24,10 +21,6 @@ export class Details {
       class: "rh-pairs",
       role: "group",
       "aria-label": "Pairs of labs",
-    });
-    const more = button("Count more pairs", () => {
-      const step = Math.min(50, Math.max(2, this.pairs));
-      change({ pairs: `${Math.min(MOST_PAIRS, this.pairs + step)}` });
     });
     const labs = element(
       "fieldset",
@@ -42,12 +35,11 @@ export class Details {
       element("p", {}, "Both print the fingerprints of labs A and B."),
       this.code,
     );
-    this.node = menu("Details", labs, this.words, this.tiles, more, this.codePart);
+    this.node = menu("Details", labs, this.words, this.tiles, this.codePart);
   }
 
   /** @param {Shown} shown */
-  show({ run, count, record: { rounding, batches, counts } }) {
-    this.pairs = counts[`${batches}/${rounding.value}`]?.pairs ?? 0;
+  show({ run, count }) {
     showTexts(this.words, [...run.details, ...(count?.method ?? [])], "p");
     showTexts(this.code, run.code ?? [], "pre");
     this.codePart.hidden = !run.code?.length;
