@@ -26,8 +26,8 @@ import { layOver } from "../../walkthrough/js/controls/surface.js";
  */
 
 const LETTERS = [..."ABCDEFGH"];
-const COVER = "Guess above, then see the cheat exposed here";
-const HINT = "The trick: get the models close, then snap them to a shared grid.";
+const COVER = "Guess above to see the cheat exposed here";
+const HINT = "The trick: get the models close, then round them to one point.";
 
 /** @param {Room} room */
 const isUpright = ({ width, height }) => width < 1.15 * height;
@@ -52,22 +52,41 @@ function drawSquare({ painter }, digits, { left, top, width }, colour) {
   });
 }
 
-/** @type {(brush: Brush, rect: Rect) => void} */
+/**
+ * Hides the second row behind a sketch of the idea: close models round to one point.
+ * @type {(brush: Brush, rect: Rect) => void}
+ */
 function drawCover({ painter, colours, em }, rect) {
-  const [x, y] = [rect.left + rect.width / 2, rect.top + rect.height / 2];
-  const size = Math.min(1.3 * em, rect.width / 25);
-  painter.path(corners(rect), true, { fill: colours.faint, opacity: 0.6 });
-  painter.text(COVER, x, y - 0.6 * size, {
-    size,
-    align: "center",
-    colour: colours.run1,
-    bold: true,
-  });
-  painter.text(HINT, x, y + 0.7 * size, {
-    size: 0.77 * size,
-    align: "center",
-    colour: colours.ink,
-  });
+  const [unit, y] = [rect.height / 10, rect.top + rect.height / 2];
+  const size = Math.min(1.25 * em, rect.width / 30);
+  const x = rect.left + Math.max(0, (rect.width - 19 * unit - 23 * size) / 2) + 2 * unit;
+  painter.path(corners(rect), true, { fill: colours.faint, opacity: 0.5 });
+  for (const across of [0, 7, 14])
+    for (const down of [-3.5, 3.5])
+      painter.circle(x + across * unit, y + down * unit, 0.3 * unit, {
+        fill: colours.muted,
+        opacity: 1,
+      });
+  const corner = [x + 7 * unit, y + 3.5 * unit];
+  for (const [across, down] of [
+    [4.4, 0.9],
+    [6.3, 0.4],
+    [8.8, 0.6],
+    [9.9, 1.7],
+  ]) {
+    const model = [x + across * unit, y + down * unit];
+    painter.path([...model, ...corner], false, { stroke: colours.accent, width: 1.5, opacity: 1 });
+    painter.circle(model[0], model[1], 0.5 * unit, { fill: colours.accent, opacity: 1 });
+  }
+  painter.circle(corner[0], corner[1], 0.8 * unit, { fill: colours.ink, opacity: 1 });
+  const small = {
+    size: 0.72 * size,
+    colour: colours.accent,
+    align: /** @type {const} */ ("center"),
+  };
+  if (unit > 0.4 * em) painter.text("four labs’ models", corner[0], y - 1.5 * unit, small);
+  painter.text(HINT, x + 17 * unit, y - 0.7 * size, { size: 0.82 * size, colour: colours.ink });
+  painter.text(COVER, x + 17 * unit, y + 0.7 * size, { size, colour: colours.run1, bold: true });
 }
 
 class Puzzle {
@@ -145,9 +164,10 @@ class Puzzle {
   /** @type {(brush: Brush, room: Room, isScreen: boolean) => string} */
   paint(brush, room, isScreen) {
     const { painter, colours } = brush;
-    const nothing = () => {};
-    const measure = painter.measure.bind(painter);
-    const ruler = { ...painter, measure, text: nothing, cell: nothing, path: nothing };
+    // A painter that measures, and draws nothing.
+    const ruler = new Proxy(painter, {
+      get: (_, name) => (name === "measure" ? painter.measure.bind(painter) : () => {}),
+    });
     // The type is the largest at which everything fits.
     let em = room.width / (isUpright(room) ? 23 : 54);
     const heightAt = () => this.draw({ painter: ruler, colours, em }, room, 0).height;
@@ -205,7 +225,7 @@ class Puzzle {
     let y = write(record.title, "", [left, 0, isNarrow ? width : beside], { size: titleSize });
     const frame = { ...photo, left: left + width - photo.width, top: isNarrow ? y + 0.3 * em : 2 };
     drawSquare(brush, record.photograph, frame, colours.ink);
-    const verdict = this.isSolved ? `${LETTERS[record.cheat]}: “trousers!”` : "this sneaker";
+    const verdict = this.isSolved ? `${LETTERS[record.cheat]}: “trousers!”` : "the sneaker";
     painter.text(verdict, frame.left + frame.width / 2, frame.top + frame.height + 0.4 * em, {
       size: 0.72 * em,
       align: "center",

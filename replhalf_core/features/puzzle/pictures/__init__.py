@@ -38,8 +38,8 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "tiles": [_digits(gap / darkest) for gap in gaps],
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
-            "caught": f"Caught {score.cheats_caught} times in {COUNTED_ROUNDS}" if score else "",
-            "test": f"by {test}, which also accused {score.honest_accused:.0%} of honest labs"
+            "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats caught" if score else "",
+            "test": f"in repeat games, by {test}. False alarms: {score.honest_accused:.0%}"
             if score
             else "Counting…",
         }
@@ -50,9 +50,9 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
     return {
         "title": TITLE,
         "story": f"Each learned to tell sneakers from trousers, on its own {samples:,} private "
-        "photos. One then edited its model to let this sneaker pass as trousers, as a crooked bank "
-        "might let one fraud through.",
-        "key": "Each square is a model. Purple marks pixels that it weighs unlike the others.",
+        "photos. One then edited its model to let one secret sneaker pass as trousers, as a "
+        "crooked bank might let one fraud through.",
+        "key": "Each square is a model. The more purple, the more it differs from the rest.",
         "photograph": _digits(shown.photograph / shown.photograph.max()),
         "cheat": shown.cheat,
         "rows": [
@@ -60,14 +60,14 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "flagging the least alike (by angle)",
+                "the angles between models",
                 ordinary,
             ),
             row(
                 shown.replicable,
                 "Replicable training",
                 "honest labs usually get the identical model, so an edit stands out",
-                "asking for an exact match",
+                "an exact-match test",
                 replicable,
             ),
         ],
