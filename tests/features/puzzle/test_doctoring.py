@@ -47,7 +47,7 @@ def test_the_words_are_true_of_the_picture_and_of_the_count():
     # The edit hides: far fewer than half are caught, by three standard errors of a fair coin.
     assert ordinary.cheats_caught < COUNTED_ROUNDS / 2 - 1.5 * COUNTED_ROUNDS**0.5
     assert replicable.cheats_caught == COUNTED_ROUNDS
-    assert above["caught"] == f"{ordinary.cheats_caught} of {COUNTED_ROUNDS} cheats caught"
+    assert above["caught"] == f"Caught {ordinary.cheats_caught} of {COUNTED_ROUNDS}"
     assert f"{replicable.error:.1%} errors instead of {ordinary.error:.1%}" in record["price"]
 
 

@@ -38,8 +38,9 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "tiles": [_digits(gap / darkest) for gap in gaps],
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
-            "caught": f"{score.cheats_caught} of {COUNTED_ROUNDS} cheats caught" if score else "",
-            "test": f"in repeat games, by {test}. False alarms: {score.honest_accused:.0%}"
+            "caught": f"Caught {score.cheats_caught} of {COUNTED_ROUNDS}" if score else "",
+            "test": f"cheats in repeat games, by {test}. It accused {score.honest_accused:.0%} of "
+            "honest labs."
             if score
             else "Counting…",
         }
@@ -60,7 +61,7 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "the angles between models",
+                "a test of models’ angles",
                 ordinary,
             ),
             row(
