@@ -129,7 +129,9 @@ def test_a_table_lost_to_a_reload_is_not_blamed_on_a_link(open_app):
 
 def test_an_upload_is_shown_on_the_home_page_with_the_rows_that_its_code_reads(open_app):
     page = open_app("/your_data?eps=0.2&rho=0.4")
-    rows = "".join(f"{n % 7},{n % 2 * 30 + n % 3},{'ab'[n % 2]}\n" for n in range(40))
+    rows = "".join(
+        f"{n * 37 % 41 / 10},{n % 2 * 30 + n * 11 % 43 / 10},{'ab'[n % 2]}\n" for n in range(40)
+    )
     upload(page, "table", file("mine.csv", f"x,y,kind\n{rows}".encode()))
     expect(page).to_have_url(re.compile("data=own"))
     go_to(page, "Walkthrough")
