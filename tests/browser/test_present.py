@@ -51,6 +51,11 @@ def test_the_picture_fills_the_screen_and_controls_come_when_asked(open_app):
         expect_large(page)
 
 
+def test_nothing_covers_the_page_before_the_scene_arrives(open_app):
+    page = open_app("/", before=lambda page: page.route("**/walkthrough?*", lambda held: None))
+    page.get_by_role("button", name="Present").click()
+
+
 def test_a_question_opens_over_the_scene_and_escape_goes_back(open_app):
     page = open_app(f"/?{SMALL}&present=on&stage=rounding&step=snap", reduced_motion="reduce")
     page.locator(".rh-surface:visible").last.press("ArrowRight")

@@ -73,16 +73,17 @@ def test_a_clicker_reaches_the_end_and_every_step_fits(
 ):
     page = open_talk(whole_talk, width=width, height=height, color_scheme=scheme)
     expect(page.locator(".rh-player")).to_have_attribute("data-theme", scheme)
-    stages, formulas = [], 0
+    stages, formulas, prose = [], 0, ""
     for stage in each_step(page):
         stages.append(stage)
+        prose += page.locator(".rh-prose").inner_text()
         formulas += page.locator(".rh-formula math").count()
         assert np.max(page.evaluate(OVERFLOW)) <= 1, page.locator(".rh-caption").inner_text()
     assert {"title", "setting", "labs", "rounding", "map", "count", "failure"} <= set(stages)
-    assert stages[-1] == "theorem"
+    assert list(dict.fromkeys(stages))[-2:] == ["theorem", "questions"]
     assert formulas >= 8
     assert page.evaluate("player.timeline.picked.size") == 0
-    expect(page.locator(".rh-prose")).to_contain_text("arXiv:2402.13857")
+    assert "arXiv:2402.13857" in prose
 
 
 def test_a_phone_never_scrolls_sideways(whole_talk, open_talk):

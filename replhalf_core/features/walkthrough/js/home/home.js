@@ -70,7 +70,7 @@ export class Home {
     );
     this.waiting = element("p", { class: "rh-waiting", "aria-live": "polite" }, "Starting");
     const row = element("div", { class: "rh-settings-row" }, ...this.sliders);
-    this.blank = element("div", { class: "rh-blank" }, row);
+    this.blank = element("div", { class: "rh-no-scene" }, row);
     this.holder = element("div", { class: "rh-holder" }, this.blank);
     const parts = [heading(address, this.menus), this.notices.node, this.holder, this.waiting];
     this.node = parent.appendChild(element("div", { class: "rh-frame rh-home" }, ...parts));
