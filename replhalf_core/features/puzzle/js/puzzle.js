@@ -26,8 +26,7 @@ import { layOver } from "../../walkthrough/js/controls/surface.js";
  */
 
 const LETTERS = [..."ABCDEFGH"];
-const COVER = "Guess above to see the cheat exposed here";
-const HINT = "The trick: get the models close, then round them to one point.";
+const COVER = "Guess above, and see the cheat exposed here";
 
 /** @param {Room} room */
 const isUpright = ({ width, height }) => width < 1.15 * height;
@@ -52,41 +51,12 @@ function drawSquare({ painter }, digits, { left, top, width }, colour) {
   });
 }
 
-/**
- * Hides the second row behind a sketch of the idea: close models round to one point.
- * @type {(brush: Brush, rect: Rect) => void}
- */
+/** @type {(brush: Brush, rect: Rect) => void} */
 function drawCover({ painter, colours, em }, rect) {
-  const [unit, y] = [rect.height / 10, rect.top + rect.height / 2];
-  const size = Math.min(1.25 * em, rect.width / 30);
-  const x = rect.left + Math.max(0, (rect.width - 19 * unit - 23 * size) / 2) + 2 * unit;
-  painter.path(corners(rect), true, { fill: colours.faint, opacity: 0.5 });
-  for (const across of [0, 7, 14])
-    for (const down of [-3.5, 3.5])
-      painter.circle(x + across * unit, y + down * unit, 0.3 * unit, {
-        fill: colours.muted,
-        opacity: 1,
-      });
-  const corner = [x + 7 * unit, y + 3.5 * unit];
-  for (const [across, down] of [
-    [4.4, 0.9],
-    [6.3, 0.4],
-    [8.8, 0.6],
-    [9.9, 1.7],
-  ]) {
-    const model = [x + across * unit, y + down * unit];
-    painter.path([...model, ...corner], false, { stroke: colours.accent, width: 1.5, opacity: 1 });
-    painter.circle(model[0], model[1], 0.5 * unit, { fill: colours.accent, opacity: 1 });
-  }
-  painter.circle(corner[0], corner[1], 0.8 * unit, { fill: colours.ink, opacity: 1 });
-  const small = {
-    size: 0.72 * size,
-    colour: colours.accent,
-    align: /** @type {const} */ ("center"),
-  };
-  if (unit > 0.4 * em) painter.text("four labs’ models", corner[0], y - 1.5 * unit, small);
-  painter.text(HINT, x + 17 * unit, y - 0.7 * size, { size: 0.82 * size, colour: colours.ink });
-  painter.text(COVER, x + 17 * unit, y + 0.7 * size, { size, colour: colours.run1, bold: true });
+  const [x, y] = [rect.left + rect.width / 2, rect.top + rect.height / 2];
+  const size = Math.min(1.3 * em, rect.width / 25);
+  painter.path(corners(rect), true, { fill: colours.faint, opacity: 0.6 });
+  painter.text(COVER, x, y, { size, align: "center", colour: colours.run1, bold: true });
 }
 
 class Puzzle {

@@ -39,8 +39,7 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
             "caught": f"Caught {score.cheats_caught} of {COUNTED_ROUNDS}" if score else "",
-            "test": f"cheats in repeat games, by {test}. It accused {score.honest_accused:.0%} of "
-            "honest labs."
+            "test": f"cheats, by {test}. It also accused {score.honest_accused:.0%} of honest labs."
             if score
             else "Counting…",
         }
@@ -53,7 +52,7 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
         "story": f"Each learned to tell sneakers from trousers, on its own {samples:,} private "
         "photos. One then edited its model to let one secret sneaker pass as trousers, as a "
         "crooked bank might let one fraud through.",
-        "key": "Each square is a model. The more purple, the more it differs from the rest.",
+        "key": "Each picture shows how one lab’s model differs from the others.",
         "photograph": _digits(shown.photograph / shown.photograph.max()),
         "cheat": shown.cheat,
         "rows": [
@@ -61,7 +60,7 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
                 shown.ordinary,
                 "Ordinary training",
                 "honest models all differ, so the edit hides",
-                "a test of models’ angles",
+                "a similarity test (the angle between models)",
                 ordinary,
             ),
             row(
