@@ -52,7 +52,7 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
         "story": f"Each learned to tell sneakers from trousers, on its own {samples:,} private "
         "photos. One then edited its model to let one secret sneaker pass as trousers, as a "
         "crooked bank might let one fraud through.",
-        "key": "Each picture shows how one lab’s model differs from the others.",
+        "key": "Darker pixels show where a lab’s weights differ more from the others’.",
         "photograph": _digits(shown.photograph / shown.photograph.max()),
         "cheat": shown.cheat,
         "rows": [
