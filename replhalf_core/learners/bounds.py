@@ -1,6 +1,5 @@
 """Published sample bounds, with constants and logarithms dropped."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 
@@ -18,23 +17,15 @@ class Bound:
         return float((d**self.d / (eps**self.eps * tau**self.tau * rho**self.rho)) ** self.power)
 
     @property
-    def latex(self) -> str:
-        return self._spell(("d", r"\varepsilon", r"\tau", r"\rho"), r"\,", "^{{{:g}}}".format)
-
-    @property
     def html(self) -> str:
         """With d in bold, since doing without it is the paper's point."""
-        spelled = self._spell(("<b>d</b>", *"ετρ"), " ", "<sup>{:g}</sup>".format)
-        return spelled.replace("-", "−")
-
-    def _spell(self, symbols: Iterable[str], between: str, raised: Callable[[float], str]) -> str:
-        exponents = zip(symbols, (self.d, -self.eps, -self.tau, -self.rho), strict=True)
-        product = between.join(
-            symbol + raised(exponent) * (exponent != 1)
-            for symbol, exponent in exponents
+        exponents = {"<b>d</b>": self.d, "ε": -self.eps, "τ": -self.tau, "ρ": -self.rho}
+        product = " ".join(
+            symbol + f"<sup>{exponent:g}</sup>".replace("-", "−") * (exponent != 1)
+            for symbol, exponent in exponents.items()
             if exponent
         )
-        return product if self.power == 1 else f"({product}){raised(self.power)}"
+        return product if self.power == 1 else f"({product})<sup>{self.power:g}</sup>"
 
 
 @dataclass(frozen=True)

@@ -2,67 +2,47 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
 import plotly.graph_objects as go
 
 from replhalf_core.measurement.audit.count import Figures
-from replhalf_core.player.charts import new_figure
-from replhalf_core.player.palette import PALETTE
+from replhalf_core.measurement.estimates import Estimate
+from replhalf_core.player.charts import two_panel_figure
+from replhalf_core.player.two_panels import Series, TwoPanels, log_scale, share_scale
 
-_COLOURS = PALETTE["light"]
-_MOST_TICKS = 8
 _LINE_LETTERS, _LINE_PIXELS = 100, 17
+_MOST_TICKS = 8
 
 
 def audit_chart(sizes: Sequence[Figures], caveat: str | None) -> go.Figure:
     """Agreement above and error below, since neither means much without the other."""
     rows = [each.rows for each in sizes]
-    figure = new_figure("light")
-    for name, words, axis, colour in (
-        ("agreement", "Identical models", "y", _COLOURS["run1"]),
-        ("error", "Error", "y2", _COLOURS["run2"]),
-    ):
-        value, low, high = (
-            np.array([getattr(each, name + end) for each in sizes]) for end in ("", "_low", "_high")
-        )
-        figure.add_scatter(
-            x=rows,
-            y=value.tolist(),
-            yaxis=axis,
-            name=words,
-            mode="lines+markers",
-            line_color=colour,
-            marker_size=8,
-            cliponaxis=False,
-            error_y={"array": (high - value).tolist(), "arrayminus": (value - low).tolist()},
-            hovertemplate="%{y:.2%} with %{x:,} rows",
-        )
+    agreements = [Estimate(at.agreement, at.agreement_low, at.agreement_high) for at in sizes]
+    errors = [Estimate(at.error, at.error_low, at.error_high) for at in sizes]
+    ticks = {each: f"{each:,}" for each in rows[:: -(-len(rows) // _MOST_TICKS)]}
+    chart = TwoPanels(
+        replace(log_scale("Rows in each lab", rows), ticks=ticks),
+        (
+            share_scale("Identical models"),
+            [Series(rows, agreements, "run1", "Identical models", shape="circle")],
+        ),
+        (
+            share_scale("Error", max(each.high for each in errors)),
+            [Series(rows, errors, "run2", "Error", shape="circle")],
+        ),
+    )
     note = textwrap.wrap(f"{_counted(sizes)} {caveat or ''}", _LINE_LETTERS)
-    figure.add_annotation(
+    figure = two_panel_figure(chart, "light").add_annotation(
         text="<br>".join(note),
-        font={"size": 12, "color": _COLOURS["muted"]},
+        font_size=12,
         align="left",
         showarrow=False,
         **{"xref": "paper", "x": 0, "xanchor": "left", "xshift": -60},
         **{"yref": "paper", "y": 0, "yanchor": "top", "yshift": -62},
     )
-    frame = {"showline": True, "ticks": "outside"}
-    ticks = rows[:: -(-len(rows) // _MOST_TICKS)]
-    figure.update_layout(
-        width=700,
-        height=500,
-        showlegend=False,
-        margin={"l": 80, "r": 24, "t": 16, "b": 72 + _LINE_PIXELS * len(note)},
-        xaxis=frame
-        | {"title": "Rows in each lab", "type": "log", "anchor": "y2"}
-        | {"tickvals": ticks, "ticktext": [f"{each:,}" for each in ticks]},
-        yaxis=frame
-        | {"title": "Identical models", "domain": (0.42, 1), "range": (0, 1), "tickformat": ".0%"},
-        yaxis2=frame
-        | {"title": "Error", "domain": (0, 0.34), "rangemode": "tozero", "tickformat": "~%"},
-    )
-    return figure
+    margin = {"l": 80, "r": 24, "b": 72 + _LINE_PIXELS * len(note)}
+    return figure.update_layout(width=700, height=500, showlegend=False, margin=margin)
 
 
 def _counted(sizes: Sequence[Figures]) -> str:

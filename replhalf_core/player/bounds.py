@@ -48,11 +48,9 @@ def bounds_table_step(learners: Sequence[str] | None = None) -> Step:
     return Step(HEADLINE, html=bounds_table(learners))
 
 
-def bounds_bars(
-    problem: Problem, learners: Sequence[str] | None = None, longest: float = 0
-) -> Frame:
-    """Give the `longest` bar of several frames, for an axis that stays still between them."""
-    rows = _rows(learners)
+def bounds_step(problem: Problem, learners: Sequence[str] | None = None) -> Step:
+    """The bounds as bars."""
+    rows, longest = _rows(learners), 0.0
     marks: list[Mark] = []
     for at, row in enumerate(rows):
         value, role = row.bound.samples(*problem), _ROLES[row.source]
@@ -66,11 +64,8 @@ def bounds_bars(
     title = "Bounds at d = {:,}, τ = {:g}, ε = {:g}, ρ = {:g}".format(*problem)
     axis = samples_axis("samples, without constants and logarithms", longest)
     view = (1, longest), (0.4 - len(rows), 0.6)
-    return Frame([Panel("bounds", marks, *view, title=title, x_axis=axis)])
-
-
-def bounds_step(problem: Problem, learners: Sequence[str] | None = None) -> Step:
-    return Step(price_of_replicability(problem), [bounds_bars(problem, learners)])
+    panel = Panel("bounds", marks, *view, title=title, x_axis=axis)
+    return Step(price_of_replicability(problem), [Frame([panel])])
 
 
 def problem_of(experiment: Experiment) -> Problem:

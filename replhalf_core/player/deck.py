@@ -40,7 +40,7 @@ class Panel:
     title: str = ""
     x_axis: Axis | None = None
     y_axis: Axis | None = None
-    border: bool = False
+
     box: tuple[float, float, float, float] | None = None
     tall: float | None = None
     abreast: bool = False

@@ -2,7 +2,6 @@
 
 from replhalf_core.measurement.dimensions import DIMENSIONS, DimensionCounts
 from replhalf_core.measurement.estimates import agreement, mean_error
-from replhalf_core.player.deck import Frame, Step
 from replhalf_core.player.two_panels import Series, TwoPanels, log_scale, share_scale
 
 
@@ -24,8 +23,3 @@ def dimension_chart(counts: DimensionCounts) -> TwoPanels:
         (share_scale("Labs agree"), upper),
         (share_scale("Error", most), lower),
     )
-
-
-def dimension_step(counts: DimensionCounts) -> Step:
-    panels = dimension_chart(counts).panels()
-    return Step(counts.statement, [Frame(panels)], prose=[counts.method])

@@ -105,12 +105,7 @@ class _Encoder:
     def panel(self, panel: Panel) -> int:
         spans = {"x": panel.x, "y": panel.y, "box": panel.box}
         entry = {
-            "id": panel.id,
-            "title": panel.title,
-            "equal": panel.equal,
-            "border": panel.border,
-            "tall": panel.tall,
-            "abreast": panel.abreast,
+            **{name: getattr(panel, name) for name in ("id", "title", "equal", "tall", "abreast")},
             "xAxis": _axis(panel.x_axis),
             "yAxis": _axis(panel.y_axis),
             **{name: [_finite(end, ".9g") for end in span] for name, span in spans.items() if span},
@@ -131,23 +126,13 @@ class _Encoder:
             }
             for frame in step.frames
         ]
-        return self.steps.add(
-            {
-                "id": step.id,
-                "title": step.title,
-                "caption": step.caption,
-                "html": step.html,
-                "notes": step.notes,
-                "holds": step.holds,
-                "frames": frames,
-                "prose": [step.prose] if isinstance(step.prose, str) else list(step.prose),
-                "formula": step.formula,
-                "figures": [asdict(figure) for figure in step.figures],
-                "widget": step.widget and self.widget(step.widget),
-                "formerly": list(step.formerly),
-                "controls": None if step.controls is None else list(step.controls),
-            }
-        )
+        encoded = {
+            "frames": frames,
+            "prose": [step.prose] if isinstance(step.prose, str) else list(step.prose),
+            "figures": [asdict(figure) for figure in step.figures],
+            "widget": step.widget and self.widget(step.widget),
+        }
+        return self.steps.add(vars(step) | encoded)
 
     def stage(self, stage: Stage) -> dict[str, Any]:
         return {

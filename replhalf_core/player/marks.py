@@ -88,7 +88,6 @@ class Area(_Placed):
 
     _: KW_ONLY
     fill: float = 0.18
-    outline: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,21 +131,3 @@ class Badge(_Spanning):
     """A fingerprint's colour and symbol between two corners."""
 
     fingerprint: str
-
-
-def bars(
-    id: str,
-    centres: ArrayLike,
-    heights: ArrayLike,
-    width: float,
-    *,
-    base: float = 0,
-    role: Role = "ink",
-    fill: float = 0.8,
-    legend: str = "",
-) -> Boxes:
-    """Upright bars from `base` to `heights`."""
-    x = np.atleast_1d(np.asarray(centres, dtype=float))
-    start = np.column_stack([x - width / 2, np.full_like(x, base)])
-    end = np.column_stack([x + width / 2, np.atleast_1d(np.asarray(heights, dtype=float))])
-    return Boxes(id, start, end, role=role, fill=fill, legend=legend)

@@ -5,7 +5,7 @@ It is described once. `panels` draws it for the player, and `charts.two_panel_fi
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 from replhalf_core.measurement.estimates import Estimate
 from replhalf_core.player.deck import Axis, Panel, Span
@@ -60,31 +60,24 @@ class TwoPanels:
     band: tuple[Span, str] | None = None
 
     def panels(self) -> list[Panel]:
-        panels = []
-        for (y, every), top, height in (
-            (self.upper, 0, UPPER_SHARE),
-            (self.lower, UPPER_SHARE, 1 - UPPER_SHARE),
-        ):
-            marks: list[Mark] = []
-            if self.band:
-                (start, end), name = self.band
-                corners = (start, y.span[0]), (end, y.span[1])
-                marks.append(Boxes("band", *corners, role="good", legend=name))
-            for at, series in enumerate(every):
-                marks += _marks(f"{y.title} {at}", series)
-            x_title, x_ticks = (self.x.title, self.x.ticks) if top else ("", {})
-            panels.append(
-                Panel(
-                    f"{self.x.title} {y.title}",
-                    marks,
-                    self.x.span,
-                    y.span,
-                    x_axis=Axis(x_title, log=self.x.log, ticks=x_ticks),
-                    y_axis=Axis(y.title, log=y.log, ticks=y.ticks),
-                    box=(0, top, 1, height),
-                )
-            )
-        return panels
+        upper, lower = (chart_panel(self.x, *each, self.band) for each in (self.upper, self.lower))
+        return [
+            replace(upper, box=(0, 0, 1, UPPER_SHARE), x_axis=Axis(log=self.x.log, ticks={})),
+            replace(lower, box=(0, UPPER_SHARE, 1, 1 - UPPER_SHARE)),
+        ]
+
+
+def chart_panel(
+    x: Scale, y: Scale, every: Sequence[Series], band: tuple[Span, str] | None = None
+) -> Panel:
+    marks: list[Mark] = []
+    if band:
+        (start, end), name = band
+        marks.append(Boxes("band", (start, y.span[0]), (end, y.span[1]), role="good", legend=name))
+    for at, series in enumerate(every):
+        marks += _marks(f"{y.title} {at}", series)
+    across, up = (Axis(each.title, log=each.log, ticks=each.ticks) for each in (x, y))
+    return Panel(f"{x.title} {y.title}", marks, x.span, y.span, x_axis=across, y_axis=up)
 
 
 def _marks(id: str, series: Series) -> Iterator[Mark]:

@@ -25,7 +25,7 @@ UNIT = (0, 1)
 def dot_at(x, words="dot", seconds=0.2, **step):
     marks = [Points("dot", [x, 0.5], role="run1", legend=words), Text("words", [0.5, 0.9], words)]
     left = Panel("left", marks, UNIT, UNIT, title=words, x_axis=Axis(words))
-    frame = Frame([left, Panel("right", [], UNIT, UNIT, border=True)], seconds)
+    frame = Frame([left, Panel("right", [], UNIT, UNIT)], seconds)
     return Step(f"{words} at {x}", [frame], **step)
 
 

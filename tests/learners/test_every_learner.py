@@ -197,5 +197,7 @@ def test_the_published_bounds():
         }
     )
     assert all(LEARNERS[row.learner].bound == row.bound for row in (*PUBLISHED, OPTIMUM))
-    assert PUBLISHED[0].bound.latex == r"(d\,\varepsilon^{-3}\,\tau^{-8}\,\rho^{-2})^{1.01}"
-    assert OPTIMUM.bound.latex == r"\varepsilon^{-1}\,\tau^{-2}"
+    assert PUBLISHED[0].bound.html == (
+        "(<b>d</b> ε<sup>−3</sup> τ<sup>−8</sup> ρ<sup>−2</sup>)<sup>1.01</sup>"
+    )
+    assert OPTIMUM.bound.html == "ε<sup>−1</sup> τ<sup>−2</sup>"

@@ -2,7 +2,7 @@
 import { distinctBadges } from "./badge.js";
 import { drawLabels } from "./labels.js";
 import { LINE_HEIGHT, SMALL_SIZE, SWATCH_WIDTH, TITLE_SIZE, clamp, ticksOn } from "./layout.js";
-import { corners } from "./painters.js";
+
 import { toPixels } from "./project.js";
 import { DRAWERS } from "./shapes.js";
 /** @import {Brush, LegendEntry, Picture, PlacedPanel, Type} from "./types.js" */
@@ -49,9 +49,7 @@ function drawPanel(brush, placed) {
       if (mark.text || mark.label) labels.push({ mark, pixels, opacity });
     }
   });
-  if (placed.panel.border) {
-    painter.path(corners(plot), true, { stroke: colours.faint, width: 1, opacity: placed.opacity });
-  }
+
   drawLabels(brush, labels, plot);
 }
 

@@ -39,7 +39,6 @@
  * @property {number} [tall]
  * @property {boolean} [abreast]
  * @property {boolean} [equal]
- * @property {boolean} [border]
  * @property {string} [title]
  * @property {Axis} [xAxis]
  * @property {Axis} [yAxis]
@@ -132,7 +131,6 @@
  * @property {number} [opacity]
  * @property {"left"|"center"|"right"} [align]
  * @property {boolean} [bold]
- * @property {boolean} [mono]
  * @property {boolean} [upright] turned to read from bottom to top
  * @property {string} [halo]
  */

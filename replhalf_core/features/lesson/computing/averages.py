@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replhalf_core.algorithm import solve_and_average
 from replhalf_core.data.population import Population
 from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.runtime.arrays import Floats
-from replhalf_core.runtime.batches import Recorder
 from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 from replhalf_core.solvers import SGD
 
@@ -42,17 +40,15 @@ def average_pairs(
     population: Population, batch_size: int, counts: tuple[int, ...], tick: Tick = no_tick
 ) -> Averages:
     """Run SGD on the largest of `counts` batches, in both runs of every pair."""
-    most, d = counts[-1], population.d
+    most = counts[-1]
 
-    def run(number: int) -> Recorder:
-        key, recorder = key_of("lesson", "averages", number), Recorder(most, counts)
-        batches = population.batches(key, most, batch_size, no_tick, recorder)
-        solve_and_average(batches, SGD, population.tau)
-        return recorder
+    def run(number: int) -> Floats:
+        batches = population.batches(
+            key_of("lesson", "averages", number), most, batch_size, no_tick
+        )
+        return SGD.solve(batches.draw(0, most), population.tau)
 
     runs = on_pool(lambda: [run(number) for number in range(2 * PAIRS)], tick)
-    return Averages(
-        counts,
-        np.reshape([each.solutions for each in runs], (PAIRS, 2, most, d)),
-        np.reshape([each.running_means for each in runs], (PAIRS, 2, len(counts), d)),
-    )
+    solutions = np.reshape(runs, (PAIRS, 2, most, -1))
+    means = [solutions[:, :, :count].mean(axis=2, dtype=float) for count in counts]
+    return Averages(counts, solutions, np.stack(means, axis=2))

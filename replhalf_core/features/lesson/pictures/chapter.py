@@ -161,9 +161,7 @@ def stage_of(
         ]
         for choice in product(*(range(len(control.options)) for control in controls))
     }
-    if not controls:
-        return Stage(id, title, variants[()])
-    return Stage(id, title, controls=controls, variants=variants)
+    return Stage(id, title, variants.pop((), ()), controls=controls, variants=variants)
 
 
 def agreement_and_error(agreement: str, counted: str, error: str, meaning: str) -> list[Readout]:

@@ -11,7 +11,7 @@ from replhalf_core.features.lesson.pictures.chapter import Figure, agreement_and
 from replhalf_core.player.deck import Axis, Control, Frame, Panel, Readout, Step
 from replhalf_core.player.marks import Line, Mark, Points, Segments, Text
 from replhalf_core.player.palette import Role
-from replhalf_core.player.style import RUNS, span_of
+from replhalf_core.player.style import RUNS
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.formatting import percent
@@ -98,7 +98,8 @@ def _score(reports: Reports) -> list[Readout]:
 def _concentrate(tick: Tick) -> Figure:
     truth = float(_TRUTHS[_INSIDE])
     estimates = [flip(_TRUTHS[[_INSIDE]], flips)[0] for flips in _FLIPS]
-    widest = span_of(estimates[0][_ROWS])
+    low, high = estimates[0][_ROWS].min(), estimates[0][_ROWS].max()
+    widest = (low - 0.08 * (high - low), high + 0.08 * (high - low))
     steps = [
         Step(
             "",

@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from replhalf_core.data.population import Sample
 from replhalf_core.player.deck import Panel
-from replhalf_core.player.marks import Area, Line, Mark
+from replhalf_core.player.marks import Area, Line, Mark, Points, Shape
 from replhalf_core.player.palette import Role
-from replhalf_core.player.style import class_points
 from replhalf_core.runtime.arrays import Floats
 
 ORIGIN = (0.0, 0.0)
 _REACH = 1.15
+_CLASSES: tuple[tuple[int, str, Role, Shape], ...] = (
+    (-1, "class −1", "negative", "square"),
+    (1, "class +1", "positive", "circle"),
+)
 
 
 def arc(start: float, end: float, count: int = 73) -> Floats:
@@ -26,14 +28,18 @@ def arc(start: float, end: float, count: int = 73) -> Floats:
 _CIRCLE = Line("circle", arc(0, 2 * math.pi), role="muted", size=0.4)
 
 
-def plane(id: str, marks: Sequence[Mark], title: str, **options: Any) -> Panel:
-    """The marks over the unit circle. `options` are the panel's, such as its box or its view."""
-    view: dict[str, Any] = {"x": (-_REACH, _REACH), "y": (-_REACH, _REACH)}
-    return Panel(id, [_CIRCLE, *marks], equal=True, title=title, **view | options)
+def plane(id: str, marks: Sequence[Mark], title: str, *, abreast: bool = False) -> Panel:
+    """The marks over the unit circle."""
+    span = (-_REACH, _REACH)
+    return Panel(id, [_CIRCLE, *marks], span, span, equal=True, title=title, abreast=abreast)
 
 
 def labelled(sample: Sample) -> list[Mark]:
-    return [*class_points("sample", sample.points, sample.labels, ("−1", "+1"), size=1.2)]
+    return [
+        Points(name, sample.points[sample.labels == label], role=role, shape=shape, size=1.2,
+               legend=name)
+        for label, name, role, shape in _CLASSES
+    ]  # fmt: skip
 
 
 def halfspace(w: ArrayLike, role: Role) -> list[Mark]:

@@ -1,6 +1,7 @@
 """Chapter 9: what a sceptical class asks, each answered with a count."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,9 +13,15 @@ from replhalf_core.measurement.settings import Settings
 from replhalf_core.mechanisms.fingerprint import fingerprint
 from replhalf_core.player.deck import Axis, Frame, Panel, Step
 from replhalf_core.player.dimension_chart import dimension_chart
-from replhalf_core.player.marks import Arrow, Badge, Line, Mark, Points, Shape, Text, bars
-from replhalf_core.player.palette import Role
-from replhalf_core.player.two_panels import Scale, Series, TwoPanels, share_scale, target
+from replhalf_core.player.marks import Arrow, Badge, Boxes, Mark, Points, Text
+from replhalf_core.player.two_panels import (
+    Scale,
+    Series,
+    TwoPanels,
+    chart_panel,
+    share_scale,
+    target,
+)
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
@@ -24,7 +31,6 @@ _DRIFTS, _QUOTED_DRIFT = (0, 1, 2, 3, 5, 10), 3
 _STEPS = (0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8)
 _ROOMS = (2, 3, 5, 12, 30, 100)
 _BIN = 0.025
-_LOOKS: tuple[tuple[Role, Shape], ...] = (("run1", "circle"), ("run2", "square"))
 
 
 def _figure(*panels: Panel, tall: float = 1.0, **numbers: object) -> Figure:
@@ -50,15 +56,12 @@ def _badge_rows(title: str, rows: Mapping[str, Sequence[str]], is_change: bool =
 
 def _two_lines(title: str, x: Scale, lines: Mapping[str, Sequence[float]]) -> Panel:
     """Two shares, each with a value at every tick of `x`."""
-    marks: list[Mark] = []
-    for (role, shape), (name, shares) in zip(_LOOKS, lines.items(), strict=True):
-        at = list(zip(x.ticks, shares, strict=True))
-        marks.append(Line(name, at, role=role))
-        marks.append(Points(f"{name} at", at, role=role, size=1.6, shape=shape, legend=name))
-    y, across = share_scale(""), Axis(x.title, log=x.log, ticks=x.ticks)
-    return Panel(
-        title, marks, x.span, y.span, title=title, x_axis=across, y_axis=Axis(ticks=y.ticks)
-    )
+    first, second = lines
+    both = [
+        Series([*x.ticks], lines[first], "run1", first, shape="circle"),
+        Series([*x.ticks], lines[second], "run2", second, shape="square"),
+    ]
+    return replace(chart_panel(x, share_scale(""), both), title=title)
 
 
 def _fingerprint(average: Floats, seed: int, tick: Tick) -> str:
@@ -151,8 +154,10 @@ def _choose_seed(tick: Tick) -> Figure:
     worst = float(labs.errors.max())
     counts = np.bincount((labs.errors / _BIN).astype(int))
     (filled,) = np.nonzero(counts)
+    feet = [((at + 0.05) * _BIN, 0.5) for at in filled]
+    tops = [((at + 0.95) * _BIN, counts[at]) for at in filled]
     marks: list[Mark] = [
-        bars("seeds", (filled + 0.5) * _BIN, counts[filled], 0.9 * _BIN, base=0.5, role="run1"),
+        Boxes("seeds", feet, tops, role="run1", fill=0.8),
         Points("worst", ((filled[-1] + 0.5) * _BIN, 2), role="bad", shape="diamond", size=2),
         Text("named", (worst, 4), "the worst seed", role="bad", bold=True, anchor="left"),
     ]

@@ -9,15 +9,14 @@ from replhalf_core.features.talk.computing.budget import Sized
 from replhalf_core.features.talk.computing.shows import KINDS, Show
 from replhalf_core.features.talk.computing.steps import MAP
 from replhalf_core.features.talk.pictures.count import count_settings, count_step, pair_tiles
-from replhalf_core.features.talk.pictures.stages import under_control
-from replhalf_core.features.talk.pictures.tradeoff import rounding_control, tradeoff_panels
+from replhalf_core.features.talk.pictures.tradeoff import tradeoff_panels
 from replhalf_core.features.walkthrough.computing.opening_pair import RULE, opening_pair
 from replhalf_core.features.walkthrough.pictures import scene_stages
 from replhalf_core.measurement.baseline import count_baseline
 from replhalf_core.measurement.count import Measurement, count_agreement
 from replhalf_core.measurement.ladder import Scope, ladder_of
 from replhalf_core.measurement.wording import data_sentence, plan_sentence
-from replhalf_core.player.deck import Panel, Stage, Step
+from replhalf_core.player.deck import Control, Panel, Stage, Step
 from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick
 
@@ -27,7 +26,9 @@ _TITLES = {"overview": "The whole algorithm", "failure": "A pair that failed"}
 class ExperimentPictures:
     """Slides with equal settings share one of these, and so one count and one record of a pair."""
 
-    def __init__(self, sized: Sized, tick: Tick) -> None:
+    def __init__(self, sized: Sized, number: int, tick: Tick) -> None:
+        #: Controls of one id share their value, which those of two experiments must not.
+        self._suffix = f"-{number}" * (number > 1)
         self.sized, self.experiment, self.tick = sized, sized.experiment, tick
         self._scenes: dict[tuple[int, tuple[Scope, ...]], list[Stage]] = {}
 
@@ -122,23 +123,32 @@ class ExperimentPictures:
         return show.L_slider and len(ladder_of(self.experiment).values) > 1
 
     def _count(self, show: Show) -> Stage:
-        def stage(count: Measurement, panels: Sequence[Panel]) -> Stage:
-            step = count_step(count, count_baseline(count, self.tick), panels)
-            return Stage("count", "How often it works", [step])
+        def steps(count: Measurement, panels: Sequence[Panel]) -> list[Step]:
+            return [count_step(count, count_baseline(count, self.tick), panels)]
 
-        own = self.own_count
+        own, title = self.own_count, "How often it works"
         if not self._has_slider(show):
-            return stage(own, [pair_tiles(own)])
+            return Stage("count", title, steps(own, [pair_tiles(own)]))
         ladder, pairs = ladder_of(self.experiment), self.sized.pairs_for("cross")
         batches, own_value = ladder.own
-        counts = [
-            own
+        counts = {
+            value: own
             if value == own_value
             else count_agreement(self.experiment.at(batches, value), pairs, self.tick)
             for value in ladder.values
-        ]
-        each = [stage(count, tradeoff_panels(counts, at)) for at, count in enumerate(counts)]
-        return under_control(rounding_control(counts, own_value), each)
+        }
+        parameter = self.experiment.averaging.recipe.rounding.parameter
+        options, usual = [f"{value:g}" for value in counts], ladder.values.index(own_value)
+        slider = Control(parameter.name + self._suffix, parameter.label, options, default=usual)
+        return Stage(
+            "count",
+            title,
+            controls=[slider],
+            variants={
+                (option,): steps(counts[value], tradeoff_panels(counts, value))
+                for option, value in enumerate(counts)
+            },
+        )
 
     def _failure(self, show: Show) -> list[Stage]:
         """The first counted pair that failed."""

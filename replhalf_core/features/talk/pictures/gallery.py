@@ -12,7 +12,6 @@ from replhalf_core.features.talk.computing.mistakes import Message
 from replhalf_core.features.talk.computing.shows import OF_AN_EXPERIMENT, Show, picked_steps
 from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
 from replhalf_core.features.talk.pictures.stages import (
-    with_own_controls,
     without_controls,
 )
 from replhalf_core.features.tradeoffs.computing.curves import base_of, stream_curve
@@ -72,7 +71,7 @@ class Gallery:
             planned = prepare(show.settings, self.tick)
             planned.averaging  # noqa: B018 (refuses a learner that has other steps)
             run = sized(planned, show.budget, self.tick)
-            self.experiments[key] = ExperimentPictures(run, self.tick)
+            self.experiments[key] = ExperimentPictures(run, len(self.experiments) + 1, self.tick)
             # A speaker who leaves a step out need not be told that they have.
             remarks = list(
                 prepare(replace(run.experiment.settings, **UNALTERED), self.tick).warnings
@@ -99,11 +98,7 @@ class Gallery:
 
     def _of_experiment(self, show: Show) -> Picture:
         pictures = self.experiment(show)
-        number = list(self.experiments.values()).index(pictures)
-        stages = [
-            with_own_controls(each, f"-{number + 1}" * bool(number))
-            for each in pictures.stages(show)
-        ]
+        stages = pictures.stages(show)
         return Picture(
             stages, show.kind == "count", pictures.facts_of(show), pictures.caveats_of(show)
         )
