@@ -1,14 +1,12 @@
 """A run that lacks a step, or whose assumptions are broken, beside the run that does not."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
 from replhalf_core.data.altered import turned
 from replhalf_core.measurement.count import Measurement, count_agreement
-from replhalf_core.measurement.estimates import Estimate
+from replhalf_core.measurement.estimates import Estimate, student_reach
 from replhalf_core.measurement.experiment import Experiment, prepare
 from replhalf_core.measurement.interval import HALF_WIDTH
 from replhalf_core.measurement.settings import PAIR, Settings
@@ -48,7 +46,7 @@ def gain(counted: Measurement, baseline: Measurement) -> Estimate:
     mean = float(np.mean(theirs - ours))
     if pairs < _FEWEST_PAIRS:
         return Estimate(mean, -1.0, 1.0)
-    reach = float(stdtrit(pairs - 1, 0.975) * np.std(theirs - ours, ddof=1)) / math.sqrt(pairs)
+    reach = student_reach(theirs - ours)
     return Estimate(mean, mean - reach, mean + reach)
 
 

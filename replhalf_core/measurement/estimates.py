@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from replhalf_core.measurement.count import Measurement
+from replhalf_core.runtime.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -36,5 +37,11 @@ def mean_share(shares: Sequence[float]) -> Estimate:
     pairs, mean = len(shares), sum(shares) / len(shares)
     if pairs < 2:
         return Estimate(mean, 0.0, 1.0)
-    reach = float(stdtrit(pairs - 1, 0.975) * np.std(shares, ddof=1)) / math.sqrt(pairs)
+    reach = student_reach(shares)
     return Estimate(mean, max(0.0, mean - reach), min(1.0, mean + reach))
+
+
+def student_reach(values: Sequence[float] | Floats) -> float:
+    """How far the 95% interval of their mean reaches to either side."""
+    count = len(values)
+    return float(stdtrit(count - 1, 0.975) * np.std(values, ddof=1)) / math.sqrt(count)

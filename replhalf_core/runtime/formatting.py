@@ -6,6 +6,11 @@ _UNITS = (("years", 365.25 * 86400), ("days", 86400), ("hours", 3600), ("minutes
 _SCALES = (("trillion", 1e12), ("billion", 1e9), ("million", 1e6))
 
 
+def significant(value: float, digits: int = 3) -> float:
+    """Rounded, so that it reads well and no machine's last bit can move a shared parameter."""
+    return float(f"{value:.{digits}g}")
+
+
 def big_number(value: float) -> str:
     """Exact below a million, and in words or powers of ten above."""
     if value >= 1e15:
@@ -13,7 +18,7 @@ def big_number(value: float) -> str:
         return f"{mantissa} × 10{exponent.translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
     for name, scale in _SCALES:
         if value >= scale:
-            return f"{float(f'{value / scale:.3g}'):g} {name}"
+            return f"{significant(value / scale):g} {name}"
     return f"{value:,.0f}"
 
 

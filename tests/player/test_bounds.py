@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from replhalf_core.player.bounds import bounds_bars, bounds_table
+from replhalf_core.player.bounds import bounds_step, bounds_table
 from replhalf_core.runtime.errors import InputError
 
 
@@ -14,7 +14,7 @@ def test_the_table_has_the_exponents_and_the_authors_column_proper():
 
 
 def test_a_bar_is_as_long_as_its_bound():
-    bar, words = bounds_bars((10, 0.5, 0.1, 0.1), ["net"]).panels[0].marks
+    bar, words = bounds_step((10, 0.5, 0.1, 0.1), ["net"]).frames[0].panels[0].marks
     assert bar.end[0] == pytest.approx(16_000)
     assert words.text.endswith("16,000, in time exponential in 1/τ²")
 

@@ -18,6 +18,7 @@ from replhalf_core.mechanisms.rounding import Box, Foams, GridRounding
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import significant
 from replhalf_core.runtime.workers import Tick, on_pool, ordered_map
 
 # A piece of a round, with its weights, is about a megabyte, so that it stays in cache.
@@ -84,7 +85,7 @@ class BoostingLearner(Learner[BoostingPlan]):
         rounds = len(sizes) or trial.rounds
         # Above 1 − ρ, because a count is noisy; and enough points to see a mean weight of ε.
         needed = max(trial.samples_for(1 - 0.75 * request.rho), rounds * round(20 / request.eps))
-        samples = request.samples or sum(sizes) or int(float(f"{needed:.3g}"))
+        samples = request.samples or sum(sizes) or int(significant(needed))
         if samples < rounds:
             raise InputError(
                 f"samples is {request.samples}, but {self.name} needs fresh points for each of its "

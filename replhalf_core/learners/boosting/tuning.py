@@ -18,6 +18,7 @@ from replhalf_core.mechanisms.rounding import Box, GridRounding, Rounding
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
+from replhalf_core.runtime.formatting import significant
 from replhalf_core.runtime.workers import Tick, on_pool
 
 #: The analysis takes γ = τ/4. Bolder steps end in fewer rounds, and the stopping rule stays sound.
@@ -97,10 +98,10 @@ def tune(
 ) -> Trial:
     """Walk over the table of steps and noises, until no neighbour of the best is better."""
     tau, noise_per_length = population.tau, math.sqrt(population.d * kind.variance)
-    steps = [_three_digits(each * tau) for each in _STEPS_IN_TAU if each * tau < 0.85]
+    steps = [significant(each * tau) for each in _STEPS_IN_TAU if each * tau < 0.85]
     steps += _BOLDEST_STEPS
-    lengths = [L] if L else [_three_digits(n * tau / noise_per_length) for n in _NOISES]
-    tolerance = _three_digits(eps / 3)
+    lengths = [L] if L else [significant(n * tau / noise_per_length) for n in _NOISES]
+    tolerance = significant(eps / 3)
     places = list(itertools.product(range(len(steps)), range(len(lengths))))
     trials: dict[tuple[int, int], Trial] = {}
     centre, best = _START, None
@@ -183,8 +184,3 @@ def _cuts(booster: Booster, points: Floats, weights: Floats, sums: Floats) -> tu
     is_near = np.abs(mean_weight - booster.stop_level) < width / 2
     deviation = np.sqrt(np.maximum(0, firsts[:, -1] - mean_weight**2))
     return of_grid, is_near * _MEAN_GAP * deviation / width
-
-
-def _three_digits(value: float) -> float:
-    """So that no machine's last bit can move a shared parameter."""
-    return float(f"{value:.3g}")

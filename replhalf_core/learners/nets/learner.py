@@ -29,13 +29,14 @@ from replhalf_core.mechanisms.projection import lift, unit
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
+from replhalf_core.runtime.formatting import significant
 from replhalf_core.runtime.workers import Tick, no_tick, on_pool
 
 #: The limit of both learners: the vectors that one run is expected to try.
 MAX_GUESSES = 10_000_000
 # Fewer samples are not bought with more than this many times the least search, unless it is quick.
 _PATIENCE, _QUICK_GUESSES = 4, 500
-_SIZES = sorted({int(float(f"{size:.2g}")) for size in np.geomspace(10, 10**7, 145)})
+_SIZES = sorted({int(significant(size, 2)) for size in np.geomspace(10, 10**7, 145)})
 _DRAWS_SECONDS = 0.05
 
 _READERS = {

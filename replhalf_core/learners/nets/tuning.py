@@ -10,6 +10,7 @@ from scipy.special import bdtr
 from replhalf_core.learners.nets.landscape import Landscape
 from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.runtime.arrays import Floats
+from replhalf_core.runtime.formatting import significant
 
 _THRESHOLDS = (np.arange(12) + 0.5) / 12
 _SIMULATED_PAIRS, _BEST_VECTORS = 2000, 16
@@ -43,7 +44,7 @@ class ThresholdChoice(Choice):
 
     def __init__(self, landscape: Landscape, best_error: float, eps: float, top: float) -> None:
         self._landscape, self._target = landscape, best_error + eps
-        low, high = (float(f"{best_error + share * top:.3g}") for share in (1 / 3, 1))
+        low, high = (significant(best_error + share * top) for share in (1 / 3, 1))
         self._thresholds = low + (high - low) * _THRESHOLDS
         waits = [1 / max(landscape.share_within(each), 1e-300) for each in self._thresholds]
         self.guesses = float(np.mean(waits))
@@ -66,7 +67,7 @@ class MechanismChoice(Choice):
     """The size of the net, and the exponential mechanism's β."""
 
     def __init__(self, nets: "SimulatedNets", beta: float) -> None:
-        self._nets, self._beta = nets, float(f"{beta:.3g}")
+        self._nets, self._beta = nets, significant(beta)
         self.guesses = self.size = nets.size
         self.tuning = {"beta": self._beta, "net_size": self.size}
 

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from scipy.stats import entropy
 
 from replhalf_core.learners.tuning.frontier import Frontier
-from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.formatting import big_number, significant
 
 #: Fewer do not fill ten of the smallest batches.
 FEWEST_ROWS = 50
@@ -53,7 +53,7 @@ def answer_for(frontier: Frontier, index: int) -> Answer:
         f"over seeds, such models get {point.error:.1%} of new rows wrong."
     ).strip()
     if point.agreement < goal:
-        rows = big_number(float(f"{needed:.2g}"))
+        rows = big_number(significant(needed, 2))
         remedy = f"For that goal, each lab would need about {rows} rows"
         coarser = [each.error for each in frontier.points if each.agreement >= goal]
         if coarser and coarser[0] < (frontier.best_error + frontier.commonest_error) / 2:

@@ -102,8 +102,8 @@ const BADGE_SYMBOLS = Object.entries({
 
 /**
  * @param {string} fingerprint 16 hexadecimal digits
- * @returns {{colour: string, ink: string, symbol: string, hollow: boolean, outline: number[], words: string,
- *   corner: number, cornerColour: string}}
+ * @returns {{colour: string, ink: string, symbol: string, hollow: boolean, outline: number[],
+ *   words: string, corner: number, cornerColour: string}}
  */
 export function badgeOf(fingerprint) {
   /** @type {<T>(choices: T[], from: number, to: number) => T} */

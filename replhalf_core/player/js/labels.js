@@ -1,5 +1,6 @@
 // Sets a panel's words so that they stay inside it and off each other.
 import { LINE_HEIGHT, clamp, wrapWords } from "./layout.js";
+import { squareAround } from "./painters.js";
 import { MARKER_RADIUS } from "./shapes.js";
 /** @import {Brush, Mark, Rect} from "./types.js" */
 
@@ -84,17 +85,12 @@ export function drawLabels({ painter, colours, em }, labels, plot) {
   /** @type {Rect[]} */
   const taken = placings
     .filter(({ mark }) => mark.kind === "points")
-    .map(({ mark, point }) => {
-      const reach = clearance(mark) * 0.8;
-      return { left: point[0] - reach, top: point[1] - reach, width: 2 * reach, height: 2 * reach };
-    });
+    .map(({ mark, point }) => squareAround(point, 0.8 * clearance(mark)));
   // Words with a fixed side choose first.
   for (const { mark, point, sides, opacity } of placings.sort(
     (a, b) => a.sides.length - b.sides.length,
   )) {
-    const [x, y] = point;
-    const spot = { left: x - em, top: y - em, width: 2 * em, height: 2 * em };
-    if (!overlap(spot, plot)) continue;
+    if (!overlap(squareAround(point, em), plot)) continue;
     const isText = mark.kind === "text";
     const type = {
       size: em * (isText ? (mark.size ?? 1) : 1) * 0.95,

@@ -1,5 +1,8 @@
 // Gives a keyframe's panels, titles and legend their places in the room that there is.
-/** @import {Axis, LegendEntry, Mark, Painter, Panel, Picture, PlacedPanel, Rect, Room, Type} from "./types.js" */
+/**
+ * @import {Axis, LegendEntry, Mark, Painter, Panel, Picture, PlacedPanel, Rect, Room,
+ *   Type} from "./types.js"
+ */
 
 export const LINE_HEIGHT = 1.25;
 export const TITLE_SIZE = 0.95;

@@ -266,3 +266,11 @@ export class SvgPainter {
 export function corners({ left, top, width, height }) {
   return [left, top, left + width, top, left + width, top + height, left, top + height];
 }
+
+/** @type {(middle: number[], half: number) => Rect} */
+export const squareAround = ([x, y], half) => ({
+  left: x - half,
+  top: y - half,
+  width: 2 * half,
+  height: 2 * half,
+});

@@ -1,6 +1,9 @@
 // The shapes that cross the player's files. `deck.py` and `marks.py` explain the fields.
 
-/** @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"positive"|"negative"|"above"|"below"|"ink"|"muted"|"faint"|"paper"} Role */
+/**
+ * @typedef {"run1"|"run2"|"shared"|"good"|"bad"|"accent"|"positive"|"negative"|"above"|"below"
+ *   |"ink"|"muted"|"faint"|"paper"} Role
+ */
 /** @typedef {Record<Role, string>} Colours */
 /** @typedef {"light"|"dark"} Theme */
 
@@ -64,13 +67,19 @@
  * @property {string[]} prose
  * @property {string} formula
  * @property {Readout[]} figures
- * @property {{name: string, data: any, view: string, seconds: number, captions: boolean, sliders: boolean} | null} widget
+ * @property {{name: string, data: any, view: string, seconds: number, captions: boolean,
+ *   sliders: boolean} | null} widget
  * @property {string[]} formerly
  * @property {string[] | null} controls
  */
 
-/** @typedef {{id: string, label: string, options: string[], default: number, kind: string}} Control */
-/** @typedef {{id: string, title: string, controls: Control[], variants: Record<string, Step[]>}} Stage */
+/**
+ * @typedef {{id: string, label: string, options: string[], default: number, kind: string}} Control
+ */
+/**
+ * @typedef {{id: string, title: string, controls: Control[], variants: Record<string, Step[]>}}
+ *   Stage
+ */
 /** @typedef {{title: string, palette: Record<Theme, Colours>, stages: Stage[]}} Deck */
 
 /**
@@ -81,12 +90,12 @@
  * @property {boolean} [stageInUrl]
  * @property {boolean} [standalone]
  * @property {boolean} [autoplay]
- * @property {boolean} [explore] a widget may move the player to the step that shows what was dragged
+ * @property {boolean} [explore] a drag may move the player to the step that shows its effect
  * @property {import("./presenting/questions.js").Questions} [questions] if the deck holds none
  * @property {boolean} [keys] false for a preview, which ignores keys and leaves the address alone
  * @property {number[]} [ems] how many ems fit across and down
  * @property {boolean} [fixed] a scale model: no phone layout and no smallest type
- * @property {(edge: "start" | "end") => void} [onEdge] a step was asked for beyond the first or last
+ * @property {(edge: "start" | "end") => void} [onEdge] told of a step beyond the first or last
  */
 
 /**
@@ -122,7 +131,9 @@
 /** @typedef {{mark: Mark, x: number, y: number, opacity: number}} LegendEntry */
 /** @typedef {{panels: PlacedPanel[], legend: LegendEntry[]}} Picture */
 
-/** @typedef {{fill?: string, stroke?: string, width?: number, dash?: number, opacity: number}} Ink */
+/**
+ * @typedef {{fill?: string, stroke?: string, width?: number, dash?: number, opacity: number}} Ink
+ */
 
 /**
  * @typedef {object} Type
@@ -139,10 +150,10 @@
  * All that drawing needs, so that the screen, a PNG and an SVG come from the same code.
  * @typedef {object} Painter
  * @property {(points: number[], closed: boolean, ink: Ink) => void} path
- * @property {(left: number, top: number, right: number, bottom: number, fill: string, opacity: number) => void} cell
- *   a filled rectangle, quick enough to draw by the thousand
+ * @property {(left: number, top: number, right: number, bottom: number, fill: string,
+ *   opacity: number) => void} cell a filled rectangle, quick enough to draw by the thousand
  * @property {(x: number, y: number, radius: number, ink: Ink) => void} circle
- * @property {(image: HTMLCanvasElement, rect: Rect, opacity: number) => void} bitmap with sharp pixels
+ * @property {(image: HTMLCanvasElement, rect: Rect, opacity: number) => void} bitmap unsmoothed
  * @property {(words: string, x: number, y: number, type: Type) => void} text y is the middle
  * @property {(words: string, type: Type) => number} measure
  * @property {(rect: Rect, draw: () => void) => void} clipped

@@ -17,8 +17,8 @@ export function roundByThresholds(point, thresholds) {
 }
 
 /**
- * The chance that shared thresholds send two points to one corner. With a corner as `other`, it is the
- * chance of going there.
+ * The chance that shared thresholds send two points to one corner. With a corner as `other`, it is
+ * the chance of going there.
  * @param {number[]} point
  * @param {number[]} other
  */

@@ -37,7 +37,7 @@ export function storeDraft(draft) {
 /** @type {Promise<boolean> | undefined} */
 let lasting;
 
-/** Safari otherwise deletes a site's storage after seven days unused. A browser may still refuse. */
+/** Safari otherwise deletes a site's storage after seven idle days. A browser may still refuse. */
 export function askForLastingStorage() {
   lasting ??= navigator.storage?.persist?.();
 }

@@ -9,7 +9,10 @@ import { Writing } from "./writing.js";
 /** @import {Draft} from "./draft.js" */
 /** @import {Offer} from "./writing.js" */
 
-/** @typedef {{page?: string, images?: string[], steps?: string[], messages: [number, string][]}} Built */
+/**
+ * @typedef {{page?: string, images?: string[], steps?: string[], messages: [number, string][]}}
+ *   Built
+ */
 
 const PAUSE_MILLISECONDS = 700;
 const RESEND_MILLISECONDS = 3000;
@@ -52,7 +55,10 @@ class Editor {
     this.submit = submit;
     this.listeners = new AbortController();
     this.writing = new Writing(offer, (isTyped) => this.onChange(isTyped), this.listeners.signal);
-    /** @type {{id: number, draft: Draft, built?: Built, stop?: () => void} | null} the last that the server was sent */
+    /**
+     * The last that the server was sent.
+     * @type {{id: number, draft: Draft, built?: Built, stop?: () => void} | null}
+     */
     this.sent = null;
     this.pause = 0;
     this.wantsDownload = false;

@@ -1,4 +1,4 @@
-// The Talk page's text box, and the ways to fill it. Every change goes straight to the stored draft.
+// The Talk page's text box, and the ways to fill it. Every change is stored at once.
 import { button, element } from "../../../player/js/dom.js";
 import {
   askForLastingStorage,

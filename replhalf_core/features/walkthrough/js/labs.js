@@ -9,7 +9,9 @@ import { ROUNDINGS } from "./roundings/index.js";
 /** @import {SceneRecord} from "./record.js" */
 /** @import {Rounding} from "./roundings/index.js" */
 
-/** @typedef {{xi: string, matrix: Pick<Projection, "project" | "lift">, rounding: Rounding}} Shared */
+/**
+ * @typedef {{xi: string, matrix: Pick<Projection, "project" | "lift">, rounding: Rounding}} Shared
+ */
 /** @typedef {{weights: Vector, fingerprint: string}} Model */
 
 /**
@@ -53,7 +55,7 @@ export class Labs {
     this.trueLabels = record.noise
       ? this.points.map((point) => Math.sign(dot(this.truth, point)))
       : record.labels;
-    /** The view of both panels until the projection: along the best weights, and the data's widest way. */
+    /** Both panels' view until the projection: the best weights, and the data's widest way. */
     this.frame = frameOf(
       this.truth,
       ...rowsOf(record.otherTruth ?? [], d),

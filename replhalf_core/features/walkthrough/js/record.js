@@ -25,8 +25,10 @@
  * @property {number[]} values of the parameter, in rising order
  * @property {number} value the one that was run
  * @property {number} planned
- * @property {string[]} recipes for each value, what a fingerprint hashes after ξ, as JSON without brackets
- * @property {{start: number, stop: number, indices: number[], directions: Numbers}[]} [blocks] for a codebook
+ * @property {string[]} recipes for each value, what a fingerprint hashes after ξ, as JSON without
+ *   brackets
+ * @property {{start: number, stop: number, indices: number[], directions: Numbers}[]} [blocks] for
+ *   a codebook
  */
 
 /**
@@ -46,7 +48,7 @@
  * @property {number} plannedBatches
  * @property {number} ordinarySamples
  * @property {number} [ordinaryError] the mean over the labs, on new points
- * @property {number | null} [averagedGap] without batches: how far apart these labs' averages would be
+ * @property {number | null} [averagedGap] without batches: the gap that averaging would leave
  * @property {{error: number, labs: number, seeds: number, together: number} | null} [own] at the
  *   setting that was run: the error of lab A's model on new points, and under how many of so many
  *   shared seeds so many labs all get one model
@@ -64,7 +66,7 @@
  * @property {number} target for the agreement: 1 − ρ
  * @property {number} errorTarget
  * @property {Record<string, Count>} counts by `cellName`
- * @property {Record<string, Count>} [wholeCounts] the whole algorithm's, where this run is a variant
+ * @property {Record<string, Count>} [wholeCounts] the whole algorithm's, if this run is a variant
  * @property {boolean} [counting]
  * @property {boolean} [onlyMap] the map is drawn without the two panels
  * @property {boolean} [isDealt] whether pairs are deals of one table, and so not independent
@@ -79,7 +81,8 @@
  * @property {number} high
  * @property {number} error the mean
  * @property {number} within the share of models within `errorTarget`
- * @property {("kept" | "missed" | "undecided")[]} [verdicts] on agreement and on error, where the promise applies
+ * @property {("kept" | "missed" | "undecided")[]} [verdicts] on agreement and on error, where the
+ *   promise applies
  */
 
 /** The share of models that must be within the error allowed. */

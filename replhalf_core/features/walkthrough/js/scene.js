@@ -28,7 +28,7 @@ const nearest = (places, pixel) =>
     0,
   );
 
-/** When a drag ends, its root sends "rh-scene-choice", with the batches and the rounding's value. */
+/** After a drag, its root sends "rh-scene-choice", with the batches and the rounding's value. */
 export class Scene {
   /** @param {WidgetHost} host */
   constructor(host) {
@@ -177,7 +177,10 @@ export class Scene {
     this.measured.show(record, situation.choices);
   }
 
-  /** More labs, more counts or another run. A drag that is under way goes on. @param {SceneRecord} record */
+  /**
+   * More labs, more counts or another run. A drag that is under way goes on.
+   * @param {SceneRecord} record
+   */
   update(record) {
     const [before, { choices }] = [this.record, this.situation];
     this.record = record;

@@ -95,7 +95,8 @@ export class Situation {
     );
     /** @type {(vector: Vector) => Vector} what the projection keeps of a vector */
     const kept = (vector) => shared.matrix.lift(shared.matrix.project(vector));
-    // With two coordinates left there is one view. With more, the data is seen where its classes stay apart.
+    // With two coordinates left there is one view. With more, the data is seen where its classes
+    // stay apart.
     const projected =
       labs.record.k <= 2
         ? frameOf(

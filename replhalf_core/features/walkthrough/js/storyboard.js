@@ -1,4 +1,4 @@
-// The scene's steps. Every picture is a function of one number, the time: 3.5 is halfway through step 4.
+// The scene's steps. Every picture is a function of the time alone: 3.5 is halfway through step 4.
 import { ease } from "../../../player/js/blend.js";
 import { clamp } from "../../../player/js/layout.js";
 import STEPS from "../storyboard.json";

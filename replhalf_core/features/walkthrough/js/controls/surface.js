@@ -19,7 +19,8 @@ export function layOver(node, rect) {
 /**
  * @param {string} name
  * @param {object} how
- * @param {(at: number[], moved: number[]) => void} how.point pixels from the picture's corner, and since the last call
+ * @param {(at: number[], moved: number[]) => void} how.point pixels from the picture's corner, and
+ *   since the last call
  * @param {(across: number, down: number) => void} how.nudge
  * @param {() => void} [how.release]
  */

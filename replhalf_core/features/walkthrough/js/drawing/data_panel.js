@@ -1,9 +1,10 @@
 // The left panel: lab A's data, and each model as the boundary that it draws there.
+import { squareAround } from "../../../../player/js/painters.js";
 import { between, direction, mix, seenIn } from "../geometry.js";
 import { counted, rough, whole } from "../words.js";
 import { drawPhoto } from "./images.js";
 import { endOf, labColour, runningMeans, snapped, solvedSoFar, turned } from "./motion.js";
-import { Pen, outline, squareAround } from "./pen.js";
+import { Pen, outline } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Frame, Vector} from "../geometry.js" */
 /** @import {Label} from "./lettering.js" */
@@ -45,7 +46,10 @@ function byBoundary(facing, along, out = 0) {
   return [out * x - along * y, out * y + along * x];
 }
 
-/** Where it crosses the plane in view. @type {(pen: Pen, frame: Frame, weights: Vector, look: Look) => void} */
+/**
+ * A model's boundary, where it crosses the plane in view.
+ * @type {(pen: Pen, frame: Frame, weights: Vector, look: Look) => void}
+ */
 const drawBoundary = (pen, frame, weights, look) =>
   pen.line(
     [-9, 9].map((along) => byBoundary(seenIn(frame, weights), along)),
@@ -74,14 +78,20 @@ export function tintSides(pen, facing, opacity) {
     );
 }
 
-/** @type {(pen: Pen, place: number[], label: number, size: number, opacity: number, colour?: string) => void} */
+/**
+ * @type {(pen: Pen, place: number[], label: number, size: number, opacity: number,
+ *   colour?: string) => void}
+ */
 export function drawPoint(pen, place, label, size, opacity, colour) {
   if (label > 0)
     pen.dot(place, Math.min(size, 0.25), { colour: colour ?? pen.colours.positive, opacity });
   else pen.triangle(place, size, { colour: colour ?? pen.colours.negative, opacity });
 }
 
-/** The first few points as the images that they are. @type {(moment: Moment, pen: Pen, places: number[][]) => void} */
+/**
+ * The first few points as the images that they are.
+ * @type {(moment: Moment, pen: Pen, places: number[][]) => void}
+ */
 export function drawPhotos({ brush, record: { image, labs } }, pen, places) {
   if (!image) return;
   labs[0].labels?.forEach((_, i) => {
@@ -148,7 +158,7 @@ function drawBatchLines(moment, pen, frame) {
     opacity: endOf(moment, "first"),
     width: 0.12,
   };
-  pen.arrow([[0, 0], seenIn(frame, latest)], pointing);
+  pen.arrow([0, 0], seenIn(frame, latest), pointing);
   nameBoundary(pen, frame, latest, "this batch's boundary", { ...pointing, toward: 0.5 });
   nameBoundary(pen, frame, average, "one line for each batch", {
     colour,

@@ -7,7 +7,8 @@ import { corners } from "../../../../player/js/painters.js";
 /**
  * `toward` is the side of its place that a label would rather have, in turns clockwise from the
  * right. Without one, it would rather lie on its place.
- * @typedef {{colour: string, opacity?: number, size?: number, bold?: boolean, toward?: number}} Label
+ * @typedef {{colour: string, opacity?: number, size?: number, bold?: boolean, toward?: number}}
+ *   Label
  */
 
 /** Hiding a square pixel of a label, or of a mark that is named, costs so many of anything else. */

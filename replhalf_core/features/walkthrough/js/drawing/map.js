@@ -1,9 +1,10 @@
 // The map: which numbers of samples, and which roundings, meet both targets in the count.
+import { squareAround } from "../../../../player/js/painters.js";
 import { extentOf } from "../geometry.js";
 import { WITHIN_TARGET, cellName } from "../record.js";
 import { brief } from "../words.js";
 import { Lettering } from "./lettering.js";
-import { outline, part, squareAround, write } from "./pen.js";
+import { outline, part, write } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Moment} from "./stage.js" */
 

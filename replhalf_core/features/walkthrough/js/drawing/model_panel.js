@@ -1,10 +1,10 @@
-// The right panel: each model as a dot, with a magnifier where the labs' dots are too close to tell.
-import { corners } from "../../../../player/js/painters.js";
+// The right panel: each model as a dot, with a magnifier where the labs' dots run together.
+import { corners, squareAround } from "../../../../player/js/painters.js";
 import { between, extentOf, mix, plus, seenIn } from "../geometry.js";
 import { CLOSE_DEGREES } from "../situation.js";
 import { counted, rough } from "../words.js";
 import { endOf, labColour, runningMeans, snapped, solvedSoFar } from "./motion.js";
-import { Pen, outline, squareAround, write } from "./pen.js";
+import { Pen, outline, write } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Camera} from "./pen.js" */
 /** @import {Moment} from "./stage.js" */
@@ -13,7 +13,10 @@ import { Pen, outline, squareAround, write } from "./pen.js";
 const LEAST_ZOOM = 2.5;
 const SPOKES = 40;
 
-/** A zoom that keeps what it aims at in view. @type {(from: Camera, to: Camera, t: number) => Camera} */
+/**
+ * A zoom that keeps what it aims at in view.
+ * @type {(from: Camera, to: Camera, t: number) => Camera}
+ */
 function glide(from, to, t) {
   const half = from.half * (to.half / from.half) ** t;
   const share =
@@ -33,7 +36,10 @@ function cameraOn(places, least) {
   };
 }
 
-/** Where every dot is now: in the data's plane, and from the grid on in the projection's. @param {Moment} moment */
+/**
+ * Where every dot is now: in the data's plane, and from the grid on in the projection's.
+ * @param {Moment} moment
+ */
 function dotsOf(moment) {
   const { situation, at } = moment;
   const [{ frame }, axes] = [situation.labs, at("grid") ? situation.views.plane.axes : null];
@@ -142,13 +148,13 @@ function drawCloud(moment, pen, { cloud, first }) {
   };
   for (const side of [0, 1])
     pen.across(side, 0, { colour: pen.colours.muted, opacity: 0.5 * (1 - at("many", 0, 0.2)) });
-  pen.arrow([[0, 0], cloud[0]], pointing, 0.4);
+  pen.arrow([0, 0], cloud[0], pointing, 0.4);
   const [shown, gathered] = [cloud.slice(0, count), at("gather", 0.1, 0.8)];
   const opacity = mix(0.6, 0.3, gathered) * mix(1, 0.5, at("close", 0, 0.2));
   const pulling = { colour, opacity: 0.45 * at("gather", 0, 0.2) * (1 - at("close", 0, 0.15)) };
   const [bottom, top] = pen.span(1);
   for (const place of shown.filter(([, y]) => y > bottom && y < top).slice(0, SPOKES))
-    pen.arrow([place, between(place, first.place, 0.85 * gathered)], pulling);
+    pen.arrow(place, between(place, first.place, 0.85 * gathered), pulling);
   for (const place of shown)
     pen.dot(place, 0.17, { colour, opacity: opacity * at("many", 0, 0.1) });
   const latest = { colour, opacity: at("first", 0.7, 0.9) * (1 - at("many", 0.6, 0.9)) };
@@ -176,7 +182,7 @@ function drawLabs(moment, pen, { labs, first }) {
     const look = { colour: labColour(colours, lab), opacity: 0.8 * trails, width: 0.07 };
     const start = seenIn(situation.labs.frame, path[0]);
     pen.dot(start, 0.24, { ...look, hollow: true });
-    pen.arrow([start, place], look, 0.5);
+    pen.arrow(start, place, look, 0.5);
   }
   if (situation.batches > 1)
     pen.headline("each lab moves from its first batch (○) to its average (●)", {
@@ -187,7 +193,8 @@ function drawLabs(moment, pen, { labs, first }) {
   for (const { lab, place, corner } of snap ? labs : []) {
     pen.dot(place, 0.3, { colour: labColour(colours, lab), hollow: true });
     pen.arrow(
-      [place, between(place, corner, snap)],
+      place,
+      between(place, corner, snap),
       { colour: labColour(colours, lab), width: 0.11 },
       0.55,
     );
@@ -270,7 +277,7 @@ function drawMagnifier(moment, main, dots, rect, flip) {
       const share =
         (2.2 * em * snapped(moment)) /
         Math.max(pen.scale * Math.hypot(corner[0] - place[0], corner[1] - place[1]), 2.2 * em);
-      pen.arrow([place, between(place, corner, share)], {
+      pen.arrow(place, between(place, corner, share), {
         colour: labColour(colours, lab),
         opacity,
       });

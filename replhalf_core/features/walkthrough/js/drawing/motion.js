@@ -42,7 +42,10 @@ export function runningMeans({ at, situation }) {
     .reverse();
 }
 
-/** For what comes late in a step, and goes as the next begins. @type {(moment: Moment, step: string) => number} */
+/**
+ * For what comes late in a step, and goes as the next begins.
+ * @type {(moment: Moment, step: string) => number}
+ */
 export const endOf = ({ at }, step) => at(step, 0.7, 0.9) * (1 - at(step, 1, 1.15));
 
 /** How far the labs have gone to their corners. @param {Moment} moment */

@@ -1,11 +1,11 @@
 // The question that the steps answer. Each lab is a column: its own data, and two models of it.
 import { distinctBadges } from "../../../../player/js/badge.js";
-import { corners } from "../../../../player/js/painters.js";
+import { corners, squareAround } from "../../../../player/js/painters.js";
 import { seenIn } from "../geometry.js";
 import { endingInWords, percent, rateInWords, whole } from "../words.js";
 import { drawPoint } from "./data_panel.js";
 import { drawPhoto } from "./images.js";
-import { Pen, outline, part, squareAround, write } from "./pen.js";
+import { Pen, outline, part, write } from "./pen.js";
 import { drawModel } from "./tray.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
 /** @import {Model} from "../labs.js" */
@@ -72,7 +72,9 @@ export function drawOpening(moment, rect) {
     (cell, i) => drawSample(moment, shown[i], cell, arrived(0, i)),
   );
 
-  /** @type {(row: number, name: string, models: Model[], notes: unknown[], colour?: string) => void} */
+  /**
+   * @type {(row: number, name: string, models: Model[], notes: unknown[], colour?: string) => void}
+   */
   function drawRow(row, name, models, notes, colour = colours.ink) {
     const words = `${name}: ${models.length ? endingInWords(models) : "still training…"}`;
     startRow(row, words, notes.filter(Boolean).join("; "), colour).forEach((cell, i) => {

@@ -1,12 +1,20 @@
 // Draws in one view of a plane. Places are in the plane's units, and sizes in ems.
-import { corners } from "../../../../player/js/painters.js";
+import { corners, squareAround } from "../../../../player/js/painters.js";
 import { Lettering, NAMED } from "./lettering.js";
 /** @import {Brush, Rect} from "../../../../player/js/types.js" */
 /** @import {Label} from "./lettering.js" */
 
-/** @typedef {{colour: string, opacity?: number, width?: number, dashed?: boolean, hollow?: boolean}} Look */
-/** @typedef {Look & {size?: number, bold?: boolean, upright?: boolean, align?: "left" | "center" | "right", fit?: number}} Writing */
-/** @typedef {{x: number, y: number, half: number, flip?: number}} Camera flip is −1 where up is down */
+/**
+ * @typedef {{colour: string, opacity?: number, width?: number, dashed?: boolean, hollow?: boolean}}
+ *   Look
+ */
+/**
+ * @typedef {Look & {size?: number, bold?: boolean, upright?: boolean, align?: "left" | "center" |
+ *   "right", fit?: number}} Writing
+ */
+/**
+ * @typedef {{x: number, y: number, half: number, flip?: number}} Camera flip is −1 where up is down
+ */
 
 const FAINTEST = 0.01;
 
@@ -36,15 +44,10 @@ export function outline({ painter, colours }, rect) {
   painter.path(corners(rect), true, { stroke: colours.faint, width: 1.5, opacity: 1 });
 }
 
-/** @type {(pixel: number[], half: number) => Rect} */
-export const squareAround = ([x, y], half) => ({
-  left: x - half,
-  top: y - half,
-  width: 2 * half,
-  height: 2 * half,
-});
-
-/** @type {(rect: Rect, left: number, top: number, width: number, height: number) => Rect} shares of a rectangle */
+/**
+ * A part of a rectangle, given in shares of it.
+ * @type {(rect: Rect, left: number, top: number, width: number, height: number) => Rect}
+ */
 export const part = (rect, left, top, width, height) => ({
   left: rect.left + left * rect.width,
   top: rect.top + top * rect.height,
@@ -123,7 +126,10 @@ export class Pen {
     );
   }
 
-  /** A line right across the view, where one coordinate is `at`. @type {(side: number, at: number, look: Look) => void} */
+  /**
+   * A line right across the view, where one coordinate is `at`.
+   * @type {(side: number, at: number, look: Look) => void}
+   */
   across(side, at, look) {
     const [low, high] = this.span(side);
     if (at >= low && at <= high)
@@ -183,31 +189,32 @@ export class Pen {
     );
   }
 
-  /** Along `places`, stopping `short` ems before the last. @type {(places: number[][], look: Look, short?: number) => void} */
-  arrow(places, look, short = 0) {
-    const pixels = places.map((place) => this.pixel(place));
-    const [x, y] = pixels[pixels.length - 1];
+  /**
+   * It stops `short` ems before `to`.
+   * @type {(from: number[], to: number[], look: Look, short?: number) => void}
+   */
+  arrow(from, to, look, short = 0) {
+    const [[fromX, fromY], [x, y]] = [this.pixel(from), this.pixel(to)];
     const head = (0.25 + 3 * (look.width ?? 0.06)) * this.em;
-    const shaft = pixels.filter(
-      ([across, down]) => Math.hypot(across - x, down - y) > short * this.em + head,
-    );
-    if (!shaft.length) return;
-    const [fromX, fromY] = shaft[shaft.length - 1];
+    const [tip, base] = [short * this.em, short * this.em + head];
+    if (!(Math.hypot(x - fromX, y - fromY) > base)) return;
     const turn = Math.atan2(y - fromY, x - fromX);
     /** @type {(back: number, aside: number) => number[]} */
     const behind = (back, aside) => [
       x - back * Math.cos(turn) + aside * Math.sin(turn),
       y - back * Math.sin(turn) - aside * Math.cos(turn),
     ];
-    const [tip, base] = [short * this.em, short * this.em + head];
-    this.stroke([...shaft.flat(), ...behind(base, 0)], false, look);
+    this.stroke([fromX, fromY, ...behind(base, 0)], false, look);
     this.fill(
       [...behind(tip, 0), ...behind(base, 0.45 * head), ...behind(base, -0.45 * head)],
       look,
     );
   }
 
-  /** Words by any one of some places. @type {(words: string, places: number[][], look: Label) => void} */
+  /**
+   * Words by any one of some places.
+   * @type {(words: string, places: number[][], look: Label) => void}
+   */
   label(words, places, look) {
     this.lettering.add(
       words,
@@ -231,7 +238,8 @@ export class Pen {
 
   /**
    * The borders between regions, found on a mesh, with one region tinted.
-   * @type {(regionAt: (x: number, y: number) => unknown, tinted: unknown, pixels: number, look: Look) => void}
+   * @type {(regionAt: (x: number, y: number) => unknown, tinted: unknown, pixels: number,
+   *   look: Look) => void}
    */
   regions(regionAt, tinted, pixels, { colour, opacity = 1 }) {
     const { left, top, width, height } = this.rect;

@@ -47,14 +47,7 @@ export function drawResult(moment, rect, isFinal) {
   );
   const isClear = !wrong.includes(true);
   if (isClear) pen.box(margin, [-9, 9], { colour: colours.paper, opacity: 0.75 });
-  for (const end of isClear ? margin : [])
-    pen.arrow(
-      [
-        [0, 0],
-        [end, 0],
-      ],
-      { colour: colours.muted },
-    );
+  for (const end of isClear ? margin : []) pen.arrow([0, 0], [end, 0], { colour: colours.muted });
   pen.line(
     [
       [0, pen.span(1)[0]],

@@ -58,7 +58,10 @@ export function drawScene(given, room) {
   };
   const moment = { ...given, brush: { ...given.brush, painter: noting } };
 
-  /** @type {(rect: Rect, draw: (moment: Moment, rect: Rect) => string) => void} under the title that it returns */
+  /**
+   * One panel, under the title that `draw` returns.
+   * @type {(rect: Rect, draw: (moment: Moment, rect: Rect) => string) => void}
+   */
   function panel(rect, draw) {
     const start = said.length;
     const title = draw(moment, {
@@ -70,7 +73,10 @@ export function drawScene(given, room) {
     const look = { colour: colours.ink, bold: true, size: 1, fit: rect.width };
     write(moment.brush, title, rect.left, rect.top + 0.75 * em, { ...look, align: "left" });
   }
-  /** @type {(rect: Rect, ...changes: number[]) => void} one picture fades out, and then the next fades in */
+  /**
+   * One picture fades out, and then the next fades in.
+   * @type {(rect: Rect, ...changes: number[]) => void}
+   */
   function veil({ left, top, width, height }, ...changes) {
     const opacity = Math.max(...changes.map((change) => 1 - Math.abs(2 * change - 1)));
     const wider = { left: left - 1, top, width: width + 2, height: height + 1 };

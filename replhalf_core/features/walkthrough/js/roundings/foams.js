@@ -1,4 +1,5 @@
-// Foams, as in mechanisms/rounding.py: shifts and heights are drawn until ∏ sin²(π(s + shift)) > height.
+// Foams, as in mechanisms/rounding.py.
+// Shifts and heights are drawn until ∏ sin²(π(s + shift)) > height.
 import { sharedGrid } from "../../../../player/js/maths/rounding.js";
 import { named, numbered, uniform } from "../../../../player/js/maths/streams.js";
 import { coordinatePlane, drawCorners } from "./grid.js";
@@ -49,7 +50,9 @@ export const foams = (xi, k) => {
 
   /** @type {{name: string, regionAt: (x: number, y: number) => number} | undefined} */
   let latest;
-  /** @type {(z: Vector, L: number, plane: {parts: number[]}) => (x: number, y: number) => number} */
+  /**
+   * @type {(z: Vector, L: number, plane: {parts: number[]}) => (x: number, y: number) => number}
+   */
   function regions(z, L, { parts }) {
     const s = inCells(z, L);
     const name = `${L} ${parts} ${s.filter((_, i) => !parts.includes(i))}`;

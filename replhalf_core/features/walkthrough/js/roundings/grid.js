@@ -70,7 +70,7 @@ function thresholdRounding(grid, falls, thing = "one grid") {
   const coordinates = coordinatePlane(grid.shifts.length);
   return {
     ...coordinates,
-    // Unless others are wanted, those in which lab A is furthest from both its corner and a threshold.
+    // By default, those in which lab A is furthest from both its corner and a threshold.
     plane(wanted, [z], L) {
       const clearness = [...z].map((value, i) => {
         const [s, vertex] = [value / L - grid.shifts[i], roundCoordinate(z, i, grid, L)];
@@ -121,16 +121,10 @@ function thresholdRounding(grid, falls, thing = "one grid") {
         );
         const end = [x + (x > z[plane.parts[0]] ? L : -L), y];
         const look = { colour: pen.colours.accent, opacity, width: 0.1 };
-        pen.arrow([[(x + end[0]) / 2, y], end], look, 0.4);
-        pen.arrow(
-          [
-            [(x + end[0]) / 2, y],
-            [x, y],
-          ],
-          look,
-          0.7,
-        );
-        pen.label("L", [[(x + end[0]) / 2, y]], { ...look, toward: -0.25 });
+        const middle = [(x + end[0]) / 2, y];
+        pen.arrow(middle, end, look, 0.4);
+        pen.arrow(middle, [x, y], look, 0.7);
+        pen.label("L", [middle], { ...look, toward: -0.25 });
       }
     },
     words: { thing, target: "grid point", border: "threshold", falls },

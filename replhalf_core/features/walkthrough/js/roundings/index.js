@@ -14,17 +14,21 @@ import { alonKlartag, box, coordinatePlane, fixedGrid } from "./grid.js";
 
 /**
  * What a picture is drawn around. `z` is lab A's projected average, less any shift made by hand.
- * @typedef {{z: Vector, value: number, plane: Plane, colour: string, opacity: number, labelled: boolean}} Around
+ * @typedef {{z: Vector, value: number, plane: Plane, colour: string, opacity: number,
+ *   labelled: boolean}} Around
  */
 
 /**
  * @typedef {object} Rounding
  * @property {(z: Vector, value: number) => {vertex: number[] | null, point: Vector}} round
- * @property {(parts: number[], projected: Vector[], value: number) => Plane} plane shows the first of `parts`
- * @property {(value: number, planned: number) => number} reach half the height of a view that shows it well
+ * @property {(parts: number[], projected: Vector[], value: number) => Plane} plane shows the first
+ *   of `parts`
+ * @property {(value: number, planned: number) => number} reach half the height of a view that shows
+ *   it well
  * @property {(pen: Pen, around: Around) => void} draw
- * @property {(z: Vector, value: number, plane: Plane) => (x: number, y: number) => unknown} [regions]
- *   names the region of each place in the plane through z. A rounding that has this can be dragged
+ * @property {(z: Vector, value: number, plane: Plane) => (x: number, y: number) => unknown}
+ *   [regions] names the region of each place in the plane through z. A rounding that has this can
+ *   be dragged
  * @property {{thing: string, target: string, border: string, falls: string}} words
  */
 
