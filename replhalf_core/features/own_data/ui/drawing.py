@@ -1,9 +1,7 @@
 """Two classes of points, drawn by hand."""
 
 from dataclasses import replace
-from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import streamlit as st
 
@@ -11,6 +9,8 @@ from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Options, read_sheet
 from replhalf_core.features.own_data.computing.uploads import Upload
 from replhalf_core.features.own_data.ui.session import Source, computed, drop_table, workspace
+from replhalf_core.player import bundle
+from replhalf_core.ui.frame import mount
 
 HOW_TO_DRAW = (
     "**Click** for a point, or **drag** for a spray, with at least 2 points of each class. Leave a "
@@ -18,15 +18,6 @@ HOW_TO_DRAW = (
     "By keyboard: the arrows move, Enter adds a point, and A and B pick the class."
 )
 _MOST_POINTS = 2000
-
-
-@cache
-def _pad() -> Any:
-    folder = files("replhalf_core.features.own_data.ui")
-    html, css, js = (
-        (folder / f"drawing.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
-    )
-    return st.components.v2.component("replhalf_drawing", html=html, css=css, js=js)
 
 
 def drawing_pad() -> Upload | None:
@@ -37,7 +28,9 @@ def drawing_pad() -> Upload | None:
         mine.points = (st.session_state["own-pad"].get("points") or [])[:_MOST_POINTS]
         drop_table()
 
-    _pad()(key="own-pad", data={"points": mine.points, "most": _MOST_POINTS}, on_points_change=keep)
+    html = files(__package__).joinpath("drawing.html").read_text("utf-8")
+    sent = {"html": html, "points": mine.points, "most": _MOST_POINTS}
+    mount("drawing", sent, bundle("drawing", ".css"), key="own-pad", on_points_change=keep)
     pens = [bool(pen) for *_, pen in mine.points]
     if min(pens.count(False), pens.count(True)) < 2:
         return None

@@ -121,10 +121,10 @@ function thresholdRounding(grid, falls, thing = "one grid") {
         );
         const end = [x + (x > z[plane.parts[0]] ? L : -L), y];
         const look = { colour: pen.colours.accent, opacity, width: 0.1 };
-        const middle = [(x + end[0]) / 2, y];
-        pen.arrow(middle, end, look, 0.4);
-        pen.arrow(middle, [x, y], look, 0.7);
-        pen.label("L", [middle], { ...look, toward: -0.25 });
+        const halfway = [(x + end[0]) / 2, y];
+        pen.arrow(halfway, end, look, 0.4);
+        pen.arrow(halfway, [x, y], look, 0.7);
+        pen.label("L", [halfway], { ...look, toward: -0.25 });
       }
     },
     words: { thing, target: "grid point", border: "threshold", falls },

@@ -1,31 +1,30 @@
-// @ts-check
-/**
- * A pad for drawing two classes of points, by mouse, touch or keyboard.
- *
- * @typedef {[x: number, y: number, pen: number]} Point  x and y lie in [−1, 1], with y upwards.
- * @typedef {object} Component
- * @property {ShadowRoot} parentElement
- * @property {{points: Point[], most: number}} data
- * @property {(name: string, value: Point[]) => void} setStateValue
- */
+// A pad for drawing two classes of points, by mouse, touch or keyboard.
+import { component } from "../../../ui/js/component.js";
+import "./drawing.css";
+
+/** @typedef {[x: number, y: number, pen: number]} Point x and y lie in [−1, 1], with y upwards */
 
 const SPACING = 0.035;
 const SPRAY = 0.09;
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-/** @type {WeakMap<Element, Pad>} */
-const pads = new WeakMap();
 
 /** @param {number} value */
 const inside = (value) => Math.round(Math.max(-0.98, Math.min(0.98, value)) * 1000) / 1000;
 
 class Pad {
-  /** @param {HTMLElement} root @param {Component} component */
-  constructor(root, component) {
-    this.root = root;
-    this.component = component;
-    /** @type {Point[]} */
-    this.points = component.data.points;
+  /**
+   * @param {HTMLElement} parent
+   * @param {{html: string, points: Point[], most: number}} sent
+   * @param {(points: Point[]) => void} onChange
+   */
+  constructor(parent, { html, points, most }, onChange) {
+    parent.insertAdjacentHTML("beforeend", html);
+    this.root = /** @type {HTMLElement} */ (parent.lastElementChild);
+    // The pad keeps its own points, so that a slow answer from the server cannot undo a stroke.
+    this.points = points;
+    this.most = most;
+    this.send = () => onChange(this.points);
     /** @type {Point[][]} */
     this.history = [];
     this.pen = 0;
@@ -41,9 +40,9 @@ class Pad {
       this.send();
     };
     this.svg.onkeydown = (event) => this.key(event);
-    for (const button of root.querySelectorAll("button")) {
+    for (const button of this.root.querySelectorAll("button"))
       button.onclick = () => this.act(button.dataset);
-    }
+    this.draw();
   }
 
   /** @param {string} selector */
@@ -115,19 +114,14 @@ class Pad {
 
   /** @param {number} x @param {number} y */
   add(x, y) {
-    if (this.points.length >= this.component.data.most) return;
+    if (this.points.length >= this.most) return;
     /** @type {Point} */
     const point = [inside(x), inside(y), this.pen];
     this.points = [...this.points, point];
     this.draw();
   }
 
-  send() {
-    this.component.setStateValue("points", this.points);
-  }
-
   draw() {
-    const { most } = this.component.data;
     this.part(".points").innerHTML = this.points
       .map(([x, y, pen]) =>
         pen
@@ -142,18 +136,16 @@ class Pad {
       button.setAttribute("aria-pressed", String(pen === this.pen));
     });
     const second = this.points.filter((point) => point[2]).length;
-    const full = this.points.length >= most ? " The pad is full." : "";
+    const full = this.points.length >= this.most ? " The pad is full." : "";
     this.part(".count").textContent =
       `${this.points.length - second} of class A, ${second} of class B.${full}`;
   }
+
+  destroy() {
+    this.root.remove();
+  }
 }
 
-/** @param {Component} component */
-export default function (component) {
-  const root = /** @type {HTMLElement} */ (component.parentElement.querySelector(".pad"));
-  // The pad keeps its own points, so that a slow answer from the server cannot undo a stroke.
-  const pad = pads.get(root) ?? new Pad(root, component);
-  pads.set(root, pad);
-  pad.component = component;
-  pad.draw();
-}
+export default component(
+  (parent, sent, call) => new Pad(parent, sent, (points) => call.setStateValue("points", points)),
+);
