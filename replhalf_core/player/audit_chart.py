@@ -20,7 +20,7 @@ def audit_chart(sizes: Sequence[Figures], caveat: str | None) -> go.Figure:
     rows = [each.rows for each in sizes]
     agreements = [Estimate(at.agreement, at.agreement_low, at.agreement_high) for at in sizes]
     errors = [Estimate(at.error, at.error_low, at.error_high) for at in sizes]
-    ticks = {each: f"{each:,}" for each in rows[:: -(-len(rows) // _MOST_TICKS)]}
+    ticks = {float(each): f"{each:,}" for each in rows[:: -(-len(rows) // _MOST_TICKS)]}
     chart = TwoPanels(
         replace(log_scale("Rows in each lab", rows), ticks=ticks),
         (
