@@ -36,7 +36,7 @@ function recordAt(/** @type {Values} */ values, /** @type {ReadyRun} */ { spelli
       spellings.some((each) => isSame(each[name], values[name])),
   );
   const isOnMap = sizes.includes(batches) && rounding.values.includes(value);
-  if (!isSameRuns || !isOnMap || +(values.pair ?? pair) !== pair || +values.pairs) return;
+  if (!isSameRuns || !isOnMap || +(values.pair ?? pair) !== pair) return;
   const isOwn = batches === record.batches && value === rounding.value;
   return isOwn ? record : { ...record, batches, rounding: { ...rounding, value }, own: null };
 }
@@ -69,7 +69,7 @@ export function readySource(runs, live, address) {
       }
       if (!isReal || !onThisData.length) return live.follow(query, hear);
       // Picking real data opens its first run. Any other change that was not made is refused.
-      const used = { ...onThisData[0].spellings[0], pair: "", pairs: "" };
+      const used = { ...onThisData[0].spellings[0], pair: "" };
       if (isNewData) return soon(() => address.change(used, { asNewEntry: false }));
       return soon(() => hear({ parts: {}, refusal: { problems: [ONLY_READY], used } }));
     },

@@ -19,7 +19,7 @@ import { countsOf, roundSizes, Study } from "./study.js";
 
 /** Always as many, so that a count does not depend on when it is read. */
 export const PAIRS = 60;
-const [MOST_LABS, MOST_PAIRS, FIRST_PAIRS] = [12, 2000, 4];
+const [MOST_LABS, FIRST_PAIRS] = [12, 4];
 // Pairs can come faster than anyone reads, and each drawing takes time from them.
 const REDRAW_MS = 100;
 const METHOD = [
@@ -97,7 +97,7 @@ function noticesOn({ experiment, plan, isBorrowed }, shown) {
 function progressOf(reading, values, studies, notices) {
   const [{ experiment, most }, [study]] = [reading, studies];
   const { batches, L } = experiment;
-  const [pair, pairs] = [+values.pair || 0, Math.min(MOST_PAIRS, +values.pairs || PAIRS)];
+  const pair = +values.pair || 0;
   const ownSizes = study.sizes.filter((size) => size <= batches);
   const labs = Math.min(MOST_LABS, 2 + Math.floor((2.5 * most) / Math.max(...study.sizes)));
   /** @type {(length: number, sizes: number[]) => {start: any, means: any}[]} */
@@ -109,7 +109,7 @@ function progressOf(reading, values, studies, notices) {
   // Two labs are shown first, then all of them, and then their runs with more batches.
   const pictures = [picture(2, ownSizes), picture(labs, ownSizes), picture(labs, study.sizes)];
   const training = pictures.map((each) => each.flatMap(Object.values));
-  const [[own, rest = []], [whole] = []] = studies.map((each) => each.counting(pairs, batches));
+  const [[own, rest = []], [whole] = []] = studies.map((each) => each.counting(PAIRS, batches));
   /** @type {(lab: {means: any}) => Float64Array} */
   const averageOf = ({ means }) => means.result[ownSizes.length - 1];
   const records = pictures.map(() => /** @type {any} */ (undefined));
