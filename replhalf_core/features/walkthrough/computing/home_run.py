@@ -84,7 +84,7 @@ def home_run(
         return counting(("cell", most), until=lambda own: counts.is_judged and own.is_settled)
 
     if counts.is_judged:
-        most_own = max(most_pairs(experiment), pairs(_VERDICT_SECONDS, 250), more_pairs)
+        most_own = max(most_pairs(experiment), pairs(_VERDICT_SECONDS, 600), more_pairs)
     else:
         most_own = max(6, pairs(_LADDER_SECONDS, 50))
     # Who changes a setting waits for its figure. A newcomer, or who runs it again, wants the labs.
