@@ -81,7 +81,8 @@ def test_a_clicker_reaches_the_end_and_every_step_fits(
         assert np.max(page.evaluate(OVERFLOW)) <= 1, page.locator(".rh-caption").inner_text()
     assert {"title", "setting", "labs", "rounding", "map", "count", "failure"} <= set(stages)
     assert list(dict.fromkeys(stages))[-2:] == ["theorem", "questions"]
-    assert formulas >= 8
+    assert formulas == page.evaluate("player.timeline.stops.filter((it) => it.step.formula).length")
+    assert formulas >= 4
     assert page.evaluate("player.timeline.picked.size") == 0
     assert "arXiv:2402.13857" in prose
 

@@ -214,9 +214,15 @@ def test_the_scene_is_dragged_in_one_window_and_follows_in_the_other(projector):
     expect(notes.locator(".rh-next")).to_contain_text(f"Next: slide 6 of {STEPS}")
     figure = projector.get_by_role("status", name="Agreement")
     before = figure.inner_text()
+    notes.evaluate(
+        "addEventListener('message', ({ data }) => (window.echo ??= data.replhalf.state))"
+    )
     notes.locator(LIVE).get_by_role("slider", name="Grid length L").press("Home")
     expect(figure).not_to_have_text(before, use_inner_text=True)
     assert projector.evaluate("player.state().widget") == notes.evaluate("player.state().widget")
+    # A late echo of the drag would undo the speaker's next press.
+    projector.evaluate("new Promise(requestAnimationFrame)")
+    assert notes.evaluate("window.echo") is None
 
 
 def test_up_and_down_step_even_from_a_slider(projector):

@@ -155,7 +155,9 @@ export class Player {
     timeline.reload(timeline.deck);
     this.go(index, progress, motion);
     if (widget) this.live?.widget.restore?.(widget);
+    // Drawn now, or a later drawing would announce it as news to the window that it came from.
     if (isNewTheme) this.applyOptions();
+    else this.draw();
   }
 
   /** Sends "rh-change" from the root when the step, a control, the theme or a widget's state is new. */
