@@ -26,13 +26,22 @@ STORYBOARD = {
     "verdict": (10, 2.5),
     "map": (4, 4),
 }
-FRAME_SECONDS = 0.16
+FRAME_SECONDS, PUZZLE_SECONDS = 0.16, 6
 NOTCHES = 100  # of the scrubber, to a step
 
 
 def screenshots(page):
     """Each frame, with its duration in seconds."""
-    player, scrubber = page.locator(".rh-player"), page.get_by_label("Position")
+    scene = page.locator(".rh-holder")
+    player, scrubber = scene.locator(".rh-player"), scene.get_by_label("Position")
+
+    def screenshot():
+        return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+    yield screenshot(), PUZZLE_SECONDS
+    page.keyboard.press("PageDown")
+    yield screenshot(), PUZZLE_SECONDS
+    page.keyboard.press("PageDown")
 
     def seek(step, progress):
         scrubber.fill(str(round(NOTCHES * (step + progress))))
@@ -43,15 +52,16 @@ def screenshots(page):
         frames, rest = STORYBOARD[player.get_attribute("data-step-id")]
         for frame in range(1, frames + 1):
             seek(step, frame / frames)
-            image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-            yield image, rest if frame == frames else FRAME_SECONDS
+            yield screenshot(), rest if frame == frames else FRAME_SECONDS
 
 
 if __name__ == "__main__":
     with running_server() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(server.url)
-        page.wait_for_selector('.rh-measured[data-counting="false"]', timeout=600_000)
+        page.wait_for_selector(
+            '.rh-measured[data-counting="false"]', state="attached", timeout=600_000
+        )
         images, seconds = zip(*screenshots(page), strict=True)
     TARGET.write_bytes(gif(images, seconds))
     print(f"{len(images)} frames, {sum(seconds):.0f} s, {TARGET.stat().st_size / 1e6:.2f} MB")

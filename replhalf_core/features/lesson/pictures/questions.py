@@ -141,7 +141,6 @@ def _room(tick: Tick) -> Figure:
     lines = {"how often all get one model": together, "share in the largest group": largest}
     return _figure(
         _two_lines(f"Measured on {LABS} labs under {SEEDS:,} seeds", x, lines),
-        twelve=percent(together[-3]),
         thirty=percent(together[-2]),
         hundred=percent(together[-1]),
         largest=percent(largest[-1]),

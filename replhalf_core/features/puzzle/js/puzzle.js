@@ -204,9 +204,11 @@ class Puzzle {
     });
     y = write("", record.story, [left, y + 0.2 * em, beside]);
     const [ask, why] = this.prompt;
-    if (isNarrow) y = Math.max(y, frame.top + frame.height + em);
-    y = write(ask, why, [left, y + 0.3 * em, isNarrow ? width : beside], { colour: colours.run1 });
-    y = Math.max(y, frame.top + frame.height);
+    const isPastPhoto = y > frame.top + frame.height + 0.8 * em;
+    y = write(ask, why, [left, y + 0.3 * em, isPastPhoto ? width : beside], {
+      colour: colours.run1,
+    });
+    y = Math.max(y, frame.top + frame.height + (isNarrow ? 0.6 * em : 0));
 
     const pitch = (isNarrow ? width : width - 13.5 * em) / (LETTERS.length - 0.1);
     const tiles = record.rows.map((row, place) => {

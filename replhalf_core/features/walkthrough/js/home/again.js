@@ -46,8 +46,8 @@ export class Again {
     this.node = element(
       "div",
       { class: "rh-again rh-on-request" },
-      next("New data", "data-seed", "Every lab draws a new sample. The shared seed stays."),
-      next("New seed", "seed", "The labs keep their samples, and share another random seed."),
+      next("New data", "data-seed", "Every lab draws a new sample."),
+      next("New seed", "seed", "The labs share another random seed."),
       element("div", { class: "rh-tally" }, this.marks, this.tally, this.rate),
       element("div", { role: "group", "aria-label": "Data" }, ...thumbnails(home.address)),
     );
