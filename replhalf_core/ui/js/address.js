@@ -81,8 +81,14 @@ export class Address {
     this.path = location.pathname;
     this.lifetime = new AbortController();
     this.signal = this.lifetime.signal;
-    for (const type of ["popstate", ADDRESS_CHANGED])
-      addEventListener(type, () => location.pathname === this.path && this.read(), this.lifetime);
+    /** True while listeners are told of Back or Forward. */
+    this.isReturning = false;
+    const hear = (/** @type {Event} */ { type }) => {
+      this.isReturning = type === "popstate";
+      if (location.pathname === this.path) this.read();
+      this.isReturning = false;
+    };
+    for (const type of ["popstate", ADDRESS_CHANGED]) addEventListener(type, hear, this.lifetime);
     this.read();
   }
 

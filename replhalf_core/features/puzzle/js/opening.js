@@ -30,8 +30,6 @@ export class Opening {
       home.holder.addEventListener(type, () => this.isOpen && this.goOn(false), { capture: true });
     // Only Back returns here. A slider that goes back to its default does not.
     this.mayOpen = true;
-    const { signal } = home.address;
-    addEventListener("popstate", () => (this.mayOpen = true), { capture: true, signal });
     home.address.listen(() => this.follow());
   }
 
@@ -40,7 +38,8 @@ export class Opening {
   }
 
   follow() {
-    if (this.isOpen && !this.mayOpen) writeAddress({ stage: "labs" });
+    if (this.isOpen && !this.mayOpen && !this.home.address.isReturning)
+      writeAddress({ stage: "labs" });
     const { isOpen, home } = this;
     this.mayOpen = isOpen;
     const wasOpen = home.node.classList.contains("rh-at-opening");
