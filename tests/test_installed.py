@@ -44,7 +44,7 @@ def test_the_wheel_adds_one_package_and_holds_every_asset(wheel):
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"replhalf_core"}
     kinds = ("js", "css", "html", "md")
     assets = {path for kind in kinds for path in ROOT.glob(f"replhalf_core/**/*.{kind}")}
-    assert ROOT / "replhalf_core/bundles/player.js" in assets
+    assert ROOT / "replhalf_core/bundles/home.js" in assets
     assert {path.relative_to(ROOT).as_posix() for path in assets} <= names
 
 
@@ -70,5 +70,5 @@ def test_a_cold_server_opens_a_deep_link_and_then_the_walkthrough(installed, bro
         expect(page.locator(".rh-player").first).to_be_visible(timeout=180_000)
         page.get_by_role("link", name="Walkthrough").click()
         expect(page.locator(".rh-player[data-run]")).to_be_visible(timeout=180_000)
-        assert "d=2&" in page.url
+        expect(page.get_by_role("spinbutton", name="Dimensions d")).to_have_value("2")
         assert "Traceback" not in server.log.read_text()
