@@ -4,7 +4,6 @@ from replhalf_core.features.lesson import hard_questions
 from replhalf_core.features.lesson.pictures import CHAPTER, CHAPTERS
 from replhalf_core.features.lesson.pictures.article import outline
 from replhalf_core.measurement.controls import settings_table
-from replhalf_core.player import bundle
 from replhalf_core.ui.frame import mount
 
 names = {chapter.id: chapter.name for chapter in CHAPTERS.values()}
@@ -13,4 +12,4 @@ headings = [
     for number, at in outline()
 ]
 sent = {"table": settings_table(own={CHAPTER: 1}), "outline": headings, "titles": hard_questions()}
-mount("learn", sent, bundle("learn", ".css"))
+mount("learn", sent)

@@ -2,9 +2,6 @@
 
 from replhalf_core.features.tradeoffs.ui.page import COSTLY, LAYOUT
 from replhalf_core.measurement.dimensions import WIDE_MARGIN
-from replhalf_core.player import bundle
 from replhalf_core.ui.frame import show_report
 
-show_report(
-    "tradeoffs", LAYOUT, opening=WIDE_MARGIN, own={COSTLY: None}, css=bundle("report", ".css")
-)
+show_report("tradeoffs", LAYOUT, opening=WIDE_MARGIN, own={COSTLY: None})

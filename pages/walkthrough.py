@@ -2,7 +2,6 @@
 
 from replhalf_core.features.lesson import hard_questions
 from replhalf_core.measurement.controls import settings_table
-from replhalf_core.player import bundle
 from replhalf_core.ui.frame import mount
 
-mount("home", {"table": settings_table(), "titles": hard_questions()}, bundle("home", ".css"))
+mount("home", {"table": settings_table(), "titles": hard_questions()})

@@ -1,19 +1,15 @@
 """Still charts on an ordinary Streamlit page."""
 
-import json
 from typing import Any
 
 from replhalf_core.player.blocks import chart_block
-from replhalf_core.ui.components import component
+from replhalf_core.ui.components import run_entry
 
 
-def show_chart(
-    figure: Any, name: str, alt: str, csv: str | None = None, *, settings: str = ""
-) -> None:
-    block = chart_block(figure, name, alt, csv, settings=settings)
-    component("chart")(key=f"chart-{name}", data=json.dumps(block).encode())
+def show_chart(figure: Any, name: str, alt: str) -> None:
+    run_entry("chart", chart_block(figure, name, alt), key=f"chart-{name}")
 
 
 def preload_charts() -> None:
     """Has the browser load Plotly while the server works out the first chart."""
-    component("chart")(key="chart-preload", data=b"{}")
+    run_entry("chart", {}, key="chart-preload")

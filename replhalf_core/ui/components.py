@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,12 +29,19 @@ export default (call) => {
 };"""
 
 
+def run_entry(name: str, data: Mapping[str, Any], css: str = "", **options: Any) -> None:
+    """Runs `name`.entry.js, with the styles that it imports, after `css`."""
+    sent = json.dumps(data).encode()  # As bytes, or Streamlit loads pandas to look at them.
+    _component(name, css)(**{"key": name, "data": sent} | options)
+
+
 @cache
-def component(name: str, css: str | None = None) -> Any:
-    """Mounts `name`.entry.js. Give it bytes as data, or Streamlit loads pandas to look at them."""
-    address = bundle_address(name)
+def _component(name: str, css: str) -> Any:
+    if (styles := _SCRIPTS[name].with_suffix(".css")).exists():
+        css += styles.read_text("utf-8")
+    loader = _LOADER % json.dumps(bundle_address(name))
     return st.components.v2.component(
-        f"replhalf_{name}", js=_LOADER % json.dumps(address), css=css, isolate_styles=False
+        f"replhalf_{name}", js=loader, css=css or None, isolate_styles=False
     )
 
 

@@ -1,6 +1,5 @@
 """What every page has: the tabs, the styles, and the controls that write the address."""
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -10,10 +9,10 @@ import streamlit as st
 from replhalf_core.data.table import Table
 from replhalf_core.measurement.controls import settings_table
 from replhalf_core.measurement.settings import SETTINGS, Setting, Settings
-from replhalf_core.player import bundle, player_css
+from replhalf_core.player import player_css
 from replhalf_core.player.palette import PALETTE, palette_css
 from replhalf_core.ui import results
-from replhalf_core.ui.components import bundle_address, component
+from replhalf_core.ui.components import bundle_address, run_entry
 from replhalf_core.ui.link import Link
 from replhalf_core.ui.routes import address_of
 from replhalf_core.ui.visit import visit
@@ -21,18 +20,18 @@ from replhalf_core.ui.visit import visit
 
 @cache
 def _styles() -> str:
-    return palette_css() + player_css() + bundle("frame", ".css")
+    return palette_css() + player_css()
 
 
 def show_frame(titles: Mapping[str, str], path: str) -> None:
     """`titles` are those of all the pages, by their paths."""
     sent = {"titles": list(titles.items()), "path": path}
-    component("frame", _styles())(key="frame", data=json.dumps(sent | _about_table()).encode())
+    run_entry("frame", sent | _about_table(), _styles())
 
 
 def hand_over_table() -> Table | None:
     """Tell the address of the visit's table, which may have changed since the frame was drawn."""
-    component("table")(key="table", data=json.dumps(_about_table()).encode())
+    run_entry("table", _about_table())
     return visit().table
 
 
@@ -40,11 +39,10 @@ def _about_table() -> dict[str, Any]:
     return {"settings": list(SETTINGS), "table": visit().tables if visit().table else 0}
 
 
-def mount(name: str, data: Mapping[str, Any], css: str | None = None, **options: Any) -> Any:
+def mount(name: str, data: Mapping[str, Any], **options: Any) -> None:
     """Runs `name`.entry.js. Beside `data` it gets `server`, for `serverSource`, and `palette`."""
     server = {"jobs": address_of(results.PATH), "visit": visit().token}
-    sent = json.dumps({"server": server, "palette": PALETTE, **data}).encode()
-    return component(name, css)(**{"key": name, "data": sent} | options)
+    run_entry(name, {"server": server, "palette": PALETTE, **data}, **options)
 
 
 def show_report(
@@ -54,7 +52,6 @@ def show_report(
     opening: Settings | None = None,
     own: Mapping[Setting, Any] | None = None,
     more: Sequence[str] = ("preset", "Data", "Algorithm", "Seeds"),
-    css: str | None = None,
 ) -> None:
     """A page that only shows what a job of this kind yields: see `player/blocks.py`.
 
@@ -64,7 +61,7 @@ def show_report(
     each with its default, and `more` the names or groups that are under More settings.
     """
     sent = {"kind": kind, "layout": layout, "more": more, "charts": bundle_address("chart")}
-    mount("report", sent | {"table": settings_table(opening=opening, own=own)}, css, key=kind)
+    mount("report", sent | {"table": settings_table(opening=opening, own=own)}, key=kind)
 
 
 def controls(*names: str, more: Sequence[str] = ()) -> Link:

@@ -32,14 +32,11 @@ class Visit:
             job = self.jobs[work, slot] = Job(work, *arguments)
         return job
 
-    def forget(self, *works: Work[Any], slot: Hashable = None) -> None:
-        """Stop the jobs of these kinds, or of all kinds, and let go of their results.
-
-        With a `slot`, only the jobs in that slot go.
-        """
+    def forget(self, slot: Hashable) -> None:
+        """Stop the jobs in this slot, and let go of their results."""
         for work, its_slot in list(self.jobs):
-            if (not works or work in works) and slot in (None, its_slot):
-                self.jobs.pop((work, its_slot)).stop()
+            if its_slot == slot:
+                self.jobs.pop((work, slot)).stop()
 
     def use_table(self, table: "Table | None") -> None:
         """Make every page work on this table or, with None, on the usual data again."""

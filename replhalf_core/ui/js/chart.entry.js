@@ -2,7 +2,7 @@
 // This build has only lines, markers and bars, and loads in a fifth of the time of Streamlit's.
 // @ts-expect-error It comes with no types.
 import Plotly from "plotly.js-basic-dist-min";
-import { button, element } from "../../player/js/dom.js";
+import { button, download, element } from "../../player/js/dom.js";
 import { component } from "./component.js";
 
 /** @typedef {{figure: {data: object[], layout: any}, name: string, alt: string, heading: string, csv: string | null}} Sent */
@@ -67,10 +67,7 @@ export class Chart {
   /** @param {string} kind */
   async save(kind) {
     const { figure, name, heading, csv } = this.sent;
-    /** @type {(href: string) => void} */
-    const download = (href) => element("a", { href, download: `${name}.${kind}` }).click();
-    if (kind === "csv")
-      return download(`data:text/csv;charset=utf-8,${encodeURIComponent(csv ?? "")}`);
+    if (kind === "csv") return download(`${name}.csv`, csv ?? "", "text/csv;charset=utf-8");
     const size = { width: Math.max(this.width, 640), height: Math.max(figure.layout.height, 360) };
     const drawn = await Plotly.toImage(figure, { format: "svg", ...size });
     const svg = withHeading(
@@ -78,17 +75,18 @@ export class Chart {
       heading,
       figure.layout,
     );
+    if (kind === "svg") return download(`${name}.svg`, svg, "image/svg+xml");
     const image = Object.assign(new Image(), {
       src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
     });
-    if (kind === "svg") return download(image.src);
+
     await image.decode();
     const canvas = Object.assign(element("canvas"), {
       width: 3 * image.width,
       height: 3 * image.height,
     });
     canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-    download(canvas.toDataURL());
+    element("a", { href: canvas.toDataURL(), download: `${name}.png` }).click();
   }
 
   destroy() {

@@ -1,7 +1,7 @@
 // A control for any row of the table of settings. Each shows the address, and changes it.
 import { Slider } from "../../player/js/slider.js";
 import { button, element } from "../../player/js/dom.js";
-import { menu } from "./menu.js";
+import { menu, menuPart } from "./menu.js";
 /** @import {Address, Row} from "./address.js" */
 
 /** @typedef {{node: HTMLElement, show: (text: string) => void}} Control */
@@ -198,7 +198,7 @@ export function moreSettings(address, names) {
       ...(name === "Plan" ? [followThePlan(address)] : []),
     ];
     if (address.rows.has(name) || !nodes.length) return nodes;
-    return element("fieldset", {}, element("legend", {}, name), ...nodes);
+    return menuPart(name, ...nodes);
   });
   return menu("More settings", ...parts);
 }

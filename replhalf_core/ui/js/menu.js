@@ -109,3 +109,7 @@ export function presentButton(/** @type {Address} */ address) {
   );
   return node;
 }
+
+/** A part of a menu, under a heading. @type {(name: string, ...content: Node[]) => HTMLElement} */
+export const menuPart = (name, ...content) =>
+  element("fieldset", {}, element("legend", {}, name), ...content);

@@ -9,7 +9,6 @@ from replhalf_core.data.files.selection import Choices, make_table
 from replhalf_core.data.files.sheet import Options, read_sheet
 from replhalf_core.features.own_data.computing.uploads import Upload
 from replhalf_core.features.own_data.ui.session import Source, computed, drop_table, workspace
-from replhalf_core.player import bundle
 from replhalf_core.ui.frame import mount
 
 HOW_TO_DRAW = (
@@ -30,7 +29,7 @@ def drawing_pad() -> Upload | None:
 
     html = files(__package__).joinpath("drawing.html").read_text("utf-8")
     sent = {"html": html, "points": mine.points, "most": _MOST_POINTS}
-    mount("drawing", sent, bundle("drawing", ".css"), key="own-pad", on_points_change=keep)
+    mount("drawing", sent, key="own-pad", on_points_change=keep)
     pens = [bool(pen) for *_, pen in mine.points]
     if min(pens.count(False), pens.count(True)) < 2:
         return None

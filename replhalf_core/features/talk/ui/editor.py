@@ -7,7 +7,6 @@ from replhalf_core.features.talk.computing.files import IMAGES, Image
 from replhalf_core.features.talk.computing.shows import KINDS
 from replhalf_core.features.talk.pictures.work import build_draft
 from replhalf_core.features.talk.templates import TEMPLATES, template
-from replhalf_core.player import bundle
 from replhalf_core.ui.frame import mount
 from replhalf_core.ui.results import publish
 from replhalf_core.ui.visit import visit
@@ -45,4 +44,4 @@ def show_editor() -> None:
         "mostImageMegabytes": limits.MOST_IMAGE_MEGABYTES,
     }
     sent = {"offer": offer, "job": followed}
-    mount("editor", sent, bundle("editor", ".css"), on_draft_change=lambda: None)
+    mount("editor", sent, on_draft_change=lambda: None)

@@ -1,7 +1,7 @@
 // The home page's Talk menu: add what is on screen to the draft, or download a ready talk of it.
 import { button, download, element } from "../../../player/js/dom.js";
 import { tickBox } from "../../../ui/js/controls.js";
-import { menu } from "../../../ui/js/menu.js";
+import { menu, menuPart } from "../../../ui/js/menu.js";
 import { appendSlide } from "./draft.js";
 /** @import {Source} from "../../../ui/js/follow.js" */
 /** @import {Home} from "../../walkthrough/js/home/home.js" */
@@ -83,7 +83,7 @@ function exporting(home, source) {
     words.textContent = `One file that plays this run in any browser, offline. ${warning}`;
   });
   const row = element("p", { class: "rh-toolbar" }, start, choice);
-  return element("fieldset", {}, element("legend", {}, "A ready talk"), words, row, status);
+  return menuPart("A ready talk", words, row, status);
 }
 
 /** `source` builds ready talks. @type {(home: Home, source: Source) => Node} */

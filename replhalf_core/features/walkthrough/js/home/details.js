@@ -1,6 +1,6 @@
 // One click away: the plan, how it was counted, every pair, and the code that repeats this run.
 import { button, element, setWords } from "../../../../player/js/dom.js";
-import { closeMenus, menu } from "../../../../ui/js/menu.js";
+import { closeMenus, menu, menuPart } from "../../../../ui/js/menu.js";
 /** @import {Values} from "../../../../ui/js/address.js" */
 /** @import {Shown} from "./home.js" */
 
@@ -22,16 +22,9 @@ export class Details {
       role: "group",
       "aria-label": "Pairs of labs",
     });
-    const labs = element(
-      "fieldset",
-      {},
-      element("legend", {}, "Fingerprints of the first two models"),
-      this.fingerprints,
-    );
-    this.codePart = element(
-      "fieldset",
-      {},
-      element("legend", {}, "Code"),
+    const labs = menuPart("Fingerprints of the first two models", this.fingerprints);
+    this.codePart = menuPart(
+      "Code",
       element("p", {}, "Both print the fingerprints of labs A and B."),
       this.code,
     );
