@@ -8,11 +8,11 @@ import { talkMenu } from "./talk/ui/menu.js";
 import { Home } from "./walkthrough/js/home/home.js";
 import { rowsOffer } from "./walkthrough/js/home/rows.js";
 
-export default component((parent, { server, table, palette, titles }) => {
+export default component((parent, { server, table, deck, titles }) => {
   const address = new Address(table);
   const source = serverSource(server, "walkthrough");
   const player = { questions: questionsFrom(address, titles, serverSource(server, "lesson")) };
-  const home = new Home(parent, { address, source, palette, theme: "page", player });
+  const home = new Home(parent, { address, source, deck, theme: "page", player });
   const opening = new Opening(home, serverSource(server, "puzzle"));
   home.menus.prepend(talkMenu(home, serverSource(server, "talk")));
   home.details.codePart.append(rowsOffer(address, serverSource(server, "rows")));

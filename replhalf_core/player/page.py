@@ -43,15 +43,19 @@ def standalone_html(deck: Deck, *, presenter: bool = False, theme: Theme | None 
 
     Without a `theme` it follows the system's, and has a button to change it.
     """
-    options = {
+    sent = {"deck": encode_deck(deck), "options": whole_window(presenter=presenter, theme=theme)}
+    return page_html(deck.title, sent, script=bundle("standalone"), theme=theme)
+
+
+def whole_window(*, presenter: bool, theme: Theme | None) -> dict[str, Any]:
+    """The options of a player that has a page to itself."""
+    return {
         "height": "100dvh",
         "presenter": presenter,
         "theme": theme or "system",
         "stageInUrl": True,
         "standalone": True,
     }
-    sent = {"deck": encode_deck(deck), "options": options}
-    return page_html(deck.title, sent, script=bundle("standalone"), theme=theme)
 
 
 def page_html(

@@ -10,7 +10,7 @@ from replhalf_core.data.table import Table
 from replhalf_core.measurement.controls import settings_table
 from replhalf_core.measurement.settings import SETTINGS, Setting, Settings
 from replhalf_core.player import player_css
-from replhalf_core.player.palette import PALETTE, palette_css
+from replhalf_core.player.palette import palette_css
 from replhalf_core.ui import results
 from replhalf_core.ui.components import bundle_address, run_entry
 from replhalf_core.ui.link import Link
@@ -40,9 +40,9 @@ def _about_table() -> dict[str, Any]:
 
 
 def mount(name: str, data: Mapping[str, Any], **options: Any) -> None:
-    """Runs `name`.entry.js. Beside `data` it gets `server`, for `serverSource`, and `palette`."""
+    """Runs `name`.entry.js. Beside `data` it gets `server`, for `serverSource`."""
     server = {"jobs": address_of(results.PATH), "visit": visit().token}
-    run_entry(name, {"server": server, "palette": PALETTE, **data}, **options)
+    run_entry(name, {"server": server, **data}, **options)
 
 
 def show_report(

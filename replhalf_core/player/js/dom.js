@@ -68,3 +68,16 @@ export function download(name, text, type) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** @type {(parent: Element, selector: string) => HTMLElement[]} */
+export const all = (parent, selector) => [
+  .../** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(selector)),
+];
+
+/** @type {Record<string, number[] | undefined>} each arrow key's way, across and down */
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};

@@ -4,7 +4,8 @@ import { element, setWords } from "./dom.js";
 export class Slider {
   /**
    * @param {string} name
-   * @param {{move?: (value: number) => void, release: (value: number) => void, spell?: (value: number) => string, hint?: string}} how
+   * @param {{move?: (value: number) => void, release: (value: number) => void,
+   *   spell?: (value: number) => string, hint?: string}} how
    * @param {boolean} isTyped whether the value can also be typed
    */
   constructor(name, { move, release, spell = String, hint = "" }, isTyped = false) {

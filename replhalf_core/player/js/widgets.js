@@ -1,5 +1,5 @@
 // Pictures that are computed in the browser, such as points that the reader drags.
-import { element } from "./dom.js";
+import { ARROWS, element } from "./dom.js";
 import { fromPixels, toPixels } from "./project.js";
 /** @import {Brush, Panel, Picture, Readout, Room} from "./types.js" */
 
@@ -18,13 +18,14 @@ import { fromPixels, toPixels } from "./project.js";
 /**
  * @typedef {object} Widget
  * @property {() => Panel[]} [panels] the picture as it is now
- * @property {(brush: Brush, room: Room, isScreen: boolean) => string | void} [paint] draws it, in place
- *   of panels, and returns what it shows in words, for screen readers
+ * @property {(brush: Brush, room: Room, isScreen: boolean) => string | void} [paint] draws it, in
+ *   place of panels, and returns what it shows in words, for screen readers
  * @property {number} [stackedHeight] of what it paints on a phone, in widths
- * @property {(view: string, progress: number, arrival: number) => void} [show] called before each drawing
+ * @property {(view: string, progress: number, arrival: number) => void} [show] called before each
+ *   drawing
  * @property {(view: string) => string} [caption]
  * @property {HTMLElement[]} [parts] its own figures and sliders, which go under the picture
- * @property {(data: any) => void} [update] takes new data for the same step, in place of starting afresh
+ * @property {(data: any) => void} [update] takes new data for the same step, and keeps its state
  * @property {() => unknown} [state]
  * @property {(state: any) => void} [restore]
  * @property {() => Handle[]} [handles] points to move by mouse, touch or arrow keys
@@ -44,9 +45,6 @@ export function registerWidget(name, make) {
   WIDGET_MAKERS.set(name, make);
 }
 
-/** @type {Record<string, number[] | undefined>} */
-const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
 /** A widget on screen, with a focusable element over each of its handles. */
 export class LiveWidget {
   /**
@@ -60,7 +58,10 @@ export class LiveWidget {
     this.name = name;
     this.layer = host.layer;
     this.widget = make(host);
-    /** @type {Map<string, {node: HTMLElement, pixel: number[], goTo: (x: number, y: number) => void}>} */
+    /**
+     * @type {Map<string, {node: HTMLElement, pixel: number[],
+     *   goTo: (x: number, y: number) => void}>}
+     */
     this.grips = new Map();
   }
 
@@ -93,7 +94,7 @@ export class LiveWidget {
       this.grips.get(id)?.goTo(event.clientX - left, event.clientY - top);
     });
     node.addEventListener("keydown", (event) => {
-      const [nudge, grip] = [NUDGES[event.key], this.grips.get(id)];
+      const [nudge, grip] = [ARROWS[event.key], this.grips.get(id)];
       if (!nudge || !grip) return;
       event.preventDefault();
       grip.pixel = grip.pixel.map((at, axis) => at + nudge[axis] * (event.shiftKey ? 24 : 6));

@@ -107,6 +107,16 @@ export class Address {
     });
   }
 
+  /**
+   * Whether a control lists this choice. A visitor's own table is listed only once it is loaded.
+   * @type {(name: string, choice: string) => boolean}
+   */
+  offers(name, choice) {
+    const isThere = choice !== "own" || "table" in document.documentElement.dataset;
+    const isOffered = this.rows.get(name)?.offered?.includes(choice) ?? isThere;
+    return isOffered || choice === this.values[name];
+  }
+
   /** Calls `listener` now, and after every change. @param {() => void} listener */
   listen(listener) {
     this.listeners.push(listener);

@@ -5,7 +5,10 @@ import Plotly from "plotly.js-basic-dist-min";
 import { button, download, element } from "../../player/js/dom.js";
 import { component } from "./component.js";
 
-/** @typedef {{figure: {data: object[], layout: any}, name: string, alt: string, heading: string, csv: string | null}} Sent */
+/**
+ * @typedef {{figure: {data: object[], layout: any}, name: string, alt: string, heading: string,
+ *   csv: string | null}} Sent
+ */
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false };
 const LINE_PIXELS = 20;

@@ -69,17 +69,15 @@ function box(address, { name, label, blank }) {
 }
 
 /** @type {Maker} */
-function choice(address, { name, label, choices, offered, blank }) {
+function choice(address, { name, label, choices, blank }) {
   const { node, show } = list((picked) => address.change({ [name]: picked }));
   const all = [...(blank ? [[blank, blank]] : []), ...(choices ?? [])];
-  // A visitor's own table is offered only where one is loaded.
-  const isOffered = (/** @type {string} */ each) =>
-    offered?.includes(each) ?? (each !== "own" || "table" in document.documentElement.dataset);
+
   return {
     node: field(label, node),
     show: (text) =>
       show(
-        all.filter(([each]) => each === text || isOffered(each)),
+        all.filter(([each]) => address.offers(name, each)),
         text,
       ),
   };

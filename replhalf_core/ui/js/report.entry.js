@@ -1,6 +1,6 @@
 // A page that only shows the blocks that its job yields. See `show_report` in ui/frame.py.
 import "../../features/widgets.js";
-import { button, element, setWords } from "../../player/js/dom.js";
+import { all, button, element, setWords } from "../../player/js/dom.js";
 import { Player } from "../../player/js/player.js";
 import { Address } from "./address.js";
 import { component, pageTheme } from "./component.js";
@@ -87,14 +87,11 @@ class Report {
         element("div", { class: "rh-stage", "data-block": "slides" }),
       ),
     );
-    /** @type {(selector: string) => HTMLElement[]} */
-    const all = (selector) => [
-      .../** @type {NodeListOf<HTMLElement>} */ (this.node.querySelectorAll(selector)),
-    ];
-    for (const place of all("[data-controls]"))
+
+    for (const place of all(this.node, "[data-controls]"))
       place.prepend(...controls(address, ...`${place.dataset.controls}`.split(" ")));
     const loading = import(new URL(charts, location.href).href);
-    this.places = all("[data-block]").map((node) => new Place(node, loading));
+    this.places = all(this.node, "[data-block]").map((node) => new Place(node, loading));
     this.node.addEventListener("click", ({ target }) => {
       const changes = /** @type {Element} */ (target)
         .closest("[data-change]")

@@ -1,6 +1,7 @@
 // Brings to life the figures of the article that pictures/article.py wrote. A figure has a player
 // only while it is near the window, and article.css decides which figures there are: one under each
 // step, or on a wide screen one beside each part, which shows the step that is being read.
+import { all } from "../../../player/js/dom.js";
 import { Player } from "../../../player/js/player.js";
 import "../../widgets.js";
 import "./article.css";
@@ -9,11 +10,6 @@ import "./article.css";
 // In heights of the window: where the reader looks, and how far off a figure is still near.
 const READING_LINE = 0.5;
 const NEAR = 1.5;
-
-/** @type {(parent: Element, selector: string) => HTMLElement[]} */
-const all = (parent, selector) => [
-  .../** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(selector)),
-];
 
 /** @param {HTMLElement[]} steps */
 const lastBegun = (steps) =>

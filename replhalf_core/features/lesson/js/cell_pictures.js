@@ -1,4 +1,5 @@
 // What the rounding chapter draws, for one point and for two.
+import { counted, percent } from "../../walkthrough/js/words.js";
 import { CORNERS, roundByThresholds, separateChance, sharedChance } from "./thresholds.js";
 /** @import {Readout, Mark, Panel} from "../../../player/js/types.js" */
 
@@ -7,12 +8,6 @@ import { CORNERS, roundByThresholds, separateChance, sharedChance } from "./thre
 
 const SUNFLOWER_TURN = Math.PI * (3 - Math.sqrt(5));
 const PILE_SPACING = 0.0085;
-
-/** @param {number} share */
-const asPercent = (share) => `${(100 * share).toFixed(0)}%`;
-
-/** @param {Draw[]} draws */
-const asDraws = ({ length }) => `${length.toLocaleString("en-US")} draw${length === 1 ? "" : "s"}`;
 
 /** @type {(kind: Mark["kind"], role: Mark["role"], at: number[], look?: Partial<Mark>) => Mark} */
 const mark = (kind, role, at, look) => ({ kind, id: "", role, at, ...look });
@@ -61,7 +56,7 @@ export function pilesView([point], draws) {
     mark("points", "ink", mean, { shape: "plus", size: 1.5, legend: "their average" }),
   );
   const value = Math.hypot(mean[0] - point[0], mean[1] - point[1]).toFixed(3);
-  const note = `cell widths, after ${asDraws(draws)}`;
+  const note = `cell widths, after ${counted(draws.length, "draw")}`;
   return { panels: [panel], figures: [{ label: "Their average misses by", value, note }] };
 }
 
@@ -89,13 +84,13 @@ export function agreementView(points, draws, shared) {
   const chance = shared ? sharedChance : separateChance;
   const [across, up] = [0, 1].map((axis) => chance([points[0][axis]], [points[1][axis]]));
   const title = `Each mark is one draw of ${shared ? "the two" : "lab A's"} thresholds`;
-  const agreed = asPercent(together.length / 2 / draws.length);
+  const agreed = percent(together.length / 2 / draws.length);
   const note = `${across.toFixed(2)} × ${up.toFixed(2)}`;
   return {
     panels: [{ ...cellPanel(title, points, marks, 0.1), x: [-0.05, 1.3] }],
     figures: [
-      { label: "Agreed", value: agreed, note: `of ${asDraws(draws)}` },
-      { label: "Predicted", value: asPercent(across * up), note },
+      { label: "Agreed", value: agreed, note: `of ${counted(draws.length, "draw")}` },
+      { label: "Predicted", value: percent(across * up), note },
     ],
   };
 }

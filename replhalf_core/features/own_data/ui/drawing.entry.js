@@ -1,4 +1,5 @@
 // A pad for drawing two classes of points, by mouse, touch or keyboard.
+import { ARROWS } from "../../../player/js/dom.js";
 import { component } from "../../../ui/js/component.js";
 import "./drawing.css";
 
@@ -6,8 +7,6 @@ import "./drawing.css";
 
 const SPACING = 0.035;
 const SPRAY = 0.09;
-/** @type {Record<string, [number, number]>} */
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** @param {number} value */
 const inside = (value) => Math.round(Math.max(-0.98, Math.min(0.98, value)) * 1000) / 1000;
@@ -80,12 +79,12 @@ class Pad {
   /** @param {KeyboardEvent} event */
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const step = STEPS[event.key];
+    const step = ARROWS[event.key];
     const pen = ["a", "b"].indexOf(event.key.toLowerCase());
     if (step) {
       const size = event.shiftKey ? 0.02 : 0.1;
       const { x, y } = this.cursor;
-      this.cursor = { x: inside(x + size * step[0]), y: inside(y + size * step[1]) };
+      this.cursor = { x: inside(x + size * step[0]), y: inside(y - size * step[1]) };
     } else if (pen >= 0) {
       this.pen = pen;
     } else if (event.key === "Enter" || event.key === " ") {

@@ -7,11 +7,11 @@ from typing import Any
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.computing.plans import PlanTable
+from replhalf_core.features.walkthrough.pictures.scene import deck_without_record
 from replhalf_core.measurement.controls import settings_table
 from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import Settings, without_overrides
 from replhalf_core.player.page import bundle, document, json_script
-from replhalf_core.player.palette import PALETTE
 
 #: The browser itself then keeps these pages from sending or fetching anything.
 OFFLINE = """<meta name="referrer" content="no-referrer">
@@ -56,7 +56,7 @@ def carried(table: PlanTable, defaults: Settings, presets: Collection[str]) -> s
             "batchNumbers": plans.MOST_BATCH_NUMBERS,
             "pointOverhead": plans.POINT_OVERHEAD,
         },
-        "palette": PALETTE,
+        "deck": deck_without_record(),
     }
     worker = f'"use strict";\n{bundle("lab_worker")}'
     return json_script("carried", sent) + json_script("worker", worker)

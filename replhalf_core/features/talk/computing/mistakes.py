@@ -33,7 +33,7 @@ class TalkError(InputError):
     """`line` is that of the first mistake. `messages` has the others too, and the remarks."""
 
     def __init__(self, line: int, problem: str, others: Iterable[Message] = ()) -> None:
-        self.line, self.problem = line, problem
+        self.line = line
         self.messages = in_order([Message(line, problem), *others])
         super().__init__("\n".join(message.placed() for message in self.messages))
 

@@ -15,7 +15,7 @@ from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
 from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.formulas import formula_css
-from replhalf_core.player.page import page_html
+from replhalf_core.player.page import page_html, whole_window
 
 _STYLES = Path(player.__file__).with_name("js") / "presenting" / "talk.css"
 #: How many ems fit across a slide, and down it.
@@ -38,19 +38,13 @@ def build(talk: Talk, gallery: Gallery, on_slide: OnSlide = lambda *_: None) -> 
     steps = [step for stage in deck.stages for step in usual_steps(stage)]
     markup = "".join(step.html + step.notes + step.formula for step in steps)
     images = sorted(set(re.findall(f'<img src="{IMAGE}(\\w+)"', markup)) & talk.images.keys())
+    ems = _EMS_WITH_PROSE if any(step.prose for step in steps) else _EMS
     sent = {
         # First, where the Talk page looks for it, to put in the images that the browser holds.
         "images": {key: talk.images[key].uri for key in images if talk.images[key].uri},
         "deck": player.encode_deck(deck),
         "minutes": talk.minutes,
-        "options": {
-            "height": "100dvh",
-            "presenter": True,
-            "theme": talk.theme or "system",
-            "stageInUrl": True,
-            "standalone": True,
-            "ems": _EMS_WITH_PROSE if any(step.prose for step in steps) else _EMS,
-        },
+        "options": whole_window(presenter=True, theme=talk.theme) | {"ems": ems},
     }
     css = formula_css() if 'class="katex' in markup else ""
     page = page_html(

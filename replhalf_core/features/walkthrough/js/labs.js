@@ -1,7 +1,7 @@
 // The labs of a record, and their models at any number of batches and any rounding: steps 3 to 5
 // of algorithm.py, repeated from the recorded averages.
 import { hashOf, ordinaryFingerprint } from "../../../player/js/maths/fingerprint.js";
-import { Projection } from "../../../player/js/maths/projection.js";
+import { NO_MATRIX, Projection } from "../../../player/js/maths/projection.js";
 import { direction, dot, frameOf, plus, widestDirection } from "./geometry.js";
 import { rowsOf } from "./record.js";
 import { ROUNDINGS } from "./roundings/index.js";
@@ -10,7 +10,7 @@ import { ROUNDINGS } from "./roundings/index.js";
 /** @import {Rounding} from "./roundings/index.js" */
 
 /**
- * @typedef {{xi: string, matrix: Pick<Projection, "project" | "lift">, rounding: Rounding}} Shared
+ * @typedef {{xi: string, matrix: typeof NO_MATRIX, rounding: Rounding}} Shared
  */
 /** @typedef {{weights: Vector, fingerprint: string}} Model */
 
@@ -26,9 +26,6 @@ import { ROUNDINGS } from "./roundings/index.js";
  * @property {Vector} point
  * @property {Model} model
  */
-
-/** @type {Shared["matrix"]} */
-const NO_MATRIX = { project: (vector) => vector.slice(), lift: (point) => point.slice() };
 
 /**
  * A model that was never rounded. Its fingerprint is of its very bits, so only equal ones match.

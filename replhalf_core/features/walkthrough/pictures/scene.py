@@ -1,16 +1,20 @@
 """The scene as stages of the player, for pages and files that have no server behind them."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from replhalf_core.features.walkthrough.computing.counts import Counts
 from replhalf_core.features.walkthrough.computing.record import labs_to_show, scene_record
-from replhalf_core.features.walkthrough.computing.storyboard import STORYBOARD
+from replhalf_core.features.walkthrough.computing.storyboard import STORYBOARD, SceneStep
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.measurement.ladder import Scope, ladder_of
 from replhalf_core.player.deck import Deck, Stage, Step, Widget
+from replhalf_core.player.encode import encode_deck
 from replhalf_core.runtime.workers import Tick, no_tick
+
+_TITLE = "Many labs, one classifier"
 
 
 def scene_stages(
@@ -35,7 +39,10 @@ def scene_stages(
         counts = Counts(experiment, ladder)
         deque(counts.count(counted, tick), maxlen=0)
         record |= counts.fields()
-    shown = [step for step in STORYBOARD if step.id != "map" or "map" in scopes]
+    return _stages([step for step in STORYBOARD if step.id != "map" or "map" in scopes], record)
+
+
+def _stages(shown: Sequence[SceneStep], record: Mapping[str, Any]) -> list[Stage]:
     return [
         Stage(
             stage,
@@ -59,4 +66,9 @@ def scene_stages(
 
 def scene_deck(experiment: Experiment, pair: int = 0, tick: Tick = no_tick) -> Deck:
     """The steps of one pair, with nothing counted."""
-    return Deck("Many labs, one classifier", scene_stages(experiment, pair, tick))
+    return Deck(_TITLE, scene_stages(experiment, pair, tick))
+
+
+def deck_without_record() -> dict[str, Any]:
+    """For `Home`, of js/home/home.js, which puts in each run's record."""
+    return encode_deck(Deck(_TITLE, _stages(STORYBOARD, {})))

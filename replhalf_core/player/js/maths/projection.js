@@ -61,3 +61,9 @@ export class Projection {
     if (!backwards) v[axis] *= -sign;
   }
 }
+
+/**
+ * Stands in where the projection is left out.
+ * @type {Pick<Projection, "project" | "lift">}
+ */
+export const NO_MATRIX = { project: (vector) => vector.slice(), lift: (point) => point.slice() };

@@ -1,7 +1,7 @@
 // The paper's five steps, as in algorithm.py. Steps 1 and 2 see the sample and bring two labs
 // close. Steps 3 to 5 see the shared randomness ξ, and make close identical.
 
-import { Projection } from "../../../../player/js/maths/projection.js";
+import { NO_MATRIX, Projection } from "../../../../player/js/maths/projection.js";
 import { roundToGrid, sharedGrid } from "../../../../player/js/maths/rounding.js";
 import { unit } from "../../../../player/js/maths/vectors.js";
 import { SoftSvm } from "./soft_svm.js";
@@ -12,9 +12,6 @@ import { Svm } from "./svm.js";
  * @import { Sampler } from "./sample.js"
  * @typedef {ReturnType<typeof sharedDraw>} Shared
  */
-
-/** @type {Record<"project" | "lift", (vector: Float64Array) => Float64Array>} */
-const NO_MATRIX = { project: (vector) => vector, lift: (point) => point.slice() };
 
 /** @param {Experiment} experiment */
 export const hasMatrix = ({ without }) => without !== "projection" && without !== "randomness";
@@ -86,7 +83,9 @@ export function projectAndRound(average, shared, L) {
   return { vertex, weights: lift(rounded, shared) };
 }
 
-/** @type {(projected: Float64Array, shared: Shared, L: number) => ReturnType<typeof roundToGrid>} */
+/**
+ * @type {(projected: Float64Array, shared: Shared, L: number) => ReturnType<typeof roundToGrid>}
+ */
 export const round = (projected, { grid }, L) =>
   grid
     ? roundToGrid(projected, grid, L)

@@ -1,4 +1,5 @@
-// A symmetric matrix M = R·Rᵀ that gains and loses one row and column at a time. R is lower triangular.
+// A symmetric matrix M = R·Rᵀ that gains and loses one row and column at a time. R is lower
+// triangular.
 
 export class Cholesky {
   /** @param {number} capacity */

@@ -19,7 +19,10 @@ import { errorOnFreshPoints, turned } from "./sample.js";
  * @property {number} within the share of those within ε
  */
 
-/** How many draws of ξ are tried on each pair. Testing a model is slow, so only the first few are tested. */
+/**
+ * How many draws of ξ are tried on each pair. Testing a model is slow, so only the first few are
+ * tested.
+ */
 export const [DRAWS, TESTED_DRAWS] = [100, 5];
 
 /**

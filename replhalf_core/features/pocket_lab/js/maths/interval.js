@@ -44,7 +44,8 @@ function betaQuantile(a, b, share) {
  * @type {(a: number, b: number, x: number) => number}
  */
 function betaBelow(a, b, x) {
-  if (x > (a + 1) / (a + b + 2)) return 1 - betaSeries(b, a, 1 - x); // Its terms shrink on this side.
+  // By symmetry, the series is summed on the side where its terms shrink.
+  if (x > (a + 1) / (a + b + 2)) return 1 - betaSeries(b, a, 1 - x);
   return betaSeries(a, b, x);
 }
 

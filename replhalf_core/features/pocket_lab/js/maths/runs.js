@@ -12,7 +12,8 @@ import { errorOnFreshPoints, Sampler, turned } from "./sample.js";
  * @import { Recipe } from "../../../../player/js/maths/fingerprint.js"
  * @import { Population } from "./sample.js"
  * @typedef {{without: string, noise: number, drift: number, turn: number}} Alterations
- * @typedef {Recipe & Population & Alterations & {batches: number, eps: number, rho: number, seed: number, dataSeed: number}} Experiment
+ * @typedef {Recipe & Population & Alterations & {batches: number, eps: number, rho: number,
+ *   seed: number, dataSeed: number}} Experiment
  * @typedef {(share: number) => void} Progress
  */
 
@@ -133,7 +134,8 @@ function wholeFits(experiment, pair, lab, counts) {
 
 /**
  * A lab's w̄ after each number of batches. Without batches, its one fit on as many points.
- * @type {(experiment: Experiment, pair: number, lab: number, sizes: number[], progress?: Progress) => Float64Array[]}
+ * @type {(experiment: Experiment, pair: number, lab: number, sizes: number[],
+ *   progress?: Progress) => Float64Array[]}
  */
 export function averagesOf(experiment, pair, lab, sizes, progress) {
   if (experiment.without === "batches")

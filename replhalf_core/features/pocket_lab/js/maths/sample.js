@@ -48,7 +48,9 @@ export class Sampler {
     return this.words[this.used++];
   }
 
-  /** xoshiro128++ (Blackman and Vigna), many words at a time so that its state stays in registers. */
+  /**
+   * xoshiro128++ (Blackman and Vigna), many words at a time so that its state stays in registers.
+   */
   refill() {
     const { state, words } = this;
     let [a, b, c, d] = [state[0], state[1], state[2], state[3]];
@@ -105,7 +107,9 @@ export class Sampler {
     return asUniform(uniforms === 1 ? smallest : second);
   }
 
-  /** Marsaglia and Tsang's ziggurat: a point of a random layer nearly always lies under the bell. */
+  /**
+   * Marsaglia and Tsang's ziggurat: a point of a random layer nearly always lies under the bell.
+   */
   normal() {
     for (;;) {
       const bits = this.bits();

@@ -1,5 +1,5 @@
-// The soft-margin SVM of solvers/svm.py: it minimises ½‖w‖² + C Σ max(0, 1 − ⟨w, y·x⟩), with C = 1/τ²,
-// by dual coordinate descent (Hsieh et al., 2008). The lab's points all have length 1.
+// The soft-margin SVM of solvers/svm.py: it minimises ½‖w‖² + C Σ max(0, 1 − ⟨w, y·x⟩), with
+// C = 1/τ², by dual coordinate descent (Hsieh et al., 2008). The lab's points all have length 1.
 
 import { dot, unit } from "../../../../player/js/maths/vectors.js";
 

@@ -1,6 +1,6 @@
-// The maximum-margin halfspace through the origin. The lab's data always has a margin, so this is the
-// direction of the shortest vector in the convex hull of the signed points y·x. Wolfe's method (1976)
-// finds it exactly, and in a browser sooner than the coordinate descent of solvers/svm.py does.
+// The maximum-margin halfspace through the origin. The lab's data always has a margin, so this is
+// the direction of the shortest vector in the convex hull of the signed points y·x. Wolfe's method
+// (1976) finds it exactly, and in a browser sooner than solvers/svm.py's coordinate descent.
 
 import { Cholesky } from "./cholesky.js";
 import { dot, unit } from "../../../../player/js/maths/vectors.js";
@@ -83,7 +83,9 @@ export class Svm {
     }
   }
 
-  /** Go toward the shortest affine combination. Returns whether a share reached 0 first, and left. */
+  /**
+   * Go toward the shortest affine combination. Returns whether a share reached 0 first, and left.
+   */
   stepToShortest() {
     const { support, shares, scratch: shortest, gram } = this;
     gram.solveForOnes(shortest);

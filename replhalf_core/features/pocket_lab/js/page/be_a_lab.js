@@ -3,9 +3,10 @@
 import { badgeOf, badgeSvg } from "../../../../player/js/badge.js";
 import { element, setWords } from "../../../../player/js/dom.js";
 import { SvgPainter } from "../../../../player/js/painters.js";
+import { whole } from "../../../walkthrough/js/words.js";
 import { Task } from "./background.js";
 import { isPromised } from "./link.js";
-import { asCount, byId } from "./parts.js";
+import { byId } from "./parts.js";
 
 /**
  * @import { Experiment, trainLab } from "../maths/runs.js"
@@ -74,7 +75,7 @@ export class BeALab {
     const { experiment, most } = reading;
     if (experiment.turn || !isPromised(experiment))
       return ["One lab runs the whole algorithm, on unaltered data. Explore can run this."];
-    const points = asCount(experiment.batches * experiment.batchSize);
+    const points = whole(experiment.batches * experiment.batchSize);
     return experiment.batches > most
       ? [`A browser would be too slow on ${points} points. Explore can show a smaller run.`]
       : [];
@@ -107,7 +108,7 @@ export class BeALab {
     setWords(
       byId("setting"),
       `Points have d = ${d} coordinates, and stay τ = ${tau} from the true boundary. The replicable learner fits ` +
-        `${asCount(batches)} small SVMs and averages them. Then it projects the average to k = ${k} coordinates, and ` +
+        `${whole(batches)} small SVMs and averages them. Then it projects the average to k = ${k} coordinates, and ` +
         `snaps it to a grid with cells of L = ${L}. The round’s number is the seed of that projection and grid.`,
     );
     this.draw();
@@ -154,7 +155,7 @@ export class BeALab {
     byId("lab").dataset.trainings = String(trainings.length);
     setWords(byId("train"), latest ? "Train again, on new data" : "Train");
     byId("sample").replaceChildren(latest ? sampleSvg(latest.points) : "?");
-    setWords(byId("sample-size"), asCount(experiment.batches * experiment.batchSize));
+    setWords(byId("sample-size"), whole(experiment.batches * experiment.batchSize));
     for (const kind of KINDS) {
       const card = byId(kind, "button");
       card.disabled = !latest;

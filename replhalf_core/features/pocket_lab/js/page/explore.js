@@ -19,6 +19,6 @@ export const background = new Background(JSON.parse(byId("worker").textContent),
 /** @type {(address: Address, source: Source, player?: Home["options"]["player"]) => Home} */
 export function explore(address, source, player) {
   const more = ["preset", "without", "k", "batch-size", "Seeds"];
-  const { palette } = carried;
-  return new Home(byId("explore"), { address, source, palette, theme: "system", more, player });
+  const { deck } = carried;
+  return new Home(byId("explore"), { address, source, deck, theme: "system", more, player });
 }

@@ -4,7 +4,6 @@ import { OVERLAPPING_SAMPLES, WHOLE_NUMBERS } from "../maths/runs.js";
 import { DISTRIBUTIONS } from "../maths/sample.js";
 
 /**
- * @import { Deck } from "../../../../player/js/types.js"
  * @import { Refusal, Table, Values } from "../../../../ui/js/address.js"
  * @import { Experiment } from "../maths/runs.js"
  * @typedef {{data: string, d: number, tau: number, eps: number, rho: number}} Problem
@@ -16,7 +15,7 @@ import { DISTRIBUTIONS } from "../maths/sample.js";
  * @property {Plan[]} plans
  * @property {Values} fixed the only learner and rounding that a browser has
  * @property {{work: number, batchNumbers: number, pointOverhead: number}} reach
- * @property {Deck["palette"]} palette
+ * @property {object} deck the scene's
  *
  * @typedef {object} Reading
  * @property {Experiment} experiment

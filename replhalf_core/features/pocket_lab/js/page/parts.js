@@ -1,4 +1,5 @@
 // What the lab and the sources of runs share.
+import { whole } from "../../../walkthrough/js/words.js";
 
 /**
  * @import { Values } from "../../../../ui/js/address.js"
@@ -14,8 +15,6 @@
  */
 export const byId = (id, _tag) =>
   /** @type {HTMLElementTagNameMap[Tag]} */ (document.getElementById(id));
-
-export const asCount = new Intl.NumberFormat("en").format;
 
 /**
  * What the page says around the scene. The link holds the whole plan.
@@ -34,7 +33,7 @@ export function aboutRun(values, { pair, d, k, batches, batchSize, rounding }, n
     pair: `${pair}`,
   });
   const details = [
-    `Each lab uses ${asCount(batches * batchSize)} points, in batches of ${asCount(batchSize)}, ` +
+    `Each lab uses ${whole(batches * batchSize)} points, in batches of ${whole(batchSize)}, ` +
       `and keeps k = ${k} of a model’s ${d} numbers.`,
     "A pair is two labs, each with its own data. Agreement is counted over pairs and seeds.",
   ];

@@ -1,11 +1,12 @@
 // Runs for the walkthrough that need no server: this browser's workers train and count them.
 
 import { cellName } from "../../../walkthrough/js/record.js";
+import { whole } from "../../../walkthrough/js/words.js";
 import { DRAWS, TESTED_DRAWS } from "../maths/count.js";
 import { degreesOf } from "../maths/runs.js";
 import { turned } from "../maths/sample.js";
 import { isPromised, readLink } from "./link.js";
-import { aboutRun, asCount } from "./parts.js";
+import { aboutRun } from "./parts.js";
 import { sceneRecord } from "./record.js";
 import { countsOf, roundSizes, Study } from "./study.js";
 
@@ -40,8 +41,8 @@ export function workerSource(carried, background) {
       if ("problems" in asked) return soon(() => hear({ parts: {}, refusal: asked }));
       const reading = { ...asked, experiment: affordable(asked) };
       const { experiment } = reading;
-      const whole = { ...experiment, without: "", noise: 0, drift: 0 };
-      studies = (isPromised(experiment) ? [experiment] : [experiment, whole]).map(
+      const unaltered = { ...experiment, without: "", noise: 0, drift: 0 };
+      studies = (isPromised(experiment) ? [experiment] : [experiment, unaltered]).map(
         (each) =>
           studies.find((study) => study.covers(each)) ??
           new Study({ ...reading, experiment: each }),
@@ -78,8 +79,8 @@ function noticesOn({ experiment, plan, isBorrowed }, shown) {
   const [samples, wanted] = [shown, experiment].map((each) => each.batches * each.batchSize);
   return [
     samples < wanted &&
-      `A smaller run, which a browser can finish: ${asCount(samples)} of the ` +
-        `${asCount(wanted)} samples a lab.`,
+      `A smaller run, which a browser can finish: ${whole(samples)} of the ` +
+        `${whole(wanted)} samples a lab.`,
     isBorrowed &&
       `This page has no plan for just this setting. It borrows the one for d = ${plan.d}, ` +
         `τ = ${plan.tau}, ε = ${plan.eps} and ρ = ${plan.rho}, on ${plan.data} data.`,
@@ -109,7 +110,7 @@ function progressOf(reading, values, studies, notices) {
   // Two labs are shown first, then all of them, and then their runs with more batches.
   const pictures = [picture(2, ownSizes), picture(labs, ownSizes), picture(labs, study.sizes)];
   const training = pictures.map((each) => each.flatMap(Object.values));
-  const [[own, rest = []], [whole] = []] = studies.map((each) => each.counting(PAIRS, batches));
+  const [[own, rest = []], [unaltered] = []] = studies.map((each) => each.counting(PAIRS, batches));
   /** @type {(lab: {means: any}) => Float64Array} */
   const averageOf = ({ means }) => means.result[ownSizes.length - 1];
   const records = pictures.map(() => /** @type {any} */ (undefined));
@@ -119,7 +120,14 @@ function progressOf(reading, values, studies, notices) {
     const shown = pictures[ready] ?? [];
     const averages = shown.map(averageOf);
     const ending = ready < 0 ? [] : [study.task("sceneEnding", { experiment, pair, averages })];
-    const early = [training[0], ending, own.slice(0, FIRST_PAIRS), training[1], own, whole ?? []];
+    const early = [
+      training[0],
+      ending,
+      own.slice(0, FIRST_PAIRS),
+      training[1],
+      own,
+      unaltered ?? [],
+    ];
     const tasks = [...early, training[2], rest].flat();
     if (ready < 0) {
       const progress = pictures[0][0].means.share;
@@ -139,7 +147,7 @@ function progressOf(reading, values, studies, notices) {
     const edge = experiment.without === "randomness" ? edgeOf(experiment, averages) : undefined;
     const count = {
       counts,
-      wholeCounts: whole && countsOf([whole]),
+      wholeCounts: unaltered && countsOf([unaltered]),
       counting: early.flat().some(({ result }) => !result),
       tiles: counts[cellName(batches, L)]?.tiles,
       method: METHOD,

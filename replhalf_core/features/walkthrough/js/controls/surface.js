@@ -1,9 +1,6 @@
 // A part of the picture that takes a mouse, a finger or the arrow keys.
-import { element } from "../../../../player/js/dom.js";
+import { ARROWS, element } from "../../../../player/js/dom.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
-
-/** @type {Record<string, number[] | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
  * Lays an element over a rectangle of the picture, or hides it.

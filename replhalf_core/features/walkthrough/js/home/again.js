@@ -12,17 +12,15 @@ const DRAWS = ["seed", "data-seed", "pair"];
 
 /** Each class of a data set, as dots. tests/features/walkthrough/test_thumbnails.py draws them. */
 function thumbnails(/** @type {Address} */ address) {
-  const { choices, offered } = /** @type {Row} */ (address.rows.get("data"));
+  const { choices } = /** @type {Row} */ (address.rows.get("data"));
   return (choices ?? []).map(([data, words]) => {
     const node = button(words, () => address.change({ data }), words);
     const [negative, positive] = Object(THUMBNAILS)[data] ?? [];
     if (negative)
       node.innerHTML = `<svg viewBox="-2 -2 31 31"><path d="${negative}"/><path d="${positive}"/></svg>`;
     address.listen(() => {
-      const isShown = address.values.data === data;
-      const isLoaded = data !== "own" || "table" in document.documentElement.dataset;
-      node.hidden = !isShown && !(offered?.includes(data) ?? isLoaded);
-      node.setAttribute("aria-current", `${isShown}`);
+      node.hidden = !address.offers("data", data);
+      node.setAttribute("aria-current", `${address.values.data === data}`);
     });
     return node;
   });

@@ -3,7 +3,7 @@ import { element, setWords } from "../../../../player/js/dom.js";
 import { Player } from "../../../../player/js/player.js";
 import { controls, moreSettings } from "../../../../ui/js/controls.js";
 import { copyLink, noticeBoard, presentButton } from "../../../../ui/js/menu.js";
-import { sceneDeck } from "../deck.js";
+
 import { STEPS } from "../storyboard.js";
 import { Again } from "./again.js";
 import { Details } from "./details.js";
@@ -11,7 +11,7 @@ import { heading } from "./heading.js";
 import "./home.css";
 import { merged } from "./runs.js";
 import { Tools, turnsAround } from "./tools.js";
-/** @import {Deck} from "../../../../player/js/types.js" */
+
 /** @import {Address, Values} from "../../../../ui/js/address.js" */
 /** @import {Source, Update} from "../../../../ui/js/follow.js" */
 /** @import {Notice} from "../../../../ui/js/menu.js" */
@@ -36,7 +36,7 @@ const MORE = ["preset", "classes", "jitter", "Algorithm", "Plan", "Seeds", "Othe
 export class Home {
   /**
    * @param {HTMLElement} parent
-   * @param {{address: Address, source: Source, palette: Deck["palette"], theme: "page" | "system",
+   * @param {{address: Address, source: Source, deck: object, theme: "page" | "system",
    *   more?: string[], player?: Partial<Player["options"]>}} options
    *   `more` names the settings or groups under More settings
    */
@@ -213,9 +213,9 @@ export class Home {
   /** Draws `shown`. Call it again after a change of theme. */
   mount() {
     if (!this.shown) return;
-    const { palette, theme } = this.options;
+    const { theme } = this.options;
     const presenter = this.address.values.present === "on";
-    const deck = sceneDeck(this.shown.record, palette);
+    const deck = { ...this.options.deck, widgets: [this.shown.record] };
     const options = {
       height: "100%",
       explore: true,
