@@ -14,22 +14,14 @@ _TASK_NUMBERS = 1 << 19
 
 @dataclass
 class Recorder:
-    """Keeps the first `keep` solutions, and the mean after each number in `checkpoints`."""
+    """Keeps the first `keep` solutions."""
 
     keep: int
-    checkpoints: tuple[int, ...] = ()
-    running_means: list[Floats] = field(default_factory=list)
     _kept: list[Floats] = field(default_factory=list)
-    _total: Floats | float = 0.0
 
     def add(self, chunk: Floats, done: int) -> None:
-        for count in self.checkpoints:
-            if done < count <= done + len(chunk):
-                partial = chunk[: count - done].sum(axis=0, dtype=float)
-                self.running_means.append((self._total + partial) / count)
         if done < self.keep:
             self._kept.append(chunk[: self.keep - done])
-        self._total = self._total + chunk.sum(axis=0, dtype=float)
 
     @property
     def solutions(self) -> Floats:

@@ -76,11 +76,13 @@ def allowed_error(population: Population, eps: float) -> float:
     return min(target, (max(0, math.floor((target - 2 * noise) / step)) + 0.5) * step)
 
 
-def is_bearable(turns: Floats, cosines: Floats, *, failures: float = _PLANNED_FAILURES) -> bool:
+def is_bearable(turns: Floats, cosines: Floats) -> bool:
     """Whether failures are rare, if w̄ is turned by angles with these cosines."""
     cosines = np.clip(cosines, 1e-9, 1)
     tangents = np.sort(np.sqrt(1 - cosines**2) / cosines)
-    return bool(np.searchsorted(turns, tangents, side="right").mean() / len(turns) <= failures)
+    return bool(
+        np.searchsorted(turns, tangents, side="right").mean() / len(turns) <= _PLANNED_FAILURES
+    )
 
 
 def grid_cosines(rounding: GridRounding, length: float, d: int, k: int) -> Floats:
@@ -93,20 +95,14 @@ def grid_cosines(rounding: GridRounding, length: float, d: int, k: int) -> Float
 
 
 def coarsest_grid(
-    turns: Floats,
-    length: float,
-    d: int,
-    k: int,
-    rounding: type[GridRounding],
-    *,
-    failures: float = _PLANNED_FAILURES,
+    turns: Floats, length: float, d: int, k: int, rounding: type[GridRounding]
 ) -> float | None:
     """The largest L that keeps failures rare for a w̄ of this `length`, or None if none does."""
     bearable, too_coarse = 0, MAX_GRID_STEPS + 1
     while too_coarse - bearable > 1:
         steps = 1 if too_coarse > MAX_GRID_STEPS and not bearable else (bearable + too_coarse) // 2
         cosines = grid_cosines(rounding(steps * GRID_STEP), length, d, k)
-        if is_bearable(turns, cosines, failures=failures):
+        if is_bearable(turns, cosines):
             bearable = steps
         else:
             too_coarse = steps

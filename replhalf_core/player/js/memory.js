@@ -37,7 +37,9 @@ export class Bookmark {
     return found.find((index) => index >= 0) ?? -1;
   }
 
-  /** After Back or Forward: the step to show, or −1. Another deck's address is left for that deck. */
+  /**
+   * After Back or Forward: the step to show, or −1. Another deck's address is left for that deck.
+   */
   follow() {
     const linked = this.linkedIndex();
     const isForeign = linked < 0 && new URLSearchParams(location.search).has("stage");

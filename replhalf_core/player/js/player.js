@@ -160,7 +160,9 @@ export class Player {
     else this.draw();
   }
 
-  /** Sends "rh-change" from the root when the step, a control, the theme or a widget's state is new. */
+  /**
+   * Sends "rh-change" from the root when the step, a control, the theme or a widget's state is new.
+   */
   announce() {
     const { progress, motion, ...lasting } = this.state();
     const now = JSON.stringify([lasting, motion === "play", motion === "still" ? progress : 1]);
@@ -428,7 +430,8 @@ export class Player {
   }
 
   showCaption() {
-    setWords(this.caption, this.words().replaceAll(" = ", "\u00a0=\u00a0")); // An equation stays on one line.
+    // An equation stays on one line.
+    setWords(this.caption, this.words().replaceAll(" = ", "\u00a0=\u00a0"));
   }
 
   /** A widget lives on through steps that name it with the same data. */

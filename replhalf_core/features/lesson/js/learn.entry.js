@@ -14,7 +14,10 @@ import { questionsFrom } from "./questions.js";
 /** @typedef {{id: string, title: string, chapter: number, name: string}} Heading */
 
 class Learn {
-  /** @param {HTMLElement} parent @param {{server: any, table: any, outline: Heading[], titles: string[]}} sent */
+  /**
+   * @param {HTMLElement} parent
+   * @param {{server: any, table: any, outline: Heading[], titles: string[]}} sent
+   */
   constructor(parent, { server, table, outline, titles }) {
     this.outline = outline;
     this.address = new Address(table);
@@ -126,7 +129,10 @@ class Learn {
     this.address.read();
   }
 
-  /** The address follows the reader, for a reload, a copied link and Present. @param {HTMLElement} [step] */
+  /**
+   * The address follows the reader, for a reload, a copied link and Present.
+   * @param {HTMLElement} [step]
+   */
   read(step) {
     const part = step?.closest(".rh-part");
     if (!part || this.isDue || this.isPresenting || location.pathname !== this.address.path) return;

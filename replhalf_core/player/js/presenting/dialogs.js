@@ -40,7 +40,10 @@ export function openKeyList(player, keys) {
   return openDialog(player, "Keys", element("dl", {}, ...rows));
 }
 
-/** Buttons among which the arrow keys move. @type {(kind: string, tiles: HTMLElement[]) => HTMLElement} */
+/**
+ * Buttons among which the arrow keys move.
+ * @type {(kind: string, tiles: HTMLElement[]) => HTMLElement}
+ */
 function gridOf(kind, tiles) {
   const grid = element("div", { class: kind }, ...tiles);
   grid.addEventListener("keydown", (event) => {
@@ -53,7 +56,10 @@ function gridOf(kind, tiles) {
   return grid;
 }
 
-/** @type {(player: Player, questions: Questions, open: (place: number) => void) => HTMLDialogElement} */
+/**
+ * @type {(player: Player, questions: Questions, open: (place: number) => void) =>
+ *   HTMLDialogElement}
+ */
 export function openQuestions(player, { titles, ready }, open) {
   const status = element("p", { role: "status" }, "Press a number. Escape brings you back.");
   let picked = 0;

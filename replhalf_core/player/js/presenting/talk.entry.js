@@ -43,7 +43,10 @@ function addressOf(uri) {
   return URL.createObjectURL(new Blob([bytes], { type: head.slice("data:".length) }));
 }
 
-/** @param {{images: Record<string, string>, deck: any, options: Options, minutes: number | null}} sent */
+/**
+ * @param {{images: Record<string, string>, deck: any, options: Options, minutes: number | null}}
+ *   sent
+ */
 function startTalk({ images, deck, options, minutes }) {
   const addresses = new Map(Object.entries(images).map(([key, uri]) => [key, addressOf(uri)]));
   for (const step of deck.steps) {

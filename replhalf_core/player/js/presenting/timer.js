@@ -1,4 +1,5 @@
-// The time that the talk has taken. It is kept in the history's entry, so a reload does not lose it.
+// The time that the talk has taken. It is kept in the history's entry, so a reload does not lose
+// it.
 import { button, element, setWords } from "../dom.js";
 
 /** @param {number} seconds */
@@ -9,7 +10,10 @@ export class Timer {
   /** @param {number | null} minutes the length of the slot */
   constructor(minutes) {
     this.minutes = minutes;
-    /** @type {{before: number, since: number | null}} milliseconds up to the last pause, and since when it runs */
+    /**
+     * Milliseconds up to the last pause, and since when it runs.
+     * @type {{before: number, since: number | null}}
+     */
     this.time = history.state?.timer ?? { before: 0, since: null };
     this.taken = element("b", { class: "rh-taken", role: "timer" });
     this.left = element("span", { class: "rh-left" });

@@ -104,7 +104,10 @@ export class PresentingTools {
     this.show(false, this.pointer);
   }
 
-  /** A key with a button of its own. @type {(face: string, shortcut: Required<Shortcut>) => void} */
+  /**
+   * A key with a button of its own.
+   * @type {(face: string, shortcut: Required<Shortcut>) => void}
+   */
   add(face, shortcut) {
     this.shortcuts.push(shortcut);
     const node = this.player.transport.bar.appendChild(button(face, shortcut.run));

@@ -4,6 +4,7 @@ import { Player } from "../../../../player/js/player.js";
 import { controls, moreSettings } from "../../../../ui/js/controls.js";
 import { copyLink, noticeBoard, presentButton } from "../../../../ui/js/menu.js";
 
+import "../scene.js";
 import { STEPS } from "../storyboard.js";
 import { Again } from "./again.js";
 import { Details } from "./details.js";
