@@ -1,5 +1,4 @@
-// The time that the talk has taken. It is kept in the history's entry, so a reload does not lose
-// it.
+// The time that the talk has taken. It is kept in the history's entry, to outlast a reload.
 import { button, element, setWords } from "../dom.js";
 
 /** @param {number} seconds */
