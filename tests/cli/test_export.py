@@ -15,11 +15,12 @@ def export(path, *flags):
     return main(["export", *SMALL, "--out", str(path), *flags])
 
 
-def test_the_svg_shows_the_fingerprint_that_run_prints(tmp_path, capsys):
+def test_the_svg_shows_the_error_that_run_prints(tmp_path, capsys):
     assert export(tmp_path / "a.svg", "--stage", "verdict", "--step", "3", "--pair", "3") == 0
     main(["run", *SMALL, "--pair", "3"])
-    fingerprint = capsys.readouterr().out.split("fingerprint ")[1][:16]
-    assert f"A: {fingerprint}" in "".join(
+    error = float(capsys.readouterr().out.split(", error ")[1].split()[0])
+    assert error > 0
+    assert f"lab A gets {error:.1%} of new points wrong" in "".join(
         ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
     )
 

@@ -252,7 +252,7 @@ def test_a_template_builds_with_no_remark_and_is_no_longer_than_the_released_one
     assert len(talk.slides) <= len(parse_talk(released(minutes)).slides)
     for step in (step for stage in cheaply_built(talk) for step in usual_steps(stage)):
         assert headline(step)
-        is_answer = headline(step).endswith("?") and step.prose
+        is_answer = headline(step) == "The hard questions"
         assert is_answer or not (step.prose or step.caption)
 
 

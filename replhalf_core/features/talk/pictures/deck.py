@@ -61,10 +61,8 @@ def _as_slide(step: Step, title: str, picture: Picture, slide: Slide) -> Step:
         ours = step.html or sentences + step.formula
         html = (head or layouts.plain_headline(step.caption)) + layouts.content(slide.body + ours)
         return replace(step, caption="", prose=(), formula="", html=html)
-    asked = slide.show and slide.show.words
-    # Over its paragraphs, a step's caption is their heading.
-    is_claim = not head and (picture.has_claims or bool(step.prose and asked == "all"))
-    words = asked or ("none" if head or is_claim else "caption")
+    is_claim = picture.has_claims and not head
+    words = (slide.show and slide.show.words) or ("none" if head or is_claim else "caption")
     head = head or layouts.plain_headline(step.caption if is_claim else title)
     return replace(
         step,
