@@ -86,7 +86,7 @@ def counted_scene(open_scene):
 
 
 def fingerprints(page):
-    return page.evaluate("player.live.widget.ending().fingerprints")
+    return page.evaluate("player.live.widget.fingerprints()")
 
 
 def drawn_words(page):

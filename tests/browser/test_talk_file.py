@@ -83,7 +83,7 @@ def test_a_clicker_reaches_the_end_and_every_step_fits(
     assert list(dict.fromkeys(stages))[-2:] == ["theorem", "questions"]
     assert formulas == page.evaluate("player.timeline.stops.filter((it) => it.step.formula).length")
     assert formulas >= 4
-    assert page.evaluate("player.timeline.picked.size") == 0
+    assert page.evaluate("player.timeline.picked") == {}
     assert "arXiv:2402.13857" in prose
 
 

@@ -1,5 +1,5 @@
 // What goes with a picture: controls and figures beside it, and prose and a formula under it.
-import { button, element, setWords } from "./dom.js";
+import { button, changed, element, setWords } from "./dom.js";
 /** @import {Control, Readout, Step} from "./types.js" */
 
 export class Aside {
@@ -18,21 +18,8 @@ export class Aside {
       tabindex: 0,
     };
     this.node = element("div", attributes, this.controls, this.figures);
-    /** @type {Map<Element, string>} */
-    this.contents = new Map();
     /** @type {((option: number) => void)[]} */
     this.showOption = [];
-  }
-
-  /**
-   * Whether a part must be built again. One that is kept keeps its focus and its drag.
-   * @param {Element} part
-   * @param {unknown} content
-   */
-  changed(part, content) {
-    const [before, now] = [this.contents.get(part), JSON.stringify(content)];
-    this.contents.set(part, now);
-    return before !== now;
   }
 
   /**
@@ -42,10 +29,10 @@ export class Aside {
    * @param {Readout[]} figures the step's own, or its widget's
    */
   show(step, controls, options, figures) {
-    if (this.changed(this.prose, step.prose))
+    if (changed(this.prose, step.prose))
       this.prose.replaceChildren(...step.prose.map((words) => element("p", {}, words)));
-    if (this.changed(this.formula, step.formula)) this.formula.innerHTML = step.formula;
-    if (this.changed(this.controls, controls)) {
+    if (changed(this.formula, step.formula)) this.formula.innerHTML = step.formula;
+    if (changed(this.controls, controls)) {
       const built = controls.map((control) => this.build(control));
       this.controls.replaceChildren(...built.map(({ node }) => node));
       this.showOption = built.map(({ show }) => show);
@@ -65,7 +52,7 @@ export class Aside {
 
   /** @param {Readout[]} figures */
   showFigures(figures) {
-    if (!this.changed(this.figures, figures)) return;
+    if (!changed(this.figures, figures)) return;
     this.figures.replaceChildren(
       ...figures.map(({ label, value, note, role }) =>
         element(

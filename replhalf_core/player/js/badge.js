@@ -39,7 +39,7 @@ const BADGE_ANIMALS =
  * @param {number} count
  * @param {(turn: number, i: number) => number} radiusAt clockwise from the top
  */
-function polarOutline(count, radiusAt) {
+export function polarOutline(count, radiusAt) {
   return Array.from({ length: count }, (_, i) => {
     const turn = (2 * Math.PI * i) / count;
     return [radiusAt(turn, i) * Math.sin(turn), -radiusAt(turn, i) * Math.cos(turn)];
@@ -177,14 +177,11 @@ export function drawBadge(painter, fingerprint, { left, top, width, height }, op
   painter.path(placed(outline, 0.62 * half), true, { ...look, opacity });
 }
 
-/**
- * @param {string} fingerprint
- * @param {number} size in pixels; CSS may scale it
- */
-export function badgeSvg(fingerprint, size = 100) {
+/** CSS may scale it. @param {string} fingerprint */
+export function badgeSvg(fingerprint) {
   const { symbol, words } = badgeOf(fingerprint);
-  const painter = new SvgPainter(size, size, `${words}, with the ${symbol}`);
-  drawBadge(painter, fingerprint, { left: 0, top: 0, width: size, height: size });
+  const painter = new SvgPainter(100, 100, `${words}, with the ${symbol}`);
+  drawBadge(painter, fingerprint, { left: 0, top: 0, width: 100, height: 100 });
   painter.root.setAttribute("role", "img");
   return painter.root;
 }

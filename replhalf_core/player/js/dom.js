@@ -40,6 +40,23 @@ export function setWords(node, words) {
   if (node.textContent !== words) node.textContent = words;
 }
 
+/** @type {WeakMap<Element, string>} */
+const contents = new WeakMap();
+
+/**
+ * Whether a part must be built again. One that is kept keeps its focus and its drag.
+ * @param {Element} part
+ * @param {unknown} content
+ */
+export function changed(part, content) {
+  const [before, now] = [contents.get(part), JSON.stringify(content)];
+  contents.set(part, now);
+  return before !== now;
+}
+
+/** @param {string} html trusted markup */
+export const parsed = (html) => Object.assign(element("div"), { innerHTML: html });
+
 const ICONS = {
   play: "M7 4l13 8-13 8z",
   pause: "M6 4h4v16H6zM14 4h4v16h-4z",
@@ -51,16 +68,9 @@ const ICONS = {
 };
 
 /** @param {keyof typeof ICONS} name */
-export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
-}
+export const icon = (name) =>
+  parsed(`<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`)
+    .children[0];
 
 /** @type {(name: string, text: string, type: string) => void} */
 export function download(name, text, type) {

@@ -4,9 +4,9 @@ import { rest } from "./presenting/rest.js";
 
 const TYPED_IN =
   "textarea, [contenteditable=true], [role=dialog], [role=listbox], [role=menu], [role=grid]";
-const DRAGGED = "input[type=range], .rh-handle, .rh-surface";
+const DRAGGED = "input[type=range], .rh-surface";
 const USES_ARROWS = `${TYPED_IN}, ${DRAGGED}, input:not([type=checkbox]), select, [role=tab]`;
-const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range], [type=checkbox]), select, .rh-handle, .rh-surface, .rh-notes`;
+const USES_UP_AND_DOWN = `${TYPED_IN}, input:not([type=range], [type=checkbox]), select, .rh-surface, .rh-notes`;
 const USES_SPACE = `${TYPED_IN}, input:not([type=range]), select, button, summary, [role=button]`;
 
 /**
@@ -38,7 +38,6 @@ function actionFor(player, { key, target, shiftKey }) {
  */
 export function listenToKeys(player, signal) {
   const { root } = player;
-  if (player.options.keys === false) return;
   root.classList.add("rh-listening");
   const claim = () => {
     for (const other of document.querySelectorAll(".rh-listening"))

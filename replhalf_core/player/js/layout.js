@@ -152,7 +152,9 @@ function placePanel(panel, outer, em, painter) {
   const { xAxis, yAxis } = panel;
   const type = { size: em * TITLE_SIZE, bold: true };
   const title = wrapWords(painter, panel.title ?? "", type, outer.width);
-  const view = [spanOn(panel.x, xAxis), spanOn(panel.y, yAxis)];
+  const view = [panel.x, panel.y].map((span, side) =>
+    [xAxis, yAxis][side]?.log ? span.map(Math.log10) : span,
+  );
 
   const top = title.length ? (title.length * LINE_HEIGHT * TITLE_SIZE + 0.3) * em : 0;
   const bottom = xAxis
@@ -179,27 +181,11 @@ function placePanel(panel, outer, em, painter) {
   return { panel, marks: panel.marks, outer, plot, view, title, opacity: 1 };
 }
 
-/**
- * @param {number[]} span
- * @param {Axis} [axis]
- */
-function spanOn(span, axis) {
-  return axis?.log ? span.map(Math.log10) : span;
-}
-
 // Made once: a new formatter for each tick would cost more than drawing it.
-const TICK_FORMATS = /** @type {const} */ (["standard", "compact", "scientific"]).map(
-  (notation) => new Intl.NumberFormat("en-US", { notation, maximumSignificantDigits: 7 }),
-);
-
-/** @param {number} value */
-function tickText(value) {
-  const size = Math.abs(value);
-  return TICK_FORMATS[size >= 1e15 ? 2 : size >= 1e4 ? 1 : 0].format(value).replace("-", "−");
-}
+const TICK_FORMAT = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 7 });
 
 /**
- * About `wanted` round positions in the view, each with its text.
+ * About `wanted` round positions in the view, each with its text. A log axis brings its own.
  * @param {Axis} axis
  * @param {number[]} span
  * @param {number} wanted
@@ -210,22 +196,16 @@ export function ticksOn(axis, span, wanted) {
   const slack = (high - low) * 1e-6;
   /** @type {[number, string][]} */
   const ticks = [];
-  const rough = (high - low) / Math.max(3, wanted);
   if (axis.ticks) {
     for (const [at, words] of axis.ticks) ticks.push([axis.log ? Math.log10(at) : at, words]);
-  } else if (axis.log) {
-    const stride = Math.ceil(rough / 1.3);
-    for (let power = stride * Math.floor(low / stride); power <= high + slack; power += stride) {
-      for (const digit of rough < 0.35 ? [1, 2, 5] : [1]) {
-        ticks.push([power + Math.log10(digit), tickText(digit * 10 ** power)]);
-      }
-    }
-  } else {
+  } else if (!axis.log) {
+    const rough = (high - low) / Math.max(3, wanted);
     const decade = 10 ** Math.floor(Math.log10(rough));
     const stride = decade * ([1, 2, 5].find((digit) => digit * decade >= rough * 0.8) ?? 10);
     const first = Math.ceil((low - slack) / stride);
     for (let i = 0; i <= (high - low) / stride + 1; i++) {
-      ticks.push([(first + i) * stride, tickText((first + i) * stride + 0)]);
+      const at = (first + i) * stride + 0;
+      ticks.push([at, TICK_FORMAT.format(at).replace("-", "−")]);
     }
   }
   return ticks.filter(([at]) => at >= low - slack && at <= high + slack);

@@ -144,7 +144,7 @@ export class SvgPainter {
   constructor(width, height, title) {
     this.ruler = new CanvasPainter(document.createElement("canvas"), PORTABLE_FAMILY);
     /** @type {Element} */
-    this.parent = document.createDocumentFragment().appendChild(document.createElement("div"));
+    this.parent = document.createElement("div");
     this.root = this.add("svg", {
       width,
       height,

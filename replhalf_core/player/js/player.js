@@ -2,7 +2,7 @@
 import { Aside } from "./aside.js";
 import { blend, ease } from "./blend.js";
 import { decodeDeck } from "./decode.js";
-import { element, setWords } from "./dom.js";
+import { changed, element, setWords } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { clamp, stackedBoxes } from "./layout.js";
 import { Bookmark } from "./memory.js";
@@ -13,7 +13,6 @@ import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 import { LiveWidget } from "./widgets.js";
 /** @import {Control, Options, Panel, Picture, PlayerState, Theme} from "./types.js" */
-/** @import {Sheet} from "./save.js" */
 /** @import {Stop} from "./timeline.js" */
 
 const PHONE_WIDTH = 480;
@@ -22,6 +21,9 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const SYSTEM_DARK = matchMedia("(prefers-color-scheme: dark)");
 
 export class Player {
+  svg = asSvg.bind(null, this);
+  bitmap = asBitmap.bind(null, this);
+
   /**
    * @param {HTMLElement} parent
    * @param {any} sent
@@ -43,8 +45,6 @@ export class Player {
     this.live = null;
     this.request = 0;
     this.lastTick = 0;
-    this.announced = "";
-    this.shownHtml = "";
 
     this.bookmark = new Bookmark(this);
     this.screen = new PictureScreen();
@@ -69,7 +69,7 @@ export class Player {
     const { signal } = this.listeners;
     /** @type {PresentingTools | null} */
     this.tools = options.keys === false ? null : new PresentingTools(this, signal);
-    listenToKeys(this, signal);
+    if (this.tools) listenToKeys(this, signal);
     SYSTEM_DARK.addEventListener("change", () => this.applyOptions(), { signal });
     document.fonts.addEventListener("loadingdone", () => this.resize(), { signal });
     this.observer = new ResizeObserver(() => this.resize());
@@ -89,8 +89,7 @@ export class Player {
     const { timeline, options } = this;
     const { picked = {}, theme = null } = this.bookmark.recalled();
     this.chosenTheme = theme;
-    timeline.picked = new Map(Object.entries(picked));
-    timeline.reload(timeline.deck);
+    timeline.pick(picked);
     const first = this.bookmark.linkedIndex();
     const start = timeline.stops[0].step.holds ? "step" : "play";
     if (options.autoplay && first < 0 && !REDUCED_MOTION.matches) timeline.seek(0, 0, start);
@@ -133,14 +132,7 @@ export class Player {
   state() {
     const { index, progress, motion, picked } = this.timeline;
     const widget = this.live?.widget.state?.();
-    return {
-      index,
-      progress,
-      motion,
-      picked: Object.fromEntries(picked),
-      theme: this.chosenTheme,
-      widget,
-    };
+    return { index, progress, motion, picked, theme: this.chosenTheme, widget };
   }
 
   /**
@@ -148,11 +140,9 @@ export class Player {
    * @param {PlayerState} state
    */
   restore({ index, progress, motion, picked, theme, widget }) {
-    const { timeline } = this;
     const isNewTheme = theme !== this.chosenTheme;
     this.chosenTheme = theme;
-    timeline.picked = new Map(Object.entries(picked));
-    timeline.reload(timeline.deck);
+    this.timeline.pick(picked);
     this.go(index, progress, motion);
     if (widget) this.live?.widget.restore?.(widget);
     // Drawn now, or a later drawing would announce it as news to the window that it came from.
@@ -165,9 +155,8 @@ export class Player {
    */
   announce() {
     const { progress, motion, ...lasting } = this.state();
-    const now = JSON.stringify([lasting, motion === "play", motion === "still" ? progress : 1]);
-    if (now === this.announced) return;
-    this.announced = now;
+    if (!changed(this.root, [lasting, motion === "play", motion === "still" ? progress : 1]))
+      return;
     this.bookmark.store();
     this.root.dispatchEvent(new CustomEvent("rh-change", { bubbles: true }));
   }
@@ -245,23 +234,8 @@ export class Player {
    */
   pick(control, option) {
     this.startMorph();
-    this.timeline.picked.set(control.id, option);
-    this.timeline.reload(this.timeline.deck);
+    this.timeline.pick({ ...this.timeline.picked, [control.id]: option });
     this.refresh();
-  }
-
-  /** @param {Sheet} [sheet] */
-  svg(sheet) {
-    return asSvg(this, sheet);
-  }
-
-  /**
-   * @param {Sheet} [sheet]
-   * @param {number} [density]
-   * @param {string} [kind]
-   */
-  bitmap(sheet, density, kind) {
-    return asBitmap(this, sheet, density, kind);
   }
 
   switchTheme() {
@@ -391,7 +365,7 @@ export class Player {
     const hasPicture = Boolean(step.frames.length || step.widget);
     root.classList.toggle("rh-words", !hasPicture && !step.html);
     root.classList.toggle("rh-slide", !hasPicture && Boolean(step.html));
-    if (step.html !== this.shownHtml) this.html.innerHTML = this.shownHtml = step.html;
+    if (changed(this.html, step.html)) this.html.innerHTML = step.html;
     this.html.hidden = !step.html;
     // A step that explains itself in prose has a claim or a question as its caption.
     const isClaim = Boolean(step.prose.length || !(hasPicture || step.html));

@@ -1,21 +1,9 @@
 // Draws one mark whose points are already pixels.
-import { drawBadge } from "./badge.js";
+import { drawBadge, polarOutline } from "./badge.js";
 /** @import {Brush, Ink, Mark} from "./types.js" */
 
 export const MARKER_RADIUS = 0.22;
 const LINE_WIDTH = 0.11;
-
-/**
- * @param {number[]} radii taken in turn
- * @param {number} count
- */
-function regularOutline(radii, count, turn = 0) {
-  return Array.from({ length: count }, (_, i) => {
-    const angle = turn + (2 * Math.PI * i) / count;
-    const radius = radii[i % radii.length];
-    return [radius * Math.sin(angle), -radius * Math.cos(angle)];
-  }).flat();
-}
 
 /** @param {number} turn */
 function crossOutline(turn) {
@@ -32,10 +20,10 @@ function crossOutline(turn) {
 
 /** @type {Record<string, number[] | undefined>} */
 const OUTLINES = {
-  triangle: regularOutline([1.4], 3),
-  square: regularOutline([1.25], 4, Math.PI / 4),
-  diamond: regularOutline([1.3], 4),
-  star: regularOutline([1.6, 0.7], 10),
+  triangle: polarOutline(3, () => 1.4),
+  square: [1, -1, 1, 1, -1, 1, -1, -1].map((side) => 1.25 * Math.SQRT1_2 * side),
+  diamond: polarOutline(4, () => 1.3),
+  star: polarOutline(10, (_, i) => (i % 2 ? 0.7 : 1.6)),
   plus: crossOutline(0),
   cross: crossOutline(Math.PI / 4),
 };
@@ -55,7 +43,6 @@ function lineInk({ colours, em }, mark, opacity) {
 
 /** @type {Drawer} */
 function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
-  const count = pixels.length / 2;
   const colour = colours[mark.role];
   const outline = OUTLINES[mark.shape ?? ""];
   const size = mark.size ?? 1;
@@ -65,9 +52,9 @@ function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
     : { fill: colour, opacity };
   // A rim of paper lifts a large marker off what lies under it.
   if (!mark.hollow && size >= 1.5) Object.assign(ink, { stroke: colours.paper, width: em * 0.07 });
-  for (let i = 0; i < count; i++) {
-    const radius = em * MARKER_RADIUS * size;
-    const [x, y] = [pixels[2 * i], pixels[2 * i + 1]];
+  const radius = em * MARKER_RADIUS * size;
+  for (let i = 0; i < pixels.length; i += 2) {
+    const [x, y] = [pixels[i], pixels[i + 1]];
     if (outline)
       painter.path(
         outline.map((v, j) => (j % 2 ? y : x) + v * radius),
@@ -80,8 +67,7 @@ function drawPoints({ painter, colours, em }, mark, pixels, opacity) {
 
 /** @type {Drawer} */
 function drawArrow(brush, mark, pixels, opacity) {
-  for (let i = 0; i + 3 < pixels.length; i += 4) {
-    const [x0, y0, x1, y1] = pixels.slice(i, i + 4);
+  for (const [x0, y0, x1, y1] of pairsOf(pixels)) {
     const length = Math.hypot(x1 - x0, y1 - y0);
     if (length < 0.5) continue;
     const head = Math.min(length, brush.em * 0.6 * Math.sqrt(mark.size ?? 1));

@@ -11,8 +11,8 @@ export class Timeline {
   /** @param {Deck} deck */
   constructor(deck) {
     this.deck = deck;
-    /** @type {Map<string, number>} the options picked, by control */
-    this.picked = new Map();
+    /** @type {Record<string, number>} the options picked, by control */
+    this.picked = {};
     this.stops = this.listStops();
     this.index = 0;
     this.progress = 1;
@@ -31,7 +31,13 @@ export class Timeline {
 
   /** @param {Stage["controls"][number]} control */
   optionOf(control) {
-    return Math.min(this.picked.get(control.id) ?? control.default, control.options.length - 1);
+    return Math.min(this.picked[control.id] ?? control.default, control.options.length - 1);
+  }
+
+  /** @param {Timeline["picked"]} picked */
+  pick(picked) {
+    this.picked = picked;
+    this.reload(this.deck);
   }
 
   /** @returns {Stop[]} */

@@ -1,5 +1,5 @@
 // The stage buttons above the picture and the bar of controls under it.
-import { button, element, icon, setWords } from "./dom.js";
+import { button, changed, element, icon, setWords } from "./dom.js";
 import { save } from "./save.js";
 /** @import {Player} from "./player.js" */
 /** @import {Stage} from "./types.js" */
@@ -22,7 +22,6 @@ export class Transport {
       role: "group",
       "aria-label": "Stages",
     });
-    this.listed = "";
     this.play = button(icon("play"), () => player.toggle(), "Play");
     this.play.className = "rh-play";
     this.count = element("span", { class: "rh-count" });
@@ -75,9 +74,13 @@ export class Transport {
 
   /** @param {Stage[]} stages */
   listStages(stages) {
-    const listed = JSON.stringify(stages.map(({ id, title }) => [id, title]));
-    if (listed === this.listed) return;
-    this.listed = listed;
+    if (
+      !changed(
+        this.stages,
+        stages.map(({ id, title }) => [id, title]),
+      )
+    )
+      return;
     this.stages.replaceChildren(
       ...stages.map(({ id, title }, i) => {
         const number = element("span", { class: "rh-number" }, `${i + 1}`);

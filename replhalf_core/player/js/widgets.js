@@ -1,7 +1,7 @@
 // Pictures that are computed in the browser, such as points that the reader drags.
-import { ARROWS, element } from "./dom.js";
 import { fromPixels, toPixels } from "./project.js";
-/** @import {Brush, Panel, Picture, Readout, Room} from "./types.js" */
+import { nameSurface, surface } from "./surface.js";
+/** @import {Brush, Panel, Picture, PlacedPanel, Readout, Room} from "./types.js" */
 
 /**
  * @typedef {object} WidgetHost
@@ -56,12 +56,8 @@ export class LiveWidget {
     if (!make) throw new Error(`No script has registered the widget "${name}".`);
     this.host = host;
     this.name = name;
-    this.layer = host.layer;
     this.widget = make(host);
-    /**
-     * @type {Map<string, {node: HTMLElement, pixel: number[],
-     *   goTo: (x: number, y: number) => void}>}
-     */
+    /** @type {Map<string, {node: HTMLElement, placed: PlacedPanel, pixel: number[]}>} */
     this.grips = new Map();
   }
 
@@ -72,39 +68,36 @@ export class LiveWidget {
       if (!placed) continue;
       const node = this.grips.get(handle.id)?.node ?? this.addGrip(handle.id);
       const pixel = toPixels(placed, [handle.x, handle.y]);
-      node.setAttribute("aria-label", `${handle.label}. Drag, or use the arrow keys.`);
+      nameSurface(node, handle.label);
       Object.assign(node.style, { left: `${pixel[0]}px`, top: `${pixel[1]}px` });
-      /** @type {(x: number, y: number) => void} */
-      const goTo = (x, y) => {
-        const [across, up] = fromPixels(placed, x, y);
-        this.widget.move?.(handle.id, across, up);
-        this.host.redraw();
-      };
-      this.grips.set(handle.id, { node, pixel, goTo });
+      this.grips.set(handle.id, { node, placed, pixel });
     }
   }
 
   /** @param {string} id */
   addGrip(id) {
-    const node = element("button", { type: "button", class: "rh-handle", "data-handle": id });
-    node.addEventListener("pointerdown", (event) => node.setPointerCapture(event.pointerId));
-    node.addEventListener("pointermove", (event) => {
-      if (!node.hasPointerCapture(event.pointerId)) return;
-      const { left, top } = this.layer.getBoundingClientRect();
-      this.grips.get(id)?.goTo(event.clientX - left, event.clientY - top);
+    /** @param {(pixel: number[]) => number[]} next */
+    const move = (next) => {
+      const grip = this.grips.get(id);
+      if (!grip) return;
+      const [x, y] = (grip.pixel = next(grip.pixel));
+      const [across, up] = fromPixels(grip.placed, x, y);
+      this.widget.move?.(id, across, up);
+      this.host.redraw();
+    };
+    const node = surface(this.host.layer, "", {
+      point: (at, moved) => moved.some(Boolean) && move(() => at),
+      nudge(across, down, isFar) {
+        const stride = isFar ? 24 : 6;
+        move(([x, y]) => [x + stride * across, y + stride * down]);
+      },
     });
-    node.addEventListener("keydown", (event) => {
-      const [nudge, grip] = [ARROWS[event.key], this.grips.get(id)];
-      if (!nudge || !grip) return;
-      event.preventDefault();
-      grip.pixel = grip.pixel.map((at, axis) => at + nudge[axis] * (event.shiftKey ? 24 : 6));
-      grip.goTo(grip.pixel[0], grip.pixel[1]);
-    });
-    return this.layer.appendChild(node);
+    node.dataset.handle = id;
+    return Object.assign(node, { hidden: false, className: "rh-surface rh-handle" });
   }
 
   remove() {
-    this.layer.replaceChildren();
+    this.host.layer.replaceChildren();
     for (const part of this.widget.parts ?? []) part.remove();
   }
 }

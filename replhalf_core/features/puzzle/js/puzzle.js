@@ -2,8 +2,8 @@
 import { button } from "../../../player/js/dom.js";
 import { LINE_HEIGHT, wrapWords } from "../../../player/js/layout.js";
 import { corners } from "../../../player/js/painters.js";
+import { layOver } from "../../../player/js/surface.js";
 import { registerWidget } from "../../../player/js/widgets.js";
-import { layOver } from "../../walkthrough/js/controls/surface.js";
 /** @import {Brush, Rect, Room, Type} from "../../../player/js/types.js" */
 /** @import {WidgetHost} from "../../../player/js/widgets.js" */
 

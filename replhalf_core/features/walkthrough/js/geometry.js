@@ -1,20 +1,13 @@
 // Views of a space of many dimensions. A frame is two perpendicular unit vectors: across, and up.
 import { dot as dotFrom, unit } from "../../../player/js/maths/vectors.js";
 
+export { between, mix } from "../../../player/js/blend.js";
+
 /** @typedef {Float64Array} Vector */
 /** @typedef {Vector[]} Frame */
 
 /** @type {(a: Vector, b: Vector) => number} */
 export const dot = (a, b) => dotFrom(a, b, 0);
-
-/** @type {(from: number, to: number, t: number) => number} */
-export const mix = (from, to, t) => from + (to - from) * t;
-
-/** @type {<V extends number[] | Vector>(from: V, to: ArrayLike<number>, t: number) => V} */
-export const between = (from, to, t) =>
-  /** @type {any} */ (from).map((/** @type {number} */ a, /** @type {number} */ i) =>
-    mix(a, to[i], t),
-  );
 
 /** @type {(a: Vector, b: Vector, times: number) => Vector} */
 export const plus = (a, b, times) => a.map((value, i) => value + times * b[i]);

@@ -43,7 +43,7 @@ export const countDifferent = (models) =>
 export class Labs {
   /** @param {SceneRecord} record */
   constructor(record) {
-    const { d, k, rounding } = record;
+    const { d, k, rounding, image } = record;
     this.record = record;
     this.points = rowsOf(record.points, d);
     this.solutions = rowsOf(record.solutions, d);
@@ -60,25 +60,28 @@ export class Labs {
     );
     /** @type {Map<string, Shared>} */
     const draws = new Map();
-    this.labs = record.labs.map(({ xi, ordinary, means, points = [], labels = [] }, i) => {
-      const shared = draws.get(xi) ?? {
-        xi,
-        matrix: record.projects ? new Projection(BigInt(xi), d, k) : NO_MATRIX,
-        rounding: ROUNDINGS[rounding.name](BigInt(xi), k, rounding),
-      };
-      draws.set(xi, shared);
-      /** @type {{z: Vector, average: Model}[]} by size, as they are first needed */
-      const projected = [];
-      return {
-        name: String.fromCharCode(65 + i),
-        shared,
-        ordinary: unrounded(rowsOf(ordinary, d)[0]),
-        means: rowsOf(means, d),
-        points: rowsOf(points, d),
-        labels,
-        projected,
-      };
-    });
+    this.labs = record.labs.map(
+      ({ xi, ordinary, means, points = [], labels = [], photos = [] }, i) => {
+        const shared = draws.get(xi) ?? {
+          xi,
+          matrix: record.projects ? new Projection(BigInt(xi), d, k) : NO_MATRIX,
+          rounding: ROUNDINGS[rounding.name](BigInt(xi), k, rounding),
+        };
+        draws.set(xi, shared);
+        /** @type {{z: Vector, average: Model}[]} by size, as they are first needed */
+        const projected = [];
+        return {
+          name: String.fromCharCode(65 + i),
+          shared,
+          ordinary: unrounded(rowsOf(ordinary, d)[0]),
+          means: rowsOf(means, d),
+          points: rowsOf(points, d),
+          labels,
+          photos: image ? rowsOf(photos, image[0] * image[1]) : [],
+          projected,
+        };
+      },
+    );
     /** How many of the sizes the first two labs have reached. */
     this.reached = Math.min(...this.labs.slice(0, 2).map(({ means }) => means.length));
   }

@@ -6,7 +6,7 @@ import { captionOf } from "./captions.js";
 import { Figures } from "./controls/figures.js";
 import { slideGrid } from "./controls/slide_grid.js";
 import { Slider } from "../../../player/js/slider.js";
-import { layOver, surface } from "./controls/surface.js";
+import { layOver, surface } from "../../../player/js/surface.js";
 import { STACKED_HEIGHT, drawScene } from "./drawing/stage.js";
 import { mix } from "./geometry.js";
 import { Labs } from "./labs.js";
@@ -65,7 +65,7 @@ export class Scene {
       button("Put the grid back", () => this.choose({ shift: null })),
     );
     this.surfaces = this.makeSurfaces();
-    host.layer.append(...Object.values(this.surfaces), this.byHand);
+    host.layer.append(this.byHand);
     this.showControls();
   }
 
@@ -146,11 +146,11 @@ export class Scene {
       );
     };
     return {
-      grid: surface("The grid", {
+      grid: surface(this.host.layer, "The grid", {
         point: (_, moved) => slide(moved),
         nudge: (across, down) => slide([KEY_PIXELS * across, KEY_PIXELS * down]),
       }),
-      map: surface("The map's dot", {
+      map: surface(this.host.layer, "The map's dot", {
         point: ([x, y]) =>
           pick(nearest(this.places.map?.across ?? [], x), nearest(this.places.map?.up ?? [], y)),
         nudge: (across, down) => {
@@ -221,11 +221,9 @@ export class Scene {
     return captionOf(step, this.situation, this.record);
   }
 
-  /** How the labs on screen ended, for those that have. `models` is how many different ones. */
-  ending() {
-    const { outcomes, different } = this.situation;
-    const fingerprints = outcomes.map(({ model }) => model.fingerprint);
-    return { labs: outcomes.length, models: different, fingerprints };
+  /** Of the labs on screen that have ended. */
+  fingerprints() {
+    return this.situation.outcomes.map(({ model }) => model.fingerprint);
   }
 
   /** @type {(brush: Brush, room: Room, isScreen: boolean) => string | void} */

@@ -36,15 +36,14 @@ export class Copier {
    */
   bitmap(index, density) {
     const copy = this.copy(index);
-    const originals = this.player.root.querySelectorAll("canvas");
-    copy.querySelectorAll("canvas").forEach((canvas, i) => {
-      const { clientWidth, clientHeight } = originals[i];
-      Object.assign(canvas, { width: clientWidth * density, height: clientHeight * density });
-      const context = canvas.width && canvas.height && canvas.getContext("2d");
-      if (!context) return;
+    const [original, [canvas]] = [this.player.screen.canvas, copy.getElementsByTagName("canvas")];
+    canvas.width = original.clientWidth * density;
+    canvas.height = original.clientHeight * density;
+    const context = canvas.width && canvas.height && canvas.getContext("2d");
+    if (context) {
       context.imageSmoothingQuality = "high";
-      context.drawImage(originals[i], 0, 0, canvas.width, canvas.height);
-    });
+      context.drawImage(original, 0, 0, canvas.width, canvas.height);
+    }
     return copy;
   }
 

@@ -33,10 +33,17 @@ function openDialog(player, title, content) {
 
 /**
  * @param {Player} player
- * @param {string[][]} keys each key's name, and what it does
+ * @param {{name: string, does: string}[]} keys
  */
 export function openKeyList(player, keys) {
-  const rows = keys.flatMap(([key, does]) => [element("dt", {}, key), element("dd", {}, does)]);
+  const escape = {
+    name: "Escape",
+    does: `Go back${player.options.standalone ? "" : ", or leave Present"}`,
+  };
+  const rows = [...keys, escape].flatMap(({ name, does }) => [
+    element("dt", {}, name),
+    element("dd", {}, does),
+  ]);
   return openDialog(player, "Keys", element("dl", {}, ...rows));
 }
 

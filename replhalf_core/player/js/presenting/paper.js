@@ -1,16 +1,11 @@
 // The whole talk as pages, one for each step: for the browser's Print, for PDF and for PowerPoint.
-import { element } from "../dom.js";
+import { element, parsed } from "../dom.js";
 import { Copier } from "./copies.js";
 /** @import {Player} from "../player.js" */
 
 // As @page in talk.css.
 const PAGE_WIDTH = 1280;
 const PAGE_HEIGHT = 720;
-
-/** @param {string} html */
-function parsed(html) {
-  return Object.assign(element("div"), { innerHTML: html });
-}
 
 /**
  * Notes without markup. A formula that has more than one row is given as it was typed.

@@ -1,5 +1,5 @@
 // What only the speaker sees, round a live copy of the slide: the notes, the next step and a timer.
-import { button, element, setWords } from "../dom.js";
+import { button, changed, element, setWords } from "../dom.js";
 import { Timer } from "./timer.js";
 /** @import {Player} from "../player.js" */
 /** @import {PresentingTools} from "./tools.js" */
@@ -12,6 +12,7 @@ export class PresenterView {
    */
   constructor(player, tools, minutes) {
     this.player = player;
+    this.tools = tools;
     this.timer = new Timer(minutes);
     this.status = element("p", { class: "rh-status", role: "status" });
     this.notes = element("div", {
@@ -23,7 +24,6 @@ export class PresenterView {
     this.nextLabel = element("b");
     this.isAlone = false;
     this.shownIndex = player.timeline.index;
-    this.shownNotes = "";
     let size = 1;
     /** @param {number} factor */
     const scale = (factor) => (this.notes.style.fontSize = `${(size *= factor)}em`);
@@ -51,7 +51,7 @@ export class PresenterView {
     );
     this.next = player.preview(next, { height: "100%" });
     player.root.addEventListener("rh-change", () => this.show());
-    player.root.addEventListener("rh-tools", () => this.showStatus(tools.isBlank));
+    player.root.addEventListener("rh-tools", () => this.showStatus());
     this.show();
   }
 
@@ -59,11 +59,11 @@ export class PresenterView {
   showProjector(shape) {
     if (shape) document.body.style.setProperty("--shape", `${Math.min(Math.max(shape, 1.2), 2.2)}`);
     this.isAlone = !shape;
-    this.showStatus(document.body.classList.contains("rh-blanked"));
+    this.showStatus();
   }
 
-  /** @param {boolean} isBlank */
-  showStatus(isBlank) {
+  showStatus() {
+    const { isBlank } = this.tools;
     document.body.classList.toggle("rh-blanked", isBlank);
     const alone = this.isAlone ? "Not joined to a projector. Press N in the talk’s window." : "";
     setWords(this.status, isBlank ? "The projector is blank. B brings it back." : alone);
@@ -75,8 +75,7 @@ export class PresenterView {
     if (index === this.shownIndex + 1) this.timer.startIfNew();
     if (index !== this.shownIndex) this.notes.scrollTop = 0;
     this.shownIndex = index;
-    if (stop.step.notes !== this.shownNotes)
-      this.notes.innerHTML = this.shownNotes = stop.step.notes;
+    if (changed(this.notes, stop.step.notes)) this.notes.innerHTML = stop.step.notes;
     // What was dragged on this slide carries over only to another step of the same run.
     const { widget, ...state } = player.state();
     const isSameRun = stops[index + 1]?.step.widget?.data === stop.step.widget?.data;

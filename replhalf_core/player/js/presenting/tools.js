@@ -53,14 +53,24 @@ export class PresentingTools {
         run: () => this.show(this.isBlank, this.pointer ? null : this.mouse),
       },
     ];
-    /** @type {(key: "o" | "q" | "?", face: string, does: string, ...others: string[]) => void} */
-    const offer = (key, face, does, ...others) => {
-      const [keys, run] = [[key, ...others], () => this.toggleDialog(key)];
+    /**
+     * Its key opens a dialog, or closes it again.
+     * @type {(keys: string[], face: string, does: string, open: () => HTMLDialogElement) => void}
+     */
+    const offer = (keys, face, does, open) => {
+      const run = () => {
+        const wasOpen = this.dialog?.open && this.dialog.dataset.key === keys[0];
+        this.dialog?.close();
+        if (!wasOpen) (this.dialog = open()).dataset.key = keys[0];
+      };
       this.add(face, { keys, name: keys.join("  or  ").toUpperCase(), does, run });
     };
-    if (this.questions.titles.length) offer("q", "Questions", "The hard questions");
-    offer("o", "Slides", "All slides, to jump to one");
-    offer("?", "Keys", "The list of keys", "h");
+    if (this.questions.titles.length)
+      offer(["q"], "Questions", "The hard questions", () =>
+        openQuestions(player, this.questions, (at) => this.showQuestion(at)),
+      );
+    offer(["o"], "Slides", "All slides, to jump to one", () => openSlides(player));
+    offer(["?", "h"], "Keys", "The list of keys", () => openKeyList(player, this.shortcuts));
 
     const added = [this.cover, this.dot];
     document.body.append(...added);
@@ -131,19 +141,6 @@ export class PresentingTools {
       });
     root.classList.toggle("rh-pointing", Boolean(pointer));
     root.dispatchEvent(new CustomEvent("rh-tools"));
-  }
-
-  /** @param {"o" | "q" | "?"} key */
-  toggleDialog(key) {
-    const wasOpen = this.dialog?.open && this.dialog.dataset.key === key;
-    this.dialog?.close();
-    if (wasOpen) return;
-    const { player, questions } = this;
-    const escape = `Go back${player.options.standalone ? "" : ", or leave Present"}`;
-    const keys = [...this.shortcuts.map(({ name, does }) => [name, does]), ["Escape", escape]];
-    if (key === "q") this.dialog = openQuestions(player, questions, (at) => this.showQuestion(at));
-    else this.dialog = key === "o" ? openSlides(player) : openKeyList(player, keys);
-    this.dialog.dataset.key = key;
   }
 
   /** @param {PointerEvent} event */

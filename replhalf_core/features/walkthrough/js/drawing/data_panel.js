@@ -2,7 +2,7 @@
 import { squareAround } from "../../../../player/js/painters.js";
 import { between, direction, mix, seenIn } from "../geometry.js";
 import { counted, rough, whole } from "../words.js";
-import { drawPhoto } from "./images.js";
+import { drawImage } from "./images.js";
 import { endOf, labColour, runningMeans, snapped, solvedSoFar, turned } from "./motion.js";
 import { Pen, outline } from "./pen.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
@@ -92,14 +92,15 @@ export function drawPoint(pen, place, label, size, opacity, colour) {
  * The first few points as the images that they are.
  * @type {(moment: Moment, pen: Pen, places: number[][]) => void}
  */
-export function drawPhotos({ brush, record: { image, labs } }, pen, places) {
+export function drawPhotos({ brush, record: { image }, situation }, pen, places) {
   if (!image) return;
-  labs[0].labels?.forEach((_, i) => {
+  const [{ photos, labels }] = situation.labs.labs;
+  photos.forEach((photo, i) => {
     const square = squareAround(
       pen.pixel(places[i]),
       Math.min(0.85 * pen.em, pen.rect.height / 16),
     );
-    drawPhoto(brush, labs[0], i, image, square, 1);
+    drawImage(brush, photo, image, square, 1, labels[i]);
     pen.lettering.avoid(square, 2);
   });
 }

@@ -1,13 +1,9 @@
 // Data whose points are images: the photographs, and a model as the image of its weights.
 import { element } from "../../../../player/js/dom.js";
-import { rowsOf } from "../record.js";
 /** @import {Brush, Rect} from "../../../../player/js/types.js" */
-/** @import {LabRecord} from "../record.js" */
 
 /** @type {WeakMap<object, {key: string, canvas: HTMLCanvasElement}>} */
 const drawn = new WeakMap();
-/** @type {WeakMap<LabRecord, Float64Array[]>} */
-const photos = new WeakMap();
 
 /**
  * Each pixel takes the colour of the class that its sign stands for.
@@ -42,18 +38,4 @@ export function drawImage(
     drawn.set(values, (image = { key: colours.ink, canvas }));
   }
   if (opacity > 0) painter.bitmap(image.canvas, rect, opacity);
-}
-
-/**
- * @param {Brush} brush
- * @param {LabRecord} lab
- * @param {number} index
- * @param {number[]} shape
- * @param {Rect} rect
- * @param {number} opacity
- */
-export function drawPhoto(brush, lab, index, shape, rect, opacity) {
-  if (!photos.has(lab)) photos.set(lab, rowsOf(lab.photos ?? [], shape[0] * shape[1]));
-  const photo = photos.get(lab)?.[index];
-  if (photo) drawImage(brush, photo, shape, rect, opacity, lab.labels?.[index]);
 }

@@ -11,8 +11,7 @@ export const labColour = (colours, lab) => [colours.run1, colours.run2][lab] ?? 
  * @param {Moment} moment
  */
 export function solvedSoFar({ at, situation }) {
-  const { batches } = situation;
-  const count = Math.round(batches ** (at("many", 0.05, 0.95) ** 1.5));
+  const count = Math.round(situation.batches ** (at("many", 0.05, 0.95) ** 1.5));
   return { count, drawn: situation.solutions.slice(0, count) };
 }
 

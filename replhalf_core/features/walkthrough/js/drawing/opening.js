@@ -4,7 +4,7 @@ import { corners, squareAround } from "../../../../player/js/painters.js";
 import { seenIn } from "../geometry.js";
 import { endingInWords, percent, rateInWords, whole } from "../words.js";
 import { drawPoint } from "./data_panel.js";
-import { drawPhoto } from "./images.js";
+import { drawImage } from "./images.js";
 import { Pen, outline, part, write } from "./pen.js";
 import { drawModel } from "./tray.js";
 /** @import {Rect} from "../../../../player/js/types.js" */
@@ -121,7 +121,7 @@ export function drawOpening(moment, rect) {
 
 /** @type {(moment: Moment, lab: number, cell: Rect, opacity: number) => void} */
 function drawSample({ brush, record, situation }, lab, cell, opacity) {
-  const { name, points, labels } = situation.labs.labs[lab];
+  const { name, points, labels, photos } = situation.labs.labs[lab];
   const within = { ...cell, top: cell.top + brush.em, height: cell.height - brush.em };
   const pen = new Pen(brush, within, { x: 0, y: 0, half: 0.95 });
   outline(brush, cell);
@@ -134,6 +134,6 @@ function drawSample({ brush, record, situation }, lab, cell, opacity) {
     if (!record.image)
       return drawPoint(pen, seenIn(situation.labs.frame, point), labels[i], 0.13, 0.75 * opacity);
     const square = squareAround(pen.pixel([(i % 2) - 0.5, i < 2 ? 0.5 : -0.5]), 0.48 * pen.scale);
-    drawPhoto(brush, record.labs[lab], i, record.image, square, opacity);
+    drawImage(brush, photos[i], record.image, square, opacity, labels[i]);
   });
 }

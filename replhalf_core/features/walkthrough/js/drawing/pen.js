@@ -63,7 +63,6 @@ export class Pen {
    * @param {Rect} focus the part of it that the camera fills
    */
   constructor(brush, rect, camera, focus = rect, lettering = new Lettering(brush, rect)) {
-    this.brush = brush;
     this.painter = brush.painter;
     this.colours = brush.colours;
     this.em = brush.em;
@@ -78,9 +77,7 @@ export class Pen {
   }
 
   /** @param {number[]} place */
-  pixel([x, y]) {
-    return [this.origin[0] + x * this.steps[0], this.origin[1] + y * this.steps[1]];
-  }
+  pixel = ([x, y]) => [this.origin[0] + x * this.steps[0], this.origin[1] + y * this.steps[1]];
 
   /** What is in view along one side. @param {number} side */
   span(side) {
@@ -111,19 +108,12 @@ export class Pen {
 
   /** @type {(places: number[][], look: Look) => void} */
   line(places, look) {
-    this.stroke(
-      places.flatMap((place) => this.pixel(place)),
-      false,
-      look,
-    );
+    this.stroke(places.flatMap(this.pixel), false, look);
   }
 
   /** @type {(places: number[][], look: Look) => void} */
   area(places, look) {
-    this.fill(
-      places.flatMap((place) => this.pixel(place)),
-      look,
-    );
+    this.fill(places.flatMap(this.pixel), look);
   }
 
   /**
@@ -216,11 +206,7 @@ export class Pen {
    * @type {(words: string, places: number[][], look: Label) => void}
    */
   label(words, places, look) {
-    this.lettering.add(
-      words,
-      places.map((place) => this.pixel(place)),
-      { toward: 0, ...look },
-    );
+    this.lettering.add(words, places.map(this.pixel), { toward: 0, ...look });
   }
 
   /** Words about the whole view, in a free corner. @type {(words: string, look: Label) => void} */

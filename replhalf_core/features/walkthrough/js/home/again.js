@@ -62,12 +62,10 @@ export class Again {
     const problem = `${[...shownQuery].filter(([name]) => !ignored.includes(name))}`;
     if (problem !== this.problem) this.runs.clear();
     this.problem = problem;
-    const [run, { labs, models }] = [
-      `${DRAWS.map((name) => shownQuery.get(name))}`,
-      scene.ending(),
-    ];
+    const run = `${DRAWS.map((name) => shownQuery.get(name))}`;
+    const labs = situation.outcomes.length;
     if (labs < (this.runs.get(run)?.labs ?? 0)) return;
-    this.runs.set(run, { labs, isOne: models === 1 });
+    this.runs.set(run, { labs, isOne: situation.different === 1 });
     this.show(situation.counted(record).rate);
   }
 

@@ -173,7 +173,7 @@ export class Home {
   /** What depends on the step on screen, or on a drag. */
   showPlace() {
     this.tools.show(this.player?.root.dataset ?? {});
-    this.details.showLabs(this.scene?.ending().fingerprints ?? []);
+    this.details.showLabs(this.scene?.fingerprints() ?? []);
   }
 
   goOn() {
