@@ -9,7 +9,7 @@ from tqdm import tqdm
 from replhalf_core.cli.flags import add_flag, add_settings, read_settings
 from replhalf_core.cli.output import checked_suffix, write_whole
 from replhalf_core.cli.talk import build_in_terminal
-from replhalf_core.cli.terminal import planned
+from replhalf_core.cli.terminal import planned, sample_bar
 from replhalf_core.features.lesson.pictures import CHAPTER
 from replhalf_core.features.talk.computing.steps import (
     MAP,
@@ -90,8 +90,8 @@ def execute(arguments: argparse.Namespace) -> None:
     is_picture = suffix in media.PICTURES
     ids = _steps(arguments.stage or ("rounding" if is_picture else None), arguments.step)
     experiment = planned(settings)
-    with tqdm(unit=" samples", unit_scale=True, leave=False) as bar:
-        deck = scene_deck(experiment, pair, bar.update)
+    with sample_bar(0) as tick:
+        deck = scene_deck(experiment, pair, tick)
     every = [each.id for stage in deck.stages for each in stage.steps]
     steps = list(map(every.index, ids))
     with media.open_player(deck, arguments.theme or "light") as player:
@@ -99,9 +99,8 @@ def execute(arguments: argparse.Namespace) -> None:
             content = media.picture(player, steps[-1], suffix, width or media.PICTURE_WIDTH)
         else:
             moments = media.film_moments(player, steps, suffix, speed or 1)
-            with tqdm(total=len(moments), unit=" frames", leave=False) as bar:
-                width = width or media.FILMS[suffix][1]
-                content = media.film(player, moments, suffix, width, bar.update)
+            with tqdm(moments, unit=" frames", leave=False) as bar:
+                content = media.film(player, bar, suffix, width or media.FILMS[suffix][1])
     write_whole(out, content)
 
 

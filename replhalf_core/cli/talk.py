@@ -109,10 +109,4 @@ def _converted(page: str, suffix: str) -> bytes:
         return page.encode()
     if suffix == ".pdf":
         return handouts.as_pdf(page)
-    with tqdm(unit=" slides", leave=False) as bar:
-
-        def drawn(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        return handouts.as_pptx(page, drawn)
+    return handouts.as_pptx(page, lambda steps: tqdm(steps, unit=" slides", leave=False))

@@ -14,7 +14,7 @@ from replhalf_core.features.own_data.computing.baselines import (
     our_outcome,
     side_by_side,
 )
-from replhalf_core.features.own_data.computing.check import Check, check_by_counting
+from replhalf_core.features.own_data.computing.check import check_by_counting
 from replhalf_core.learners.saved.model import ReplicableModel
 from replhalf_core.learners.tuning.answer import answer_for, chance
 from replhalf_core.learners.tuning.result import checked_point, described, estimator_for
@@ -62,21 +62,7 @@ def two_labs_report(settings: Settings, arguments: argparse.Namespace) -> dict[s
         "predicted": {
             name: asdict(each) for name, each in side_by_side(ours, svm, frontier).items()
         },
-        "check": check and _check_report(check),
-    }
-
-
-def _check_report(check: Check) -> dict[str, Any]:
-    halves = check.counted
-    return {
-        "pilot_rows": check.pilot_rows,
-        "predicted_agreement": check.predicted.agreement,
-        "predicted_error": check.predicted.error,
-        "rows_each": halves.rows_each,
-        "agreement": halves.agreement,
-        "error": halves.error,
-        "splits": len(halves.matches),
-        "draws_per_split": halves.draws_per_split,
+        "check": check and {name: each for name, each in vars(check).items() if name != "matches"},
     }
 
 

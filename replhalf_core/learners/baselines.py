@@ -7,13 +7,12 @@ import numpy as np
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging.pilot import run_seconds
 from replhalf_core.learners.averaging.worst_case import safe_batch_size
-from replhalf_core.learners.bounds import BOUNDS, Bound
 from replhalf_core.learners.overrides import MAX_BATCH_NUMBERS, check_fits_in_memory
 from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.workers import Tick, on_pool
-from replhalf_core.solvers import SGD, SVM, Solver
+from replhalf_core.solvers import SVM, Solver
 from replhalf_core.solvers.svm import solve_svm
 
 #: Two plain models this close, in radians, count as one: the rest may be the solver's tolerance.
@@ -35,8 +34,8 @@ class PlainLearner(Learner[Plan]):
 
     tolerance = PLAIN_TOLERANCE
 
-    def __init__(self, solver: Solver, bound: Bound | None = None) -> None:
-        self.solver, self.bound = solver, bound
+    def __init__(self, solver: Solver) -> None:
+        self.solver = solver
         self.name, self.label = f"plain-{solver.name}", f"Plain {solver.name.upper()}"
 
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> Plan:
@@ -77,8 +76,3 @@ class ConstantLearner(Learner[Plan]):
         self, population: Population, plan: Plan, summary: Floats, xi: Keys, tick: Tick
     ) -> Models:
         return Models(np.zeros((len(xi), 1), dtype=np.int64), np.tile(summary, (len(xi), 1)))
-
-
-PLAIN_SVM = PlainLearner(SVM, BOUNDS["plain-svm"])
-PLAIN_SGD = PlainLearner(SGD)
-CONSTANT = ConstantLearner()

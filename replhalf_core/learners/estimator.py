@@ -209,7 +209,7 @@ class ReplicableHalfspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ig
         if spec.scaler is not None:
             self.coef_ = self.coef_ / spec.scaler.scale
             self.intercept_ = self.intercept_ - self.coef_ @ spec.scaler.centre
-        self.fingerprint_ = spec.fingerprint(record.vertex)
+        self.fingerprint_ = record.fingerprint
         self.predicted_agreement_ = record.predicted_agreement
         if self.random_state is None or spec.own_scaling:
             self.predicted_agreement_ = 0.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.bounds import Bound
+from replhalf_core.learners.bounds import BOUNDS, Bound
 from replhalf_core.mechanisms.fingerprint import fingerprint
 from replhalf_core.runtime.arrays import Floats, Ints, Keys
 from replhalf_core.runtime.workers import Tick
@@ -86,12 +86,15 @@ class Learner(ABC, Generic[PlanType]):
 
     name: str
     label: str
-    #: The published sample bound, where there is one.
-    bound: Bound | None = None
     #: The fields of `PlanRequest` that it reads, beside the targets and `samples`.
     overrides: tuple[str, ...] = ()
     #: The angle, in radians, within which two models count as one. A grid needs none.
     tolerance = 0.0
+
+    @property
+    def bound(self) -> Bound | None:
+        """The published sample bound, where there is one."""
+        return BOUNDS.get(self.name)
 
     @abstractmethod
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> PlanType:

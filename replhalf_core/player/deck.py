@@ -145,6 +145,9 @@ class Stage:
     def every_variant(self) -> Mapping[tuple[int, ...], Sequence[Step]]:
         return self.variants if self.controls else {(): self.steps}
 
+    def usual_steps(self) -> Sequence[Step]:
+        return self.every_variant()[tuple(control.default for control in self.controls)]
+
 
 @dataclass(frozen=True, eq=False)
 class Deck:

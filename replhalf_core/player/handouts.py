@@ -1,9 +1,9 @@
 """A talk's page as PDF or PowerPoint. The page lays itself out: see `js/presenting/paper.js`."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from replhalf_core.player.browser import chromium
 
@@ -43,8 +43,8 @@ def as_pdf(html: str) -> bytes:
         return page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)
 
 
-def as_pptx(html: str, drawn: Callable[[int, int], object] = lambda *_: None) -> bytes:
-    """One picture for each step, with its notes. `drawn` is told how many are done, of how many."""
+def as_pptx(html: str, progress: Callable[[list[Any]], Iterable[Any]]) -> bytes:
+    """One picture for each step, with its notes. `progress` wraps the steps, as tqdm does."""
     from pptx import Presentation
     from pptx.util import Emu
 
@@ -55,14 +55,13 @@ def as_pptx(html: str, drawn: Callable[[int, int], object] = lambda *_: None) ->
         slides.core_properties.title = page.title()[:255]
         slides.core_properties.last_modified_by = slides.core_properties.comments = ""
         slides.core_properties.author = ""
-        for place, step in enumerate(steps):
+        for place, step in enumerate(progress(steps)):
             picture = page.locator(".rh-pages > *").nth(place).screenshot()
             slide = slides.slides.add_slide(slides.slide_layouts[_TITLE_ONLY])
             # The picture hides the title, which names the slide in outlines and screen readers.
             slide.shapes.title.text = step["title"]
             slide.shapes.add_picture(io.BytesIO(picture), Emu(0), Emu(0), width, height)
             slide.notes_slide.notes_text_frame.text = step["notes"]
-            drawn(place + 1, len(steps))
     _mend_declarations(slides)
     file = io.BytesIO()
     slides.save(file)

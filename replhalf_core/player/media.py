@@ -3,9 +3,10 @@
 import base64
 import io
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -92,21 +93,19 @@ def film_moments(page: "Page", steps: Iterable[int], suffix: str, speed: float) 
     return moments
 
 
-def film(
-    page: "Page", moments: Sequence[Moment], suffix: str, width: int, drawn: Callable[[], object]
-) -> bytes:
-    """The moments as a GIF or an MP4, with captions. `drawn` is called after each."""
+def film(page: "Page", moments: Iterable[Moment], suffix: str, width: int) -> bytes:
+    """The moments as a GIF or an MP4, with captions."""
+    from PIL import Image
 
-    def frames() -> Iterator[bytes]:
-        for moment in moments:
-            # An MP4 is lossy anyway, and large JPEGs are several times quicker to make.
-            yield _bitmap(page, moment, _FILM_SHEET, width, "png" if suffix == ".gif" else "jpeg")
-            drawn()
+    def drawn(moment: Moment, kind: str) -> tuple[Image.Image, int]:
+        content = _bitmap(page, moment, _FILM_SHEET, width, kind)
+        return Image.open(io.BytesIO(content)), moment.frames
 
     rate = FILMS[suffix][0]
-    if suffix == ".gif":
-        return _gif(frames(), moments, rate)
-    return _mp4(frames(), moments, rate)
+    if suffix == ".mp4":  # It is lossy anyway, and large JPEGs are several times quicker to make.
+        return _mp4((drawn(moment, "jpeg") for moment in moments), rate)
+    images, frames = zip(*(drawn(moment, "png") for moment in moments), strict=True)
+    return gif(images, [each / rate for each in frames])
 
 
 def _bitmap(
@@ -147,37 +146,26 @@ def gif(images: Sequence["Image"], seconds: Sequence[float]) -> bytes:
     return file.getvalue()
 
 
-def _gif(frames: Iterable[bytes], moments: Sequence[Moment], rate: float) -> bytes:
-    from PIL import Image
-
-    images = [Image.open(io.BytesIO(png)) for png in frames]
-    return gif(images, [moment.frames / rate for moment in moments])
-
-
-def _mp4(frames: Iterable[bytes], moments: Sequence[Moment], rate: float) -> bytes:
+def _mp4(shots: Iterator[tuple["Image", int]], rate: float) -> bytes:
+    """Each image stays for so many frames."""
     import imageio_ffmpeg
-    from PIL import Image
 
+    first = next(shots)
     with tempfile.TemporaryDirectory() as folder:
-        path, writer = Path(folder, "film.mp4"), None
-        try:
-            for jpeg, moment in zip(frames, moments, strict=True):
-                image = Image.open(io.BytesIO(jpeg)).convert("RGB")
-                if writer is None:
-                    writer = imageio_ffmpeg.write_frames(
-                        str(path),
-                        image.size,
-                        fps=rate,
-                        quality=6,
-                        macro_block_size=2,
-                        ffmpeg_log_level="error",
-                        output_params=["-preset", "veryfast", "-movflags", "+faststart"],
-                    )
-                    writer.send(None)
-                pixels = image.tobytes()
-                for _ in range(moment.frames):
+        path = Path(folder, "film.mp4")
+        writer = imageio_ffmpeg.write_frames(
+            str(path),
+            first[0].size,
+            fps=rate,
+            quality=6,
+            macro_block_size=2,
+            ffmpeg_log_level="error",
+            output_params=["-preset", "veryfast", "-movflags", "+faststart"],
+        )
+        with closing(writer):
+            writer.send(None)
+            for image, frames in chain([first], shots):
+                pixels = image.convert("RGB").tobytes()
+                for _ in range(frames):
                     writer.send(pixels)
-        finally:
-            if writer is not None:
-                writer.close()
         return path.read_bytes()

@@ -16,14 +16,14 @@ def count_all(vectors, points, limits):
 
 
 @pytest.mark.parametrize(
-    ("pick", "parameter"),
-    [(search.first_accurate, (0.01, 0.04)), (search.exponential_mechanism, 150.0)],
+    ("pick", "parameters"),
+    [(search.first_accurate, (0.01, 0.04)), (search.exponential_mechanism, (150.0,))],
 )
-def test_dropping_vectors_early_changes_no_pick(pick, parameter, monkeypatch):
+def test_dropping_vectors_early_changes_no_pick(pick, parameters, monkeypatch):
     points, xi = NearMargin(8, 0.4).signed_points(1, 1500), shared_randomness(0, draws=20)
-    quick = pick(points, xi, parameter, 2500, no_tick)
+    quick = pick(points, xi, *parameters, 2500, no_tick)
     monkeypatch.setattr(search, "mistakes", count_all)
-    thorough = pick(points, xi, parameter, 2500, no_tick)
+    thorough = pick(points, xi, *parameters, 2500, no_tick)
     assert quick.index.max() > 100
     assert np.array_equal(quick.index, thorough.index)
     assert np.array_equal(quick.vectors, thorough.vectors)
@@ -31,10 +31,10 @@ def test_dropping_vectors_early_changes_no_pick(pick, parameter, monkeypatch):
 
 def test_the_net_outputs_the_first_vector_under_its_threshold():
     points, xi = NearMargin(6, 0.4).signed_points(1, 1000), shared_randomness(0, draws=10)
-    picks = search.first_accurate(points, xi, (0.03, 0.03), 10_000, no_tick)
+    picks = search.first_accurate(points, xi, 0.03, 0.03, 10_000, no_tick)
     assert count_all(picks.vectors, points, None).max() <= 30
     for draw, index in enumerate(picks.index):
-        assert search.first_accurate(points, xi[[draw]], (0.03, 0.03), index, no_tick).index == -1
+        assert search.first_accurate(points, xi[[draw]], 0.03, 0.03, index, no_tick).index == -1
 
 
 def test_the_mechanism_picks_in_proportion_to_exp_of_minus_beta_error():

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.special import gammaincinv, ndtri
+from scipy.special import gammaincinv
 
 from replhalf_core.learners.averaging import worst_case
 from replhalf_core.learners.averaging.grid_choice import GridChoice
@@ -92,7 +92,7 @@ class CodebookChoice(RoundingChoice[Codebook]):
             raise InputError("A codebook needs two coordinates. Use fit_intercept, or a grid.")
         blocks, size = given["blocks"], given["codebook_size"]
         k = k or min(d, max(2 * worst_case.safe_components(d, tau, eps), 2 * (blocks or 1)))
-        noise = tau / float(ndtri(1 - eps / 2))
+        noise = worst_case.bearable_noise(tau, eps)
         wanted = 1 / math.sqrt(1 + (d - 1) * noise**2)
         counts = [blocks] if blocks else [n for n in _AUTO_BLOCKS if n == 1 or 2 * n <= k]
         sizes = [size] if size else [n for n in _AUTO_SIZES if n == 2 or n * k <= _AUTO_NUMBERS]

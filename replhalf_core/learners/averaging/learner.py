@@ -10,7 +10,6 @@ from replhalf_core.learners.averaging.choice import choice_of
 from replhalf_core.learners.averaging.search import Calibration, calibrate
 from replhalf_core.learners.averaging.steps import Steps
 from replhalf_core.learners.baselines import fit_plain, plain_seconds
-from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.learners.overrides import MAX_BATCH_NUMBERS, check_k
 from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.learners.recipe import Recipe
@@ -68,7 +67,7 @@ class AveragingLearner(Learner[AveragingPlan]):
     overrides = ("batches", "batch_size", "k", "rounding", "without")
 
     def __init__(self, solver: Solver) -> None:
-        self.solver, self.name, self.bound = solver, solver.name, BOUNDS[solver.name]
+        self.solver, self.name = solver, solver.name
         self.label = f"{solver.name.upper()} on each batch"
 
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> AveragingPlan:

@@ -10,11 +10,10 @@ import numpy as np
 from replhalf_core.data.population import Population
 from replhalf_core.learners.boosting.rounds import Booster, Boosting, weighted_sums
 from replhalf_core.learners.boosting.tuning import round_seconds, tune, weighing_seconds
-from replhalf_core.learners.bounds import BOUNDS
 from replhalf_core.learners.overrides import between, read_tuning, spell_tuning
 from replhalf_core.learners.protocol import Learner, Models, Plan, PlanRequest
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.rounding import Box, Foams, GridRounding
+from replhalf_core.mechanisms.rounding import GridRounding
 from replhalf_core.mechanisms.streams import key_of, numbered
 from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.errors import InputError
@@ -63,7 +62,6 @@ class BoostingLearner(Learner[BoostingPlan]):
 
     def __init__(self, rounding: type[GridRounding], label: str) -> None:
         self.rounding, self.name, self.label = rounding, f"boost-{rounding.name}", label
-        self.bound = BOUNDS[self.name]
 
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> BoostingPlan:
         d, limit = population.d, self.rounding.max_k
@@ -159,7 +157,3 @@ def _unfinished(rounds: int) -> str:
         f"The pilot found no step and grid with which boosting ends with a low error, so runs are "
         f"cut off after {rounds} rounds and the promise may fail. Raise τ or ε, or lower d or L."
     )
-
-
-BOOST_BOX = BoostingLearner(Box, "Boosting with boxes")
-BOOST_FOAMS = BoostingLearner(Foams, "Boosting with foams")

@@ -11,9 +11,8 @@ import numpy as np
 from scipy.special import betainc
 
 from replhalf_core.data.population import Population
-from replhalf_core.learners.averaging.tolerance import points_to_test
+from replhalf_core.learners.averaging.tolerance import probe_of
 from replhalf_core.mechanisms.projection import unit
-from replhalf_core.mechanisms.streams import key_of, normal, numbered
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.workers import Tick, on_pool
@@ -41,11 +40,9 @@ def landscape_of(population: Population, eps: float, tick: Tick) -> Landscape:
 
 
 def _survey(population: Population, eps: float) -> Landscape:
-    d = population.d
-    count = min(points_to_test(eps), max(2000, 5_000_000 // d))
-    points = population.signed_points(key_of("pilot", "test"), count)
+    d, probe = population.d, probe_of(population, eps)
+    points, directions, count = probe.points, probe.directions[:_DIRECTIONS], len(probe.points)
     centre = population.w_star.astype(np.float32)
-    directions = normal(numbered(key_of("pilot", "directions"), _DIRECTIONS), d)
     directions = unit(directions - np.outer(directions @ centre, centre))
     across, along = directions @ points.T, points @ centre
     lowest = int(np.count_nonzero(along <= 0))

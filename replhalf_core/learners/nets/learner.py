@@ -1,8 +1,8 @@
 """The net learner, and the learner from differential privacy, after Kalavasis et al. (2024)."""
 
 import math
-from abc import abstractmethod
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,10 +12,14 @@ from scipy.special import ndtri
 
 from replhalf_core.data.population import Population
 from replhalf_core.learners.averaging.pilot import run_seconds
-from replhalf_core.learners.bounds import BOUNDS
-from replhalf_core.learners.nets import search, tuning
 from replhalf_core.learners.nets.landscape import Landscape, landscape_of
-from replhalf_core.learners.nets.tuning import Choice, Forecast
+from replhalf_core.learners.nets.search import Picks, exponential_mechanism, first_accurate
+from replhalf_core.learners.nets.tuning import (
+    Choice,
+    Forecast,
+    mechanism_choices,
+    threshold_choices,
+)
 from replhalf_core.learners.overrides import (
     MAX_BATCH_NUMBERS,
     between,
@@ -50,7 +54,7 @@ _READERS = {
 @dataclass(frozen=True, kw_only=True)
 class NetPlan(Plan):
     k: int
-    #: The size of the net, with the thresholds or β: what `pick` takes, by name.
+    #: The size of the net, with the thresholds or β: what the search takes, by name.
     tuned: tuple[tuple[str, float], ...]
 
     @property
@@ -62,18 +66,20 @@ class NetPlan(Plan):
         return super().pinned | {"k": self.k, "tuning": spell_tuning(dict(self.tuned))}
 
 
+@dataclass(eq=False)
 class NetLearner(Learner[NetPlan]):
     """Projects the sample with the shared A, picks a vector of the net, and lifts it back."""
 
+    name: str
+    label: str
+    #: From the landscape, the best error and ε, the settings that the pilot compares.
+    choices: Callable[[Landscape, float, float], list[Choice]]
+    #: Searches the net under each draw of ξ.
+    search: Callable[..., Picks]
     overrides = ("k", "tuning")
 
-    @abstractmethod
-    def choices(self, landscape: Landscape, best_error: float, eps: float) -> list[Choice]:
-        """The settings of the free parameters that the pilot compares."""
-
-    @abstractmethod
-    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> search.Picks:
-        """Search the net under each draw of ξ."""
+    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> Picks:
+        return self.search(points, xi, **dict(plan.tuned), tick=tick)
 
     def plan(self, population: Population, request: PlanRequest, tick: Tick) -> NetPlan:
         check_k(request.k, population.d)
@@ -161,33 +167,6 @@ class NetLearner(Learner[NetPlan]):
         return Models(np.array(indices), unit(np.array(weights)))
 
 
-class FirstAccurate(NetLearner):
-    """Outputs the first vector whose error on the sample is below a shared random threshold."""
-
-    name, label, bound = "net", "Net", BOUNDS["net"]
-
-    def choices(self, landscape: Landscape, best_error: float, eps: float) -> list[Choice]:
-        return tuning.threshold_choices(landscape, best_error, eps)
-
-    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> search.Picks:
-        tuned = dict(plan.tuned)
-        thresholds = (tuned["threshold_low"], tuned["threshold_high"])
-        return search.first_accurate(points, xi, thresholds, int(tuned["net_size"]), tick)
-
-
-class FromPrivacy(NetLearner):
-    """The exponential mechanism over the net, made replicable by correlated sampling."""
-
-    name, label, bound = "private", "From differential privacy", BOUNDS["private"]
-
-    def choices(self, landscape: Landscape, best_error: float, eps: float) -> list[Choice]:
-        return tuning.mechanism_choices(landscape, best_error, eps)
-
-    def pick(self, points: Floats, plan: NetPlan, xi: Keys, tick: Tick) -> search.Picks:
-        tuned = dict(plan.tuned)
-        return search.exponential_mechanism(points, xi, tuned["beta"], int(tuned["net_size"]), tick)
-
-
 def _components(d: int, tau: float, eps: float) -> int:
     """Projecting makes each guess cheaper and none likelier to hit, so keep ample coordinates."""
     return min(d, math.ceil((3 * float(ndtri(1 - eps / 4)) / tau) ** 2))
@@ -210,4 +189,8 @@ def _fewest_samples(choices: list[Choice], rho: float, most: int) -> int:
     return [*sizes, most][place]
 
 
-NET, PRIVATE = FirstAccurate(), FromPrivacy()
+NET = NetLearner("net", "Net", threshold_choices, first_accurate)
+#: The exponential mechanism over the net, made replicable by correlated sampling.
+PRIVATE = NetLearner(
+    "private", "From differential privacy", mechanism_choices, exponential_mechanism
+)

@@ -37,10 +37,10 @@ class Picks:
 
 
 def first_accurate(
-    points: Floats, xi: Keys, thresholds: tuple[float, float], size: int, tick: Tick
+    points: Floats, xi: Keys, threshold_low: float, threshold_high: float, net_size: int, tick: Tick
 ) -> Picks:
     """The net's first vector whose error is at most a threshold that ξ draws from this range."""
-    low, high = thresholds
+    low, high = threshold_low, threshold_high
     allowed = len(points) * (low + (high - low) * uniform(named(xi, "net threshold"), 1))
     picks = Picks.none(xi, points.shape[1])
 
@@ -48,11 +48,13 @@ def first_accurate(
         limits = np.broadcast_to(allowed[draws], vectors.shape[:2])
         return np.where(mistakes(vectors, points, limits) <= limits, 0.0, -np.inf)
 
-    _walk(picks, xi, size, score, lambda: np.flatnonzero(picks.index < 0), len(points), tick)
+    _walk(picks, xi, net_size, score, lambda: np.flatnonzero(picks.index < 0), len(points), tick)
     return picks
 
 
-def exponential_mechanism(points: Floats, xi: Keys, beta: float, size: int, tick: Tick) -> Picks:
+def exponential_mechanism(
+    points: Floats, xi: Keys, beta: float, net_size: int, tick: Tick
+) -> Picks:
     """Picks a vector with probability ∝ exp(−β·error), by Gumbel noise that comes from ξ."""
     picks, per_mistake = Picks.none(xi, points.shape[1]), beta / len(points)
 
@@ -63,7 +65,7 @@ def exponential_mechanism(points: Floats, xi: Keys, beta: float, size: int, tick
         scores: Floats = noise - per_mistake * mistakes(vectors, points, limits)
         return scores
 
-    _walk(picks, xi, size, score, lambda: np.arange(len(xi)), len(points), tick)
+    _walk(picks, xi, net_size, score, lambda: np.arange(len(xi)), len(points), tick)
     return picks
 
 

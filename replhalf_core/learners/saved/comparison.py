@@ -46,8 +46,7 @@ def verdict_on(first: Record, second: Record, advise: bool = True) -> tuple[Verd
             f"{apart} of {len(first.vertex)} {parts}."
             + (f" {_chance(min(first, second, key=lambda r: r.rows))}" if advise else "")
         )
-    fingerprint = second.spec.fingerprint(second.vertex)
-    message = f"The models are identical: both have the fingerprint {fingerprint}."
+    message = f"The models are identical: both have the fingerprint {second.fingerprint}."
     if (first.columns.features is None) != (second.columns.features is None):
         message += " Only one names its features, so check that their order is the same."
     return "identical", message

@@ -38,31 +38,24 @@ def encode(record: Record) -> str:
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "fingerprint": spec.fingerprint(record.vertex),
+        "fingerprint": record.fingerprint,
         "settings": spec.settings,
         "features": columns.features,
         "categories": dict(columns.categories),
         "label": columns.label,
         "classes": columns.classes,
         "against_rest": columns.against_rest,
-        "scaler": scaler and {"centre": scaler.centre.tolist(), "scale": scaler.scale.tolist()},
+        "scaler": scaler and vars(scaler),
         "own_scaling": spec.own_scaling,
-        "vertex": record.vertex.tolist(),
-        "weights": record.weights.tolist(),
+        "vertex": record.vertex,
+        "weights": record.weights,
         "rows": record.rows,
         "predicted_agreement": None if math.isnan(agreement) else agreement,
         "kept_margin": record.kept_margin,
-        "summary": summary
-        and {
-            "mean": summary.mean.tolist(),
-            "deviation": summary.deviation.tolist(),
-            "error": summary.error,
-            "tally": None if summary.tally is None else summary.tally.tolist(),
-            "steps": summary.steps,
-        },
+        "summary": summary and vars(summary),
     }
     document["names_checksum"] = names_checksum(document)
-    return json.dumps(document, indent=1, allow_nan=False) + "\n"
+    return json.dumps(document, indent=1, allow_nan=False, default=np.ndarray.tolist) + "\n"
 
 
 def decode(content: bytes) -> Record:

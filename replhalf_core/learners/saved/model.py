@@ -78,7 +78,7 @@ class ReplicableModel:
     @property
     def fingerprint(self) -> str:
         """Covers the vertex, the settings, the seed and the scaler. `compare` checks names too."""
-        return self._record.spec.fingerprint(self._record.vertex)
+        return self._record.fingerprint
 
     @property
     def settings(self) -> dict[str, str | int | float | bool]:

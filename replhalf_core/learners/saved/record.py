@@ -169,3 +169,7 @@ class Record:
     summary: Summary | None = None
     #: Whether the lab assumed the recipe's τ as a margin, and its rows had it.
     kept_margin: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        return self.spec.fingerprint(self.vertex)

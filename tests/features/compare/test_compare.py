@@ -21,7 +21,7 @@ from replhalf_core.features.compare.pictures.measured import counts_chart
 from replhalf_core.features.compare.pictures.styles import style_of
 from replhalf_core.features.compare.ui.page import run_comparison
 from replhalf_core.learners.averaging import choice
-from replhalf_core.learners.nets.learner import FirstAccurate
+from replhalf_core.learners.nets.learner import NetLearner
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.estimates import Estimate
@@ -207,13 +207,13 @@ def test_it_compares_on_a_table_of_ones_own_whatever_was_overridden():
 def test_each_timing_is_of_a_whole_run_on_a_new_sample(monkeypatch):
     experiment = prepare(replace(OPENING, learner="net", samples=123))
     count_agreement(experiment, pairs=3)
-    seen, pick = [], FirstAccurate.pick
+    seen, pick = [], NetLearner.pick
 
     def noted(self, points, plan, xi, tick):
         seen.append((points.tobytes(), len(xi)))
         return pick(self, points, plan, xi, tick)
 
-    monkeypatch.setattr(FirstAccurate, "pick", noted)
+    monkeypatch.setattr(NetLearner, "pick", noted)
     timing = time_runs(experiment, no_tick)
     assert len(set(seen)) == len(timing.seconds) >= 3
     assert {draws for _, draws in seen} == {1}

@@ -156,10 +156,10 @@ def test_tune_gives_the_answer_of_the_page():
 
 def test_the_check_counts_on_rows_that_did_not_choose_the_settings():
     check = check_by_counting(Question(table(900, 1.5), 0.05, 0.1), 0.02, seed=0, data_seed=0)
-    assert (check.pilot_rows, check.counted.rows_each) == (300, 300)
-    rates = np.array(check.counted.matches) / check.counted.draws_per_split
+    assert (check.pilot_rows, check.rows_each) == (300, 300)
+    rates = np.array(check.matches) / check.draws_per_split
     tolerance = 0.05 + 3 * rates.std(ddof=1) / np.sqrt(len(rates))
-    assert abs(check.counted.agreement - check.predicted.agreement) <= tolerance
+    assert abs(check.agreement - check.predicted_agreement) <= tolerance
     assert check_by_counting(Question(table(80, 1.5), 0.05, 0.1), 0.02, 0, 0) is None
 
 

@@ -12,7 +12,6 @@ from replhalf_core.features.talk.computing.script import parse_talk
 from replhalf_core.features.talk.computing.shows import KINDS
 from replhalf_core.features.talk.pictures.deck import talk_deck
 from replhalf_core.features.talk.pictures.gallery import Gallery
-from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.features.talk.templates import TEMPLATES, template
 from replhalf_core.measurement.count import count_agreement
 from replhalf_core.measurement.experiment import prepare
@@ -66,7 +65,7 @@ def test_three_experiments_keep_their_order_their_counts_and_their_own_sliders()
     assert first.controls[0].id != plain.controls[0].id
     for stage, changes in ((first, {"seed": 2}), (fine, {"L": 0.02}), (plain, {})):
         counted = count_agreement(prepare(replace(SETTINGS, **changes)), PAIRS)
-        (step,) = usual_steps(stage)
+        (step,) = stage.usual_steps()
         assert step.figures[0].value == f"{counted.agreement:.1%}"
         assert f"{counted.agreement:.0%} of {PAIRS * counted.draws_per_pair:,} trials" in step.html
         assert "d = 4 · margin τ = 0.5" in step.html
@@ -219,7 +218,7 @@ EVERY_KIND = {
 def test_every_kind_draws_its_own_picture_under_its_own_headline(kind, rounding):
     lines, words, drawn_by = EVERY_KIND[kind]
     (stage,) = stages_of(slide(f"show: {kind}", f"rounding: {rounding}", *lines))
-    step = usual_steps(stage)[0]
+    step = stage.usual_steps()[0]
     assert re.fullmatch(words, headline(step))
     if step.widget:
         assert (step.widget.name, step.widget.data["rounding"]["name"]) == (drawn_by, rounding)
@@ -250,7 +249,7 @@ def test_a_template_builds_with_no_remark_and_is_no_longer_than_the_released_one
     assert talk.slides[0].show.steps[0] == "puzzle"
     assert any("dimension" in each.show.steps for each in talk.slides if each.show)
     assert len(talk.slides) <= len(parse_talk(released(minutes)).slides)
-    for step in (step for stage in cheaply_built(talk) for step in usual_steps(stage)):
+    for step in (step for stage in cheaply_built(talk) for step in stage.usual_steps()):
         assert headline(step)
         is_answer = headline(step) == "The hard questions"
         assert is_answer or not (step.prose or step.caption)
@@ -263,7 +262,7 @@ def test_a_released_template_opens_with_every_headline_picture_and_note(minutes)
     assert len(talk.slides) == released(minutes).count("\n---\n") - 1
     _, *stages, _ = cheaply_built(talk)
     for written, stage in zip(talk.slides, stages, strict=True):
-        for step in usual_steps(stage):
+        for step in stage.usual_steps():
             assert written.headline in step.html
             assert step.notes.startswith(written.notes)
             assert not written.show or step.frames or step.widget or "<table" in step.html

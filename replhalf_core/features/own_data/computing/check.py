@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from replhalf_core.features.own_data.computing.answer import Question
-from replhalf_core.learners.recipe import Recipe
 from replhalf_core.learners.row_checks import first_copies
 from replhalf_core.learners.row_fit import average_rows
-from replhalf_core.learners.tuning.frontier import Point, find_frontier
+from replhalf_core.learners.tuning.frontier import find_frontier
 from replhalf_core.mechanisms.streams import key_of, permutation, shared_randomness
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.workers import Tick, no_tick
@@ -20,31 +19,23 @@ _TEST_NUMBERS, _CHECK_NUMBERS = 250_000, 20_000_000
 
 
 @dataclass(frozen=True)
-class Halves:
-    """Agreement counted between disjoint halves of some rows.
+class Check:
+    """A prediction from some rows, and the count on disjoint halves of the others.
 
     The splits reuse the same rows, so they are not independent samples, and there is no interval.
     """
 
+    pilot_rows: int
+    predicted_agreement: float
+    predicted_error: float
     rows_each: int
-    draws_per_split: int
-    #: For each split, under how many draws of ξ the two halves gave the same model.
-    matches: tuple[int, ...]
+    agreement: float
     #: The mean error of one half's model on the other half.
     error: float
-
-    @property
-    def agreement(self) -> float:
-        return sum(self.matches) / (len(self.matches) * self.draws_per_split)
-
-
-@dataclass(frozen=True)
-class Check:
-    """A prediction from some rows, and the count on halves of the others."""
-
-    pilot_rows: int
-    predicted: Point
-    counted: Halves
+    splits: int
+    draws_per_split: int
+    #: For each split, under how many draws of ξ the two halves gave the same model.
+    matches: list[int]
 
 
 def check_by_counting(
@@ -61,14 +52,11 @@ def check_by_counting(
     frontier = find_frontier(table.features[pilot], table.labels[pilot], *goal, tick)
     point = min(frontier.points, key=lambda each: abs(each.error - error))
     signed = point.spec(seed).signed(table.features[rest], table.labels[rest])
-    return Check(len(pilot), point, _halves(signed, point.recipe, seed, data_seed, tick))
 
-
-def _halves(signed: Floats, recipe: Recipe, seed: int, data_seed: int, tick: Tick) -> Halves:
-    def error(weights: Floats, others: Floats) -> float:
+    def error_of(weights: Floats, others: Floats) -> float:
         return float(np.mean(others @ weights.T.astype(np.float32) <= 0))
 
-    matches, errors, half = [], [], len(signed) // 2
+    matches, errors, half, recipe = [], [], len(signed) // 2, point.recipe
     tested = min(half, max(500, _TEST_NUMBERS // recipe.d))
     work = signed.size + _DRAWS * recipe.k * recipe.d
     for split in range(int(np.clip(_CHECK_NUMBERS / work, 1, _MOST_SPLITS))):
@@ -77,6 +65,8 @@ def _halves(signed: Floats, recipe: Recipe, seed: int, data_seed: int, tick: Tic
         means = (average_rows(signed, side, recipe, tick) for side in sides)
         first, second = (recipe.decide(mean, xi) for mean in means)
         matches.append(int((first.vertex == second.vertex).all(axis=1).sum()))
-        errors.append(error(first.weights, signed[sides[1][:tested]]))
-        errors.append(error(second.weights, signed[sides[0][:tested]]))
-    return Halves(half, _DRAWS, tuple(matches), float(np.mean(errors)))
+        errors.append(error_of(first.weights, signed[sides[1][:tested]]))
+        errors.append(error_of(second.weights, signed[sides[0][:tested]]))
+    predicted, splits = (len(pilot), point.agreement, point.error), len(matches)
+    agreement = sum(matches) / (splits * _DRAWS)
+    return Check(*predicted, half, agreement, float(np.mean(errors)), splits, _DRAWS, matches)

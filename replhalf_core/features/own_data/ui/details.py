@@ -42,17 +42,16 @@ def show_check(found: Findings) -> None:
     if check is None:
         st.markdown(f"A count needs at least {FEWEST_ROWS_TO_CHECK} distinct rows.")
         return
-    halves = check.counted
     st.markdown(
         f"To test it, we predicted again from only {check.pilot_rows:,} of your rows. Then we "
-        f"dealt the others to two labs of {halves.rows_each:,} rows each, and counted. Smaller "
+        f"dealt the others to two labs of {check.rows_each:,} rows each, and counted. Smaller "
         "labs agree less than yours would, but the two lines should be close.\n\n"
         "| | Identical models | Mean error |\n|---|--:|--:|\n"
-        f"| Predicted | {chance(check.predicted.agreement)} | {check.predicted.error:.1%} |\n"
-        f"| Counted | {chance(halves.agreement)} | {halves.error:.1%} |"
+        f"| Predicted | {chance(check.predicted_agreement)} | {check.predicted_error:.1%} |\n"
+        f"| Counted | {chance(check.agreement)} | {check.error:.1%} |"
     )
     st.caption(
-        f"Over {counted(len(halves.matches), 'random split')}, each under "
-        f"{halves.draws_per_split} shared seeds. Each lab's error is on the other's rows. Splits "
+        f"Over {counted(check.splits, 'random split')}, each under "
+        f"{check.draws_per_split} shared seeds. Each lab's error is on the other's rows. Splits "
         "of one table are not independent samples, so there is no interval."
     )

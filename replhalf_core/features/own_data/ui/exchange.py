@@ -11,7 +11,6 @@ from replhalf_core.features.own_data.ui import picking
 from replhalf_core.features.own_data.ui.findings import download_model
 from replhalf_core.features.own_data.ui.session import Source, choose, computed, on_page, uploader
 from replhalf_core.learners.saved import json_format
-from replhalf_core.learners.saved.model import ReplicableModel
 from replhalf_core.learners.saved.record import Record
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import counted
@@ -99,7 +98,7 @@ def _described(record: Record) -> str:
     classes = " from ".join(quoted(str(name)) for name in columns.classes)
     settings = ", ".join(f"{name} = {value}" for name, value in record.spec.settings.items())
     words = f"It tells {classes} by {features}, and was fitted to {record.rows:,} rows: {settings}."
-    return f"`{ReplicableModel(record).fingerprint}` {plain(words)}"
+    return f"`{record.fingerprint}` {plain(words)}"
 
 
 def _replicate(slot: str, record: Record, sheet: Sheet, choices: Choices) -> None:

@@ -14,7 +14,6 @@ from replhalf_core.features.own_data.computing.answer import (
 )
 from replhalf_core.features.own_data.ui.session import computed, kept, on_page
 from replhalf_core.learners.saved import json_format
-from replhalf_core.learners.saved.model import ReplicableModel
 from replhalf_core.learners.saved.record import Record
 from replhalf_core.learners.tuning.answer import answer_for
 from replhalf_core.learners.tuning.frontier import Frontier, Point
@@ -81,7 +80,7 @@ def offer_model(model: OwnModel) -> None:
     st.markdown(
         f"Your model gets {model.error:.1%} of your rows wrong. Send it to the other lab, which "
         "loads it below with its own rows. Its fingerprint, which identical models share, is "
-        f"`{ReplicableModel(model.record).fingerprint}`."
+        f"`{model.record.fingerprint}`."
     )
     download_model("Download the model", "model.json", model.record)
 

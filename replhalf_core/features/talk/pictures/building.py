@@ -12,7 +12,6 @@ from replhalf_core.features.talk.computing.slides import IMAGE
 from replhalf_core.features.talk.pictures.deck import OnSlide, has_own_rows, talk_deck
 from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
-from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.player.deck import Deck
 from replhalf_core.player.formulas import formula_css
 from replhalf_core.player.page import page_html, whole_window
@@ -35,7 +34,7 @@ class Built:
 
 def build(talk: Talk, gallery: Gallery, on_slide: OnSlide = lambda *_: None) -> Built:
     deck = talk_deck(talk, gallery, on_slide)
-    steps = [step for stage in deck.stages for step in usual_steps(stage)]
+    steps = [step for stage in deck.stages for step in stage.usual_steps()]
     markup = "".join(step.html + step.notes + step.formula for step in steps)
     images = sorted(set(re.findall(f'<img src="{IMAGE}(\\w+)"', markup)) & talk.images.keys())
     ems = _EMS_WITH_PROSE if any(step.prose for step in steps) else _EMS

@@ -10,7 +10,6 @@ from replhalf_core.features.talk.computing.script import Talk
 from replhalf_core.features.talk.computing.slides import Slide
 from replhalf_core.features.talk.pictures import layouts
 from replhalf_core.features.talk.pictures.gallery import Gallery, Picture
-from replhalf_core.features.talk.pictures.stages import with_each_step
 from replhalf_core.player.deck import Deck, Stage, Step
 
 #: Told how many slides are finished, and the title of the one at work.
@@ -87,7 +86,9 @@ def _presented(stage: Stage, picture: Picture, slide: Slide, talk: Talk) -> Stag
         caveats = layouts.paragraphs(picture.caveats, "rh-caveat")
         return replace(shown, html=shown.html + caveats, notes=notes, title=step.caption)
 
-    return replace(with_each_step(stage, presented), title=slide.title or stage.title)
+    steps = list(map(presented, stage.steps))
+    variants = {key: list(map(presented, each)) for key, each in stage.variants.items()}
+    return replace(stage, title=slide.title or stage.title, steps=steps, variants=variants)
 
 
 def _with_distinct_ids(stages: Iterable[Stage]) -> Iterator[Stage]:

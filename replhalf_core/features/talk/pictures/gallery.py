@@ -11,9 +11,6 @@ from replhalf_core.features.talk.computing.budget import sized
 from replhalf_core.features.talk.computing.mistakes import Message
 from replhalf_core.features.talk.computing.shows import OF_AN_EXPERIMENT, Show, picked_steps
 from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
-from replhalf_core.features.talk.pictures.stages import (
-    without_controls,
-)
 from replhalf_core.features.tradeoffs.computing.curves import base_of, stream_curve
 from replhalf_core.features.tradeoffs.computing.questions import symbol_of, title_of
 from replhalf_core.features.tradeoffs.pictures.charts import curve_step
@@ -91,10 +88,7 @@ class Gallery:
             "compare": self._compare,
             "tradeoffs": self._tradeoffs,
         }
-        picture = others.get(show.kind, self._of_experiment)(show)
-        if show.controls:
-            return picture
-        return replace(picture, stages=list(map(without_controls, picture.stages)))
+        return others.get(show.kind, self._of_experiment)(show)
 
     def _of_experiment(self, show: Show) -> Picture:
         pictures = self.experiment(show)
@@ -108,7 +102,10 @@ class Gallery:
 
     def _lesson(self, show: Show) -> Picture:
         picked = self._lesson_steps(show) or None
-        return Picture([chapter_stage(show.chapter, self.tick, steps=picked, guesses=show.guesses)])
+        stage = chapter_stage(show.chapter, self.tick, steps=picked, guesses=show.guesses)
+        return Picture(
+            [stage if show.controls else Stage(stage.id, stage.title, stage.usual_steps())]
+        )
 
     def _problem(self, show: Show) -> Experiment:
         """The constant learner has nothing to plan, so this only resolves data and targets."""

@@ -13,7 +13,6 @@ from replhalf_core.features.talk.computing.shows import Show
 from replhalf_core.features.talk.pictures.building import Built, build
 from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.ready_talk import ready_talk
-from replhalf_core.features.talk.pictures.stages import usual_steps
 from replhalf_core.measurement.settings import Settings
 from replhalf_core.runtime.jobs import doing
 from replhalf_core.runtime.workers import Tick
@@ -35,7 +34,7 @@ def build_draft(
         yield {"messages": error.messages}
         return
     # By these the browser finds the step that was edited.
-    steps = [step for stage in built.deck.stages for step in usual_steps(stage)]
+    steps = [step for stage in built.deck.stages for step in stage.usual_steps()]
     marks = [f"{hash((step.id, step.html, step.notes)):x}" for step in steps]
     yield {"page": built.page, "images": built.images, "steps": marks, "messages": built.remarks}
 
