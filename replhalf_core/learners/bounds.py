@@ -45,7 +45,7 @@ class Published:
 # Impagliazzo, Lei, Pitassi and Sorrell, 2022; Kalavasis, Karbasi, Larsen, Velegkas and Zhou, 2024.
 _EARLIER, _PAPER = "earlier work", "this paper"
 # fmt: off
-PUBLISHED = (
+ROWS = (
     Published("boost-foams", "Boosting, foams", _EARLIER,
               Bound(d=1, eps=3, tau=8, rho=2, power=1.01), "exponential in d", False),
     Published("boost-box", "Boosting, boxes", _EARLIER,
@@ -58,10 +58,9 @@ PUBLISHED = (
               Bound(d=0, eps=2, tau=4, rho=2), "doubly exponential in 1/τ²", None),
     Published("net", "Net search", _PAPER,
               Bound(d=0, eps=1, tau=4, rho=2), "exponential in 1/τ²", None),
+    # The best that any learner can do when it need not replicate.
+    Published("plain-svm", "Not replicable", "classical",
+              Bound(d=0, eps=1, tau=2, rho=0), "polynomial", None),
 )
-#: The best that any learner can do when it need not replicate.
-OPTIMUM = Published("plain-svm", "Not replicable", "classical",
-                    Bound(d=0, eps=1, tau=2, rho=0), "polynomial", None)
 # fmt: on
-ROWS = (*PUBLISHED, OPTIMUM)
 BOUNDS = {row.learner: row.bound for row in ROWS}

@@ -12,8 +12,9 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
@@ -33,6 +34,21 @@ _IN_USE_SECONDS, _LATELY_SECONDS = 0.1, 0.3
 
 def no_tick(samples: int) -> None:
     """Ignore progress."""
+
+
+@contextmanager
+def stopping_tick() -> Iterator[Tick]:
+    """For work on other threads. It stops that work once this block is left."""
+    is_over = threading.Event()
+
+    def tick(samples: int) -> None:
+        if is_over.is_set():
+            raise CancelledError
+
+    try:
+        yield tick
+    finally:
+        is_over.set()
 
 
 def thread_count() -> int:

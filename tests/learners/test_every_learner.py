@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from replhalf_core.learners.bounds import OPTIMUM, PUBLISHED
+from replhalf_core.learners.bounds import ROWS
 from replhalf_core.learners.protocol import DELTA
 from replhalf_core.learners.registry import LEARNERS
 from replhalf_core.measurement.count import count_agreement, count_pair
@@ -21,7 +21,7 @@ from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.workers import no_tick
 
 PROBLEM = Settings(d=4, tau=0.6, eps=0.05, rho=0.2)
-REPLICABLE = [row.learner for row in PUBLISHED]
+REPLICABLE = [row.learner for row in ROWS[:-1]]
 OTHERS = ["boost-box", "boost-foams", "net", "private"]
 
 
@@ -184,7 +184,7 @@ def test_bad_tuning_names_what_is_taken(tuning):
 
 
 def test_the_published_bounds():
-    values = {row.learner: row.bound.samples(10, 0.5, 0.1, 0.1) for row in (*PUBLISHED, OPTIMUM)}
+    values = {row.learner: row.bound.samples(10, 0.5, 0.1, 0.1) for row in ROWS}
     assert values == pytest.approx(
         {
             "boost-foams": (1e6 * 2**8) ** 1.01,
@@ -196,8 +196,8 @@ def test_the_published_bounds():
             "plain-svm": 10 * 2**2,
         }
     )
-    assert all(LEARNERS[row.learner].bound == row.bound for row in (*PUBLISHED, OPTIMUM))
-    assert PUBLISHED[0].bound.html == (
+    assert all(LEARNERS[row.learner].bound == row.bound for row in ROWS)
+    assert ROWS[0].bound.html == (
         "(<b>d</b> ε<sup>−3</sup> τ<sup>−8</sup> ρ<sup>−2</sup>)<sup>1.01</sup>"
     )
-    assert OPTIMUM.bound.html == "ε<sup>−1</sup> τ<sup>−2</sup>"
+    assert ROWS[-1].bound.html == "ε<sup>−1</sup> τ<sup>−2</sup>"

@@ -51,7 +51,7 @@ def test_the_pilot_knows_how_rare_accurate_directions_are(population):
     counted = np.mean(errors <= 0.05)
     assert counted * 30_000 > 150
     # Bands of error are 15% wide, and the count's own standard error is at most 8%.
-    predicted = landscape_of(population, 0.05, no_tick).share_within(0.05)
+    predicted = landscape_of(population, 0.05).share_within(0.05)
     assert predicted == pytest.approx(counted, rel=0.35)
 
 

@@ -15,7 +15,6 @@ from replhalf_core.learners.averaging.tolerance import probe_of
 from replhalf_core.mechanisms.projection import unit
 from replhalf_core.runtime.arrays import Floats
 from replhalf_core.runtime.cache import cached
-from replhalf_core.runtime.workers import Tick, on_pool
 
 _DIRECTIONS = 128
 _LEVELS = 56
@@ -35,11 +34,7 @@ class Landscape:
 
 
 @cached(megabytes=4)
-def landscape_of(population: Population, eps: float, tick: Tick) -> Landscape:
-    return on_pool(lambda: _survey(population, eps), tick)
-
-
-def _survey(population: Population, eps: float) -> Landscape:
+def landscape_of(population: Population, eps: float) -> Landscape:
     d, probe = population.d, probe_of(population, eps)
     points, directions, count = probe.points, probe.directions[:_DIRECTIONS], len(probe.points)
     centre = population.w_star.astype(np.float32)

@@ -34,7 +34,7 @@ from replhalf_core.runtime.arrays import Floats, Keys
 from replhalf_core.runtime.cache import cached
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import significant
-from replhalf_core.runtime.workers import Tick, no_tick, on_pool
+from replhalf_core.runtime.workers import Tick, on_pool
 
 #: The limit of both learners: the vectors that one run is expected to try.
 MAX_GUESSES = 10_000_000
@@ -88,7 +88,7 @@ class NetLearner(Learner[NetPlan]):
 
     @cached(megabytes=4)
     def _plan(self, population: Population, request: PlanRequest) -> NetPlan:
-        landscape = landscape_of(population, request.eps, no_tick)
+        landscape = landscape_of(population, request.eps)
         d, most = population.d, MAX_BATCH_NUMBERS // population.d
         choices = self._affordable(self.choices(landscape, population.best_error, request.eps))
         samples = request.samples or _fewest_samples(choices, request.rho, most)

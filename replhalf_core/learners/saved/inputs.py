@@ -39,13 +39,9 @@ def opened(data: Any, options: Options) -> Any:
 
 
 def sheet_features(
-    sheet: Sheet, record: Record, notes: list[str], chosen: tuple[str, ...] | None = None
+    sheet: Sheet, record: Record, notes: list[str], names: tuple[str, ...]
 ) -> Floats:
-    """`chosen` names the columns, in order, for a model that has no names of its own."""
-    names, words = (
-        feature_names_in(sheet, record, Choices(features=chosen)),
-        record.columns.categories,
-    )
+    words = record.columns.categories
     notes += code_notes([sheet.column(name) for name in names if name not in dict(words)])
     return feature_matrix(sheet, names, words, notes)
 
@@ -65,7 +61,7 @@ def features_of(data: Any, record: Record, notes: list[str]) -> Floats:
     """One row for each of the data's, with NaN or an infinity where a value cannot be used."""
     names = record.columns.features
     if isinstance(data, Sheet):
-        return sheet_features(data, record, notes)
+        return sheet_features(data, record, notes, feature_names_in(data, record, Choices()))
     if names is not None:
         if not isinstance(data, pd.DataFrame):
             raise InputError(

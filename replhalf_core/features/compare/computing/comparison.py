@@ -1,6 +1,5 @@
 """Several learners on one problem."""
 
-from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -59,8 +58,8 @@ def compare_all(
     learners: Iterable[str] = ENTRIES,
 ) -> list[Result]:
     """The samples that are enough for each learner, counted to the end."""
-    stream = stream_comparison(settings, learners, budget, tick, is_timed=False)
-    return deque(stream, maxlen=1)[0].results
+    *_, last = stream_comparison(settings, learners, budget, tick, is_timed=False)
+    return last.results
 
 
 def _known(blank: Row, problem: Hashable) -> Row:

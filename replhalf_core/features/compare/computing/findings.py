@@ -60,7 +60,7 @@ def margin_finding(timed: Iterable[MarginTimings]) -> str:
     if not last:
         return "None of these learners has been timed."
     tau = min(run.tau for run in last.values())
-    there = sorted((run.timing.median, title) for title, run in last.items() if run.tau == tau)
+    there = sorted((run.median, title) for title, run in last.items() if run.tau == tau)
     times = (f"{title} {short_time(seconds)}" for seconds, title in there)
     return f"One run at τ = {tau:g}: {'; '.join(times)}."
 
@@ -85,7 +85,7 @@ def timings_csv(timed: Iterable[MarginTimings]) -> str:
         csv_line([entry.learner, DIMENSIONS, run.tau, run.samples, seconds, entry.rounding_name])
         for entry, runs in ((each.entry, each.runs) for each in timed)
         for run in runs
-        for seconds in run.timing.seconds
+        for seconds in run.seconds
     ]
     return "".join(lines)
 

@@ -19,18 +19,11 @@ _LONGEST_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class TimedRun:
-    tau: float
-    samples: int
-    timing: Timing
-
-
-@dataclass(frozen=True)
 class MarginTimings:
     """One learner's runs, from the widest margin down."""
 
     entry: Entry
-    runs: tuple[TimedRun, ...] = ()
+    runs: tuple[Timing, ...] = ()
     #: Why it went no further.
     obstacle: str | None = None
 
@@ -52,8 +45,9 @@ def time_margins(entry: Entry, settings: Settings, tick: Tick) -> Iterator[Margi
             plan, samples = experiment.plan, experiment.plan.samples
             seconds = max(run_seconds(samples, DIMENSIONS), plan.seconds / plan.draws_per_pair)
             if seconds <= _LONGEST_SECONDS:
-                run = TimedRun(tau, samples, time_runs(experiment, tick))
-                yield (timings := replace(timings, runs=(*timings.runs, run)))
+                yield (
+                    timings := replace(timings, runs=(*timings.runs, time_runs(experiment, tick)))
+                )
                 continue
             cause = f"A run on {big_number(samples)} samples is predicted to take too long."
         yield replace(timings, obstacle=f"Not timed from τ = {tau:g}. {cause}")

@@ -73,7 +73,7 @@ class Result:
 
     @property
     def decisive(self) -> Count | None:
-        return self.enough or self.too_few
+        return (self.enough or self.too_few) if self.is_final else None
 
     @property
     def samples_in_words(self) -> str:
@@ -98,25 +98,28 @@ def search_sizes(entry: Entry, problem: Settings, budget: int, tick: Tick) -> It
     if not planned.plan.samples:
         yield replace(result, counts=(count_size(planned, tick),), is_final=True)
         return
+
+    def sized(place: int) -> Experiment:
+        return prepare(replace(settings, samples=SIZES[place]), tick)
+
     counted: dict[int, Count] = {}
-    experiments: dict[int, Experiment] = {}
     # What is sought lies strictly between these places, or is `above` itself.
     below, above = _SMALLEST - 1, bisect_right(SIZES, budget)
     obstacle = None
     while above - below > 1:
         place = _next_place(counted, below, above, settings.rho)
         try:
-            experiments[place] = prepare(replace(settings, samples=SIZES[place]), tick)
+            experiment = sized(place)
         except InputError as error:
             if SIZES[place] < planned.plan.smallest_run:
                 below = place
             else:
                 above, obstacle = place, entry.cause(error)
             continue
-        if experiments[place].plan.seconds > budget * _SECONDS_A_SAMPLE:
+        if experiment.plan.seconds > budget * _SECONDS_A_SAMPLE:
             above, obstacle = place, _too_slow(SIZES[place], budget)
             continue
-        count = counted[place] = count_size(experiments[place], tick)
+        count = counted[place] = count_size(experiment, tick)
         # A plain solver gets fewer pairs at a larger size, so that could decide nothing either.
         is_hopeless = count.verdict == "undecided" and planned.learner.tolerance
         below, above = (below, place) if is_hopeless or count.verdict == "kept" else (place, above)
@@ -128,13 +131,13 @@ def search_sizes(entry: Entry, problem: Settings, budget: int, tick: Tick) -> It
         below -= 1
         if below not in counted and below >= _SMALLEST:
             try:
-                experiments[below] = prepare(replace(settings, samples=SIZES[below]), tick)
+                experiment = sized(below)
             except InputError:  # It is less than this learner's smallest run.
                 break
-            counted[below] = count_size(experiments[below], tick)
+            counted[below] = count_size(experiment, tick)
             yield (result := _with_count(result, counted[below]))
     if kept := [place for place, count in counted.items() if count.verdict == "kept"]:
-        yield replace(result, is_final=True, timing=time_runs(experiments[min(kept)], tick))
+        yield replace(result, is_final=True, timing=time_runs(sized(min(kept)), tick))
     else:
         yield replace(result, is_final=True, obstacle=obstacle)
 

@@ -1,15 +1,13 @@
 """How long one run takes on one core, by the clock."""
 
 import statistics
-import threading
 import time
-from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
 from replhalf_core.measurement.experiment import Experiment
 from replhalf_core.mechanisms.streams import key_of
 from replhalf_core.runtime.cache import cached
-from replhalf_core.runtime.workers import Tick, on_pool
+from replhalf_core.runtime.workers import Tick, on_pool, stopping_tick
 
 # A search's length is a matter of luck, so a quick run is repeated more often.
 _FEWEST_RUNS, _MOST_RUNS, _ENOUGH_SECONDS = 3, 15, 0.1
@@ -17,6 +15,8 @@ _FEWEST_RUNS, _MOST_RUNS, _ENOUGH_SECONDS = 3, 15, 0.1
 
 @dataclass(frozen=True)
 class Timing:
+    tau: float
+    samples: int
     #: Of each run: drawing its sample and learning under one ξ. Planning is left out.
     seconds: tuple[float, ...]
 
@@ -33,26 +33,19 @@ def time_runs(experiment: Experiment, tick: Tick) -> Timing:
         len(seconds) < _MOST_RUNS and sum(seconds) < _ENOUGH_SECONDS
     ):
         seconds.append(_time_one(experiment, len(seconds), tick))
-    return Timing(tuple(seconds))
+    return Timing(experiment.settings.tau, experiment.plan.samples, tuple(seconds))
 
 
 def _time_one(experiment: Experiment, number: int, tick: Tick) -> float:
     population, learner, plan = experiment.population, experiment.learner, experiment.plan
     sample_key, xi = key_of("timed", experiment.settings.data_seed, number), experiment.xi(number)
-    abandoned = threading.Event()
-
-    def stop_if_abandoned(samples: int) -> None:
-        if abandoned.is_set():
-            raise CancelledError
 
     def run() -> float:
         started = time.perf_counter()
-        summary = learner.summarise(population, plan, sample_key, stop_if_abandoned)
-        learner.decide(population, plan, summary, xi, stop_if_abandoned)
+        summary = learner.summarise(population, plan, sample_key, stop)
+        learner.decide(population, plan, summary, xi, stop)
         return time.perf_counter() - started
 
-    try:
-        # One task, so one core. `tick` belongs to the caller's thread, so a flag stops the task.
+    # One task, so one core. `tick` belongs to the caller's thread, so the task gets its own.
+    with stopping_tick() as stop:
         return on_pool(run, tick)
-    finally:
-        abandoned.set()

@@ -43,8 +43,8 @@ def margins_chart(timed: Sequence[MarginTimings]) -> TwoPanels:
     upper, lower = [], []
     for timings in timed:
         style, runs = style_of(timings.entry), timings.runs
-        margins, clocked = [run.tau for run in runs], [run.timing for run in runs]
-        seconds = [Estimate(each.median, min(each.seconds), max(each.seconds)) for each in clocked]
+        margins = [run.tau for run in runs]
+        seconds = [Estimate(each.median, min(each.seconds), max(each.seconds)) for each in runs]
         upper.append(Series(margins, seconds, **style))
         lower.append(Series(margins, [run.samples for run in runs], **style))
     times, samples = ([y for each in panel for y in each.values] for panel in (upper, lower))

@@ -37,7 +37,7 @@ def samples_step(results: Sequence[Result], base: Experiment) -> Step:
         marks.append(Text(group.name, (1, row), group.value, anchor="right", role=role, bold=True))
         for result in members:
             row -= 1
-            entry, count = result.entry, result.decisive if result.is_final else None
+            entry, count = result.entry, result.decisive
             end = max(count.samples, 1) if count else 1
             names[row], longest = entry.title, max(longest, end)
             words = result.samples_in_words + (f", in {entry.cost}" if entry.cost else "")

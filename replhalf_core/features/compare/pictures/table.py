@@ -26,7 +26,7 @@ def results_table(results: Sequence[Result], budget: int) -> str:
 
 
 def _row(result: Result, budget: int) -> str:
-    entry, count = result.entry, result.decisive if result.is_final else None
+    entry, count = result.entry, result.decisive
     cells = ["", result.samples_in_words, *[""] * 4]
     if count:
         share = math.log(max(count.samples, 1)) / math.log(budget)

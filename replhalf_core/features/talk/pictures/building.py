@@ -12,7 +12,7 @@ from replhalf_core.features.talk.computing.slides import IMAGE
 from replhalf_core.features.talk.pictures.deck import OnSlide, has_own_rows, talk_deck
 from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.features.talk.pictures.layouts import OWN_ROWS_NOTICE
-from replhalf_core.player.deck import Deck
+from replhalf_core.player.deck import Deck, Step
 from replhalf_core.player.formulas import formula_css
 from replhalf_core.player.page import page_html, whole_window
 
@@ -30,6 +30,7 @@ class Built:
     remarks: Sequence[Message]
     #: The keys of the images that the page shows.
     images: Sequence[str]
+    steps: Sequence[Step]
 
 
 def build(talk: Talk, gallery: Gallery, on_slide: OnSlide = lambda *_: None) -> Built:
@@ -55,4 +56,4 @@ def build(talk: Talk, gallery: Gallery, on_slide: OnSlide = lambda *_: None) -> 
         theme=talk.theme,
     )
     notices = [Message(0, OWN_ROWS_NOTICE)] * has_own_rows(talk)
-    return Built(deck, page, in_order([*talk.remarks, *gallery.remarks, *notices]), images)
+    return Built(deck, page, in_order([*talk.remarks, *gallery.remarks, *notices]), images, steps)

@@ -9,7 +9,8 @@ from replhalf_core.features.talk.computing.mistakes import Report
 from replhalf_core.features.talk.computing.script import Talk
 from replhalf_core.features.talk.computing.slides import Slide
 from replhalf_core.features.talk.pictures import layouts
-from replhalf_core.features.talk.pictures.gallery import Gallery, Picture
+from replhalf_core.features.talk.pictures.experiment import Picture
+from replhalf_core.features.talk.pictures.gallery import Gallery
 from replhalf_core.player.deck import Deck, Stage, Step
 
 #: Told how many slides are finished, and the title of the one at work.

@@ -1,12 +1,12 @@
 """The pictures of one experiment: steps of its scene, its count, and a pair that failed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
 from replhalf_core.features.talk.computing.budget import Sized
-from replhalf_core.features.talk.computing.shows import KINDS, Show
+from replhalf_core.features.talk.computing.shows import Show
 from replhalf_core.features.talk.computing.steps import MAP
 from replhalf_core.features.talk.pictures.count import count_settings, count_step, pair_tiles
 from replhalf_core.features.talk.pictures.tradeoff import tradeoff_panels
@@ -21,6 +21,16 @@ from replhalf_core.runtime.formatting import big_number
 from replhalf_core.runtime.workers import Tick
 
 _TITLES = {"overview": "The whole algorithm", "failure": "A pair that failed"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    stages: Sequence[Stage]
+    #: Whether its captions are single claims, which can stand as headlines.
+    has_claims: bool = False
+    #: Sentences for the notes, and sentences that the room must see.
+    facts: Sequence[str] = ()
+    caveats: Sequence[str] = ()
 
 
 class ExperimentPictures:
@@ -66,26 +76,21 @@ class ExperimentPictures:
             )
         return caveats
 
-    def facts_of(self, show: Show) -> list[str]:
-        if "pair" not in KINDS[show.kind]:
-            return self.facts
-        pair = f"Labs A and B are pair {self._pair(show)}. {RULE * (show.pair is None)}"
-        return [*self.facts, pair]
-
-    def caveats_of(self, show: Show) -> list[str]:
-        if show.kind != "count":
-            return self.caveats
-        settings = count_settings(self.experiment, with_value=not self._has_slider(show))
-        return [settings, self.experiment.population.caveat, *self.caveats]
-
-    def stages(self, show: Show) -> list[Stage]:
+    def picture(self, show: Show) -> Picture:
+        facts = self.facts
         if show.kind == "count":
-            return [self._count(show)]
-        stages = self._failure(show) if show.kind == "failure" else self._scene(show)
-        if show.kind not in _TITLES:
-            return stages
-        steps = [step for stage in stages for step in stage.steps]
-        return [Stage(show.kind, _TITLES[show.kind], steps)]
+            settings = count_settings(self.experiment, with_value=not self._has_slider(show))
+            caveats = [settings, self.experiment.population.caveat, *self.caveats]
+            return Picture([self._count(show)], True, facts, caveats)
+        if show.kind == "failure":
+            stages = self._failure(show)
+        else:
+            stages = self._scene(show)
+            facts.append(f"Labs A and B are pair {self._pair(show)}. {RULE * (show.pair is None)}")
+        if show.kind in _TITLES:
+            steps = [step for stage in stages for step in stage.steps]
+            stages = [Stage(show.kind, _TITLES[show.kind], steps)]
+        return Picture(stages, False, facts, self.caveats)
 
     def _scene(self, show: Show) -> list[Stage]:
         """With the count wherever that is the point: under a slider, or with a step left out."""

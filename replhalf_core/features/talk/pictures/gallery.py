@@ -1,7 +1,7 @@
 """Every picture that a talk can show, drawn by the feature that it comes from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.compare.computing.comparison import compare_all
@@ -10,7 +10,7 @@ from replhalf_core.features.lesson.pictures import chapter_stage, step_names
 from replhalf_core.features.talk.computing.budget import sized
 from replhalf_core.features.talk.computing.mistakes import Message
 from replhalf_core.features.talk.computing.shows import OF_AN_EXPERIMENT, Show, picked_steps
-from replhalf_core.features.talk.pictures.experiment import ExperimentPictures
+from replhalf_core.features.talk.pictures.experiment import ExperimentPictures, Picture
 from replhalf_core.features.tradeoffs.computing.curves import base_of, stream_curve
 from replhalf_core.features.tradeoffs.computing.questions import symbol_of, title_of
 from replhalf_core.features.tradeoffs.pictures.charts import curve_step
@@ -23,16 +23,6 @@ from replhalf_core.runtime.formatting import percent
 from replhalf_core.runtime.workers import Tick
 
 _REPLICABLE = ("svm", "sgd", "boost-box", "boost-foams", "net", "private")
-
-
-@dataclass(frozen=True)
-class Picture:
-    stages: Sequence[Stage]
-    #: Whether its captions are single claims, which can stand as headlines.
-    has_claims: bool = False
-    #: Sentences for the notes, and sentences that the room must see.
-    facts: Sequence[str] = ()
-    caveats: Sequence[str] = ()
 
 
 class Gallery:
@@ -82,20 +72,15 @@ class Gallery:
         return self.experiments[key]
 
     def picture(self, show: Show) -> Picture:
+        if show.kind in OF_AN_EXPERIMENT:
+            return self.experiment(show).picture(show)
         others = {
             "lesson": self._lesson,
             "bounds": self._bounds,
             "compare": self._compare,
             "tradeoffs": self._tradeoffs,
         }
-        return others.get(show.kind, self._of_experiment)(show)
-
-    def _of_experiment(self, show: Show) -> Picture:
-        pictures = self.experiment(show)
-        stages = pictures.stages(show)
-        return Picture(
-            stages, show.kind == "count", pictures.facts_of(show), pictures.caveats_of(show)
-        )
+        return others[show.kind](show)
 
     def _lesson_steps(self, show: Show) -> list[str]:
         return picked_steps(show, step_names(show.chapter, guesses=show.guesses))

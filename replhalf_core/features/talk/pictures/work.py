@@ -34,8 +34,7 @@ def build_draft(
         yield {"messages": error.messages}
         return
     # By these the browser finds the step that was edited.
-    steps = [step for stage in built.deck.stages for step in stage.usual_steps()]
-    marks = [f"{hash((step.id, step.html, step.notes)):x}" for step in steps]
+    marks = [f"{hash((step.id, step.html, step.notes)):x}" for step in built.steps]
     yield {"page": built.page, "images": built.images, "steps": marks, "messages": built.remarks}
 
 

@@ -1,26 +1,19 @@
 """A curve as a chart. A marker with a bar is a count, and a line without markers is not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 from replhalf_core.features.tradeoffs.computing.curves import Curve, Point
 from replhalf_core.features.tradeoffs.computing.findings import answer, figures
 from replhalf_core.features.tradeoffs.computing.questions import REPLANNED, title_of
 from replhalf_core.learners.protocol import DELTA
-from replhalf_core.measurement.count import Measurement
-from replhalf_core.measurement.estimates import Estimate, agreement, share_within_eps
+from replhalf_core.measurement.estimates import agreement, share_within_eps
 from replhalf_core.measurement.settings import SETTINGS
 from replhalf_core.player.deck import Frame, Step
 from replhalf_core.player.dimension_chart import dimension_chart
-from replhalf_core.player.marks import Shape
-from replhalf_core.player.palette import Role
 from replhalf_core.player.two_panels import Scale, Series, TwoPanels, log_scale, share_scale, target
 from replhalf_core.runtime.formatting import percent
-
-_COUNTED: list[tuple[Callable[[Measurement], Estimate], Role, Shape]] = [
-    (agreement, "run1", "circle"),
-    (share_within_eps, "run2", "square"),
-]
 
 
 def curve_chart(curve: Curve) -> TwoPanels:
@@ -36,13 +29,11 @@ def curve_chart(curve: Curve) -> TwoPanels:
     x = log_scale(title, xs, "{:,.12g}".format)
     counts = {along(point): point.count for point in points if point.count}
     hover = [f"{at:,.12g}: {figures(count)}, {count.pairs} pairs" for at, count in counts.items()]
-    names = ("labs agree", f"models with error within {percent(base.error_target)}")
-    if curve.name == "eps":
-        names = (names[0], "models with error within ε")
-    agreeing, accurate = (
-        Series([*counts], [*map(of, counts.values())], role, name, shape=shape, hover=hover)
-        for name, (of, role, shape) in zip(names, _COUNTED, strict=True)
-    )
+    allowed = "ε" if curve.name == "eps" else percent(base.error_target)
+    measured = partial(Series, [*counts], hover=hover)
+    agreeing = measured([*map(agreement, counts.values())], "run1", "labs agree", shape="circle")
+    within = [*map(share_within_eps, counts.values())]
+    accurate = measured(within, "run2", f"models with error within {allowed}", shape="square")
     if curve.name in REPLANNED:
         wanted = [1 - point.experiment.settings.rho for point in points]
         aim = Series(xs, wanted, "run1", "agreement wanted", dashed=True, size=0.6)
