@@ -1,7 +1,6 @@
 """What every page has: the tabs, the styles, and the controls that write the address."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -17,16 +16,13 @@ from replhalf_core.ui.link import Link
 from replhalf_core.ui.routes import address_of
 from replhalf_core.ui.visit import visit
 
-
-@cache
-def _styles() -> str:
-    return palette_css() + player_css()
+_STYLES = palette_css() + player_css()
 
 
 def show_frame(titles: Mapping[str, str], path: str) -> None:
     """`titles` are those of all the pages, by their paths."""
     sent = {"titles": list(titles.items()), "path": path}
-    run_entry("frame", sent | _about_table(), _styles())
+    run_entry("frame", sent | _about_table(), _STYLES)
 
 
 def hand_over_table() -> Table | None:
@@ -64,7 +60,7 @@ def show_report(
     mount("report", sent | {"table": settings_table(opening=opening, own=own)}, key=kind)
 
 
-def controls(*names: str, more: Sequence[str] = ()) -> Link:
+def controls(*names: str, more: Sequence[str]) -> Link:
     """For an ordinary Streamlit page: these controls, which rerun it as any widget does."""
     values = st.session_state.get("controls", {}).get("values")
     sent = {"table": settings_table(), "names": names, "more": more, "values": values}

@@ -97,7 +97,8 @@ def test_the_browser_rounds_as_the_core_does(browser):
     points, others = np.random.default_rng(0).uniform(size=(2, len(xi), 2))
     cases = np.stack([points, others, AlonKlartag(1.0).thresholds(xi, 2)], axis=1)
     source = exports_script("features/lesson/js/thresholds.js")
-    calls = "[roundByThresholds(a, draw), sharedChance(a, b), separateChance(a, b)]"
+    chance = "(shared) => chanceAlike(a[0], b[0], shared) * chanceAlike(a[1], b[1], shared)"
+    calls = f"[roundByThresholds(a, draw), ...[true, false].map({chance})]"
     with browser.new_page() as page:
         script = f"(cases) => {{ {source} return cases.map(([a, b, draw]) => {calls}); }}"
         vertices, shared, separate = zip(*page.evaluate(script, cases.tolist()), strict=True)

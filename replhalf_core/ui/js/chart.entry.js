@@ -3,6 +3,7 @@
 // @ts-expect-error It comes with no types.
 import Plotly from "plotly.js-basic-dist-min";
 import { button, download, element } from "../../player/js/dom.js";
+import { SvgPainter } from "../../player/js/painters.js";
 import { component } from "./component.js";
 
 /**
@@ -30,7 +31,12 @@ export class Chart {
         button(kind.toUpperCase(), () => this.save(kind)),
       ]),
     );
-    const saves = element("div", { class: "rh-saves" }, "Save ", ...Object.values(this.buttons));
+    const saves = element(
+      "div",
+      { class: "rh-frame rh-saves" },
+      "Save ",
+      ...Object.values(this.buttons),
+    );
     this.node = parent.appendChild(element("div", { class: "rh-chart" }, this.plot, saves));
     this.width = this.node.clientWidth;
     this.resizing = new ResizeObserver(
@@ -72,12 +78,8 @@ export class Chart {
     const { figure, name, heading, csv } = this.sent;
     if (kind === "csv") return download(`${name}.csv`, csv ?? "", "text/csv;charset=utf-8");
     const size = { width: Math.max(this.width, 640), height: Math.max(figure.layout.height, 360) };
-    const drawn = await Plotly.toImage(figure, { format: "svg", ...size });
-    const svg = withHeading(
-      decodeURIComponent(drawn.slice(drawn.indexOf(",") + 1)),
-      heading,
-      figure.layout,
-    );
+    const drawn = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
+    const svg = withHeading(drawn, heading, { ...figure.layout, ...size });
     if (kind === "svg") return download(`${name}.svg`, svg, "image/svg+xml");
     const image = Object.assign(new Image(), {
       src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
@@ -102,30 +104,21 @@ export class Chart {
 /**
  * Plotly's own title would run into the legend, so the picture is made taller by these lines.
  * @param {string} source @param {string} heading
- * @param {{paper_bgcolor: string, font: {color: string}}} layout
+ * @param {{width: number, height: number, paper_bgcolor: string, font: {color: string}}} layout
  */
-function withHeading(source, heading, layout) {
+function withHeading(source, heading, { width, height, paper_bgcolor, font }) {
   const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
-  const [width, height] = ["width", "height"].map((side) => Number(svg.getAttribute(side)));
   const lines = heading.match(new RegExp(`\\S.{0,${Math.floor(width / 8.5)}}(?=\\s|$)`, "g")) ?? [];
   const room = LINE_PIXELS * (lines.length + 0.6);
-  /** @param {string} tag @param {Record<string, string | number>} attributes */
-  function add(tag, attributes) {
-    const element = svg.appendChild(document.createElementNS(svg.namespaceURI, tag));
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
-    return element;
-  }
-  add("rect", { y: -room, width, height: room, fill: layout.paper_bgcolor });
-  lines.forEach((line, at) => {
-    const font = { "font-family": "sans-serif", "font-size": 15, "font-weight": at ? 400 : 700 };
-    add("text", {
-      x: 10,
-      y: LINE_PIXELS * (at + 1) - room,
-      fill: layout.font.color,
-      ...font,
-    }).textContent = line;
-  });
-  svg.setAttribute("height", `${height + room}`);
-  svg.setAttribute("viewBox", `0 ${-room} ${width} ${height + room}`);
-  return new XMLSerializer().serializeToString(svg);
+  const painter = new SvgPainter(width, height + room, heading);
+  painter.cell(0, 0, width, height + room, paper_bgcolor, 1);
+  lines.forEach((line, at) =>
+    painter.text(line, 10, LINE_PIXELS * (at + 0.75), {
+      size: 15,
+      bold: !at,
+      colour: font.color,
+    }),
+  );
+  painter.add("g", { transform: `translate(0 ${room})` }).append(svg);
+  return painter.finish();
 }

@@ -7,10 +7,7 @@ import { noticeBoard } from "./menu.js";
 
 export default component((parent, { table, names, more }, { setStateValue }) => {
   const address = new Address(table);
-  const shown = [
-    ...controls(address, ...names),
-    ...(more.length ? [moreSettings(address, more)] : []),
-  ];
+  const shown = [...controls(address, ...names), moreSettings(address, more)];
   const row = element("div", { class: "rh-toolbar" }, ...shown);
   const node = parent.appendChild(
     element("div", { class: "rh-frame" }, row, noticeBoard(address).node),

@@ -39,7 +39,7 @@ export function menu(name, ...content) {
 }
 
 /** A sentence, and perhaps a button that changes the address. */
-/** @typedef {{words: string, button?: string, changes?: Values}} Notice */
+/** @typedef {string | {words: string, button?: string, changes?: Values}} Notice */
 
 /** The address's own notices, and then those that `show` was last given. */
 export function noticeBoard(/** @type {Address} */ address) {
@@ -49,12 +49,16 @@ export function noticeBoard(/** @type {Address} */ address) {
   let listed = "";
   function show(notices = given) {
     given = notices;
-    /** @type {Notice[]} */
-    const all = [...address.notices.map((words) => ({ words })), ...notices];
+    const all = [...address.notices, ...notices];
     if (listed === JSON.stringify(all)) return;
     listed = JSON.stringify(all);
     node.replaceChildren(
-      ...all.map(({ words, button: label, changes = {} }) => {
+      ...all.map((notice) => {
+        const {
+          words,
+          button: label,
+          changes = {},
+        } = typeof notice === "string" ? { words: notice } : notice;
         const remedy = label ? [" ", button(label, () => address.change(changes))] : [];
         return element("p", { role: "note" }, words, ...remedy);
       }),
@@ -71,10 +75,8 @@ export function noticeBoard(/** @type {Address} */ address) {
 export function copyLink(describe) {
   const node = button("Copy link", async () => {
     const { query, missing } = describe();
-    const [link, copied] = [
-      new URL(`?${query}`, location.href).href,
-      missing ? `, without ${missing}` : "",
-    ];
+    const link = new URL(`?${query}`, location.href).href;
+    const copied = missing ? `, without ${missing}` : "";
     try {
       await navigator.clipboard.writeText(link);
       setWords(node, `Copied${copied || " ✓"}`);
@@ -92,9 +94,8 @@ export function presentButton(/** @type {Address} */ address) {
   const isOn = () => address.values.present === "on";
   const toggle = () => address.change({ present: isOn() ? "off" : "on" });
   const node = Object.assign(button("", toggle), { title: address.rows.get("present")?.help });
-  const root = document.documentElement;
   address.listen(() => {
-    root.toggleAttribute("data-present", isOn());
+    document.documentElement.toggleAttribute("data-present", isOn());
     setWords(node, isOn() ? "Leave (Esc)" : "Present");
   });
   addEventListener(

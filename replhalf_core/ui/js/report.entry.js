@@ -73,7 +73,7 @@ class Report {
     );
     const progress = element("div", { class: "rh-progress" }, this.words, this.bar, this.switch);
     const body = Object.assign(element("div", { class: "rh-layout" }), { innerHTML: layout });
-    const head = element("div", { class: "rh-report-head rh-on-request" }, toolbar, progress);
+    const head = element("div", { class: "rh-head rh-on-request" }, toolbar, progress);
     const own = Object.entries(address.opening).filter(
       ([name, text]) => text !== address.defaults[name],
     );
@@ -114,37 +114,36 @@ class Report {
   follow() {
     this.stop?.();
     this.stop = this.source.follow(this.query, (update) => this.hear(update));
-    this.showProgress({ parts: {}, state: "running" });
+    this.showProgress();
   }
 
   pause() {
     this.stop?.();
     this.stop = null;
-    this.showProgress({ parts: {}, state: "stopped" });
+    this.showProgress();
   }
 
   /** @param {Update} update */
   hear(update) {
     const { parts, cause, refusal } = update;
     if (refusal) return this.address.refuse(refusal);
-    this.showProgress(update);
     // The last blocks stay, dimmed, until the first of the new ones come.
-    if (!Object.keys(parts).length && !cause) return;
+    if (!Object.keys(parts).length && !cause) return this.showProgress(update);
     delete this.node.dataset.stale;
     for (const place of this.places) place.show(parts[`${place.node.dataset.block}`]);
-    this.notices.show([cause ?? [], parts.notices ?? []].flat().map((words) => ({ words })));
+    this.notices.show([cause ?? [], parts.notices ?? []].flat());
     if (parts.measured) this.address.inform({ measured: parts.measured });
     this.outcome = parts.outcome ? `: ${parts.outcome}.` : ".";
     this.showProgress(update);
   }
 
-  /** @param {Update} update */
-  showProgress({ state, label, progress }) {
+  /** @param {Partial<Update>} update */
+  showProgress({ state, label, progress } = {}) {
     const ending = ENDINGS[`${state}`] ?? (!this.stop && "Stopped");
     this.node.dataset.state = ending ? ending.toLowerCase() : "running";
     setWords(this.words, ending ? ending + (this.outcome ?? ".") : label || "Starting");
     setWords(this.switch, this.stop ? "Stop" : "Continue");
-    this.switch.hidden = state === "done" || state === "failed";
+    this.switch.hidden = `${state}` in ENDINGS;
     this.bar.hidden = Boolean(ending);
     if (progress == null) this.bar.removeAttribute("value");
     else this.bar.value = progress;

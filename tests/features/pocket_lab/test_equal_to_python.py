@@ -188,7 +188,7 @@ def test_a_browser_and_python_agree_as_often_as_the_plan_predicts(js):
     recipe = experiment.averaging.recipe
     browsers = js(
         """Array.from({length: pairs}, (_, pair) => {
-            const [average] = averagesOf(e, pair, 0, [e.batches]);
+            const [average] = averagesOf({experiment: e, pair, lab: 0, sizes: [e.batches]});
             return [...sharedRandomness(e.seed, pair, DRAWS)].map((xi) => {
                 const {vertex} = projectAndRound(average, sharedDraw(xi, e), e.L);
                 return replicableFingerprint(e, vertex, xi);
@@ -255,7 +255,8 @@ def test_the_same_runs_give_the_same_counts_intervals_and_errors(js, altered):
 def test_altered_runs_land_where_pythons_do(js, altered):
     experiment, pairs = prepare(replace(QUICK, batch_size=20, batches=10, **altered)), 150
     ours = js(
-        "Array.from({length: pairs}, (_, pair) => averagesOf(e, pair, 1, [10])[0])",
+        """Array.from({length: pairs}, (_, pair) =>
+            averagesOf({experiment: e, pair, lab: 1, sizes: [10]})[0])""",
         e=spelled(experiment),
         pairs=pairs,
     )

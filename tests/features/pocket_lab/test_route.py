@@ -2,7 +2,7 @@ import json
 import re
 import threading
 
-from replhalf_core.features.pocket_lab.computing import background
+from replhalf_core.features.pocket_lab.computing import plans
 from replhalf_core.features.pocket_lab.computing.plans import opening_table
 from replhalf_core.features.pocket_lab.ui import route
 from replhalf_core.runtime.jobs import shared_job
@@ -15,7 +15,7 @@ def test_a_phone_does_not_wait_for_the_table(monkeypatch):
         may_finish.wait()
         yield {"plans": 2 * list(opening_table().plans)}
 
-    monkeypatch.setattr(background, "planning", planning)
+    monkeypatch.setattr(plans, "planning", planning)
 
     def plans_served():
         return len(

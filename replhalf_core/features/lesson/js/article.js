@@ -21,6 +21,23 @@ function isNear(slot) {
   return width > 1 && bottom > -NEAR * innerHeight && top < (1 + NEAR) * innerHeight;
 }
 
+/** @type {WeakMap<Element, any>} */
+const parsed = new WeakMap();
+
+/** @param {Element | null} script */
+function json(script) {
+  if (script && !parsed.has(script)) parsed.set(script, JSON.parse(script.textContent));
+  return script && parsed.get(script);
+}
+
+/** A part's steps as slides. @param {Element} part */
+export function deckOf(part) {
+  const deck = json(part.querySelector(".rh-deck"));
+  const root = part.closest(".rh-article") ?? part;
+  const record = (/** @type {string} */ key) => json(root.querySelector(`#${key}`));
+  return { ...deck, widgets: deck.widgets.map(record) };
+}
+
 export class Article {
   /**
    * @param {HTMLElement} root the .rh-article. More parts may be put in it later.
@@ -33,8 +50,6 @@ export class Article {
     this.onRead = onRead;
     /** @type {Map<HTMLElement, Player>} by the element that holds each */
     this.players = new Map();
-    /** @type {WeakMap<Element, any>} */
-    this.parsed = new WeakMap();
     /** @type {HTMLElement | undefined} */
     this.reading = undefined;
     this.lifetime = new AbortController();
@@ -42,20 +57,6 @@ export class Article {
     for (const type of ["scroll", "resize"])
       addEventListener(type, () => this.look(), { capture: true, signal: this.lifetime.signal });
     root.classList.add("rh-live");
-  }
-
-  /** @param {Element | null} script */
-  json(script) {
-    if (script && !this.parsed.has(script))
-      this.parsed.set(script, JSON.parse(`${script.textContent}`));
-    return script && this.parsed.get(script);
-  }
-
-  /** A part's steps as slides. @param {Element} part */
-  deck(part) {
-    const deck = this.json(part.querySelector(".rh-deck"));
-    const record = (/** @type {string} */ key) => this.json(this.root.querySelector(`#${key}`));
-    return { ...deck, widgets: deck.widgets.map(record) };
   }
 
   /** The step or the part that the address names, if it is here. */
@@ -94,7 +95,7 @@ export class Article {
       player?.destroy();
       this.players.delete(slot);
     } else if (!player) {
-      const deck = this.deck(part);
+      const deck = deckOf(part);
       const wordless = { caption: "", prose: [], formula: "" };
       deck.steps = deck.steps.map((/** @type {object} */ step) => ({ ...step, ...wordless }));
       const options = { height: "100%", theme: this.theme, keys: false, ems: [44, 26] };

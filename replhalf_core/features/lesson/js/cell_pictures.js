@@ -1,6 +1,6 @@
 // What the rounding chapter draws, for one point and for two.
 import { counted, percent } from "../../walkthrough/js/words.js";
-import { CORNERS, roundByThresholds, separateChance, sharedChance } from "./thresholds.js";
+import { CORNERS, chanceAlike, roundByThresholds } from "./thresholds.js";
 /** @import {Readout, Mark, Panel} from "../../../player/js/types.js" */
 
 /** @typedef {{panels: Panel[], figures: Readout[]}} View */
@@ -81,8 +81,7 @@ export function agreementView(points, draws, shared) {
     mark("points", "good", together, { size: 0.4, opacity: 0.6, legend: "same corner" }),
     mark("points", "bad", apart, { shape: "cross", size: 0.6, legend: "different corners" }),
   ];
-  const chance = shared ? sharedChance : separateChance;
-  const [across, up] = [0, 1].map((axis) => chance([points[0][axis]], [points[1][axis]]));
+  const [across, up] = [chanceAlike(x1, x2, shared), chanceAlike(y1, y2, shared)];
   const title = `Each mark is one draw of ${shared ? "the two" : "lab A's"} thresholds`;
   const agreed = percent(together.length / 2 / draws.length);
   const note = `${across.toFixed(2)} × ${up.toFixed(2)}`;

@@ -6,7 +6,7 @@ import { Address } from "../../../ui/js/address.js";
 import { component } from "../../../ui/js/component.js";
 import { serverSource } from "../../../ui/js/follow.js";
 import { noticeBoard, presentButton } from "../../../ui/js/menu.js";
-import { Article } from "./article.js";
+import { Article, deckOf } from "./article.js";
 import "./learn.css";
 import { questionsFrom } from "./questions.js";
 /** @import {Update} from "../../../ui/js/follow.js" */
@@ -21,7 +21,8 @@ class Learn {
   constructor(parent, { server, table, outline, titles }) {
     this.outline = outline;
     this.address = new Address(table);
-    this.questions = questionsFrom(this.address, titles, serverSource(server, "lesson"));
+    const lesson = serverSource(server, "lesson");
+    this.questions = questionsFrom(this.address, titles, lesson);
     this.notices = noticeBoard(this.address);
     this.tabs = outline.map((heading) => button(heading.name, () => this.open(heading, "link")));
     const root = element("article", { class: "rh-article" });
@@ -45,14 +46,12 @@ class Learn {
       tabs,
       presentButton(this.address),
     );
-    const head = element("header", { class: "rh-on-request" }, toolbar);
+    const head = element("header", { class: "rh-head rh-on-request" }, toolbar);
     const parts = [head, this.notices.node, this.stage, root];
     this.node = parent.appendChild(element("div", { class: "rh-learn" }, ...parts));
     this.address.listen(() => this.follow());
     const first = this.linkedPart.getAttribute("data-chapter");
-    this.stop = serverSource(server, "lesson").follow(`chapter=${first}`, (news) =>
-      this.hear(news),
-    );
+    this.stop = lesson.follow(`chapter=${first}`, (news) => this.hear(news));
   }
 
   get isPresenting() {
@@ -76,7 +75,7 @@ class Learn {
     // A part that arrives above must not move what is being read.
     const moved = anchor.isConnected ? anchor.getBoundingClientRect().top - top : 0;
     this.node.closest("[data-testid=stMain]")?.scrollBy(0, moved);
-    this.notices.show(cause ? [{ words: cause }] : []);
+    this.notices.show(cause ? [cause] : []);
     if (this.isDue) this.follow();
     else this.article.look();
   }
@@ -102,7 +101,7 @@ class Learn {
     const place = this.outline.findIndex(({ id }) => id === part?.id);
     this.slides =
       part &&
-      new Player(this.stage, this.article.deck(part), {
+      new Player(this.stage, deckOf(part), {
         height: "100%",
         theme: "page",
         presenter: true,

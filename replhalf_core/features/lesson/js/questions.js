@@ -1,8 +1,8 @@
 // The hard questions, for a page whose own slides do not hold them. A question takes the page's
 // place, and the page is only hidden, so it comes back exactly as it was.
-import { element } from "../../../player/js/dom.js";
+import { all, element } from "../../../player/js/dom.js";
 import { Player } from "../../../player/js/player.js";
-import { Article } from "./article.js";
+import { deckOf } from "./article.js";
 /** @import {Address} from "../../../ui/js/address.js" */
 /** @import {Source} from "../../../ui/js/follow.js" */
 
@@ -32,14 +32,14 @@ export class PageQuestions {
   /** @param {number} place */
   open(place) {
     if (!this.player) {
-      const page = /** @type {HTMLElement} */ (document.querySelector(".rh-home, .rh-learn"));
-      const shown = [...page.querySelectorAll(".rh-player")].find((each) => each.clientWidth);
+      const page = all(document.body, ".rh-home, .rh-learn")[0];
+      const shown = all(page, ".rh-player").find((each) => each.clientWidth);
       const holder = element("div", { class: "rh-hard-question" });
       page.after(holder);
       (this.left = page).style.display = "none";
       this.player = new Player(holder, this.deck, {
         height: "calc(100dvh - 0.9rem)",
-        theme: shown?.getAttribute("data-theme") === "dark" ? "dark" : "light",
+        theme: shown?.dataset.theme === "dark" ? "dark" : "light",
         presenter: true,
         questions: this,
       });
@@ -63,10 +63,7 @@ export function questionsFrom(address, titles, lesson) {
       if (cause) reject(cause);
       if (!parts.questions) return;
       stop();
-      const root = Object.assign(element("div"), { innerHTML: parts.questions });
-      const article = new Article(root, "page");
-      resolve(article.deck(root));
-      article.destroy();
+      resolve(deckOf(Object.assign(element("div"), { innerHTML: parts.questions })));
     });
     address.signal.addEventListener("abort", stop);
   };

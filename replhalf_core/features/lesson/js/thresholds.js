@@ -17,23 +17,8 @@ export function roundByThresholds(point, thresholds) {
 }
 
 /**
- * The chance that shared thresholds send two points to one corner. With a corner as `other`, it is
- * the chance of going there.
- * @param {number[]} point
- * @param {number[]} other
+ * The chance that one axis sends two points the same way, by a shared threshold or by one each.
+ * @type {(a: number, b: number, shared: boolean) => number}
  */
-export function sharedChance(point, other) {
-  return point.reduce((chance, at, axis) => chance * (1 - Math.abs(at - other[axis])), 1);
-}
-
-/**
- * The same chance, when each point has thresholds of its own.
- * @param {number[]} point
- * @param {number[]} other
- */
-export function separateChance(point, other) {
-  return point.reduce(
-    (chance, at, axis) => chance * (at * other[axis] + (1 - at) * (1 - other[axis])),
-    1,
-  );
-}
+export const chanceAlike = (a, b, shared) =>
+  shared ? 1 - Math.abs(a - b) : a * b + (1 - a) * (1 - b);

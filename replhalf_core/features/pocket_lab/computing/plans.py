@@ -1,7 +1,7 @@
 """The plans that a lab carries. The planner runs here, once, and the browser only looks them up."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from replhalf_core.measurement.presets import PRESETS
 from replhalf_core.measurement.settings import UNALTERED, Settings, without_overrides
 from replhalf_core.runtime.errors import InputError
 from replhalf_core.runtime.formatting import big_number
+from replhalf_core.runtime.jobs import doing, give_way, shared_job
 from replhalf_core.runtime.workers import Tick, no_tick
 
 #: Quick on any phone. A room holds many pairs of labs, so ρ is half of the app's default.
@@ -30,6 +31,8 @@ FIXED = {"learner": "svm", "rounding": "alon-klartag"}
 MOST_WORK, MOST_BATCH_NUMBERS = 40_000_000, 1_000_000
 #: A point costs as much as d and this many more numbers.
 POINT_OVERHEAD = 16
+# A phone asks for its page once, and cannot say that it is still there.
+_ROOM_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,20 @@ def opening_table(opening: Settings = OPENING) -> PlanTable:
     """All that Train needs. Other settings borrow its one plan."""
     is_own = opening != without_overrides(opening)
     return PlanTable(opening, [_described(opening, _checked_plan(opening)) | {"isOwn": is_own}])
+
+
+def planning(*, tick: Tick) -> Iterator[dict[str, Any]]:
+    """The table of the lab that the app serves, behind everyone else's work."""
+    give_way()
+    doing("Planning the download", total=len(problems()))
+    yield {"plans": plan_table(tick=tick).plans}
+
+
+def table_for_room() -> PlanTable:
+    """Asking starts the planner. A room is not kept waiting for it: Train needs only one plan."""
+    job = shared_job(planning)
+    job.keep("room", _ROOM_SECONDS)
+    return PlanTable(OPENING, job.result["plans"]) if job.result else opening_table()
 
 
 def problems(opening: Settings = OPENING) -> list[Settings]:

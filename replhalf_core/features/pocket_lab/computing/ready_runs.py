@@ -26,7 +26,7 @@ _DEFAULT_PAIRS, _REAL_PAIRS, _MAP_PAIRS = 24, 10, 2
 
 
 def ready_runs(tick: Tick = no_tick) -> Iterator[dict[str, Any]]:
-    """`ReadyRun`, of js/page/ready_runs.js."""
+    """`ReadyRun`, of js/page/ready_source.js."""
     for preset in PRESETS.values():
         settings = preset.settings
         is_real = settings.data not in DISTRIBUTIONS
@@ -59,7 +59,7 @@ def _run(settings: Settings, pair: int, is_real: bool, tick: Tick) -> dict[str, 
     return {
         "spellings": [settings.spelled(), experiment.pinned().spelled()],
         "measured": measured(experiment) | fixed if is_real else {},
-        "notices": [{"words": words} for words in experiment.warnings],
+        "notices": experiment.warnings,
         "method": [
             f"Data: {data_sentence(experiment)} {experiment.population.caveat or ''}",
             "This run was made when the page was built. A browser draws samples of its own.",

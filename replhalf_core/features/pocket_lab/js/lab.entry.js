@@ -6,10 +6,9 @@ import { withStorage } from "../../../player/js/memory.js";
 import { Address } from "../../../ui/js/address.js";
 import { noticeBoard } from "../../../ui/js/menu.js";
 import { BeALab } from "./page/be_a_lab.js";
-import { background, carried, explore } from "./page/explore.js";
+import { carried, explore, live } from "./page/explore.js";
 import { readLink } from "./page/link.js";
 import { byId } from "./page/parts.js";
-import { workerSource } from "./page/worker_source.js";
 
 const ROUND_KEY = `replhalf ${location.pathname} round`;
 const linked = () => new URLSearchParams(location.search);
@@ -19,13 +18,10 @@ const isExercise = () => linked().has("batch-size") && !linked().has("room");
 
 /** The room's round outlasts the page, so that no way back leads to an earlier one. */
 let round = withStorage((storage) => storage.getItem(ROUND_KEY));
-/** @type {{address: Address, leave: () => void, isExploring: boolean} | undefined} */
+/** @type {{address: Address, home?: {destroy: () => void}} | undefined} */
 let view;
 let explored = "";
-const source = workerSource(carried, background);
-const lab = new BeALab(carried, background, (seed) =>
-  view?.address.change({ seed: `${seed}` }, { asNewEntry: false }),
-);
+const lab = new BeALab((seed) => view?.address.change({ seed: `${seed}` }, { asNewEntry: false }));
 
 /** @type {(query: string, values: Record<string, string | null>) => string} */
 function changed(query, values) {
@@ -46,9 +42,10 @@ const LINKS = {
 
 /** @param {boolean} isReturning by Back or Forward */
 function open(isReturning) {
-  if (view?.isExploring && isExploring()) return;
+  if (view?.home && isExploring()) return;
   view?.address.close();
-  if (view?.isExploring !== isExploring()) view?.leave();
+  view?.home?.destroy();
+  if (isExploring()) lab.stop();
   if (!isExploring() && !isExercise() && round && (isReturning || !linked().has("seed")))
     writeAddress({ seed: round });
   const address = new Address(carried.table);
@@ -56,8 +53,8 @@ function open(isReturning) {
   byId("explore").hidden = !isExploring();
   byId("to-lab").ariaCurrent = `${!isExploring()}`;
   byId("to-explore").ariaCurrent = `${isExploring()}`;
-  const home = isExploring() ? explore(address, source) : undefined;
-  view = { address, isExploring: isExploring(), leave: () => (home?.destroy(), lab.stop()) };
+  const home = isExploring() ? explore(address, live) : undefined;
+  view = { address, home };
   const notices = noticeBoard(address);
   byId("notices").replaceChildren(...(home ? [] : [notices.node]));
   address.listen(() => {
@@ -65,7 +62,7 @@ function open(isReturning) {
     const obstacles = lab.obstacles(reading);
     byId("to-own-lab").hidden = !home || obstacles.length > 0;
     if (home) return;
-    notices.show(obstacles.map((words) => ({ words })));
+    notices.show(obstacles);
     const [own, rooms] = [location.search, room()].map((it) => changed(it, { seed: "", room: "" }));
     byId("away").hidden = own === rooms;
     lab.show(reading);

@@ -1,10 +1,10 @@
 // Does the page's long jobs, one at a time. The page stops a job by ending the worker.
 
 import { countPair, sceneEnding } from "./maths/count.js";
-import { sceneAverages, sceneLab, trainLab } from "./maths/runs.js";
+import { averagesOf, sceneLab, trainLab } from "./maths/runs.js";
 
 /** @typedef {typeof JOBS} Jobs */
-const JOBS = { trainLab, sceneLab, sceneAverages, sceneEnding, countPair };
+const JOBS = { trainLab, sceneLab, averagesOf, sceneEnding, countPair };
 const PROGRESS_MS = 100;
 
 self.onmessage = (/** @type {MessageEvent<{name: keyof typeof JOBS, job: any}>} */ { data }) => {

@@ -1,5 +1,5 @@
 // The app's Pocket lab page: what a teacher projects. See pages/pocket_lab.py.
-import { button, element } from "../../../player/js/dom.js";
+import { all, button, element } from "../../../player/js/dom.js";
 import { Address } from "../../../ui/js/address.js";
 import { component } from "../../../ui/js/component.js";
 import { controls } from "../../../ui/js/controls.js";
@@ -29,14 +29,11 @@ export default component((parent, { server, table }) => {
   const address = new Address(table);
   const node = parent.appendChild(element("div", { class: "rh-frame rh-projector" }));
   node.innerHTML = LAYOUT;
-  const find = (/** @type {string} */ part) =>
-    /** @type {HTMLElement} */ (node.querySelector(part));
+  const find = (/** @type {string} */ part) => all(node, part)[0];
   const move = (/** @type {number} */ step) =>
     address.change({ round: `${Math.max(0, +address.values.round + step)}` });
-  const [ownLab, notices] = [
-    element("a", { target: "_blank" }, "Be a lab here"),
-    noticeBoard(address),
-  ];
+  const ownLab = element("a", { target: "_blank" }, "Be a lab here");
+  const notices = noticeBoard(address);
   const download = element("a", { download: "" });
   download.title = "One file that needs no server: open it from disk, or put it on any web host.";
   const stopWaiting = serverSource(server, "lab-plans").follow("", ({ parts, progress }) => {
@@ -73,9 +70,7 @@ export default component((parent, { server, table }) => {
       `${query}`,
       ({ parts: { link, ...parts }, cause }) => {
         if (!link && !cause) return;
-        notices.show(
-          (cause ? [cause] : parts.notices).map((/** @type {string} */ words) => ({ words })),
-        );
+        notices.show(cause ? [cause] : parts.notices);
         ownLab.href = given && link ? link : `lab.html?seed=${round}`;
         find(".rh-room").hidden = !link;
         if (!link) return;

@@ -1,13 +1,13 @@
 // The paper's web page. This starts as soon as the puzzle has arrived, before the rest of the file.
 
+import { all } from "../../../player/js/dom.js";
 import { Player } from "../../../player/js/player.js";
 import { Address } from "../../../ui/js/address.js";
-import { Article } from "../../lesson/js/article.js";
+import { Article, deckOf } from "../../lesson/js/article.js";
 import { PageQuestions } from "../../lesson/js/questions.js";
-import { background, carried, explore } from "./page/explore.js";
+import { carried, explore, live } from "./page/explore.js";
 import { byId } from "./page/parts.js";
 import { readySource } from "./page/ready_source.js";
-import { workerSource } from "./page/worker_source.js";
 
 const puzzle = JSON.parse(byId("puzzle-deck").textContent);
 new Player(byId("puzzle"), puzzle, { height: "100%", theme: "system", keys: false });
@@ -32,17 +32,13 @@ async function unpacked(text) {
 }
 
 async function showTheRest() {
-  const article = new Article(
-    /** @type {HTMLElement} */ (document.querySelector(".rh-article")),
-    "system",
-  );
-  article.look();
+  new Article(all(document.body, ".rh-article")[0], "system").look();
   const runs = await unpacked(JSON.parse(byId("runs").textContent));
   const address = new Address(carried.table);
   const isToScene = !address.isBare || new URLSearchParams(location.search).has("stage");
-  const titles = [...byId("questions").querySelectorAll("h3")].map((each) => each.textContent);
-  const questions = new PageQuestions(address, titles, async () => article.deck(byId("questions")));
-  explore(address, readySource(runs, workerSource(carried, background), address), { questions });
+  const titles = all(byId("questions"), "h3").map((each) => each.textContent);
+  const questions = new PageQuestions(address, titles, async () => deckOf(byId("questions")));
+  explore(address, readySource(runs, live, address), { questions });
   if (isToScene && !scrollY && !location.hash) byId("explore").scrollIntoView();
 }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 from replhalf_core.data.catalogue import DISTRIBUTIONS
 from replhalf_core.features.pocket_lab.computing import plans
@@ -47,7 +46,7 @@ def carried(table: PlanTable, defaults: Settings, presets: Collection[str]) -> s
         "choices": [(name, PRESETS[name].title) for name in settings["presets"]],
         "allowed": f"one of {', '.join(settings['presets'])}",
     }
-    sent: dict[str, Any] = {
+    sent = {
         "table": settings,
         "plans": table.plans,
         "fixed": plans.FIXED,

@@ -6,13 +6,13 @@ from typing import Any
 import streamlit as st
 
 from replhalf_core.features.pocket_lab.computing.addresses import room_addresses
-from replhalf_core.features.pocket_lab.computing.background import planning
 from replhalf_core.features.pocket_lab.computing.links import (
     ADDRESS,
     FIRST_ROUND,
     ROUND,
     round_link,
 )
+from replhalf_core.features.pocket_lab.computing.plans import planning
 from replhalf_core.features.pocket_lab.pictures.qr import qr_image
 from replhalf_core.runtime.workers import Tick
 from replhalf_core.ui.link import Link

@@ -13,7 +13,7 @@ async def serve_lab(request: Request) -> Response:
 
 def _latest_page() -> str:
     wait_until_imported()
-    from replhalf_core.features.pocket_lab.computing.background import table_for_room
+    from replhalf_core.features.pocket_lab.computing.plans import table_for_room
     from replhalf_core.features.pocket_lab.pictures.page import lab_html
 
     return lab_html(table_for_room())

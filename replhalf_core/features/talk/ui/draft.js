@@ -12,9 +12,7 @@ const VERSIONS = "versions";
 // Of each kind, so that a day of typing does not push out the text that a template replaced.
 const MOST_VERSIONS = 50;
 
-/** @type {import("idb-keyval").UseStore | undefined} */
-let opened;
-const store = () => (opened ??= createStore(DRAFT, "draft"));
+const store = createStore(DRAFT, "draft");
 
 /** @returns {Draft | null} */
 export function storedDraft() {
@@ -53,7 +51,7 @@ export const noteTextInAFile = (text) => localStorage.setItem(IN_A_FILE, text);
  * @returns {Promise<Version[]>}
  */
 export async function storedVersions() {
-  return (await get(VERSIONS, store())) ?? [];
+  return (await get(VERSIONS, store)) ?? [];
 }
 
 /** @type {(a: Draft, b: Draft) => boolean} */
@@ -85,24 +83,22 @@ export async function keepVersion({ text, images }, wasReplaced) {
       unused = imageKeys(all).filter((key) => !used.includes(key));
       return kept;
     },
-    store(),
+    store,
   );
-  await delMany(unused, store());
+  await delMany(unused, store);
 }
 
 /** @param {File} file */
 export async function storeImage(file) {
-  const key = [...crypto.getRandomValues(new Uint32Array(3))]
-    .map((part) => part.toString(36))
-    .join("");
+  const key = crypto.getRandomValues(new Uint32Array(3)).join("");
   // As bytes: a File may only point at the disk, and Safari's private windows store no Blob.
-  await set(key, { type: file.type, bytes: await file.arrayBuffer() }, store());
+  await set(key, { type: file.type, bytes: await file.arrayBuffer() }, store);
   return { key, size: file.size };
 }
 
 /** @param {string} key */
 export async function storedImage(key) {
-  const image = await get(key, store());
+  const image = await get(key, store);
   if (!image) throw new Error("The browser has dropped one of the images. Upload them again.");
   return new Blob([image.bytes], { type: image.type });
 }

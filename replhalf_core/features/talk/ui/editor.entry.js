@@ -54,7 +54,11 @@ class Editor {
   constructor(parent, offer, submit) {
     this.submit = submit;
     this.listeners = new AbortController();
-    this.writing = new Writing(offer, (isTyped) => this.onChange(isTyped), this.listeners.signal);
+    const writing = (this.writing = new Writing(
+      offer,
+      (isTyped) => this.onChange(isTyped),
+      this.listeners.signal,
+    ));
     /**
      * The last that the server was sent.
      * @type {{id: number, draft: Draft, built?: Built, stop?: () => void} | null}
@@ -65,7 +69,6 @@ class Editor {
     /** @type {{steps?: string[], addresses: string[]}} */
     this.previewed = { addresses: [] };
 
-    const { writing } = this;
     this.preview = element("div", { class: "rh-preview-frame" });
     this.status = element("span", { role: "status" });
     this.messages = element("div", { class: "rh-notices rh-messages" });
@@ -95,9 +98,7 @@ class Editor {
       element("div", { class: "rh-halves" }, left, right),
     );
     parent.append(this.root);
-    document.addEventListener("visibilitychange", () => this.onChange(false), {
-      signal: this.listeners.signal,
-    });
+    document.addEventListener("visibilitychange", () => this.onChange(false), this.listeners);
     this.send();
     // Streamlit drops what is sent while its connection is down. It also skips an unchanged value.
     this.resending = setInterval(() => {

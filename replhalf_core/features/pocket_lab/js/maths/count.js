@@ -30,12 +30,9 @@ export const [DRAWS, TESTED_DRAWS] = [100, 5];
  * @param {Progress} progress
  */
 export function countPair(job, progress) {
-  const { experiment, pair, sizes } = job;
   return compareLabs(
     job,
-    [0, 1].map((lab) =>
-      averagesOf(experiment, pair, lab, sizes, (share) => progress((lab + share) / 2)),
-    ),
+    [0, 1].map((lab) => averagesOf({ ...job, lab }, (share) => progress((lab + share) / 2))),
   );
 }
 

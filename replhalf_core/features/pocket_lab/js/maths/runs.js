@@ -14,6 +14,7 @@ import { errorOnFreshPoints, Sampler, turned } from "./sample.js";
  * @typedef {{without: string, noise: number, drift: number, turn: number}} Alterations
  * @typedef {Recipe & Population & Alterations & {batches: number, eps: number, rho: number,
  *   seed: number, dataSeed: number}} Experiment
+ * @typedef {{experiment: Experiment, pair: number, lab: number}} Lab
  * @typedef {(share: number) => void} Progress
  */
 
@@ -110,73 +111,68 @@ export function drawsOf({ seed, without }, pair, lab, draws) {
   ];
 }
 
-/**
- * Before any turn: turning a sample turns its solutions with it.
- * @type {(experiment: Experiment, pair: number, lab: number) => Sampler}
- */
-const samplerOf = (experiment, pair, lab) =>
+/** Before any turn: turning a sample turns its solutions with it. @param {Lab} job */
+const samplerOf = ({ experiment, pair, lab }) =>
   new Sampler(experiment, keyOf("sample", experiment.dataSeed, pair, lab), experiment.noise);
+
+/** @type {(job: Lab) => (vector: Float64Array) => Float64Array} */
+const turnOf =
+  ({ experiment, lab }) =>
+  (vector) =>
+    turned(vector, degreesOf(experiment, lab));
 
 /**
  * One SVM on each of several starts of a lab's sample.
- * @type {(experiment: Experiment, pair: number, lab: number, counts: number[]) => Float64Array[]}
+ * @type {(job: Lab, counts: number[]) => Float64Array[]}
  */
-function wholeFits(experiment, pair, lab, counts) {
-  const { d } = experiment;
-  const points = samplerOf(experiment, pair, lab).draw(new Float64Array(Math.max(...counts) * d));
-  return counts.map((count) =>
-    turned(
-      solverFor(experiment, count).solve(points.subarray(0, count * d)),
-      degreesOf(experiment, lab),
-    ),
-  );
+function wholeFits(job, counts) {
+  const { d } = job.experiment;
+  const points = samplerOf(job).draw(new Float64Array(Math.max(...counts) * d));
+  return counts
+    .map((count) => solverFor(job.experiment, count).solve(points.subarray(0, count * d)))
+    .map(turnOf(job));
 }
 
 /**
  * A lab's w̄ after each number of batches. Without batches, its one fit on as many points.
- * @type {(experiment: Experiment, pair: number, lab: number, sizes: number[],
- *   progress?: Progress) => Float64Array[]}
+ * @type {(job: Lab & {sizes: number[]}, progress?: Progress) => Float64Array[]}
  */
-export function averagesOf(experiment, pair, lab, sizes, progress) {
+export function averagesOf(job, progress) {
+  const { experiment, sizes } = job;
   if (experiment.without === "batches")
     return wholeFits(
-      experiment,
-      pair,
-      lab,
+      job,
       sizes.map((batches) => batches * experiment.batchSize),
     );
   const most = Math.max(...sizes);
-  const averages = solveAndAverage(
-    samplerOf(experiment, pair, lab),
-    experiment,
-    sizes,
-    progress && ((index) => progress(index / most)),
-  );
-  return averages.map((average) => turned(average, degreesOf(experiment, lab)));
+  return solveAndAverage(samplerOf(job), experiment, sizes, (index) =>
+    progress?.(index / most),
+  ).map(turnOf(job));
 }
 
 /**
  * One lab of the scene, apart from its averages. The first two labs are the pair that is counted.
- * @param {{experiment: Experiment, pair: number, lab: number}} job
+ * @param {Lab} job
  */
-export function sceneLab({ experiment, pair, lab }) {
+export function sceneLab(job) {
+  const { experiment, pair, lab } = job;
   const { d, batches, batchSize } = experiment;
-  const turn = (/** @type {Float64Array} */ vector) => turned(vector, degreesOf(experiment, lab));
+  const turn = turnOf(job);
   const count = Math.min(lab ? POINTS_OF_EACH_LAB : SCENE_POINTS, batches * batchSize);
-  const signed = samplerOf(experiment, pair, lab).draw(new Float64Array(count * d));
+  const signed = samplerOf(job).draw(new Float64Array(count * d));
   const labels = Array.from({ length: count }, (_, i) => labelOf(i));
   /** @type {number[]} */
   const solutions = [];
   if (!lab)
     solveAndAverage(
-      samplerOf(experiment, pair, lab),
+      samplerOf(job),
       experiment,
       [Math.min(SCENE_SOLUTIONS, batches)],
       (_, __, solution) => solutions.push(...turn(solution)),
     );
   return {
     xi: String(drawsOf(experiment, pair, lab, 1)[0]),
-    ordinary: wholeFits(experiment, pair, lab, [ordinarySamples(experiment)])[0],
+    ordinary: wholeFits(job, [ordinarySamples(experiment)])[0],
     points: labels.flatMap((label, i) =>
       [...turn(signed.subarray(i * d, (i + 1) * d))].map((value) => label * value),
     ),
@@ -184,10 +180,3 @@ export function sceneLab({ experiment, pair, lab }) {
     solutions,
   };
 }
-
-/**
- * @param {{experiment: Experiment, pair: number, lab: number, sizes: number[]}} job
- * @param {Progress} progress
- */
-export const sceneAverages = ({ experiment, pair, lab, sizes }, progress) =>
-  averagesOf(experiment, pair, lab, sizes, progress);

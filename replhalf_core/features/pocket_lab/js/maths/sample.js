@@ -137,11 +137,8 @@ export class Sampler {
  * @param {number} degrees
  */
 export function turned(vector, degrees) {
-  const [copy, cosine, sine] = [
-    vector.slice(),
-    Math.cos((degrees * Math.PI) / 180),
-    Math.sin((degrees * Math.PI) / 180),
-  ];
+  const angle = (degrees * Math.PI) / 180;
+  const [copy, cosine, sine] = [vector.slice(), Math.cos(angle), Math.sin(angle)];
   copy[0] = cosine * vector[0] - sine * vector[1];
   copy[1] = sine * vector[0] + cosine * vector[1];
   return copy;

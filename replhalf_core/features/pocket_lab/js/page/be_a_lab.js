@@ -3,15 +3,15 @@
 import { badgeOf, badgeSvg } from "../../../../player/js/badge.js";
 import { element, setWords } from "../../../../player/js/dom.js";
 import { SvgPainter } from "../../../../player/js/painters.js";
-import { whole } from "../../../walkthrough/js/words.js";
+import { percent, whole } from "../../../walkthrough/js/words.js";
 import { Task } from "./background.js";
+import { background, carried } from "./explore.js";
 import { isPromised } from "./link.js";
 import { byId } from "./parts.js";
 
 /**
- * @import { Experiment, trainLab } from "../maths/runs.js"
- * @import { Background } from "./background.js"
- * @import { Carried, Reading } from "./link.js"
+ * @import { trainLab } from "../maths/runs.js"
+ * @import { Reading } from "./link.js"
  * @import { Refusal } from "../../../../ui/js/address.js"
  * @typedef {ReturnType<typeof trainLab>} Trained
  * @typedef {keyof typeof MODEL_NAMES} Kind
@@ -24,17 +24,11 @@ const PURPOSES = {
 };
 const KINDS = /** @type {Kind[]} */ (Object.keys(MODEL_NAMES));
 const REMEMBERED = 8;
+const held = byId("held", "dialog");
 
 export class BeALab {
-  /**
-   * @param {Carried} carried
-   * @param {Background} background
-   * @param {(round: number) => void} call
-   */
-  constructor(carried, background, call) {
-    this.background = background;
-    /** @type {Experiment | undefined} */
-    this.experiment = undefined;
+  /** @param {(round: number) => void} call */
+  constructor(call) {
     /** @type {Trained[]} this round's, the latest first */
     this.trainings = [];
     /** @type {Kind} */
@@ -44,24 +38,23 @@ export class BeALab {
     for (const kind of KINDS) byId(kind).onclick = () => this.holdUp(kind);
     byId("held-other").onclick = () => this.holdUp(this.otherKind);
     // A badge that is held up has its own place in the history, so that Back only puts it down.
-    const held = byId("held", "dialog");
     held.onclose = () => !held.open && history.state?.isHeld && history.back();
     addEventListener("popstate", () =>
       history.state?.isHeld && this.trainings.length ? this.holdUp(this.heldKind) : held.close(),
     );
 
-    this.showProgress(undefined);
+    this.showProgress();
 
     const box = byId("round", "input");
     const [{ low, high }] = carried.table.rows.filter(({ name }) => name === "seed");
     Object.assign(box, { min: low, max: high });
-    const callRound = (/** @type {number} */ seed) => {
-      if (Number.isInteger(seed) && low <= seed && seed <= high) call(seed);
+    const callRound = () => {
+      if (box.validity.valid) call(box.valueAsNumber);
       else box.value = String(this.experiment?.seed);
     };
-    box.onchange = () => callRound(box.valueAsNumber);
-    byId("round-back").onclick = () => callRound(box.valueAsNumber - 1);
-    byId("round-next").onclick = () => callRound(box.valueAsNumber + 1);
+    box.onchange = callRound;
+    byId("round-back").onclick = () => (box.stepDown(), callRound());
+    byId("round-next").onclick = () => (box.stepUp(), callRound());
   }
 
   /** @returns {Kind} */
@@ -93,7 +86,8 @@ export class BeALab {
     this.experiment = experiment;
     const { d, tau, rho, seed, batches, batchSize, k, L } = experiment;
     byId("round", "input").value = String(seed);
-    for (const label of document.querySelectorAll(".round-name")) setWords(label, `Round ${seed}`);
+    setWords(byId("sample-size"), whole(batches * batchSize));
+    setWords(byId("round-name"), `Round ${seed}`);
     const isPlanned =
       !isBorrowed &&
       !plan.isOwn &&
@@ -115,11 +109,11 @@ export class BeALab {
   }
 
   stop() {
-    this.background.stop();
-    this.showProgress(undefined);
+    background.stop();
+    this.showProgress();
   }
 
-  /** @param {number | undefined} share */
+  /** @param {number} [share] */
   showProgress(share) {
     document.body.classList.toggle("is-training", share !== undefined);
     document.body.style.setProperty("--done", `${100 * (share ?? 0)}%`);
@@ -130,7 +124,7 @@ export class BeALab {
     this.showProgress(0);
     const secret = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const task = new Task("trainLab", { experiment: this.experiment, secret });
-    this.background.work([task], () => {
+    background.work([task], () => {
       this.showProgress(task.result ? undefined : task.share);
       if (!task.result) return;
       this.trainings.unshift(task.result);
@@ -143,19 +137,16 @@ export class BeALab {
   holdUp(kind) {
     this.heldKind = kind;
     this.drawHeld();
-    const dialog = byId("held", "dialog");
-    if (!dialog.open) dialog.showModal();
+    if (!held.open) held.showModal();
     if (!history.state?.isHeld) history.pushState({ isHeld: true }, "");
   }
 
   draw() {
-    const { trainings, experiment } = this;
-    if (!experiment) return;
+    const { trainings } = this;
     const [latest] = trainings;
     byId("lab").dataset.trainings = String(trainings.length);
     setWords(byId("train"), latest ? "Train again, on new data" : "Train");
     byId("sample").replaceChildren(latest ? sampleSvg(latest.points) : "?");
-    setWords(byId("sample-size"), whole(experiment.batches * experiment.batchSize));
     for (const kind of KINDS) {
       const card = byId(kind, "button");
       card.disabled = !latest;
@@ -175,12 +166,8 @@ export class BeALab {
   }
 
   drawHeld() {
-    const dialog = byId("held", "dialog");
-    drawModel(byId("held-model"), this.heldKind, this.trainings[0], dialog);
-    setWords(
-      byId("held-other"),
-      this.heldKind === "ordinary" ? "Show replicable" : "Show ordinary",
-    );
+    drawModel(byId("held-model"), this.heldKind, this.trainings[0], held);
+    setWords(byId("held-other"), `Show ${this.otherKind}`);
   }
 }
 
@@ -221,7 +208,7 @@ function drawModel(card, kind, trained, coloured = card) {
       ...words.split(" ").map((word) => element("span", {}, `${word} `)),
     ),
     element("code", { class: "fingerprint" }, fingerprint),
-    element("span", { class: "error" }, `test error ${(100 * error).toFixed(2)}%`),
+    element("span", { class: "error" }, `test error ${percent(error, 2)}`),
   );
 }
 

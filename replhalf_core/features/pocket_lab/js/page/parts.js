@@ -3,7 +3,6 @@ import { whole } from "../../../walkthrough/js/words.js";
 
 /**
  * @import { Values } from "../../../../ui/js/address.js"
- * @import { Notice } from "../../../../ui/js/menu.js"
  * @import { SceneRecord } from "../../../walkthrough/js/record.js"
  */
 
@@ -20,7 +19,7 @@ export const byId = (id, _tag) =>
  * What the page says around the scene. The link holds the whole plan.
  * @param {Values} values
  * @param {SceneRecord} record
- * @param {Notice[]} notices
+ * @param {string[]} notices
  */
 export function aboutRun(values, { pair, d, k, batches, batchSize, rounding }, notices) {
   const link = new URLSearchParams({

@@ -7,13 +7,12 @@ import { soon } from "./worker_source.js";
 /**
  * @import { Address, Values } from "../../../../ui/js/address.js"
  * @import { Source } from "../../../../ui/js/follow.js"
- * @import { Notice } from "../../../../ui/js/menu.js"
  * @import { SceneRecord } from "../../../walkthrough/js/record.js"
  *
  * @typedef {object} ReadyRun
  * @property {Values[]} spellings its settings as they were asked for, and with the plan filled in
  * @property {Record<string, number>} measured the values that cannot be changed, on real data
- * @property {Notice[]} notices
+ * @property {string[]} notices
  * @property {string[]} method
  * @property {SceneRecord} record with its counts
  */

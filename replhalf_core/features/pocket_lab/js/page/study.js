@@ -48,8 +48,8 @@ export class Study {
       this.sizes.filter((size) => size <= batches),
       this.sizes.filter((size) => size > batches),
     ].filter((sizes) => sizes.length);
-    /** @type {Map<string, Task<any>>} */
-    this.tasks = new Map();
+    /** @type {Record<string, Task<any>>} */
+    this.tasks = {};
   }
 
   /** @param {Experiment} experiment */
@@ -67,8 +67,7 @@ export class Study {
    */
   task(name, job) {
     const key = JSON.stringify([name, job]);
-    if (!this.tasks.has(key)) this.tasks.set(key, new Task(name, job));
-    return /** @type {Task<any>} */ (this.tasks.get(key));
+    return (this.tasks[key] ??= new Task(name, job));
   }
 
   /** For each pass, a task for each pair. The pass with so many batches comes first. */

@@ -47,8 +47,7 @@ export function workerSource(carried, background) {
           studies.find((study) => study.covers(each)) ??
           new Study({ ...reading, experiment: each }),
       );
-      const notices = noticesOn(asked, experiment).map((words) => ({ words }));
-      const advance = progressOf(reading, values, studies, notices);
+      const advance = progressOf(reading, values, studies, noticesOn(asked, experiment));
       let timer = 0;
       const tell = () => {
         const { tasks, update } = advance();
@@ -93,7 +92,7 @@ function noticesOn({ experiment, plan, isBorrowed }, shown) {
  * @param {Reading} reading
  * @param {Values} values
  * @param {Study[]} studies
- * @param {{words: string}[]} notices
+ * @param {string[]} notices
  */
 function progressOf(reading, values, studies, notices) {
   const [{ experiment, most }, [study]] = [reading, studies];
@@ -105,20 +104,18 @@ function progressOf(reading, values, studies, notices) {
   const picture = (length, sizes) =>
     Array.from({ length }, (_, lab) => ({
       start: study.task("sceneLab", { experiment: { ...experiment, L: 0 }, pair, lab }),
-      means: study.task("sceneAverages", { experiment: study.experiment, pair, lab, sizes }),
+      means: study.task("averagesOf", { experiment: study.experiment, pair, lab, sizes }),
     }));
   // Two labs are shown first, then all of them, and then their runs with more batches.
   const pictures = [picture(2, ownSizes), picture(labs, ownSizes), picture(labs, study.sizes)];
   const training = pictures.map((each) => each.flatMap(Object.values));
   const [[own, rest = []], [unaltered] = []] = studies.map((each) => each.counting(PAIRS, batches));
-  /** @type {(lab: {means: any}) => Float64Array} */
-  const averageOf = ({ means }) => means.result[ownSizes.length - 1];
   const records = pictures.map(() => /** @type {any} */ (undefined));
 
   return () => {
     const ready = training.findLastIndex((tasks) => tasks.every(({ result }) => result));
     const shown = pictures[ready] ?? [];
-    const averages = shown.map(averageOf);
+    const averages = shown.map(({ means }) => means.result[ownSizes.length - 1]);
     const ending = ready < 0 ? [] : [study.task("sceneEnding", { experiment, pair, averages })];
     const early = [
       training[0],
