@@ -99,6 +99,7 @@ def test_a_clicker_goes_from_one_chapter_into_the_next_on_stage(open_app):
     page = open_app("/learn?chapter=4&present=on", reduced_motion="reduce")
     expect_slide(page, "one-batch")
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
+    expect(page.locator("#averaging .rh-deck")).to_be_attached()  # Presses are not queued for it.
     for _ in range(3):
         page.keyboard.press("PageDown")
     expect_slide(page, "gap")
