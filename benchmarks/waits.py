@@ -77,7 +77,7 @@ class Version:
             with running_server(env=self.env) as server:
                 page.goto(server.url + path)
                 page.evaluate(WATCH, [PICTURE, COUNT])
-                page.wait_for_selector(".rh-player")
+                page.wait_for_selector(".rh-player canvas:visible")
                 yield page, time.perf_counter() - started
 
 
