@@ -2,6 +2,8 @@
 
 import time
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks.harness import print_table
 from replhalf_core.features.lesson.pictures import CHAPTERS, passage
 from replhalf_core.features.puzzle.computing.doctoring import COUNTED_ROUNDS, count_rounds
@@ -17,6 +19,7 @@ def seconds_of(work, *arguments, **options):
 
 
 if __name__ == "__main__":
+    threadpool_limits(1, "blas")  # As in the app and the commands.
     print_table(
         ["the sneaker", "test", f"cheats caught of {COUNTED_ROUNDS}", "honest accused", "error"],
         [

@@ -16,7 +16,7 @@ from replhalf_core.mechanisms.projection import unit
 from replhalf_core.mechanisms.streams import key_of, permutation
 from replhalf_core.runtime.arrays import Bools, Floats
 from replhalf_core.runtime.cache import cached
-from replhalf_core.runtime.workers import Tick
+from replhalf_core.runtime.workers import Tick, no_tick, ordered_map
 
 LABS = 8
 #: A round deals new photographs to the labs, and has a new shared seed and a new cheat.
@@ -104,9 +104,11 @@ def count_rounds(tick: Tick, is_typical: bool = False) -> tuple[Score, Score]:
     Both may accuse a share ρ of honest labs, and the angle's cut-off uses all of that.
     """
     clothes = experiment(tick)
-    usual = [mean_angles(_honest_models(number, tick)[0]) for number in _CUT_OFF_ROUNDS]
-    cut_off = np.quantile(usual, 1 - clothes.settings.rho)
-    rounds = [play_round(number, is_typical, tick) for number in range(COUNTED_ROUNDS)]
+    usual = ordered_map(lambda number: _honest_models(number)[0], _CUT_OFF_ROUNDS, tick)
+    cut_off = np.quantile([*map(mean_angles, usual)], 1 - clothes.settings.rho)
+    rounds = [
+        *ordered_map(lambda n: play_round(n, is_typical, no_tick), range(COUNTED_ROUNDS), tick)
+    ]
     is_cheat = np.array([np.arange(LABS) == each.cheat for each in rounds])
 
     def score(models: list[Floats], accused: list[Bools]) -> Score:
@@ -123,7 +125,7 @@ def count_rounds(tick: Tick, is_typical: bool = False) -> tuple[Score, Score]:
 
 
 @cached(megabytes=8)
-def _honest_models(number: int, tick: Tick) -> Floats:
+def _honest_models(number: int, tick: Tick = no_tick) -> Floats:
     """(2, LABS, d): the ordinary SVMs, and the replicable models of the same photographs."""
     clothes = experiment(tick)
     recipe, labs = clothes.averaging.recipe, range(LABS)
