@@ -98,6 +98,7 @@ def misses_the_match(models: Floats) -> Bools:
     return np.array([each != commonest for each in prints])
 
 
+@cached(megabytes=1)
 def count_rounds(tick: Tick, is_typical: bool = False) -> tuple[Score, Score]:
     """The angle test on ordinary models, and the fingerprint on replicable ones.
 

@@ -10,7 +10,6 @@ from replhalf_core.features.puzzle.computing.doctoring import (
     Score,
     count_rounds,
     experiment,
-    misses_the_match,
     play_round,
 )
 from replhalf_core.player.deck import Deck, Stage, Step, Widget
@@ -36,7 +35,7 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
             "name": name,
             "claim": claim,
             "tiles": [_digits(gap / darkest) for gap in gaps],
-            "matches": (~misses_the_match(models) & (gaps.max(axis=1) == 0)).tolist(),
+            "matches": (gaps.max(axis=1) == 0).tolist(),
             "isFooled": (models @ shown.sneaker < 0).tolist(),
             "caught": f"Caught {score.cheats_caught} of {COUNTED_ROUNDS}" if score else "",
             "test": f"cheats, by {test}. It also accused {score.honest_accused:.0%} of honest labs."
@@ -78,9 +77,9 @@ def puzzle_record(tick: Tick = no_tick, *, is_counted: bool = True) -> dict[str,
     }
 
 
-def puzzle_stage(tick: Tick = no_tick, *, has_title: bool = True, is_counted: bool = True) -> Stage:
+def puzzle_stage(tick: Tick = no_tick, *, is_counted: bool = True) -> Stage:
     """The question, and then the answer for those who have only a clicker."""
-    record = puzzle_record(tick, is_counted=is_counted) | ({} if has_title else {"title": ""})
+    record = puzzle_record(tick, is_counted=is_counted)
     steps = [
         Step("", id=view, widget=Widget("puzzle", record, view=view), holds=True)
         for view in ("puzzle", "answer")
