@@ -193,6 +193,8 @@ def test_every_sentence_is_true_of_its_run(open_scene, name):
     (apart,) = re.findall(r"up to\.? ([\d.]+)°", said["close"])
     assert float(apart) == pytest.approx(degrees.max(), rel=0.05, abs=1e-4)
     assert ("lab B's data" in said["close"]) == bool(settings.drift)
+    if settings.without == "sharing":  # Each lab's own projection parts them.
+        assert "close, not yet" not in said["turn"] + said["grid"]
     false_here = {
         r"[0-9a-f]{16}": True,
         r"close, (but|not yet)": degrees.max() > 15,

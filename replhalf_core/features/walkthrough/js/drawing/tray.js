@@ -103,8 +103,12 @@ function drawBadges(moment, name, row, opacity) {
   const colour = isRounded && situation.different === 1 ? colours.good : colours.ink;
   const look = { opacity, fit: name.width, align: /** @type {const} */ ("left") };
   const middle = name.top + name.height / 2;
+  const isScattered = moment.record.without === "sharing" && moment.at("turn") > 0;
   const isClose =
-    !isRounded && situation.degreesApart > 0 && situation.degreesApart < CLOSE_DEGREES;
+    !isRounded &&
+    !isScattered &&
+    situation.degreesApart > 0 &&
+    situation.degreesApart < CLOSE_DEGREES;
   write(
     brush,
     isClose ? `${models.length} labs: close, not yet identical` : endingInWords(models),
